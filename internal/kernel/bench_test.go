@@ -1,0 +1,53 @@
+package kernel
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/patchdict/patchdict/internal/parallel"
+)
+
+// BenchmarkCorrelate runs a full pass of the main job: 1331 starts over 4096
+// blocks of 64 pixels. It takes turns with one core, with two, and with bare
+// multiply-adds, so that a noisy machine slows all three alike.
+func BenchmarkCorrelate(b *testing.B) {
+	const n, m, starts = 64, 4096, 1331
+	rng := rand.New(rand.NewPCG(1, 1))
+	y := Matrix[float32]{integers[float32](rng, m*n), m, n, n, 1}
+	q, g := make([]Group, Groups(starts)), make([]Group, Groups(starts))
+	for i := range q {
+		q[i], g[i] = integers[float32](rng, n*Lanes), NewGroup(n)
+	}
+	const passes = 4
+	flops := passes * len(q) * Lanes * 4 * n * m
+	pass := func() {
+		parallel.Each(len(q), func(i int) {
+			for range passes {
+				g[i].Correlate(y, q[i], Sign())
+			}
+		})
+	}
+	timed := func(cores int, work func()) float64 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		start := time.Now()
+		work()
+		return time.Since(start).Seconds()
+	}
+	var one, two, peak float64
+	for b.Loop() {
+		one += timed(1, pass)
+		two += timed(2, pass)
+		if vectorized {
+			peak += timed(1, func() { peakAsm(flops / 192) })
+		}
+	}
+	giga := float64(b.N) * float64(flops) / 1e9
+	b.ReportMetric(giga/one, "GFLOP/s")
+	b.ReportMetric(one/two, "two-cores/one")
+	if vectorized {
+		b.ReportMetric(giga/peak, "peak-GFLOP/s")
+		b.ReportMetric(100*peak/one, "%-of-peak")
+	}
+}

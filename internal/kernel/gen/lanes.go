@@ -1,0 +1,106 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func advance(pointers ...reg.Register) {
+	for _, p := range pointers {
+		build.ADDQ(operand.Imm(64), p)
+	}
+}
+
+func load(m operand.Mem) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVUPS(m, v)
+	return v
+}
+
+func dots() {
+	build.TEXT("dotsAsm", build.NOSPLIT, "func(out, a, b *float32, rows int)")
+	build.Pragma("noescape")
+	out, a, b := argument("out"), argument("a"), argument("b")
+	sums := []reg.VecVirtual{zeroed(), zeroed()}
+	repeat("row", argument("rows"), func() {
+		for h, sum := range sums {
+			build.VFMADD231PS(half(b, h), load(half(a, h)), sum)
+		}
+		advance(a, b)
+	})
+	for h, sum := range sums {
+		build.VMOVUPS(sum, half(out, h))
+	}
+	finish()
+}
+
+func combine() {
+	build.TEXT("combineAsm", build.NOSPLIT, "func(out, alpha, a, beta, b *float32, rows int)")
+	build.Pragma("noescape")
+	out, a, b := argument("out"), argument("a"), argument("b")
+	alpha, beta := argument("alpha"), argument("beta")
+	alphas := []reg.VecVirtual{load(half(alpha, 0)), load(half(alpha, 1))}
+	betas := []reg.VecVirtual{load(half(beta, 0)), load(half(beta, 1))}
+	repeat("row", argument("rows"), func() {
+		for h := range 2 {
+			v := build.YMM()
+			build.VMULPS(half(a, h), alphas[h], v)
+			build.VFMADD231PS(half(b, h), betas[h], v)
+			build.VMOVUPS(v, half(out, h))
+		}
+		advance(out, a, b)
+	})
+	finish()
+}
+
+// tanh evaluates kernel's rational function; terms is its type tanhTerms.
+func tanh() {
+	build.TEXT("tanhAsm", build.NOSPLIT, "func(z, terms *float32, rows int)")
+	build.Pragma("noescape")
+	z, terms := argument("z"), argument("terms")
+	var term [13]reg.VecVirtual
+	for i := range term {
+		term[i] = build.YMM()
+		build.VBROADCASTSS(operand.Mem{Base: terms, Disp: 4 * i}, term[i])
+	}
+	scale, low, high, numerator, denominator := term[0], term[1], term[2], term[3:8], term[8:]
+	repeat("row", argument("rows"), func() {
+		for h := range 2 {
+			x, square := build.YMM(), build.YMM()
+			build.VMULPS(half(z, h), scale, x)
+			build.VMAXPS(low, x, x)
+			build.VMINPS(high, x, x)
+			build.VMULPS(x, x, square)
+			horner := func(coefficients []reg.VecVirtual) reg.VecVirtual {
+				v := build.YMM()
+				build.VMOVAPS(coefficients[0], v)
+				for _, c := range coefficients[1:] {
+					build.VFMADD213PS(c, square, v)
+				}
+				return v
+			}
+			build.VMULPS(horner(numerator), x, x)
+			build.VDIVPS(horner(denominator), x, x)
+			build.VMOVUPS(x, half(z, h))
+		}
+		advance(z)
+	})
+	finish()
+}
+
+// peak emits independent multiply-adds and nothing else: 192 flops a round.
+func peak() {
+	build.TEXT("peakAsm", build.NOSPLIT, "func(rounds int)")
+	x := constant(0x3a83126f) // 0.001
+	var sums [12]reg.VecVirtual
+	for i := range sums {
+		sums[i] = zeroed()
+	}
+	repeat("round", argument("rounds"), func() {
+		for _, sum := range sums {
+			build.VFMADD231PS(x, x, sum)
+		}
+	})
+	finish()
+}

@@ -1,0 +1,120 @@
+package kernel
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Float is an element type for which there is a micro-kernel.
+type Float interface{ float32 | float64 }
+
+// Matrix is a view of Data: entry (i, j) is Data[i*RowStep+j*ColStep].
+// Views made from it share its memory. It is a [mat.Matrix].
+type Matrix[T Float] struct {
+	Data             []T
+	Rows, Cols       int
+	RowStep, ColStep int
+}
+
+// New returns a zero matrix whose rows follow each other without a gap.
+func New[T Float](rows, cols int) Matrix[T] {
+	return Matrix[T]{make([]T, rows*cols), rows, cols, cols, 1}
+}
+
+// Identity returns the n×n identity.
+func Identity[T Float](n int) Matrix[T] {
+	m := New[T](n, n)
+	for i := range n {
+		m.Data[i*n+i] = 1
+	}
+	return m
+}
+
+// View returns a view of a dense matrix or its transpose, and a copy of any
+// other kind.
+func View(m mat.Matrix) Matrix[float64] {
+	switch m := m.(type) {
+	case mat.Transpose:
+		return View(m.Matrix).Transposed()
+	case Matrix[float64]:
+		return m
+	case *mat.Dense:
+		raw := m.RawMatrix()
+		return Matrix[float64]{raw.Data, raw.Rows, raw.Cols, raw.Stride, 1}
+	}
+	return View(mat.DenseCopyOf(m))
+}
+
+// Dense returns a copy of m in float64.
+func (m Matrix[T]) Dense() *mat.Dense {
+	out := mat.NewDense(m.Rows, m.Cols, nil)
+	Copy(View(out), m)
+	return out
+}
+
+// Single returns m in float32 with contiguous rows: m itself if it is such a
+// Matrix already, else a copy.
+func Single(m mat.Matrix) Matrix[float32] {
+	if m, ok := m.(Matrix[float32]); ok && m.ColStep == 1 {
+		return m
+	}
+	out := New[float32](m.Dims())
+	Copy(out, View(m))
+	return out
+}
+
+// Copy converts src into dst, which has the same shape.
+func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
+	// Where one side is transposed, only a few of its rows stay in the cache.
+	span := src.Cols
+	if max(dst.ColStep, src.ColStep) > 4*Lanes {
+		span = 8
+	}
+	for first := 0; first < src.Cols; first += span {
+		count := min(span, src.Cols-first)
+		for i := range src.Rows {
+			to, from := dst.Data[i*dst.RowStep+first*dst.ColStep:], src.Data[i*src.RowStep+first*src.ColStep:]
+			for j := range count {
+				to[j*dst.ColStep] = D(from[j*src.ColStep])
+			}
+		}
+	}
+}
+
+// Clone returns m on memory of its own.
+func (m Matrix[T]) Clone() Matrix[T] {
+	m.Data = slices.Clone(m.Data)
+	return m
+}
+
+// Transposed returns a view of mᵀ.
+func (m Matrix[T]) Transposed() Matrix[T] {
+	return Matrix[T]{m.Data, m.Cols, m.Rows, m.ColStep, m.RowStep}
+}
+
+// RowRange returns a view of count rows from first on, or of as many as m has.
+func (m Matrix[T]) RowRange(first, count int) Matrix[T] {
+	m.Data, m.Rows = m.Data[first*m.RowStep:], min(count, m.Rows-first)
+	return m
+}
+
+// ColRange is RowRange for columns.
+func (m Matrix[T]) ColRange(first, count int) Matrix[T] {
+	m.Data, m.Cols = m.Data[first*m.ColStep:], min(count, m.Cols-first)
+	return m
+}
+
+// Row returns row i of a matrix whose ColStep is 1.
+func (m Matrix[T]) Row(i int) []T {
+	return m.Data[i*m.RowStep:][:m.Cols]
+}
+
+// Dims returns the numbers of rows and columns.
+func (m Matrix[T]) Dims() (rows, cols int) { return m.Rows, m.Cols }
+
+// At returns entry (i, j).
+func (m Matrix[T]) At(i, j int) float64 { return float64(m.Data[i*m.RowStep+j*m.ColStep]) }
+
+// T is Transposed for gonum.
+func (m Matrix[T]) T() mat.Matrix { return m.Transposed() }

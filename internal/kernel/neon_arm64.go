@@ -1,0 +1,23 @@
+//go:build !noasm
+
+package kernel
+
+// Every arm64 processor has NEON.
+const vectorized = true
+
+//go:noescape
+func strip32Asm(mode, rows, depth int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
+
+//go:noescape
+func strip64Asm(mode, rows, depth int, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int)
+
+//go:noescape
+func dotsAsm(out, a, b *float32, rows int)
+
+//go:noescape
+func combineAsm(out, alpha, a, beta, b *float32, rows int)
+
+//go:noescape
+func tanhAsm(z, terms *float32, rows int)
+
+func peakAsm(rounds int)

@@ -1,0 +1,89 @@
+package raster
+
+import (
+	"encoding/binary"
+	"image"
+	"image/color"
+
+	"github.com/patchdict/patchdict/internal/parallel"
+)
+
+// From returns src with the given number of channels, laid over white. It is
+// src itself if that is such an Image already.
+func From(src image.Image, channels int) *Image {
+	if m, ok := src.(*Image); ok && m.Channels == channels {
+		return m
+	}
+	bounds := src.Bounds()
+	m := New(bounds.Dx(), bounds.Dy(), channels)
+	parallel.Each(m.Height, func(y int) {
+		left, top := bounds.Min.X, bounds.Min.Y+y
+		if jpeg, ok := src.(*image.YCbCr); ok && channels == 1 {
+			row, luma := m.Row(y), jpeg.Y[jpeg.YOffset(left, top):]
+			for x := range row {
+				row[x] = uint16(luma[x]) * 0x101
+			}
+		} else if direct, ok := src.(image.RGBA64Image); ok {
+			for x := range m.Width {
+				m.SetRGBA64(x, y, direct.RGBA64At(left+x, top))
+			}
+		} else {
+			for x := range m.Width {
+				m.Set(x, y, src.At(left+x, top))
+			}
+		}
+	})
+	return m
+}
+
+// Channels returns 1 for an image whose type or palette holds only greys, else 3.
+func Channels(src image.Image) int {
+	if palette, ok := src.ColorModel().(color.Palette); ok {
+		for _, c := range palette {
+			if r, g, b, _ := c.RGBA(); r != g || g != b {
+				return 3
+			}
+		}
+		return 1
+	}
+	if model := src.ColorModel(); model == color.GrayModel || model == color.Gray16Model {
+		return 1
+	}
+	return 3
+}
+
+// Standard returns a copy of m in a type of package image, which the encoders
+// know: with 16 bits a sample if deep, else rounded to 8.
+func (m *Image) Standard(deep bool) image.Image {
+	var out image.Image
+	var pix []uint8
+	switch bounds := m.Bounds(); {
+	case m.Channels == 1 && deep:
+		img := image.NewGray16(bounds)
+		out, pix = img, img.Pix
+	case m.Channels == 1:
+		img := image.NewGray(bounds)
+		out, pix = img, img.Pix
+	case deep:
+		img := image.NewRGBA64(bounds)
+		out, pix = img, img.Pix
+	default:
+		img := image.NewRGBA(bounds)
+		out, pix = img, img.Pix
+	}
+	pix = pix[:0]
+	put := func(v uint16) {
+		if deep {
+			pix = binary.BigEndian.AppendUint16(pix, v)
+		} else {
+			pix = append(pix, To8(v))
+		}
+	}
+	for i, v := range m.Pix {
+		put(v)
+		if m.Channels == 3 && i%3 == 2 {
+			put(White)
+		}
+	}
+	return out
+}

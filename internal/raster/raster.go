@@ -1,0 +1,103 @@
+// Package raster holds the one pixel format that patchdict computes on: opaque,
+// 16 bits a sample, grey or RGB. Every other kind of image is converted once.
+package raster
+
+import (
+	"image"
+	"image/color"
+	"slices"
+)
+
+// White is the largest sample.
+const White = 0xffff
+
+// Image is a picture whose channel c at (x, y) is Pix[(y*Width+x)*Channels+c].
+type Image struct {
+	Pix           []uint16
+	Width, Height int
+	Channels      int // 1 or 3
+}
+
+// New returns a black image.
+func New(width, height, channels int) *Image {
+	return &Image{make([]uint16, width*height*channels), width, height, channels}
+}
+
+// Sample returns the sample nearest to v on 0..1.
+func Sample(v float64) uint16 {
+	return uint16(min(max(v, 0), 1)*White + 0.5)
+}
+
+// Row returns the samples of row y, sharing m's memory.
+func (m *Image) Row(y int) []uint16 {
+	return m.Pix[y*m.Width*m.Channels:][:m.Width*m.Channels]
+}
+
+// Size returns the width and the height.
+func (m *Image) Size() image.Point { return image.Pt(m.Width, m.Height) }
+
+// Bounds begins at (0, 0).
+func (m *Image) Bounds() image.Rectangle { return image.Rectangle{Max: m.Size()} }
+
+// ColorModel is 16-bit grey or RGBA.
+func (m *Image) ColorModel() color.Model {
+	if m.Channels == 1 {
+		return color.Gray16Model
+	}
+	return color.RGBA64Model
+}
+
+// Opaque is always true.
+func (m *Image) Opaque() bool { return true }
+
+// At returns the colour at (x, y).
+func (m *Image) At(x, y int) color.Color { return m.ColorModel().Convert(m.RGBA64At(x, y)) }
+
+// RGBA64At is At without an allocation.
+func (m *Image) RGBA64At(x, y int) color.RGBA64 {
+	if uint(x) >= uint(m.Width) || uint(y) >= uint(m.Height) {
+		return color.RGBA64{}
+	}
+	p := m.Pix[(y*m.Width+x)*m.Channels:]
+	if m.Channels == 1 {
+		return color.RGBA64{R: p[0], G: p[0], B: p[0], A: White}
+	}
+	return color.RGBA64{R: p[0], G: p[1], B: p[2], A: White}
+}
+
+// Set is SetRGBA64 for any colour.
+func (m *Image) Set(x, y int, c color.Color) {
+	m.SetRGBA64(x, y, color.RGBA64Model.Convert(c).(color.RGBA64))
+}
+
+// SetRGBA64 stores c laid over white; in a grey image, its Rec. 601 luma.
+func (m *Image) SetRGBA64(x, y int, c color.RGBA64) {
+	bare := White - uint32(c.A)
+	r, g, b := min(uint32(c.R)+bare, White), min(uint32(c.G)+bare, White), min(uint32(c.B)+bare, White)
+	p := m.Pix[(y*m.Width+x)*m.Channels:]
+	if m.Channels == 1 {
+		p[0] = uint16((299*r + 587*g + 114*b + 500) / 1000)
+	} else {
+		p[0], p[1], p[2] = uint16(r), uint16(g), uint16(b)
+	}
+}
+
+// Flat reports whether all pixels have one colour.
+func (m *Image) Flat() bool {
+	return slices.Equal(m.Pix[m.Channels:], m.Pix[:len(m.Pix)-m.Channels])
+}
+
+// Deep reports whether 8 bits a sample would lose anything.
+func (m *Image) Deep() bool {
+	return slices.ContainsFunc(m.Pix, func(v uint16) bool { return v>>8 != v&0xff })
+}
+
+// RoundTo8 rounds every sample to the nearest that 8 bits hold.
+func (m *Image) RoundTo8() {
+	for i, v := range m.Pix {
+		m.Pix[i] = uint16(To8(v)) * 0x101
+	}
+}
+
+// To8 returns the 8-bit sample nearest to v.
+func To8(v uint16) uint8 { return uint8((uint32(v) + 0x80) / 0x101) }

@@ -1,0 +1,84 @@
+package learn
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/patchdict/patchdict/learn/sphere"
+)
+
+// Settings control [Fit]. The zero value works. A field that does not apply to
+// the chosen method must be left zero.
+type Settings struct {
+	Method Method        // the default is Sphere
+	Solver sphere.Solver // for Sphere and Deflate; nil means sphere.Momentum{}
+	Prune  Pruning       // for Sphere; the default is PruneSpan
+	// Starts is the number of solves in Sphere's first round, where 0 means
+	// sphere.DefaultStarts of the rank, or for each atom of Deflate, where 0 means 32.
+	Starts int
+	// Iterations is for Joint, where 0 means 140, and for Orthonormal, where 0
+	// means 300. A Solver has its own.
+	Iterations int
+	// Center removes each block's mean first. The flat atom, which carries the
+	// mean, then completes the basis as its last column.
+	Center bool
+	Seed   uint64 // the command's default is 1
+	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
+	Progress func(done float64)
+}
+
+// Method is a way to find the basis.
+type Method int
+
+// The methods.
+const (
+	// Sphere solves for one atom from many starts, prunes the solutions, and
+	// solves again in the complement of those kept until the basis is complete.
+	Sphere Method = iota
+	// Deflate finds one atom at a time, each orthogonal to those before.
+	Deflate
+	// Joint minimises the ℓ1 norm of all atoms at once, over the orthogonal group.
+	Joint
+	// Orthonormal finds an orthonormal basis of the pixels, without whitening,
+	// for approximation by few terms. The blocks must be square patches.
+	Orthonormal
+)
+
+func (m Method) String() string {
+	return [...]string{"sphere", "deflate", "joint", "orthonormal"}[m]
+}
+
+// Pruning is a way to choose atoms among the solutions.
+type Pruning int
+
+// The prunings.
+const (
+	// PruneSpan takes the solutions sparsest first, and keeps one when its part
+	// outside the span of those kept is at least 0.95 long.
+	PruneSpan Pruning = iota
+	// PrunePaper drops duplicates, then the most correlated solutions one by one.
+	// On photos the basis comes out nearly singular.
+	PrunePaper
+)
+
+func (p Pruning) String() string { return [...]string{"span", "paper"}[p] }
+
+// Validate reports a setting that is out of range or foreign to the method.
+func (s Settings) Validate() error {
+	solves := s.Method == Sphere || s.Method == Deflate
+	switch {
+	case s.Method < Sphere || s.Method > Orthonormal || s.Prune < PruneSpan || s.Prune > PrunePaper:
+		return fmt.Errorf("learn: there is no method %d with pruning %d", int(s.Method), int(s.Prune))
+	case s.Starts < 0 || s.Iterations < 0:
+		return fmt.Errorf("learn: starts %d and iterations %d must not be negative", s.Starts, s.Iterations)
+	case s.Prune != PruneSpan && s.Method != Sphere:
+		return fmt.Errorf("learn: method %v does not prune", s.Method)
+	case !solves && (s.Solver != nil || s.Starts != 0):
+		return fmt.Errorf("learn: method %v takes no solver and no starts", s.Method)
+	case solves && s.Iterations != 0:
+		return errors.New("learn: with this method, iterations are a parameter of the solver")
+	case s.Solver != nil:
+		return s.Solver.Validate()
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package sphere
+
+import (
+	"math"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+)
+
+// gradient sets g to the Riemannian gradient at q of the mean of h(qᵀy), where
+// phi = h′: the part of the Euclidean gradient that is tangent to the sphere.
+// It returns the radial part, which is f(q) when phi is the sign.
+func gradient(g kernel.Group, blocks kernel.Matrix[float32], q kernel.Group, phi kernel.Response) kernel.Scalars {
+	g.Correlate(blocks, q, phi)
+	perBlock := 1 / float32(blocks.Rows)
+	radial := kernel.Dots(g, q).Times(perBlock)
+	g.Combine(kernel.All(perBlock), g, radial.Times(-1), q)
+	return radial
+}
+
+// retract moves q by −step·v and projects it back on the sphere.
+func retract(q kernel.Group, step float64, v kernel.Group) {
+	q.Combine(kernel.All(1), q, kernel.All(float32(-step)), v)
+	q.Normalize()
+}
+
+// exponential moves q along the great circle of the tangent −step·v.
+func exponential(q kernel.Group, step float64, v kernel.Group) {
+	along, across := kernel.All(1), kernel.Scalars{}
+	for lane, square := range kernel.Dots(v, v) {
+		if length := math.Sqrt(float64(square)); length > 0 {
+			sin, cos := math.Sincos(step * length)
+			along[lane], across[lane] = float32(cos), float32(-sin/length)
+		}
+	}
+	q.Combine(along, q, across, v)
+	q.Normalize() // off the sphere the map feeds on its own rounding errors, and shrinks q
+}
+
+// gather returns the given rows, at most 16, as a group.
+func gather(from kernel.Matrix[float32], rows []int) kernel.Group {
+	g := kernel.NewGroup(from.Cols)
+	for lane, row := range rows {
+		kernel.Copy(g.Vectors().RowRange(lane, 1), from.RowRange(row, 1))
+	}
+	return g
+}
+
+// scatter undoes gather.
+func scatter(to kernel.Matrix[float32], rows []int, g kernel.Group) {
+	for lane, row := range rows {
+		kernel.Copy(to.RowRange(row, 1), g.Vectors().RowRange(lane, 1))
+	}
+}

@@ -1,0 +1,41 @@
+package patches
+
+import (
+	"fmt"
+	"image"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/raster"
+)
+
+// Assemble undoes [Cut]: it returns the 16-bit image of the given size whose
+// blocks are y. Blocks that overlap are averaged, values are clipped to 0..1,
+// and pixels outside all blocks are black.
+func Assemble(y mat.Matrix, grid Grid, size image.Point) (image.Image, error) {
+	across, down, err := grid.Dims(size)
+	if err != nil {
+		return nil, err
+	}
+	blocks := kernel.View(y)
+	if blocks.Rows != grid.Len() || blocks.Cols != across*down {
+		return nil, fmt.Errorf("patches: a %dx%d image has %d blocks of %d samples, not %d of %d",
+			size.X, size.Y, across*down, grid.Len(), blocks.Cols, blocks.Rows)
+	}
+	out := raster.New(size.X, size.Y, grid.Channels())
+	sums, counts := make([]float64, len(out.Pix)), make([]int32, len(out.Pix))
+	line := grid.side() * out.Channels
+	for j := range blocks.Cols {
+		left, top := grid.corner(j, across)
+		for i := range blocks.Rows {
+			at := ((top+i/line)*out.Width+left)*out.Channels + i%line
+			sums[at] += blocks.At(i, j)
+			counts[at]++
+		}
+	}
+	for at, sum := range sums {
+		out.Pix[at] = raster.Sample(sum / float64(max(counts[at], 1)))
+	}
+	return out, nil
+}

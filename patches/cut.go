@@ -1,0 +1,72 @@
+package patches
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/raster"
+)
+
+// Cut returns all blocks of img.
+func Cut(img image.Image, grid Grid) (*mat.Dense, error) {
+	return Sample(img, grid, math.MaxInt, 0)
+}
+
+// Sample returns count blocks of img, drawn uniformly without replacement and
+// left in their order, or all of them if there are no more. Only the blocks
+// drawn are ever held.
+func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, error) {
+	across, down, err := grid.Dims(img.Bounds().Size())
+	if err != nil {
+		return nil, err
+	}
+	if count < 1 {
+		return nil, fmt.Errorf("patches: cannot draw %d blocks", count)
+	}
+	src := raster.From(img, grid.Channels())
+	total := across * down
+	count = min(count, total)
+	corners := make([]int, 0, count)
+	rng := rand.New(rand.NewPCG(seed, 0))
+	for i := 0; len(corners) < count; i++ {
+		if rng.IntN(total-i) < count-len(corners) {
+			x, y := grid.corner(i, across)
+			corners = append(corners, (y*src.Width+x)*src.Channels)
+		}
+	}
+	y := mat.NewDense(grid.Len(), count, nil)
+	line := grid.side() * src.Channels
+	for i := range grid.Len() {
+		row, pix := y.RawRowView(i), src.Pix[i/line*src.Width*src.Channels+i%line:]
+		for j, corner := range corners {
+			row[j] = float64(pix[corner]) / raster.White
+		}
+	}
+	return y, nil
+}
+
+// Center returns y with each block's mean removed. A flat block becomes
+// exactly zero.
+func Center(y mat.Matrix) *mat.Dense {
+	out := mat.DenseCopyOf(y)
+	n, m := out.Dims()
+	first, means := mat.Row(nil, 0, out), make([]float64, m)
+	for i := range n {
+		row := out.RawRowView(i)
+		for j := range row {
+			row[j] -= first[j]
+			means[j] += row[j] / float64(n)
+		}
+	}
+	for i := range n {
+		row := out.RawRowView(i)
+		for j := range row {
+			row[j] -= means[j]
+		}
+	}
+	return out
+}

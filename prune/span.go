@@ -1,0 +1,64 @@
+// Package prune chooses atoms from candidates: unit vectors of one length,
+// which the caller lists best first. A vector and its negative are one atom.
+//
+// [Span] keeps a candidate only if it is mostly new to those kept before, which
+// gives a well-conditioned basis. [Distinct] and [Decorrelate] are the rule of
+// Bai, Jiang and Sun's Appendix I, which on photos gives a nearly singular one.
+package prune
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+)
+
+// Span is the subspace of the atoms kept so far.
+type Span struct {
+	rest    kernel.Matrix[float64] // orthonormal rows that span its complement
+	outside []float64
+}
+
+// NewSpan returns the empty span in n dimensions.
+func NewSpan(n int) *Span {
+	return &Span{kernel.Identity[float64](n), make([]float64, n)}
+}
+
+// Missing returns how many more atoms make a basis.
+func (s *Span) Missing() int { return s.rest.Rows }
+
+// Complement returns Missing() orthonormal rows that are orthogonal to every
+// atom kept, or nil once the basis is complete.
+func (s *Span) Complement() *mat.Dense {
+	if s.Missing() == 0 {
+		return nil
+	}
+	return s.rest.Dense()
+}
+
+// Offer adds q to the span, and reports so, if its part outside the span is at
+// least novelty long. That one test drops duplicates, negatives and correlated
+// atoms alike.
+func (s *Span) Offer(q []float64, novelty float64) bool {
+	outside := s.outside[:s.Missing()]
+	for i := range outside {
+		outside[i] = floats.Dot(s.rest.Row(i), q)
+	}
+	length := math.Sqrt(floats.Dot(outside, outside))
+	if length == 0 || !(length >= novelty) {
+		return false
+	}
+	// A Householder reflection turns that part into the first row, which is dropped.
+	outside[0] += math.Copysign(length, outside[0])
+	mirror := make([]float64, len(q))
+	for i, v := range outside {
+		floats.AddScaled(mirror, v, s.rest.Row(i))
+	}
+	for i, v := range outside {
+		floats.AddScaled(s.rest.Row(i), -v/(length*math.Abs(outside[0])), mirror)
+	}
+	s.rest = s.rest.RowRange(1, s.rest.Rows)
+	return true
+}

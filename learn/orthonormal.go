@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/procrustes"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -39,14 +39,41 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 	blocks := solverBlocks(coefficients)
 
 	iterations := cmp.Or(f.Iterations, 300)
-	rotation := procrustes.New(kernel.Identity[float32](n - 1))
+	rotation := newRotation(n - 1)
 	tick := parallel.Progress(f.Progress).Counter(iterations)
 	for k := range iterations {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		rotation.Step(blocks, kernel.Soft(float32(minibatch.Geometric(firstThreshold, lastThreshold, k, iterations))))
+		rotation.alternate(blocks, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, iterations)))
 		tick()
 	}
-	return dict.Orthonormal(withFlatAtom(arrange(exactlyOrthogonal(rotation.A.Transposed()), blocks, frame))), nil
+	return dict.Orthonormal(withFlatAtom(arrange(exactlyOrthogonal(rotation.a.Transposed()), blocks, frame))), nil
+}
+
+// rotation is an orthogonal matrix a, with the workspace to adapt it.
+type rotation struct {
+	a, sums kernel.Matrix[float32]
+	polar   kernel.Polar[float32]
+}
+
+func newRotation(n int) rotation {
+	return rotation{kernel.Identity[float32](n), kernel.New[float32](n, n), kernel.NewPolar[float32](n)}
+}
+
+// alternate makes two exact minimisations: X = soft(AᵀY, tau), and then
+// A = polar(YXᵀ), the orthogonal matrix that brings AX nearest to Y.
+func (r rotation) alternate(blocks kernel.Matrix[float32], tau float32) {
+	// An atom that no block uses would make YXᵀ singular. A little of A, just
+	// above the rounding errors, holds it where it is.
+	const anchor = 1e-5
+	kernel.CorrelateAll(r.sums, blocks, r.a, kernel.Soft(tau))
+	norm := blas32.Nrm2(blas32.Vector{N: len(r.sums.Data), Inc: 1, Data: r.sums.Data})
+	if norm == 0 {
+		return
+	}
+	for i, v := range r.sums.Data {
+		r.a.Data[i] = v/norm + anchor*r.a.Data[i]
+	}
+	r.polar.Orthogonalize(r.a, anchor, 1e-4)
 }

@@ -23,7 +23,6 @@ const (
 	sign responseKind = iota
 	tanh
 	soft
-	hard
 )
 
 // Sign returns the derivative of |z|.
@@ -34,9 +33,6 @@ func Tanh(mu float32) Response { return Response{tanh, mu} }
 
 // Soft returns the soft threshold, which moves z towards zero by tau.
 func Soft(tau float32) Response { return Response{soft, tau} }
-
-// Hard returns the hard threshold: z where |z| > tau, and 0 elsewhere.
-func Hard(tau float32) Response { return Response{hard, tau} }
 
 // tanhTerms describes tanh(scale·z) as x·p(x²)/q(x²), x = scale·z clamped to
 // low..high. The assembly reads the fields in this order.
@@ -54,8 +50,6 @@ func padeTanh(scale float32) tanhTerms {
 
 // apply replaces z by φ(z). The sign is left to strip.
 func (r Response) apply(z Group) {
-	// Thresholds work on the bits: a branch would be mispredicted all the time.
-	const signBit = 1 << 31
 	switch r.kind {
 	case tanh:
 		if terms := padeTanh(1 / r.level); vectorized {
@@ -64,16 +58,11 @@ func (r Response) apply(z Group) {
 			tanhGo(z, &terms)
 		}
 	case soft:
+		const signBit = 1 << 31 // on the bits, since a branch would be mispredicted all the time
 		for i, x := range z {
 			bits := math.Float32bits(x)
 			excess := int32(math.Float32bits(math.Float32frombits(bits&^signBit) - r.level))
 			z[i] = math.Float32frombits(uint32(excess&^(excess>>31)) | bits&signBit)
-		}
-	case hard:
-		level := int32(math.Float32bits(r.level))
-		for i, x := range z {
-			bits := math.Float32bits(x)
-			z[i] = math.Float32frombits(bits & uint32((level-int32(bits&^signBit))>>31))
 		}
 	}
 }

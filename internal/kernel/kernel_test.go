@@ -88,7 +88,6 @@ func TestCorrelateIsItsDefinition(t *testing.T) {
 	responses := map[Response]func(z float64) float64{
 		Sign():  func(z float64) float64 { return math.Copysign(1, z+0.5) },
 		Soft(9): func(z float64) float64 { return math.Copysign(max(math.Abs(z)-9, 0), z) },
-		Hard(9): func(z float64) float64 { return z * min(1, max(math.Abs(z)-9, 0)) },
 	}
 	for response, phi := range responses {
 		for _, size := range [][3]int{{1, 1, 1}, {5, 73, 17}, {31, 145, 16}, {67, 211, 35}} {

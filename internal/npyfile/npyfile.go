@@ -50,32 +50,22 @@ func Open(r io.Reader) (a *Array, err error) {
 	return a, nil
 }
 
+var readers = map[string]func(*Array, int) ([]float64, error){
+	"f4": read[float32], "f8": read[float64], "b1": read[uint8],
+	"u1": read[uint8], "u2": read[uint16], "u4": read[uint32], "u8": read[uint64],
+	"i1": read[int8], "i2": read[int16], "i4": read[int32], "i8": read[int64],
+}
+
+// Numeric reports whether Read knows the array's type.
+func (a *Array) Numeric() bool { return readers[a.Type] != nil }
+
 // Read returns the next count entries, in the file's order. Memory grows with
 // the data that is there, not with what the header claims.
 func (a *Array) Read(count int) ([]float64, error) {
-	switch a.Type {
-	case "f8":
-		return read[float64](a, count)
-	case "f4":
-		return read[float32](a, count)
-	case "u1", "b1":
-		return read[uint8](a, count)
-	case "u2":
-		return read[uint16](a, count)
-	case "u4":
-		return read[uint32](a, count)
-	case "u8":
-		return read[uint64](a, count)
-	case "i1":
-		return read[int8](a, count)
-	case "i2":
-		return read[int16](a, count)
-	case "i4":
-		return read[int32](a, count)
-	case "i8":
-		return read[int64](a, count)
+	if !a.Numeric() {
+		return nil, fmt.Errorf("the array's type %q is not numeric", a.Type)
 	}
-	return nil, fmt.Errorf("arrays of type %q are not read, only integers, float32 and float64", a.Type)
+	return readers[a.Type](a, count)
 }
 
 func read[T float32 | float64 | uint8 | uint16 | uint32 | uint64 | int8 | int16 | int32 | int64](a *Array, count int) ([]float64, error) {

@@ -52,6 +52,18 @@ func Channels(src image.Image) int {
 	return 3
 }
 
+// Deep reports whether the type of src has 16 bits a sample.
+func Deep(src image.Image) bool {
+	model := src.ColorModel()
+	return model == color.Gray16Model || model == color.RGBA64Model || model == color.NRGBA64Model
+}
+
+// Transparent reports whether any pixel of src is less than opaque.
+func Transparent(src image.Image) bool {
+	img, ok := src.(interface{ Opaque() bool })
+	return ok && !img.Opaque()
+}
+
 // Standard returns a copy of m in a type of package image, which the encoders
 // know: with 16 bits a sample if deep, else rounded to 8.
 func (m *Image) Standard(deep bool) image.Image {

@@ -33,6 +33,12 @@ func (m *Image) Row(y int) []uint16 {
 	return m.Pix[y*m.Width*m.Channels:][:m.Width*m.Channels]
 }
 
+// Band returns the rows from top up to bottom, sharing m's memory.
+func (m *Image) Band(top, bottom int) *Image {
+	line := m.Width * m.Channels
+	return &Image{m.Pix[top*line : bottom*line], m.Width, bottom - top, m.Channels}
+}
+
 // Size returns the width and the height.
 func (m *Image) Size() image.Point { return image.Pt(m.Width, m.Height) }
 
@@ -87,8 +93,18 @@ func (m *Image) Flat() bool {
 	return slices.Equal(m.Pix[m.Channels:], m.Pix[:len(m.Pix)-m.Channels])
 }
 
-// Deep reports whether 8 bits a sample would lose anything.
-func (m *Image) Deep() bool {
+// Grey reports whether no pixel has any colour.
+func (m *Image) Grey() bool {
+	for i := 0; m.Channels == 3 && i < len(m.Pix); i += 3 {
+		if m.Pix[i] != m.Pix[i+1] || m.Pix[i] != m.Pix[i+2] {
+			return false
+		}
+	}
+	return true
+}
+
+// Needs16 reports whether 8 bits a sample would lose anything.
+func (m *Image) Needs16() bool {
 	return slices.ContainsFunc(m.Pix, func(v uint16) bool { return v>>8 != v&0xff })
 }
 

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patchdict/patchdict/internal/gather"
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/restore"
+)
+
+// denoised is the result of the command denoise.
+type denoised struct {
+	Output    string    `json:"output"`
+	Sigma     float64   `json:"sigma"`
+	Estimated bool      `json:"estimated"`
+	PSNR      *decibels `json:"psnr"`
+	NoisyPSNR *decibels `json:"psnr_noisy"`
+	Warnings  []string  `json:"warnings"`
+}
+
+func denoiseCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "denoise IMAGE -o FILE",
+		Short: "Remove noise, with bases learned from the image itself",
+		Long:  "Denoise removes white Gaussian noise. Size, colour and bit depth are kept.",
+		Example: `  patchdict denoise night.png -o clean.png
+  patchdict denoise noisy.png --sigma 25 --reference original.png -o clean.png`,
+		Args: cobra.ExactArgs(1),
+	}
+	var out imageOutput
+	var sigma float64
+	var seed uint64
+	var referenceName string
+	out.register(cmd)
+	floatFlag(cmd.Flags(), &sigma, "sigma", 1e-4, 255, "the noise's standard deviation on 0..255, whatever the depth (default: estimated)")
+	cmd.Flags().StringVar(&referenceName, "reference", "", "a clean image, to print the PSNR against")
+	cmd.Flags().Uint64Var(&seed, "seed", 1, "of the patches that are learned from")
+	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
+		noisy, err := out.source(args[0], referenceName)
+		if err != nil {
+			return err
+		} else if noisy.Flat() {
+			return gather.ErrFlat(args[0])
+		}
+		document := denoised{Output: out.path, Estimated: sigma == 0, Warnings: append([]string{}, noisy.Notices()...)}
+		score := func(*imagefile.Picture) (*decibels, error) { return nil, nil }
+		if referenceName != "" {
+			if score, err = scorer(referenceName, noisy); err != nil {
+				return err
+			}
+		}
+		if document.NoisyPSNR, err = score(noisy); err != nil {
+			return fmt.Errorf("%s: %w", referenceName, err)
+		}
+		t.notify(document.Warnings...)
+		img, used, err := restore.Denoise(ctx, noisy.Image, restore.DenoiseSettings{Sigma: sigma / 255, Seed: seed, Progress: t.progress("denoising")})
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		if document.Sigma = sigma; document.Estimated {
+			document.Sigma = 255 * used
+		}
+		clean := like(noisy, img)
+		if document.PSNR, err = score(clean); err != nil {
+			return err
+		}
+		if err := out.write(ctx, clean); err != nil {
+			return err
+		}
+		return present(t, document, document.describe)
+	})
+	return cmd
+}
+
+// scorer returns the PSNR against the named image, read with the channels of noisy.
+func scorer(name string, noisy *imagefile.Picture) (func(*imagefile.Picture) (*decibels, error), error) {
+	reference, err := imagefile.Read(name, noisy.Channels)
+	if err != nil {
+		return nil, err
+	}
+	if err := reference.Rescale(noisy); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return func(p *imagefile.Picture) (*decibels, error) {
+		psnr, err := restore.PSNR(p.Image, reference.Image)
+		return new(decibels(psnr)), err
+	}, nil
+}
+
+func (d denoised) describe(w io.Writer) {
+	source := "given"
+	if d.Estimated {
+		source = "estimated"
+	}
+	fmt.Fprintf(w, "σ = %.3g on 0..255, %s\n", d.Sigma, source)
+	if d.PSNR != nil {
+		fmt.Fprintf(w, "PSNR %v, from %v\n", *d.PSNR, *d.NoisyPSNR)
+	}
+	fmt.Fprintf(w, "Wrote %s\n", printable(d.Output))
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/result"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// dictionaryFlags name a dictionary to use.
+type dictionaryFlags struct {
+	path  string
+	shape patches.Shape
+}
+
+func (f *dictionaryFlags) register(cmd *cobra.Command, usage string) {
+	f.shape.Side = 8
+	cmd.Flags().StringVar(&f.path, "dict", "", usage)
+	shapeFlags(cmd.Flags(), &f.shape)
+}
+
+// open refuses a stored dictionary that --patch or --color contradicts.
+func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
+	if f.path == "dct" {
+		return dict.DCT(f.shape), nil
+	}
+	d, err := result.OpenDictionary(f.path)
+	if err != nil {
+		return nil, err
+	}
+	shape, _ := d.Shape()
+	if flags.Changed("patch") && shape.Side != f.shape.Side {
+		return nil, fmt.Errorf("%s: its patches are %dx%[2]d, which does not fit --patch %d", f.path, shape.Side, f.shape.Side)
+	} else if flags.Changed("color") && shape.Color != f.shape.Color {
+		return nil, fmt.Errorf("%s: it was learned with --color=%t, which does not fit --color=%t", f.path, shape.Color, f.shape.Color)
+	}
+	return d, nil
+}
+
+// dictionaryInputs returns the files that reading the dictionary at path may open.
+func dictionaryInputs(path string) []string {
+	return []string{path, filepath.Join(path, result.DictionaryFile)}
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"github.com/spf13/cobra"
+
+	"github.com/patchdict/patchdict/internal/gather"
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/ram"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/patches"
+)
+
+func encodeCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "encode IMAGE --dict DICT -o X.npy",
+		Short: "Write an image's coefficients in a dictionary",
+		Long: `Encode writes X = filters·Y as a NumPy array, with a row for each atom and a
+column for each block, left to right and then top to bottom. The image is not
+scaled unless --size says so.`,
+		Example: "  patchdict encode sample:brick --dict out/camera/dictionary.npz -o X.npy",
+		Args:    cobra.ExactArgs(1),
+	}
+	var path string
+	var stored dictionaryFlags
+	var cut gather.Settings
+	cmd.Flags().StringVarP(&path, "output", "o", "", "the .npy file to write")
+	stored.register(cmd, "a dictionary.npz, a result folder, or dct")
+	placementFlags(cmd.Flags(), &cut)
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
+	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
+		if err := safefile.Check(path, append(dictionaryInputs(stored.path), args[0])); err != nil {
+			return err
+		}
+		d, err := stored.open(cmd.Flags())
+		if err != nil {
+			return err
+		}
+		file, err := imagefile.Stat(args[0])
+		if err != nil {
+			return err
+		}
+		grid := cut.Grid
+		grid.Shape, _ = d.Shape()
+		picture, err := file.Read(imagefile.Own, cut.Size)
+		if err != nil {
+			return err
+		}
+		across, down, err := grid.Dims(picture.Size())
+		if err == nil && grid.Channels() > picture.Channels {
+			err = fmt.Errorf("the image is grey and the dictionary %s is in colour", stored.path)
+		}
+		if err = cmp.Or(err, ram.Check("its coefficients", 16*float64(grid.Len())*float64(across*down))); err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		warnings := append([]string{}, picture.Notices()...)
+		if size := raster.Shrunk(file.Size, cut.Size); size != file.Size {
+			warnings = append(warnings, gather.ScalingNotice(file.Size, size))
+		}
+		t.notify(warnings...)
+		y, err := patches.Cut(picture.Image, grid)
+		if err != nil {
+			return err
+		}
+		if err := safefile.Write(ctx, path, func(w io.Writer) error { return npy.Write(w, d.Encode(y)) }); err != nil {
+			return err
+		}
+		return present(t, struct {
+			Output   string   `json:"output"`
+			Atoms    int      `json:"atoms"`
+			Across   int      `json:"across"`
+			Down     int      `json:"down"`
+			Warnings []string `json:"warnings"`
+		}{path, d.Len(), across, down, warnings}, func(w io.Writer) {
+			fmt.Fprintf(w, "Wrote %s: %d atoms by %d blocks, %d across and %d down\n", printable(path), d.Len(), across*down, across, down)
+		})
+	})
+	return cmd
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// bounded is the value of a numeric flag that must lie in low..high.
+type bounded[Number int | float64] struct {
+	to        *Number
+	low, high Number
+	parse     func(string) (Number, error)
+	kind      string
+}
+
+func (b bounded[Number]) Set(text string) error {
+	v, err := b.parse(text)
+	if err != nil || !(b.low <= v && v <= b.high) {
+		return fmt.Errorf("it must be a number from %v to %v", b.low, b.high)
+	}
+	*b.to = v
+	return nil
+}
+
+func (b bounded[Number]) String() string { return fmt.Sprint(*b.to) }
+func (b bounded[Number]) Type() string   { return b.kind }
+
+// large bounds a flag that has no natural limit, so that no product overflows.
+const large = 1_000_000_000
+
+// intFlag adds a flag whose default is the value that to has now.
+func intFlag(flags *pflag.FlagSet, to *int, name string, low, high int, usage string) {
+	flags.Var(bounded[int]{to, low, high, strconv.Atoi, "int"}, name, usage)
+}
+
+func floatFlag(flags *pflag.FlagSet, to *float64, name string, low, high float64, usage string) {
+	parse := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
+	flags.Var(bounded[float64]{to, low, high, parse, "float"}, name, usage)
+}
+
+// choice is the value of a flag that names one of a few options.
+type choice[Option comparable] struct {
+	to      *Option
+	options []Option
+}
+
+func (c choice[Option]) names() (names []string) {
+	for _, option := range c.options {
+		names = append(names, fmt.Sprint(option))
+	}
+	return names
+}
+
+func (c choice[Option]) Set(text string) error {
+	i := slices.Index(c.names(), text)
+	if i < 0 {
+		return fmt.Errorf("it must be one of %s", strings.Join(c.names(), ", "))
+	}
+	*c.to = c.options[i]
+	return nil
+}
+
+func (c choice[Option]) String() string { return fmt.Sprint(*c.to) }
+func (c choice[Option]) Type() string   { return "name" }
+
+// choiceFlag adds a flag whose default is the first option.
+func choiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage string, options ...Option) {
+	*to = options[0]
+	c := choice[Option]{to, options}
+	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.names(), ", "))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// refuse fails if one of the named flags was given.
+func refuse(flags *pflag.FlagSet, reason string, names ...string) error {
+	if i := slices.IndexFunc(names, flags.Changed); i >= 0 {
+		return fmt.Errorf("--%s does not apply to %s", names[i], reason)
+	}
+	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// commandLine returns a shell command that gives the same result.
+func commandLine(command string, inputs []string, flags *pflag.FlagSet) string {
+	words := []string{"patchdict", command}
+	for _, input := range inputs {
+		if strings.HasPrefix(input, "-") {
+			input = "./" + input
+		}
+		if !plainWord.MatchString(input) || input[0] == '=' {
+			input = "'" + strings.ReplaceAll(input, "'", `'\''`) + "'"
+		}
+		words = append(words, input)
+	}
+	flags.Visit(func(flag *pflag.Flag) {
+		switch value := flag.Value.String(); {
+		case slices.Contains([]string{"output", "json", "quiet", "workers"}, flag.Name), value == "false":
+		case value == "true":
+			words = append(words, "--"+flag.Name)
+		default:
+			words = append(words, "--"+flag.Name, value)
+		}
+	})
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/report"
+	"github.com/patchdict/patchdict/internal/result"
+)
+
+func learnCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "learn IMAGE...",
+		Short: "Learn a basis from photos, and write a result folder",
+		Long: `Learn cuts the images into blocks, whitens them, and finds the basis in which they
+are sparsest. Several images, or a folder, give one dictionary.
+
+It reads ` + imagefile.Kinds + `. The result folder holds
+dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
+		Example: `  patchdict learn sample:camera
+  patchdict learn photo.jpg --method joint -o out/joint
+  patchdict learn frames/ --size 0 --center
+  patchdict learn sample:camera --solver bfgs --prune paper`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	var dir string
+	var job result.Job
+	cmd.Flags().StringVarP(&dir, "output", "o", "", "the result folder (default out/NAME)")
+	flags := defaultJobFlags()
+	flags.register(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		job, err = flags.job(cmd.Flags())
+		return err
+	}
+	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
+		dir = cmp.Or(dir, defaultFolder(inputs))
+		names, err := imagefile.Expand(inputs)
+		if err != nil {
+			return err
+		}
+		if err := result.Folder.Check(dir, names); err != nil {
+			return err
+		}
+		r, err := job.Learn(ctx, names, t.progress("learning"))
+		if err != nil {
+			return err
+		}
+		t.notify(r.Summary.Warnings...)
+		r.Summary.Command = commandLine("learn", inputs, cmd.Flags())
+		files := r.Files()
+		files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
+		if err := result.Folder.Write(ctx, dir, files); err != nil {
+			return err
+		}
+		return present(t, r.Summary, func(w io.Writer) { describe(w, r, dir) })
+	})
+	return cmd
+}
+
+func defaultFolder(inputs []string) string {
+	first, _ := filepath.Abs(strings.TrimPrefix(inputs[0], imagefile.SamplePrefix))
+	name := filepath.Base(first)
+	if !imagefile.IsFolder(inputs[0]) {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	name = cmp.Or(strings.Trim(name, `./\`), "image")
+	if len(inputs) > 1 {
+		name = fmt.Sprintf("%s-and-%d-more", name, len(inputs)-1)
+	}
+	return filepath.Join("out", name)
+}
+
+func describe(w io.Writer, r *result.Result, dir string) {
+	s, side := &r.Summary, r.Shape().Side
+	fmt.Fprintf(w, "%s: %d atoms from %d blocks of %d×%[4]d in %.2f s, condition number %.2f\n", printable(s.Image), s.Rank, s.Patches, side, s.Seconds, s.Condition)
+	if s.Stops != nil {
+		fmt.Fprintf(w, "%d starts reached %d distinct minima; in all rounds %d solves stalled and %d ran out of iterations\n",
+			*s.Starts, *s.Distinct, s.Stops.Stalled, s.Stops.IterationLimit)
+	}
+	fmt.Fprintf(w, `
+  ℓ1/ℓ2 (lower is sparser)  own blocks  held out
+  learned basis             %10.2f  %8s
+  DCT                       %10.2f  %8s
+  whitened pixels           %10s
+  Gaussian noise            %10.2f
+
+%s
+Wrote %s; open %s
+`, s.Sparsity, optional(s.SparsityHeldOut), s.SparsityDCT, optional(s.SparsityHeldOutDCT), optional(s.SparsityWhitened), s.SparsityNoise,
+		s.Verdict(), printable(dir), printable(filepath.Join(dir, result.ReportFile)))
+}

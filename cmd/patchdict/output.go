@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+// imageOutput is the value of a flag that names an image to write.
+type imageOutput struct {
+	path string
+	kind imagefile.Output
+}
+
+func (o *imageOutput) Set(path string) (err error) {
+	o.path = path
+	o.kind, err = imagefile.OutputOf(path)
+	return err
+}
+
+func (o *imageOutput) String() string { return o.path }
+func (o *imageOutput) Type() string   { return "file" }
+
+func (o *imageOutput) register(cmd *cobra.Command) {
+	cmd.Flags().VarP(o, "output", "o", "the image to write: .png, .tif, .jpg, .bmp, .pgm, .ppm or .npy")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+}
+
+// holds reports why the file could not keep a picture like p.
+func (o *imageOutput) holds(p *imagefile.Picture) error {
+	if err := o.kind.Holds(p); err != nil {
+		return fmt.Errorf("%s: %w", o.path, err)
+	}
+	return nil
+}
+
+func (o *imageOutput) write(ctx context.Context, p *imagefile.Picture) error {
+	if err := o.holds(p); err != nil {
+		return err
+	}
+	return safefile.Write(ctx, o.path, func(w io.Writer) error { return o.kind.Encode(w, p) })
+}
+
+// source reads the image that the output will be made from, as it is, once it
+// is clear that the output can be written.
+func (o *imageOutput) source(name string, otherInputs ...string) (*imagefile.Picture, error) {
+	if err := safefile.Check(o.path, append(otherInputs, name)); err != nil {
+		return nil, err
+	}
+	p, err := imagefile.Read(name, imagefile.Own)
+	if err != nil {
+		return nil, err
+	}
+	return p, o.holds(p)
+}
+
+// like returns img, which it may change, at the depth and in the units of original.
+func like(original *imagefile.Picture, img image.Image) *imagefile.Picture {
+	p := *original
+	if p.Image = raster.From(img, original.Channels); !p.Deep {
+		p.RoundTo8()
+	}
+	return &p
+}

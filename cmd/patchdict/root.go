@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set when a release is built.
+var version string
+
+func newRoot() *cobra.Command {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = info.Main.Version
+	}
+	t, workers := new(terminal), 0
+	root := &cobra.Command{
+		Use:   "patchdict",
+		Short: "Learn a sparse basis from a photo",
+		Long: `patchdict learns a basis in which the blocks of a photo are sparse, draws it,
+and measures it beside the DCT and noise.
+
+sample:NAME stands for an embedded photo wherever an image can.
+Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
+		Example: `  patchdict learn sample:camera
+  patchdict compare holiday/ -o out/holiday
+  patchdict denoise night.png -o clean.png`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			if workers > 0 {
+				runtime.GOMAXPROCS(workers)
+			}
+			if output := cmd.Flag("output"); output != nil && output.Changed && output.Value.String() == "" {
+				return errors.New("the output path is empty")
+			}
+			if cmd.RunE != nil && slices.Contains(args, "") {
+				return errors.New("an input path is empty")
+			}
+			return nil
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.BoolVar(&t.json, "json", false, "print the result as JSON")
+	flags.BoolVarP(&t.quiet, "quiet", "q", false, "hide the progress bar")
+	intFlag(flags, &workers, "workers", 0, 1024, "cores to use (default all); the result does not depend on it")
+	root.AddCommand(learnCommand(t), showCommand(t), compareCommand(t), encodeCommand(t),
+		approxCommand(t), denoiseCommand(t), recoverCommand(t), samplesCommand(t))
+	return root
+}
+
+// work returns the RunE of a command whose usage has been checked.
+func work(t *terminal, run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		defer t.endProgress()
+		if err := run(cmd.Context(), args); err != nil {
+			return failure{err}
+		}
+		return nil
+	}
+}

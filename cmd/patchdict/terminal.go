@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/result"
+)
+
+// terminal puts results on stdout, and progress and notices on stderr.
+type terminal struct {
+	json, quiet bool
+	bar         *progressbar.ProgressBar
+}
+
+// progress begins a bar, if someone is watching.
+func (t *terminal) progress(label string) parallel.Progress {
+	t.endProgress()
+	if t.quiet || !term.IsTerminal(int(os.Stderr.Fd())) {
+		return nil
+	}
+	const steps = 10000
+	bar := progressbar.NewOptions(steps, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
+		progressbar.OptionSetWidth(30), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
+	t.bar = bar
+	return func(done float64) { _ = bar.Set(min(int(done*steps), steps-1)) } // a full bar would stay on the screen
+}
+
+// clearProgress makes room for a line. The bar comes back when it next moves.
+func (t *terminal) clearProgress() {
+	if t.bar != nil {
+		_ = t.bar.Clear()
+	}
+}
+
+func (t *terminal) endProgress() {
+	t.clearProgress()
+	t.bar = nil
+}
+
+func (t *terminal) notify(notices ...string) {
+	t.clearProgress()
+	for _, notice := range notices {
+		fmt.Fprintln(os.Stderr, "patchdict:", printable(notice))
+	}
+}
+
+// present prints a command's result: as JSON, or by text.
+func present[Document any](t *terminal, document Document, text func(w io.Writer)) error {
+	t.endProgress()
+	if t.json {
+		return result.WriteJSON(os.Stdout, document)
+	}
+	var lines strings.Builder
+	text(&lines)
+	_, err := io.WriteString(os.Stdout, lines.String())
+	return err
+}
+
+// printable keeps a file's name on its line, and from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func optional(v *float64) string {
+	if v == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f", *v)
+}
+
+// decibels is a PSNR, which is infinite for an exact image: null in JSON.
+type decibels float64
+
+func (d decibels) String() string {
+	if math.IsInf(float64(d), 1) {
+		return "infinite (exact)"
+	}
+	return fmt.Sprintf("%.2f dB", float64(d))
+}
+
+func (d decibels) MarshalJSON() ([]byte, error) {
+	if math.IsInf(float64(d), 1) {
+		return []byte("null"), nil
+	}
+	return fmt.Append(nil, float64(d)), nil
+}

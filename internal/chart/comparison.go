@@ -1,0 +1,94 @@
+package chart
+
+import (
+	"image"
+	"strings"
+	"unicode"
+
+	"github.com/disintegration/imaging"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/patchdict/patchdict/internal/histogram"
+)
+
+// Column is one image of a comparison.
+type Column struct {
+	Name, Figures string
+	Photo, Mosaic image.Image
+	Histograms    histogram.Views
+}
+
+// The comparison's measures, in pixels at its resolution.
+const (
+	comparisonDPI = 150
+	// PictureSide is the room for a photo or a mosaic.
+	PictureSide  = 336
+	columnWidth  = PictureSide + 24
+	titleHeight  = 54
+	plotHeight   = 230
+	bandHeight   = titleHeight + 2*(PictureSide+10) + 2*plotHeight + 14
+	headerHeight = 36
+)
+
+// Comparison draws Bai, Jiang and Sun's Figure 3: for each image its photo,
+// mosaic, histogram and zoom, one below the other. Many images wrap into bands.
+func Comparison(title string, columns []Column) image.Image {
+	bands := (len(columns) + 9) / 10
+	across := (len(columns) + bands - 1) / bands
+	width, height := max(across, 2)*columnWidth, headerHeight+bands*bandHeight
+	figure := NewFigure(float64(width)/comparisonDPI, float64(height)/comparisonDPI, comparisonDPI)
+	point := func(x, y int) vg.Point {
+		return vg.Point{X: vg.Length(x), Y: vg.Length(height - y)}.Scale(vg.Inch / comparisonDPI)
+	}
+	write := func(size vg.Length, x, y int, text string) {
+		style := textStyle(size)
+		style.XAlign, style.YAlign = draw.XCenter, draw.YTop
+		figure.FillText(style, point(x, y), text)
+	}
+	write(9, width/2, 8, title)
+	for i, column := range columns {
+		left, top := i%across*columnWidth+(width-across*columnWidth)/2, headerHeight+i/across*bandHeight
+		write(10, left+columnWidth/2, top, caption(column.Name, 30))
+		write(8, left+columnWidth/2, top+27, column.Figures)
+		top += titleHeight
+		mosaic := column.Mosaic // stays crisp, unless it is too large
+		if mosaic.Bounds().Dx() > PictureSide+8 {
+			mosaic = fit(mosaic)
+		}
+		for _, picture := range []image.Image{fit(column.Photo), mosaic} {
+			figure.paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2))
+			top += PictureSide + 10
+		}
+		whole, zoom := Whole(column.Histograms), Zoom(column.Histograms)
+		if i%across == 0 {
+			Explain(zoom)
+			zoom.Legend.TextStyle.Font.Size, zoom.Legend.ThumbnailWidth = 6, 9
+		}
+		whole.X.Label.Text = ""
+		whole.Draw(draw.Canvas{Canvas: figure.raster, Rectangle: vg.Rectangle{Min: point(left+6, top+plotHeight-14), Max: point(left+columnWidth-12, top)}})
+		zoom.Draw(draw.Canvas{Canvas: figure.raster, Rectangle: vg.Rectangle{Min: point(left+6, top+2*plotHeight), Max: point(left+columnWidth-12, top+plotHeight)}})
+	}
+	return figure.Image()
+}
+
+// fit scales photo up or down until it just fits its room.
+func fit(photo image.Image) image.Image {
+	size := photo.Bounds().Size()
+	size = size.Mul(PictureSide).Div(max(size.X, size.Y))
+	return imaging.Resize(photo, max(size.X, 1), max(size.Y, 1), imaging.Box)
+}
+
+// caption returns name on one line, with its middle cut out if it is longer than limit.
+func caption(name string, limit int) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, name))
+	if len(runes) > limit {
+		return string(runes[:limit/2]) + "…" + string(runes[len(runes)-limit/2+1:])
+	}
+	return string(runes)
+}

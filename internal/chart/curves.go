@@ -1,0 +1,75 @@
+package chart
+
+import (
+	"image"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Series is a named curve.
+type Series struct {
+	Name   string
+	Points plotter.XYs
+}
+
+// Panel is a titled plot of curves.
+type Panel struct {
+	Title  string
+	Series []Series
+}
+
+// PSNR draws the error of an approximation against the number of atoms.
+func PSNR(panel Panel) image.Image {
+	p := newPlot("atoms a block, K", "PSNR (dB)")
+	p.Title.Text, p.Legend.Left, p.Legend.XOffs = caption(panel.Title, 60), true, 8
+	for i, series := range panel.Series {
+		curve := line(series.Points, i)
+		p.Add(curve)
+		p.Legend.Add(series.Name, curve)
+	}
+	p.X.Min = 0
+	figure := NewFigure(5, 3.5, 200)
+	p.Draw(figure.Grid(1, 1)[0])
+	return figure.Image()
+}
+
+// Recovery draws fractions of success against the power of n, as Bai, Jiang and
+// Sun's Figure 1 does.
+func Recovery(panels []Panel) image.Image {
+	columns := min(len(panels), 3)
+	rows := (len(panels) + columns - 1) / columns
+	figure := NewFigure(3.2*float64(columns), 2.8*float64(rows), 200)
+	cells := figure.Grid(rows, columns)
+	// Hollow markers of falling size stay apart where curves coincide.
+	shapes := []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}}
+	for at, panel := range panels {
+		p := newPlot("power p, for m = 10·n^p samples", "fraction recovered")
+		p.Title.Text, p.Legend.Left, p.Legend.XOffs = panel.Title, true, 6
+		for i, series := range panel.Series {
+			curve := line(series.Points, i)
+			marks := &plotter.Scatter{XYs: series.Points, GlyphStyle: draw.GlyphStyle{
+				Color: curve.Color, Radius: 4.5 - 0.7*vg.Length(i%len(shapes)), Shape: shapes[i%len(shapes)],
+			}}
+			p.Add(curve, marks)
+			p.Legend.Add(series.Name, curve, marks)
+		}
+		p.Legend.Padding = 2
+		p.X.Tick.Marker, p.Y.Min, p.Y.Max = dataTicks(panel.Series[0].Points), 0, 1
+		p.Draw(cells[at])
+	}
+	return figure.Image()
+}
+
+func dataTicks(points plotter.XYs) plot.Ticker {
+	if len(points) > 8 {
+		return roundTicks{}
+	}
+	var ticks plot.ConstantTicks
+	for _, point := range points {
+		ticks = append(ticks, plot.Tick{Value: point.X, Label: number(point.X)})
+	}
+	return ticks
+}

@@ -1,0 +1,82 @@
+// Package chart draws patchdict's plots with gonum/plot, in one style.
+package chart
+
+import (
+	"image"
+	"image/color"
+	imagedraw "image/draw"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+)
+
+// palette is Okabe and Ito's, which readers with any colour vision tell apart.
+var palette = []color.RGBA{
+	{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff},
+	{0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0, 0, 0, 0xff},
+}
+
+// Figure is a white canvas.
+type Figure struct {
+	draw.Canvas
+	raster *vgimg.Canvas
+}
+
+// NewFigure returns a figure of the given size in inches.
+func NewFigure(width, height float64, dpi int) Figure {
+	raster := vgimg.NewWith(vgimg.UseWH(vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch), vgimg.UseDPI(dpi))
+	return Figure{draw.New(raster), raster}
+}
+
+// Image returns what has been drawn.
+func (f Figure) Image() image.Image { return f.raster.Image() }
+
+// paste copies picture pixel for pixel, where the canvas would resample it.
+func (f Figure) paste(picture image.Image, centre image.Point) {
+	bounds := picture.Bounds()
+	corner := centre.Sub(bounds.Size().Div(2))
+	imagedraw.Draw(f.raster.Image(), image.Rectangle{Min: corner, Max: corner.Add(bounds.Size())}, picture, bounds.Min, imagedraw.Src)
+}
+
+// Grid divides the figure into cells with margins, row by row from the top.
+func (f Figure) Grid(rows, columns int) (cells []draw.Canvas) {
+	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 14, PadY: 14, PadLeft: 6, PadRight: 10, PadTop: 6, PadBottom: 6}
+	for i := range rows * columns {
+		cells = append(cells, tiles.At(f.Canvas, i%columns, i/columns))
+	}
+	return cells
+}
+
+func sans(size vg.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+// textStyle draws text as it is: no character has a special meaning.
+func textStyle(size vg.Length) text.Style {
+	return text.Style{Color: color.Black, Font: sans(size), Handler: plot.DefaultTextHandler}
+}
+
+func newPlot(xLabel, yLabel string) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil
+	p.Title.TextStyle.Font, p.Title.Padding = sans(10), 4
+	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.ThumbnailWidth = sans(8), true, 16
+	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Label.Padding = sans(9), 3
+		axis.Tick.Label.Font, axis.Tick.Length, axis.Padding = sans(8), 4, 2
+		axis.Tick.Marker = roundTicks{}
+	}
+	return p
+}
+
+// line returns the curve through points, in the style of series number i.
+func line(points plotter.XYs, i int) *plotter.Line {
+	dashes := [][]vg.Length{nil, {4, 2}, {1.5, 1.5}, {5, 2, 1.5, 2}}
+	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: palette[i%len(palette)], Width: 1.1, Dashes: dashes[i%len(dashes)]}}
+}

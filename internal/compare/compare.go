@@ -1,0 +1,109 @@
+// Package compare ranks images by how sparse their own bases make them.
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"image/jpeg"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/result"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// MaxCross is the number of images up to which each is coded with each other's dictionary.
+const MaxCross = 50
+
+// Comparison is compare.json, and what the pictures need.
+type Comparison struct {
+	Version int     `json:"version"`
+	Images  []Entry `json:"images"` // sparsest first
+	// Cross[i][j] is the sparsity of image i in the dictionary of image j.
+	Cross   [][]float64 `json:"cross_sparsity"`
+	Failed  []string    `json:"failed"` // a message for each input that could not be used
+	Command string      `json:"command"`
+}
+
+// Entry is what is kept of one image's result: little, as there may be thousands.
+type Entry struct {
+	result.Summary
+	Source     string          `json:"source"` // the image or the result folder
+	Label      string          `json:"-"`      // as short as keeps it apart from the others
+	Photo      []byte          `json:"-"`      // a small JPEG
+	Basis      *mat.Dense      `json:"-"`
+	Histograms histogram.Views `json:"-"`
+
+	dictionary *dict.Dictionary // these two only for Cross
+	sheet      *raster.Image
+}
+
+// Run learns each image of the plan and loads each of its results. One that
+// fails is listed in Failed, and the rest are finished.
+func (p *Plan) Run(ctx context.Context, progress parallel.Progress) (*Comparison, error) {
+	c := &Comparison{Version: 1, Failed: append([]string{}, p.failed...)}
+	for i, source := range p.sources {
+		part := progress.Part(float64(i)/float64(len(p.sources)), float64(i+1)/float64(len(p.sources)))
+		entry, err := p.entry(ctx, source, part, len(c.Images) < MaxCross)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			c.Failed = append(c.Failed, err.Error())
+		} else {
+			c.Images = append(c.Images, entry)
+		}
+		part.Report(1)
+	}
+	slices.SortStableFunc(c.Images, func(a, b Entry) int { return cmp.Compare(a.Sparsity, b.Sparsity) })
+	name(c.Images)
+	if len(c.Images) > MaxCross {
+		return c, nil
+	}
+	return c, c.cross(ctx)
+}
+
+func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, forCross bool) (entry Entry, err error) {
+	var r *result.Result
+	if s.stored {
+		r, err = result.Load(s.path)
+	} else if r, err = p.job.Learn(ctx, []string{s.path}, progress); err == nil {
+		r.Summary.Command = p.command(s.path)
+	}
+	if err != nil {
+		return entry, err
+	}
+	var photo bytes.Buffer
+	if err := jpeg.Encode(&photo, r.Image.Thumbnail(chart.PictureSide).Standard(false), &jpeg.Options{Quality: 95}); err != nil {
+		return entry, err
+	}
+	entry = Entry{Summary: r.Summary, Source: s.path, Photo: photo.Bytes(), Basis: r.Dictionary.Basis, Histograms: histogram.Of(r.Coefficients())}
+	if forCross {
+		entry.dictionary, entry.sheet = r.Dictionary, r.Sheet()
+	}
+	return entry, nil
+}
+
+func (c *Comparison) cross(ctx context.Context) error {
+	for _, coded := range c.Images {
+		shape, _ := coded.dictionary.Shape()
+		y, err := patches.Cut(coded.sheet, patches.Grid{Shape: shape})
+		if err != nil {
+			return err
+		}
+		y = result.Prepare(coded.dictionary, y)
+		row := make([]float64, len(c.Images))
+		err = parallel.For(ctx, len(row), func(j int) { row[j] = dict.Measure(c.Images[j].dictionary.Encode(y)).Mean })
+		if err != nil {
+			return err
+		}
+		c.Cross = append(c.Cross, row)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package imagefile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/npyfile"
+	"github.com/patchdict/patchdict/internal/raster"
+)
+
+// Range maps the values of an array to the samples of an image.
+type Range struct {
+	Black, White float64
+	Fitted       bool // to the data, for want of a conventional range
+}
+
+func openArray(r io.Reader) (*npyfile.Array, error) {
+	array, err := npyfile.Open(r)
+	if err == nil && len(array.Shape) != 2 {
+		err = refusal{fmt.Errorf("the array has the shape %v, and an image is a 2-D array", array.Shape)}
+	} else if err == nil && !array.Numeric() {
+		err = refusal{fmt.Errorf("the array has the type %s, and only integers, float32 and float64 are read", array.Type)}
+	}
+	return array, err
+}
+
+func arrayConfig(r io.Reader) (image.Config, error) {
+	array, err := openArray(r)
+	if err != nil {
+		return image.Config{}, err
+	}
+	return image.Config{Width: array.Shape[1], Height: array.Shape[0]}, nil
+}
+
+func decodeArray(r io.Reader) (image.Image, error) {
+	array, err := openArray(r)
+	if err != nil {
+		return nil, err
+	}
+	height, width := array.Shape[0], array.Shape[1]
+	values, err := array.Read(width * height)
+	if err != nil {
+		return nil, err
+	}
+	place := func(i int) (row, column int) {
+		if array.Fortran {
+			return i % height, i / height
+		}
+		return i / width, i % width
+	}
+	if i := slices.IndexFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); i >= 0 {
+		row, column := place(i)
+		return nil, refusal{fmt.Errorf("the array holds %v at row %d, column %d", values[i], row, column)}
+	}
+	span := rangeOf(array.Type, values)
+	out := &Picture{Image: raster.New(width, height, 1), Deep: array.Type != "u1", Range: &span}
+	for i, v := range values {
+		row, column := place(i)
+		out.Pix[row*width+column] = span.sample(v)
+	}
+	return out, nil
+}
+
+// rangeOf takes a conventional range where that loses little or nothing.
+func rangeOf(dtype string, values []float64) Range {
+	low, high := slices.Min(values), slices.Max(values)
+	whole := low >= 0 && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+	switch {
+	case dtype == "u1":
+		return Range{White: 255}
+	case dtype == "u2":
+		return Range{White: raster.White}
+	case low/2 == high/2, low >= 0 && high <= 1 && high-low > 1.0/16:
+		return Range{White: 1}
+	case whole && high <= 255:
+		return Range{White: 255}
+	case whole && high <= raster.White:
+		return Range{White: raster.White}
+	case low > 0 && high-low > high/16: // zero stays black, so that a gain changes nothing
+		low = 0
+	}
+	return Range{low, high, true}
+}
+
+// Rescale brings p to the range of other, if either was fitted to its own
+// extremes, so that equal samples stand for equal values. It fails if only one
+// of them is an array, since their units are then unknown.
+func (p *Picture) Rescale(other *Picture) error {
+	fitted := func(p *Picture) bool { return p.Range != nil && p.Range.Fitted }
+	if !fitted(p) && !fitted(other) {
+		return nil
+	} else if p.Range == nil || other.Range == nil {
+		return errors.New("an array with a range of its own can be held only against another .npy in the same units")
+	}
+	for i, v := range p.Pix {
+		p.Pix[i] = other.Range.sample(p.Range.value(v))
+	}
+	p.Range = other.Range
+	return nil
+}
+
+// sample works in halves, which do not overflow.
+func (r Range) sample(value float64) uint16 {
+	return raster.Sample((value/2 - r.Black/2) / (r.White/2 - r.Black/2))
+}
+
+func (r Range) value(sample uint16) float64 {
+	share := float64(sample) / raster.White
+	return r.Black*(1-share) + r.White*share
+}

@@ -1,0 +1,60 @@
+package imagefile
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var imageExtensions = strings.Fields(".png .jpg .jpeg .jpe .jfif .gif .tif .tiff .bmp .webp .pbm .pgm .ppm .pnm .pam .npy .heic .heif .avif")
+
+// InFolder returns the images that lie directly in dir, sorted by name. It
+// passes over hidden files, and those that are images neither by content nor by
+// name. A damaged image is returned, so that reading it names it.
+func InFolder(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		name := filepath.Join(dir, entry.Name())
+		info, err := os.Stat(name)
+		if strings.HasPrefix(entry.Name(), ".") || err == nil && !info.Mode().IsRegular() {
+			continue
+		}
+		if slices.Contains(imageExtensions, strings.ToLower(filepath.Ext(name))) {
+			names = append(names, name)
+		} else if err == nil {
+			if _, err := Stat(name); !errors.Is(err, errNotImage) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names, nil
+}
+
+// IsFolder reports whether name is a folder.
+func IsFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// Expand replaces each folder among inputs by its images.
+func Expand(inputs []string) (names []string, err error) {
+	for _, input := range inputs {
+		inside := []string{input}
+		if IsFolder(input) {
+			if inside, err = InFolder(input); err != nil {
+				return nil, err
+			} else if len(inside) == 0 {
+				return nil, fmt.Errorf("%s: the folder holds no images", input)
+			}
+		}
+		names = append(names, inside...)
+	}
+	return names, nil
+}

@@ -1,0 +1,110 @@
+package imagefile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/bep/imagemeta"
+	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
+	"golang.org/x/image/webp"
+)
+
+// Kinds lists what is read.
+const Kinds = "PNG, JPEG, GIF, TIFF, BMP, WebP, Netpbm and 2-D .npy"
+
+// format is a kind of file. One without a decoder is known only to be refused.
+type format struct {
+	name   string
+	magic  string // a pattern for the first bytes, each taken as one character
+	config func(io.Reader) (image.Config, error)
+	decode func(io.Reader) (image.Image, error)
+	meta   imagemeta.ImageFormat
+}
+
+var jpegFormat = format{"JPEG", `\xff\xd8`, jpeg.DecodeConfig, jpeg.Decode, imagemeta.JPEG}
+
+var formats = []*format{
+	{name: "PNG", magic: `\x89PNG`, config: png.DecodeConfig, decode: png.Decode, meta: imagemeta.PNG},
+	&jpegFormat,
+	{name: "GIF", magic: `GIF8[79]a`, config: gif.DecodeConfig, decode: gif.Decode},
+	{name: "camera raw", magic: `II\*\x00....CR|IIR[OS]|IIU\x00|FUJIFILM|....ftypcrx`},
+	{name: "TIFF", magic: `II\*\x00|MM\x00\*`, config: tiff.DecodeConfig, decode: tiff.Decode, meta: imagemeta.TIFF},
+	{name: "BMP", magic: `BM.{13}\x00\x00\x00`, config: bmp.DecodeConfig, decode: bmp.Decode},
+	{name: "animated WebP", magic: `RIFF....WEBPVP8X....[\x02\x06\x0a\x0e\x12\x16\x1a\x1e\x22\x26\x2a\x2e\x32\x36\x3a\x3e]`},
+	{name: "WebP", magic: `RIFF....WEBP`, config: webp.DecodeConfig, decode: decodeWebP, meta: imagemeta.WebP},
+	{name: "Netpbm", magic: `P[1-6]\s+[#\d]|P7\n`, config: netpbmConfig, decode: decodeNetpbm},
+	{name: "NumPy", magic: `\x93NUMPY`, config: arrayConfig, decode: decodeArray},
+	{name: "BigTIFF", magic: `II\+\x00|MM\x00\+`},
+	{name: "AVIF", magic: `....ftypavi[fs]`},
+	{name: "HEIC", magic: `....ftyp(hei[cxms]|hev[cx]|mif1|msf1)`},
+	{name: "JPEG XL", magic: `\xff\x0a|....JXL `},
+	{name: "JPEG 2000", magic: `....jP  `},
+	{name: "floating-point PFM", magic: `P[fF]\s+\d`},
+}
+
+var errNotImage = errors.New("not an image: patchdict reads " + Kinds)
+
+func sniff(content *io.SectionReader) (*format, error) {
+	if content.Size() == 0 {
+		return nil, fmt.Errorf("the file is empty, and %w", errNotImage)
+	}
+	start := make([]byte, min(32, content.Size()))
+	if _, err := content.ReadAt(start, 0); err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	for _, b := range start {
+		text.WriteRune(rune(b))
+	}
+	for _, f := range formats {
+		if regexp.MustCompile(`(?s)^(` + f.magic + `)`).MatchString(text.String()) {
+			if f.decode == nil {
+				return nil, notRead(f.name)
+			}
+			return f, nil
+		}
+	}
+	return nil, errNotImage
+}
+
+func notRead(kind string) error {
+	return fmt.Errorf("%s is not read, only %s; convert it to PNG", kind, Kinds)
+}
+
+// refusal is an error of this package's own decoders that needs no explaining.
+type refusal struct{ error }
+
+// explain turns a decoder's error into the cause as a user would put it.
+func (f *format) explain(err error) error {
+	var (
+		tiffFeature tiff.UnsupportedError
+		jpegFeature jpeg.UnsupportedError
+	)
+	switch {
+	case errors.As(err, new(refusal)):
+		return err
+	case errors.As(err, &tiffFeature):
+		return notRead("TIFF with " + strings.NewReplacer(
+			"sample format", "floating-point or signed samples",
+			"compression value 7", "JPEG compression",
+			"compression value 6", "JPEG compression",
+			"color model", "CMYK, YCbCr or Lab colour",
+			"extra samples", "grey and alpha, or other extra samples,",
+		).Replace(string(tiffFeature)))
+	case errors.As(err, &jpegFeature):
+		return notRead(fmt.Sprintf("this kind of JPEG (%s)", string(jpegFeature)))
+	case errors.Is(err, bmp.ErrUnsupported):
+		return notRead("run-length-coded, 16-bit or OS/2 BMP")
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("the %s file is cut short", f.name)
+	}
+	return fmt.Errorf("the %s file is damaged or cut short: %w", f.name, err)
+}

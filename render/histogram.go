@@ -1,0 +1,29 @@
+package render
+
+import (
+	"errors"
+	"image"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/histogram"
+)
+
+// Histogram draws the distribution of the entries of x in two panels: the whole
+// range, with counts on a log scale that shows the tails, and a zoom about zero.
+// Both carry the zero-mean Laplace and Gaussian curves of greatest likelihood.
+func Histogram(x mat.Matrix) (image.Image, error) {
+	views := histogram.Of(x)
+	if !views.Drawable() {
+		return nil, errors.New("render: the coefficients are all zero, or not finite")
+	}
+	whole, zoom := chart.Whole(views), chart.Zoom(views)
+	whole.Title.Text, zoom.Title.Text = "Whole range", "About zero"
+	chart.Explain(zoom)
+	figure := chart.NewFigure(8, 3, 200)
+	cells := figure.Grid(1, 2)
+	whole.Draw(cells[0])
+	zoom.Draw(cells[1])
+	return figure.Image(), nil
+}

@@ -1,0 +1,77 @@
+// Package render draws atoms and coefficients as pictures fit for a paper.
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+
+	"github.com/disintegration/imaging"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/patches"
+)
+
+// Layout arranges a mosaic. The zero value works.
+type Layout struct {
+	Scale   int // how many times a tile is enlarged; 0 means to about 96 pixels, or less for many tiles
+	Gap     int // white pixels around the tiles; 0 means a sixteenth of a tile, and less than 0 none
+	Columns int // 0 means as many as make a square
+}
+
+// Mosaic draws each column of atoms as a tile, left to right and then top to
+// bottom, in colour if the columns are colour patches.
+//
+// Each tile is drawn about its own mean, which is mid-grey, and at its own
+// scale, so that its largest deviation is black or white. Pixel atoms carry
+// large and unequal means, and on a common scale half would be plain.
+func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
+	n, count := atoms.Dims()
+	shape, ok := patches.ShapeOf(n)
+	if !ok || count == 0 {
+		return nil, fmt.Errorf("render: %d atoms of %d samples make no square tiles", count, n)
+	}
+	columns := cmp.Or(layout.Columns, int(math.Ceil(math.Sqrt(float64(count)))))
+	if columns < 0 || layout.Scale < 0 {
+		return nil, fmt.Errorf("render: columns %d and scale %d must not be negative", columns, layout.Scale)
+	}
+	side := shape.Side * cmp.Or(layout.Scale, max(1, min(96, 2048/columns)/shape.Side))
+	gap := max(0, cmp.Or(layout.Gap, max(1, side/16)))
+	rows := (count + columns - 1) / columns
+	canvas := imaging.New(columns*(side+gap)+gap, rows*(side+gap)+gap, color.White)
+	for k := range count {
+		enlarged := imaging.Resize(tile(mat.Col(nil, k, atoms), shape), side, side, imaging.NearestNeighbor)
+		corner := image.Pt(k%columns, k/columns).Mul(side + gap).Add(image.Pt(gap, gap))
+		// Both are opaque, and as RGBA they are simply copied.
+		draw.Draw((*image.RGBA)(canvas), enlarged.Rect.Add(corner), (*image.RGBA)(enlarged), image.Point{}, draw.Src)
+	}
+	if shape.Color {
+		return canvas, nil
+	}
+	grey := image.NewGray(canvas.Rect)
+	for i := range grey.Pix {
+		grey.Pix[i] = canvas.Pix[4*i]
+	}
+	return grey, nil
+}
+
+// tile draws one atom, which it changes, at one pixel a sample.
+func tile(atom []float64, shape patches.Shape) *image.NRGBA {
+	floor := 1e-6 * floats.Norm(atom, math.Inf(1)) // a flat atom's rounding errors are no pattern
+	floats.AddConst(-floats.Sum(atom)/float64(len(atom)), atom)
+	scale := 0.0
+	if peak := floats.Norm(atom, math.Inf(1)); peak > floor {
+		scale = 127.5 / peak
+	}
+	out := imaging.New(shape.Side, shape.Side, color.Black)
+	for i := range shape.Side * shape.Side {
+		for c := range 3 {
+			out.Pix[4*i+c] = uint8(min(128+scale*atom[i*shape.Channels()+c%shape.Channels()], 255))
+		}
+	}
+	return out
+}

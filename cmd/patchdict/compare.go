@@ -75,9 +75,9 @@ cannot be read, the rest are finished and the exit status is 1.`,
 }
 
 func rank(w io.Writer, c *compare.Comparison, dir string) {
-	fmt.Fprintln(w, "   #        ℓ1/ℓ2    DCT  held out  its DCT  whitened  noise  image")
+	fmt.Fprintln(w, "   #           ℓ1/ℓ2    DCT  held out  its DCT  whitened  noise  image")
 	for i, e := range c.Images {
-		fmt.Fprintf(w, "%4d  %4.2f ± %4.2f  %5.2f  %8s  %7s  %8s  %5.2f  %s\n", i+1, e.Sparsity, e.SparsitySE, e.SparsityDCT,
+		fmt.Fprintf(w, "%4d  %6.3f ± %5.3f  %5.2f  %8s  %7s  %8s  %5.2f  %s\n", i+1, e.Sparsity, e.SparsitySE, e.SparsityDCT,
 			optional(e.SparsityHeldOut), optional(e.SparsityHeldOutDCT), optional(e.SparsityWhitened), e.SparsityNoise, printable(e.Label))
 	}
 	fmt.Fprintf(w, "\nLower is sparser. Wrote %s; open %s\n", printable(dir), printable(filepath.Join(dir, result.ReportFile)))

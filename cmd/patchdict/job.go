@@ -41,13 +41,13 @@ func (s *solverFlags) register(cmd *cobra.Command) {
 	flags.Uint64Var(&s.seed, "seed", 1, "of all random choices")
 }
 
-// solver returns what the flags describe. finalStep is for momentum.
-func (s *solverFlags) solver(flags *pflag.FlagSet, finalStep float64) (sphere.Solver, error) {
+// solver returns what the flags describe.
+func (s *solverFlags) solver(flags *pflag.FlagSet) (sphere.Solver, error) {
 	if s.name == logcosh {
 		return sphere.LogCosh{Mu: s.mu, Iterations: s.iterations}, nil
 	}
 	return map[solverName]sphere.Solver{
-		momentum:    sphere.Momentum{Iterations: s.iterations, FinalStep: finalStep},
+		momentum:    sphere.Momentum{Iterations: s.iterations},
 		subgradient: sphere.Subgradient{Iterations: s.iterations},
 		bfgs:        sphere.BFGS{Evaluations: s.iterations},
 	}[s.name], refuse(flags, "--solver "+string(s.name), "mu")
@@ -118,6 +118,6 @@ func (j *jobFlags) job(flags *pflag.FlagSet) (job result.Job, err error) {
 		return job, refuse(flags, method, "solver", "starts", "mu")
 	}
 	job.Record.Solver = string(j.name)
-	job.Fit.Solver, err = j.solver(flags, 0)
+	job.Fit.Solver, err = j.solver(flags)
 	return job, err
 }

@@ -49,7 +49,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 			return fmt.Errorf("each of --power %v must be finite and at least 0", e.Power)
 		}
 		e.Orthogonal, e.Starts, e.Seed = kind == "orthogonal", solving.starts, solving.seed
-		e.Solver, err = solving.solver(flags, e.Tolerance/4)
+		e.Solver, err = solving.solver(flags)
 		return err
 	}
 	cmd.RunE = work(t, func(ctx context.Context, _ []string) error {

@@ -56,7 +56,6 @@ func Recovery(panels []Panel) image.Image {
 			p.Add(curve, marks)
 			p.Legend.Add(series.Name, curve, marks)
 		}
-		p.Legend.Padding = 2
 		p.X.Tick.Marker, p.Y.Min, p.Y.Max = dataTicks(panel.Series[0].Points), 0, 1
 		p.Draw(cells[at])
 	}

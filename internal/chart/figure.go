@@ -66,6 +66,7 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 	p.BackgroundColor = nil
 	p.Title.TextStyle.Font, p.Title.Padding = sans(10), 4
 	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.ThumbnailWidth = sans(8), true, 16
+	p.Legend.Padding = 2
 	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Label.Padding = sans(9), 3

@@ -2,7 +2,7 @@ package chart
 
 import (
 	"image/color"
-	"slices"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -14,15 +14,18 @@ var barColor = color.RGBA{0xa6, 0xc8, 0xe0, 0xff}
 
 const laplaceSeries, gaussianSeries = 0, 1
 
-// Whole returns the plot of all coefficients, on a log scale.
+// Whole returns the plot of all coefficients, on a log scale. It plots the
+// logarithms: on gonum's own log scale the axis label pushes the plot down.
 func Whole(v histogram.Views) *plot.Plot {
-	p := counts(v, v.Whole, 0.5, 2)
-	p.Y.Label.Text, p.Y.Scale, p.Y.Tick.Marker = "count (log scale)", plot.LogScale{}, decadeTicks{}
+	p := counts(v, v.Whole, math.Log10, math.Log10(0.5))
+	p.Y.Label.Text, p.Y.Tick.Marker = "count (log scale)", decadeTicks{}
 	return p
 }
 
 // Zoom returns the plot of the coefficients near zero.
-func Zoom(v histogram.Views) *plot.Plot { return counts(v, v.Zoom, 0, 1.05) }
+func Zoom(v histogram.Views) *plot.Plot {
+	return counts(v, v.Zoom, func(count float64) float64 { return count }, 0)
+}
 
 // Explain adds the legend to a plot from Whole or Zoom.
 func Explain(p *plot.Plot) {
@@ -31,24 +34,24 @@ func Explain(p *plot.Plot) {
 	p.Legend.Add("Gaussian fit", line(nil, gaussianSeries))
 }
 
-func counts(v histogram.Views, bins histogram.Bins, floor, headroom float64) *plot.Plot {
+func counts(v histogram.Views, bins histogram.Bins, scale func(count float64) float64, floor float64) *plot.Plot {
 	p := newPlot("coefficient", "count")
 	var outline plotter.XYs // one polygon is drawn much sooner than a hundred bars
 	for i, count := range bins.Counts {
-		left, height := -bins.Limit+float64(i)*bins.Width(), max(float64(count), floor)
+		left, height := -bins.Limit+float64(i)*bins.Width(), max(scale(float64(count)), floor)
 		outline = append(outline, plotter.XY{X: left, Y: height}, plotter.XY{X: left + bins.Width(), Y: height})
 	}
 	p.Add(&plotter.Line{XYs: outline, FillColor: barColor})
 	for series, fitted := range [][]float64{laplaceSeries: v.Laplace(bins), gaussianSeries: v.Gaussian(bins)} {
 		var curve plotter.XYs
-		for i, y := range fitted {
-			if y > floor/1e3 {
+		for i, count := range fitted {
+			if y := scale(count); y > floor-3 { // what lies a little below the floor is clipped to it
 				curve = append(curve, plotter.XY{X: bins.Limit * (2*float64(i)/float64(len(fitted)-1) - 1), Y: y})
 			}
 		}
 		p.Add(line(curve, series))
 	}
 	p.X.Min, p.X.Max = -bins.Limit, bins.Limit
-	p.Y.Min, p.Y.Max = floor, headroom*max(p.Y.Max, float64(slices.Max(bins.Counts)), 1)
+	p.Y.Min, p.Y.Max = floor, 1.05*max(p.Y.Max, 1)
 	return p
 }

@@ -40,12 +40,12 @@ func number(v float64) string {
 	return strings.Replace(strconv.FormatFloat(v, 'g', 6, 64), "-", "−", 1) + suffix
 }
 
-// decadeTicks marks the powers of ten from 1 on.
+// decadeTicks marks the powers of ten from 1 on, on an axis of logarithms.
 type decadeTicks struct{}
 
 func (decadeTicks) Ticks(_, high float64) (ticks []plot.Tick) {
-	for v := 1.0; v <= high; v *= 10 {
-		ticks = append(ticks, plot.Tick{Value: v, Label: number(v)})
+	for power := 0.0; power <= high; power++ {
+		ticks = append(ticks, plot.Tick{Value: power, Label: number(math.Pow(10, power))})
 	}
 	return ticks
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/result"
-	"github.com/patchdict/patchdict/patches"
 )
 
 // MaxCross is the number of images up to which each is coded with each other's dictionary.
@@ -26,10 +25,12 @@ const MaxCross = 50
 type Comparison struct {
 	Version int     `json:"version"`
 	Images  []Entry `json:"images"` // sparsest first
-	// Cross[i][j] is the sparsity of image i in the dictionary of image j.
-	Cross   [][]float64 `json:"cross_sparsity"`
-	Failed  []string    `json:"failed"` // a message for each input that could not be used
-	Command string      `json:"command"`
+	// Cross[i][j] is the sparsity of image i under the filters of image j. In
+	// CrossBasis it keeps its own whitening, and takes only j's basis.
+	Cross      [][]float64 `json:"cross_sparsity"`
+	CrossBasis [][]float64 `json:"cross_sparsity_basis"`
+	Failed     []string    `json:"failed"` // a message for each input that could not be used
+	Command    string      `json:"command"`
 }
 
 // Entry is what is kept of one image's result: little, as there may be thousands.
@@ -88,22 +89,4 @@ func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, 
 		entry.dictionary, entry.sheet = r.Dictionary, r.Sheet()
 	}
 	return entry, nil
-}
-
-func (c *Comparison) cross(ctx context.Context) error {
-	for _, coded := range c.Images {
-		shape, _ := coded.dictionary.Shape()
-		y, err := patches.Cut(coded.sheet, patches.Grid{Shape: shape})
-		if err != nil {
-			return err
-		}
-		y = result.Prepare(coded.dictionary, y)
-		row := make([]float64, len(c.Images))
-		err = parallel.For(ctx, len(row), func(j int) { row[j] = dict.Measure(c.Images[j].dictionary.Encode(y)).Mean })
-		if err != nil {
-			return err
-		}
-		c.Cross = append(c.Cross, row)
-	}
-	return nil
 }

@@ -88,7 +88,7 @@ func (c *Comparison) writeFigure(w io.Writer) error {
 			return err
 		}
 		columns[i] = chart.Column{
-			Name: e.Label, Figures: fmt.Sprintf("ℓ1/ℓ2 %.2f ± %.2f, DCT %.2f", e.Sparsity, e.SparsitySE, e.SparsityDCT),
+			Name: e.Label, Figures: fmt.Sprintf("ℓ1/ℓ2 %.3f ± %.3f, DCT %.3f", e.Sparsity, e.SparsitySE, e.SparsityDCT),
 			Photo: photo, Mosaic: mosaic, Histograms: e.Histograms,
 		}
 	}

@@ -94,6 +94,16 @@ func (e Experiment) Run(ctx context.Context, progress parallel.Progress, done fu
 	return nil
 }
 
+// solver has momentum polish to the tolerance, and on batches large enough for
+// the starts to spread over all atoms where θ is large.
+func (e Experiment) solver(n int) sphere.Solver {
+	if momentum, ok := e.Solver.(sphere.Momentum); ok {
+		momentum.Batch, momentum.FinalStep = 12*n, e.Tolerance/2
+		return momentum
+	}
+	return e.Solver
+}
+
 // cost is roughly proportional to the time of an instance, for the time left.
 func (e Experiment) cost(c Cell) float64 {
 	seen := c.M
@@ -128,7 +138,7 @@ func (e Experiment) instance(ctx context.Context, c Cell, instance int, progress
 	found := map[int]bool{}
 	for used := 0; used < budget && len(found) < wanted; used += wave {
 		solutions, err := sphere.Solve(ctx, y, sphere.Settings{
-			Solver: e.Solver, Starts: min(wave, budget-used), Seed: seed + uint64(used)<<32,
+			Solver: e.solver(c.N), Starts: min(wave, budget-used), Seed: seed + uint64(used)<<32,
 			Progress: progress.Part(float64(used)/float64(budget), float64(min(used+wave, budget))/float64(budget)),
 		})
 		if err != nil {

@@ -32,12 +32,13 @@ type comparisonData struct {
 	Labels     []string          `json:"labels"`
 	Histograms []histogram.Views `json:"histograms"`
 	Cross      [][]float64       `json:"cross"`
+	CrossBasis [][]float64       `json:"crossBasis"`
 }
 
 // Comparison writes the page of a comparison.
 func Comparison(w io.Writer, c *compare.Comparison) error {
 	const thumbnailSide = 128
-	page := comparisonPage{Comparison: c, MaxCross: compare.MaxCross, Data: comparisonData{Cross: c.Cross}}
+	page := comparisonPage{Comparison: c, MaxCross: compare.MaxCross, Data: comparisonData{Cross: c.Cross, CrossBasis: c.CrossBasis}}
 	for i := range c.Images {
 		e := &c.Images[i]
 		photo, err := jpeg.Decode(bytes.NewReader(e.Photo))

@@ -22,25 +22,28 @@ import (
 // last tenth of the annealing on.
 type Momentum struct {
 	Iterations int // of annealing; 0 means 220
+	// Batch is the size of the first minibatch; 0 means 2·max(n, 48), which suits
+	// photos. A flat landscape needs more: there the noise of small batches herds
+	// the starts into a few of the minima.
+	Batch int
 	// FinalStep ends the polishing; 0 means 0.02. At a sharp minimum, such as a
 	// planted atom, the distance that remains is a fraction of it.
 	FinalStep float64
 }
 
 const (
-	inertia               = 0.6
-	firstStep, lastStep   = 0.7, 0.1
-	firstBatch, lastBatch = 2, 11 // times n
-	leastDimension        = 48    // the n by which batches are sized at least
-	apart                 = 0.4   // the part of the annealing in which each group has its own batches
-	polishRate            = 0.75
-	stageLength           = 16   // steps between two searches for starts that have met
-	sameBasin             = 0.98 // |cos|
+	inertia             = 0.6
+	firstStep, lastStep = 0.7, 0.1
+	batchGrowth         = 5.5
+	apart               = 0.4 // the part of the annealing in which each group has its own batches
+	polishRate          = 0.75
+	stageLength         = 16   // steps between two searches for starts that have met
+	sameBasin           = 0.98 // |cos|
 )
 
 // Validate reports a parameter that is out of range.
 func (m Momentum) Validate() error {
-	return errors.Join(notNegative("iterations", float64(m.Iterations)), notNegative("the final step", m.FinalStep))
+	return errors.Join(notNegative("iterations", float64(m.Iterations)), notNegative("the batch", float64(m.Batch)), notNegative("the final step", m.FinalStep))
 }
 
 // schedule returns the length of step k and the size of its batch.
@@ -48,8 +51,8 @@ func (m Momentum) schedule(k, n int) (step float64, batch int) {
 	if k >= m.Iterations {
 		return lastStep * math.Pow(polishRate, float64(k+1-m.Iterations)), minibatch.Largest(n)
 	}
-	return minibatch.Geometric(firstStep, lastStep, k, m.Iterations),
-		int(minibatch.Geometric(firstBatch, lastBatch, k, m.Iterations) * float64(max(n, leastDimension)))
+	size := minibatch.Geometric(1, batchGrowth, k, m.Iterations) * float64(cmp.Or(m.Batch, 2*max(n, 48)))
+	return minibatch.Geometric(firstStep, lastStep, k, m.Iterations), int(min(size, float64(minibatch.Largest(n))))
 }
 
 func (m Momentum) descend(ctx context.Context, r *run) error {

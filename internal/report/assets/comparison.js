@@ -43,8 +43,8 @@ rows.forEach((row, i) => {
   }
 });
 
-if (data.cross) {
-  const low = Math.min(...data.cross.flat()), high = Math.max(...data.cross.flat(), low + 0.1);
+function heatMap(id, scores) {
+  const low = Math.min(...scores.flat()), high = Math.max(...scores.flat(), low + 0.1);
   const cell = (i) => (value, j) => {
     const t = (value - low) / (high - low);
     return element("td", {
@@ -54,9 +54,13 @@ if (data.cross) {
     }, value.toFixed(2));
   };
   const numbers = data.labels.map((label, j) => element("th", { scope: "col", title: label }, j + 1));
-  byId("cross").classList.toggle("dense", data.labels.length > 15);
-  byId("cross").append(
+  byId(id).classList.toggle("dense", data.labels.length > 15);
+  byId(id).append(
     element("thead", {}, element("tr", {}, element("td"), ...numbers)),
-    element("tbody", {}, ...data.cross.map((row, i) => element("tr", {}, element("th", { scope: "row" }, `${i + 1} ${data.labels[i]}`), ...row.map(cell(i))))));
-  showScale(byId("cross-scale"), low, high);
+    element("tbody", {}, ...scores.map((row, i) => element("tr", {}, element("th", { scope: "row" }, `${i + 1} ${data.labels[i]}`), ...row.map(cell(i))))));
+  showScale(byId(`${id}-scale`), low, high);
+}
+if (data.cross) {
+  heatMap("cross-basis", data.crossBasis);
+  heatMap("cross", data.cross);
 }

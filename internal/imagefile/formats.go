@@ -29,7 +29,7 @@ type format struct {
 	meta   imagemeta.ImageFormat
 }
 
-var jpegFormat = format{"JPEG", `\xff\xd8`, jpeg.DecodeConfig, jpeg.Decode, imagemeta.JPEG}
+var jpegFormat = format{"JPEG", `\xff\xd8`, jpeg.DecodeConfig, decodeJPEG, imagemeta.JPEG}
 
 var formats = []*format{
 	{name: "PNG", magic: `\x89PNG`, config: png.DecodeConfig, decode: png.Decode, meta: imagemeta.PNG},

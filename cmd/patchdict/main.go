@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -57,6 +58,6 @@ func conclude(err error) int {
 		fmt.Fprintln(os.Stderr, "patchdict:", printable(err.Error()))
 		return exitFailed
 	}
-	fmt.Fprintf(os.Stderr, "patchdict: %v (see --help)\n", err)
+	fmt.Fprintf(os.Stderr, "patchdict: %s (see --help)\n", strings.Join(strings.Fields(err.Error()), " "))
 	return exitUsage
 }

@@ -18,8 +18,8 @@ import (
 // It then polishes on large batches, with steps that go on shrinking. At first
 // the starts see different batches, so that their luck is independent. Later
 // all see the same, so that those in one basin soon coincide, and only one of
-// them is carried on. A start has converged if it stayed in its basin from the
-// last tenth of the annealing on.
+// them is carried on. A start has converged if it stayed in one basin from the
+// last tenth of the annealing, and at least its last 20 steps, to the end.
 type Momentum struct {
 	Iterations int // of annealing; 0 means 220
 	// Batch is the size of the first minibatch; 0 means 2·max(n, 48), which suits
@@ -38,6 +38,7 @@ const (
 	apart               = 0.4 // the part of the annealing in which each group has its own batches
 	polishRate          = 0.75
 	stageLength         = 16   // steps between two searches for starts that have met
+	settling            = 20   // the fewest steps in which a start that is still descending leaves its place
 	sameBasin           = 0.98 // |cos|
 )
 
@@ -58,7 +59,7 @@ func (m Momentum) schedule(k, n int) (step float64, batch int) {
 func (m Momentum) descend(ctx context.Context, r *run) error {
 	m.Iterations = cmp.Or(m.Iterations, 220)
 	polish := max(0, int(math.Log(cmp.Or(m.FinalStep, 0.02)/lastStep)/math.Log(polishRate)))
-	n, total, late := r.blocks.Cols, m.Iterations+polish, m.Iterations*9/10
+	n, total, late := r.blocks.Cols, m.Iterations+polish, m.Iterations-max(m.Iterations/10, settling)
 	stream := minibatch.New(r.blocks, r.rng)
 	velocities, latePoints := kernel.New[float32](r.points.Rows, n), kernel.New[float32](r.points.Rows, n)
 

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/testimage"
+)
+
+func TestApproxWithAllAtomsIsExact(t *testing.T) {
+	d := newDesk(t)
+	d.save("grey.png", testimage.Photo(37, 9, 1))
+	d.save("colour.bmp", testimage.Photo(19, 30, 3))
+	d.save("deep.tif", testimage.Noise(21, 17, 1, 1<<16, 1))
+	for _, name := range []string{"grey.png", "colour.bmp", "deep.tif"} {
+		stdout, _ := d.run(exitDone, "approx", name, "--keep", "64", "-o", "out.png")
+		d.mentions(stdout, "exact")
+		if got, want := d.picture("out.png"), d.picture(name); !slices.Equal(got.Pix, want.Pix) || got.Size() != want.Size() || got.Deep != want.Deep {
+			t.Errorf("%s changed", name)
+		}
+	}
+}
+
+func TestDenoiseKeepsSizeColourAndDepth(t *testing.T) {
+	d := newDesk(t)
+	for _, channels := range []int{1, 3} {
+		for _, deep := range []bool{false, true} {
+			clean := testimage.Photo(43, 37, channels)
+			noisy := testimage.Noisy(clean, 20.0/255)
+			if !deep {
+				noisy.RoundTo8()
+			}
+			d.save("clean.png", clean)
+			d.save("noisy.png", noisy)
+			stdout, _ := d.run(exitDone, strings.Fields("denoise noisy.png --sigma 20 --reference clean.png --json -o out.png")...)
+			got, figures := d.picture("out.png"), decode[denoised](d, stdout)
+			if got.Size() != clean.Size() || got.Channels != channels || got.Deep != deep || *figures.PSNR < *figures.NoisyPSNR+6 {
+				t.Errorf("%d channels, deep %t: %v, %s", channels, deep, got.Size(), stdout)
+			}
+		}
+	}
+}
+
+func TestEncodeGivesTheCoefficientsOfLearn(t *testing.T) {
+	d := newDesk(t)
+	d.save("a.png", testimage.Photo(83, 62, 3))
+	d.learn("a.png --patch 4")
+	d.run(exitDone, "encode", "a.png", "--dict", "result/dictionary.npz", "-o", "x.npy")
+	var x mat.Dense
+	if err := npy.Read(bytes.NewReader(d.read("x.npy")), &x); err != nil || !mat.Equal(&x, d.load("result").X) {
+		t.Errorf("they differ: %v", err)
+	}
+}

@@ -1,0 +1,85 @@
+package dict
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/precond"
+	"github.com/patchdict/patchdict/samples"
+)
+
+// skewed returns a dictionary of 3×3 patches whose atoms are far from orthogonal.
+func skewed(t testing.TB) *Dictionary {
+	white, err := precond.New(samples.Planted(samples.Orthogonal(9, 1), 12, 1, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := New(samples.Orthogonal(9, 2), white.P, white.Inverse)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.Settings = Settings{Method: "sphere", Seed: math.MaxUint64, Stride: 3}
+	return d
+}
+
+func TestMeasure(t *testing.T) {
+	got := Measure(mat.NewDense(4, 3, []float64{5, 0, -1, 0, 0, 1, 0, 0, 1, 0, 1e-12, -1}))
+	if want := (Sparsity{Mean: 1.5, StandardError: 0.5, Zero: 1}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if got := Measure(mat.NewDense(2, 2, nil)); got != (Sparsity{Zero: 2}) {
+		t.Errorf("zero blocks: got %+v", got)
+	}
+}
+
+func TestNoiseSparsityIsThatOfNoise(t *testing.T) {
+	for _, r := range []int{2, 64} {
+		got := Measure(samples.Planted(kernel.Identity[float64](r), 5000, 1, 1))
+		if math.Abs(got.Mean-NoiseSparsity(r)) > 4*got.StandardError {
+			t.Errorf("r = %d: noise scores %+v, and the formula %v", r, got, NoiseSparsity(r))
+		}
+	}
+}
+
+func TestDCTIsOrthonormalAndBeginsFlat(t *testing.T) {
+	for _, shape := range []patches.Shape{{}, {Side: 3, Color: true}} {
+		d := DCT(shape)
+		if first := mat.Col(nil, 0, d.Basis); d.Len() != shape.Len() || d.Coherence() > 1e-14 || floats.Max(first) != floats.Min(first) {
+			t.Errorf("%+v: %d atoms of coherence %g", shape, d.Len(), d.Coherence())
+		}
+	}
+}
+
+// Each step of the pursuit must be the best single addition by least squares.
+func TestPursuitIsGreedyLeastSquares(t *testing.T) {
+	y := mat.DenseCopyOf(samples.Planted(samples.Orthogonal(9, 3), 1, 1, 4))
+	for _, d := range []*Dictionary{skewed(t), DCT(patches.Shape{Side: 3})} {
+		pursuit := NewPursuit(d)
+		residual := func(fit *mat.Dense) float64 {
+			return math.Pow(floats.Distance(fit.RawMatrix().Data, y.RawMatrix().Data, 2), 2) / 9
+		}
+		chosen := map[int]bool{}
+		var columns []float64
+		for keep := 1; keep <= 9; keep++ {
+			want, best := math.Inf(1), 0
+			for k := range 9 {
+				atoms := mat.NewDense(keep, 9, append(columns, mat.Col(nil, k, d.Atoms)...)).T()
+				var x mat.Dense
+				if !chosen[k] && x.Solve(atoms, y) == nil && residual(kernel.Product(atoms, &x)) < want {
+					want, best = residual(kernel.Product(atoms, &x)), k
+				}
+			}
+			chosen[best], columns = true, append(columns, mat.Col(nil, best, d.Atoms)...)
+			x := pursuit.Encode(y, keep)
+			used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
+			if got, told := residual(d.Decode(x)), pursuit.Errors(y)[keep]; used != keep || math.Abs(got-want) > 1e-10 || math.Abs(told-want) > 1e-10 {
+				t.Errorf("%s, %d atoms: %d used, error %g, reported %g, want %g", d.Settings.Method, keep, used, got, told, want)
+			}
+		}
+	}
+}

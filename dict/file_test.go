@@ -1,0 +1,129 @@
+package dict
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"runtime"
+	"strings"
+	"testing"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"gonum.org/v1/gonum/mat"
+)
+
+func written(t testing.TB, d *Dictionary) []byte {
+	var file bytes.Buffer
+	if err := d.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func read(file []byte) (*Dictionary, error) { return Read(bytes.NewReader(file), int64(len(file))) }
+
+// replaced returns the archive with one member's content changed, or left out if that is nil.
+func replaced(t testing.TB, file []byte, name string, content []byte) []byte {
+	from, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out bytes.Buffer
+	to := zip.NewWriter(&out)
+	for _, member := range from.File {
+		if member.Name != name {
+			to.Copy(member)
+		} else if content != nil {
+			w, _ := to.CreateHeader(&zip.FileHeader{Name: name})
+			w.Write(content)
+		}
+	}
+	to.Close()
+	return out.Bytes()
+}
+
+func header(dictionary string) []byte {
+	return fmt.Appendf(nil, "\x93NUMPY\x01\x00%c\x00%s\n", len(dictionary)+1, dictionary)
+}
+
+func array[Value int64 | *mat.Dense](v Value) []byte {
+	var out bytes.Buffer
+	npy.Write(&out, v)
+	return out.Bytes()
+}
+
+func TestFileRoundTrip(t *testing.T) {
+	want := skewed(t)
+	got, err := read(written(t, want))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(written(t, got), written(t, want)) || !mat.Equal(got.Filters, want.Filters) || got.Settings != want.Settings {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestReadRefusesWithTheCause(t *testing.T) {
+	good := written(t, skewed(t))
+	flipped := bytes.Clone(good)
+	flipped[bytes.Index(good, []byte("whitening.npy"))+200] ^= 1
+	notANumber := mat.NewDense(9, 9, nil)
+	notANumber.Set(3, 3, math.NaN())
+	for cause, file := range map[string][]byte{
+		"not a dictionary file":  []byte("hello"),
+		"cut short":              good[:len(good)/2],
+		"checksum":               flipped,
+		`no array "version"`:     replaced(t, good, "version.npy", nil),
+		"version 2, newer":       replaced(t, good, "version.npy", array(int64(2))),
+		"[100000 100000]":        replaced(t, good, "basis.npy", header("{'descr': '<f8', 'fortran_order': False, 'shape': (100000, 100000), }")),
+		"array is cut short":     replaced(t, good, "basis.npy", header("{'descr': '<f8', 'fortran_order': False, 'shape': (1024, 1024), }")),
+		"header is too long":     replaced(t, good, "basis.npy", []byte("\x93NUMPY\x02\x00\xff\xff\xff\xff{'descr'")),
+		"header is damaged":      replaced(t, good, "basis.npy", header("{'shape': 'fortran_order': 'descr': }")),
+		"NaN":                    replaced(t, good, "atoms.npy", array(notANumber)),
+		"shapes do not fit":      replaced(t, good, "atoms.npy", array(mat.NewDense(9, 8, nil))),
+		"not the inverse":        replaced(t, good, "atoms.npy", array(mat.NewDense(9, 9, nil))),
+		"meta.json":              replaced(t, good, "meta.json", nil),
+		"does not fit atoms of ": replaced(t, good, "meta.json", []byte(`{"patch": {"height": 8, "width": 8, "channels": 1}}`)),
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := read(file)
+		runtime.ReadMemStats(&after)
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("want %q, got %v", cause, err)
+		}
+		if spent := after.TotalAlloc - before.TotalAlloc; spent > 1<<20 {
+			t.Errorf("%q: allocated %d bytes", cause, spent)
+		}
+	}
+}
+
+// FuzzRead changes whole files, and single members under a right checksum, so
+// that damage gets past the archive. What is accepted must be usable.
+func FuzzRead(f *testing.F) {
+	good := written(f, skewed(f))
+	archive, _ := zip.NewReader(bytes.NewReader(good), int64(len(good)))
+	for i, member := range archive.File {
+		r, _ := member.Open()
+		content, _ := io.ReadAll(r)
+		f.Add(uint8(i), content)
+	}
+	f.Add(uint8(len(archive.File)), good)
+	f.Fuzz(func(t *testing.T, member uint8, file []byte) {
+		if i := int(member) % (len(archive.File) + 1); i < len(archive.File) {
+			file = replaced(t, good, archive.File[i].Name, file)
+		}
+		d, err := read(file)
+		if err != nil {
+			return
+		}
+		if sparsity := Measure(d.Encode(d.Atoms)).Mean; math.IsNaN(sparsity) {
+			t.Error("an accepted dictionary gives NaN")
+		}
+		if _, err := read(written(t, d)); err != nil {
+			t.Errorf("an accepted dictionary cannot be stored: %v", err)
+		}
+	})
+}

@@ -1,0 +1,28 @@
+package histogram
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/samples"
+)
+
+func TestCount(t *testing.T) {
+	got := Count(mat.NewDense(1, 6, []float64{-3, 0, 0.9, 1.1, 3, 3.1}), 3, 1)
+	if !slices.Equal(got.Counts, []int{1, 2, 2}) {
+		t.Errorf("got %v", got.Counts)
+	}
+}
+
+func TestGaussianCurveFitsGaussianData(t *testing.T) {
+	v := Of(samples.Planted(samples.Orthogonal(10, 1), 20000, 1, 1))
+	gaussian, laplace := v.Gaussian(v.Whole), v.Laplace(v.Whole)
+	want, middle := float64(v.Whole.Counts[len(v.Whole.Counts)/2]), len(gaussian)/2
+	// With equal mean |x|, the Laplace density at 0 is π/2 times the Gaussian's.
+	if math.Abs(gaussian[middle]-want) > 4*math.Sqrt(want) || math.Abs(laplace[middle]/gaussian[middle]-math.Pi/2) > 0.06 {
+		t.Errorf("the middle bin holds %v, and the curves expect %v and %v", want, gaussian[middle], laplace[middle])
+	}
+}

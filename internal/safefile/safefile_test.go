@@ -1,0 +1,121 @@
+package safefile
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+var set = Set{Seal: "seal", Others: []string{"a", "b", "optional"}}
+
+func text(content string) Content {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	}
+}
+
+func fullDisk(w io.Writer) error {
+	w.Write(make([]byte, 1<<17))
+	return syscall.ENOSPC
+}
+
+// earlier returns a folder with an old set and a file of the user's.
+func earlier(t *testing.T) (dir string, contents map[string]string) {
+	dir = t.TempDir()
+	contents = map[string]string{"seal": "old", "a": "old", "b": "old", "optional": "old", "notes": "mine"}
+	for name, content := range contents {
+		os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666)
+	}
+	return dir, contents
+}
+
+func expect(t *testing.T, dir string, want map[string]string) {
+	t.Helper()
+	got := map[string]string{}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		content, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
+		got[entry.Name()] = string(content)
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("the folder holds %v, want %v", got, want)
+	}
+}
+
+var renewed = map[string]string{"seal": "new", "a": "new", "b": "new", "notes": "mine"}
+
+func TestWriteReplacesTheSetAndNothingElse(t *testing.T) {
+	dir, _ := earlier(t)
+	os.Mkdir(filepath.Join(dir, partialPrefix+"of-a-killed-process"), 0o777)
+	if err := set.Write(t.Context(), dir, map[string]Content{"seal": text("new"), "a": text("new"), "b": text("new")}); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, dir, renewed)
+}
+
+func TestFailureLeavesWhatWasThere(t *testing.T) {
+	dir, old := earlier(t)
+	if err := set.Write(t.Context(), dir, map[string]Content{"seal": text("new"), "a": text("new"), "b": fullDisk}); !errors.Is(err, syscall.ENOSPC) {
+		t.Errorf("got %v", err)
+	}
+	if err := Write(t.Context(), filepath.Join(dir, "a"), fullDisk); !errors.Is(err, syscall.ENOSPC) {
+		t.Errorf("got %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	if err := set.Write(ctx, dir, map[string]Content{"seal": func(io.Writer) error { cancel(); return nil }}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	expect(t, dir, old)
+}
+
+// A process may die after any of the steps that follow the commit.
+func TestKillAfterTheCommitIsCompleted(t *testing.T) {
+	steps := []string{"-optional", "-seal", "a", "b", "seal"}
+	for done := range len(steps) + 1 {
+		dir, _ := earlier(t)
+		os.Mkdir(filepath.Join(dir, incoming), 0o777)
+		for _, name := range steps[2:] {
+			os.WriteFile(filepath.Join(dir, incoming, name), []byte("new"), 0o666)
+		}
+		for _, step := range steps[:done] {
+			if step[0] == '-' {
+				os.Remove(filepath.Join(dir, step[1:]))
+			} else {
+				os.Rename(filepath.Join(dir, incoming, step), filepath.Join(dir, step))
+			}
+		}
+		if !set.Sealed(dir) {
+			t.Errorf("killed after %d steps: no set", done)
+		}
+		expect(t, dir, renewed)
+	}
+}
+
+func TestCheck(t *testing.T) {
+	dir, old := earlier(t)
+	path := func(name string) string { return filepath.Join(dir, name) }
+	if err := errors.Join(set.Check(dir, []string{path("notes")}), set.Check(path("new/deeper"), nil), Check(path("new/file"), nil)); err != nil {
+		t.Error(err)
+	}
+	expect(t, dir, old)
+	refusals := map[string]error{
+		"a set over an input":  set.Check(dir, []string{path("a")}),
+		"a file over an input": Check(path("a"), []string{dir + "/./a"}),
+		"a set in a file":      set.Check(path("notes"), nil),
+		"a file in a file":     Check(path("notes/file"), nil),
+		"a file over a folder": Check(dir, nil),
+	}
+	os.Remove(path("seal"))
+	refusals["a set over files that are not a set's"] = set.Check(dir, nil)
+	for what, err := range refusals {
+		if err == nil {
+			t.Errorf("allowed %s", what)
+		}
+	}
+}

@@ -1,0 +1,30 @@
+package learn_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/samples"
+)
+
+func Example() {
+	photo, err := samples.Image("camera")
+	if err != nil {
+		log.Fatal(err)
+	}
+	y, err := patches.Cut(photo, patches.Grid{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := learn.Fit(context.Background(), y, learn.Settings{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	d := result.Dictionary
+	fmt.Printf("%d atoms from %d starts, ℓ1/ℓ2 %.1f\n", d.Len(), result.FirstRound.Starts, dict.Measure(d.Encode(y)).Mean)
+	// Output: 64 atoms from 1331 starts, ℓ1/ℓ2 5.2
+}

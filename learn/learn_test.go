@@ -1,0 +1,154 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/learn/sphere"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/samples"
+)
+
+var methods = []Method{Sphere, Deflate, Joint, Orthonormal}
+
+func mustFit(t testing.TB, y mat.Matrix, settings Settings) *Result {
+	t.Helper()
+	result, err := Fit(t.Context(), y, settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// smallBlocks returns 625 blocks of 25 pixels: two groups of lanes, one part empty.
+func smallBlocks() *mat.Dense {
+	y, _ := patches.Cut(testimage.Photo(125, 125, 1), patches.Grid{Shape: patches.Shape{Side: 5}})
+	return y
+}
+
+func TestPlantedAtomsComeBack(t *testing.T) {
+	const n = 30
+	truth := samples.Orthogonal(n, 7)
+	y := samples.Planted(truth, 9000, 0.3, 7)
+	for _, method := range methods[:3] {
+		cosines := kernel.Product(truth.T(), mustFit(t, y, Settings{Method: method}).Dictionary.Basis)
+		for k := range n {
+			if best := floats.Norm(cosines.RawRowView(k), math.Inf(1)); best < 0.99 {
+				t.Errorf("%v: atom %d is found only to |cos| %.4f", method, k, best)
+			}
+		}
+	}
+}
+
+func TestDictionaryIsOrderedSignedAndInvertible(t *testing.T) {
+	y := smallBlocks()
+	untouched := mat.DenseCopyOf(y)
+	for _, method := range methods {
+		for _, center := range []bool{false, true} {
+			var reports []float64
+			result := mustFit(t, y, Settings{Method: method, Center: center, Progress: func(done float64) { reports = append(reports, done) }})
+			d, data := result.Dictionary, y
+			if center {
+				data = patches.Center(y)
+			}
+			responses := kernel.Product(d.Basis.T(), kernel.Product(d.Whitening, data))
+			flatLast, previous := center || method == Orthonormal, 0.0
+			for k := range d.Len() {
+				atom, norm := mat.Col(nil, k, d.Basis), floats.Norm(responses.RawRowView(k), 1)
+				if math.Abs(floats.Norm(atom, 2)-1) > 1e-12 || floats.Max(atom) < -floats.Min(atom) {
+					t.Errorf("%v: atom %d is not a unit vector with its largest entry positive", method, k)
+				}
+				if flatLast && k == d.Len()-1 {
+					if floats.Max(atom)-floats.Min(atom) > 1e-15 {
+						t.Errorf("%v: the last atom is not flat", method)
+					}
+				} else if norm < previous*(1-1e-4) { // the order is found in float32
+					t.Errorf("%v: atom %d is sparser than the one before", method, k)
+				}
+				previous = norm
+			}
+			if d.Len() != 25 || !mat.EqualApprox(d.Decode(d.Encode(y)), y, 1e-9) || len(result.Warnings) > 0 {
+				t.Errorf("%v, centred %t: %d atoms do not give the blocks back, or it warns: %q", method, center, d.Len(), result.Warnings)
+			}
+			if method != Sphere && d.Coherence() > 1e-12 {
+				t.Errorf("%v is not orthonormal: %g", method, d.Coherence())
+			}
+			if !slices.IsSortedFunc(reports, func(a, b float64) int { return int(1e9 * (a - b)) }) || reports[len(reports)-1] != 1 {
+				t.Errorf("%v: progress does not rise to 1", method)
+			}
+		}
+	}
+	if !mat.Equal(y, untouched) {
+		t.Error("Fit changed its input")
+	}
+}
+
+func TestSeedAloneDecidesTheResult(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	y := smallBlocks()
+	for _, settings := range []Settings{
+		{}, {Method: Deflate}, {Method: Joint}, {Method: Orthonormal},
+		{Solver: sphere.BFGS{Evaluations: 20}, Starts: 40},
+	} {
+		runtime.GOMAXPROCS(1)
+		want := mustFit(t, y, settings).Dictionary
+		runtime.GOMAXPROCS(5)
+		if got := mustFit(t, y, settings).Dictionary; !mat.Equal(got.Filters, want.Filters) {
+			t.Errorf("%+v: 1 and 5 cores differ", settings)
+		}
+	}
+	if mat.Equal(mustFit(t, y, Settings{Seed: 1}).Dictionary.Basis, mustFit(t, y, Settings{Seed: 2}).Dictionary.Basis) {
+		t.Error("two seeds give one basis")
+	}
+}
+
+func TestFirstRoundAccountsForEveryStart(t *testing.T) {
+	round := mustFit(t, smallBlocks(), Settings{Starts: 101}).FirstRound
+	total := 0
+	for _, minimum := range round.Minima {
+		total += minimum.Starts
+	}
+	if total != 101 || round.Starts != 101 || round.BestObjective > round.MeanObjective {
+		t.Errorf("the minima hold %d starts of %+v", total, round)
+	}
+}
+
+func TestPaperPruningWarns(t *testing.T) {
+	result := mustFit(t, smallBlocks(), Settings{Prune: PrunePaper, Starts: 10})
+	warnings := strings.Join(result.Warnings, "\n")
+	if result.Dictionary.Len() != 25 || !strings.Contains(warnings, "fewer than 25") || !strings.Contains(warnings, "condition number") {
+		t.Errorf("%d atoms, and the warnings are: %s", result.Dictionary.Len(), warnings)
+	}
+}
+
+func TestFitRefuses(t *testing.T) {
+	y := smallBlocks()
+	for _, settings := range []Settings{
+		{Method: 9}, {Starts: -1}, {Method: Joint, Starts: 5}, {Method: Deflate, Prune: PrunePaper}, {Iterations: 5}, {Solver: sphere.BFGS{Evaluations: -1}},
+	} {
+		if _, err := Fit(t.Context(), y, settings); err == nil {
+			t.Errorf("accepted %+v", settings)
+		}
+	}
+	for _, method := range methods {
+		ctx, cancel := context.WithCancel(t.Context())
+		if _, err := Fit(ctx, y, Settings{Method: method, Progress: func(float64) { cancel() }}); !errors.Is(err, context.Canceled) {
+			t.Errorf("%v, cancelled: got %v", method, err)
+		}
+		for _, v := range []float64{0, math.NaN()} {
+			if _, err := Fit(t.Context(), mat.NewDense(4, 2, []float64{v, 7: 0}), Settings{Method: method}); err == nil {
+				t.Errorf("%v accepted blocks of %v", method, v)
+			}
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package render
+
+import (
+	"image"
+	"image/color"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/samples"
+)
+
+func TestTilesAreCrispAndAboutTheirOwnMean(t *testing.T) {
+	atoms := mat.NewDense(4, 2, []float64{101, 7, 100, 7, 100, 7, 99, 7 + 1e-15})
+	mosaic, err := Mosaic(atoms, Layout{Scale: 2, Gap: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const w, g = 255, 128
+	gap := slices.Repeat([]uint8{w}, 11)
+	top, bottom := []uint8{w, w, w, g, g, w, g, g, g, g, w}, []uint8{w, g, g, 0, 0, w, g, g, g, g, w}
+	if got, want := mosaic.(*image.Gray).Pix, slices.Concat(gap, top, top, bottom, bottom, gap); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestColourAtomsAreDrawnInColour(t *testing.T) {
+	mosaic, err := Mosaic(mat.NewDense(3, 1, []float64{1, 0, -1}), Layout{Gap: -1})
+	if err != nil || mosaic.At(0, 0) != (color.NRGBA{255, 128, 0, 255}) {
+		t.Errorf("got %v, %v", mosaic.At(0, 0), err)
+	}
+	if _, err := Mosaic(mat.NewDense(5, 1, nil), Layout{}); err == nil {
+		t.Error("5 samples made a tile")
+	}
+}
+
+func TestHistogramHasBarsInBothPanels(t *testing.T) {
+	for _, x := range []mat.Matrix{samples.Planted(samples.Orthogonal(4, 1), 500, 0.5, 1), mat.NewDense(1, 1, []float64{3})} {
+		picture, err := Histogram(x)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var bluish [2]int
+		size := picture.Bounds().Size()
+		for y := size.Y / 2; y < size.Y; y++ { // below the legend
+			for x := range size.X {
+				if r, _, b, _ := picture.At(x, y).RGBA(); b > r+0x2000 {
+					bluish[2*x/size.X]++
+				}
+			}
+		}
+		if min(bluish[0], bluish[1]) < 500 {
+			t.Errorf("the panels have %v blue pixels", bluish)
+		}
+	}
+	if _, err := Histogram(mat.NewDense(2, 2, nil)); err == nil {
+		t.Error("drew a histogram of zeros")
+	}
+}

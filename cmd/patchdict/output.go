@@ -58,7 +58,7 @@ func (o *imageOutput) source(name string, otherInputs ...string) (*imagefile.Pic
 	if err != nil {
 		return nil, err
 	}
-	return p, o.holds(p)
+	return like(p, p.Image), o.holds(p) // laying over white may have left fractions of an 8-bit step
 }
 
 // like returns img, which it may change, at the depth and in the units of original.

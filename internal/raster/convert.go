@@ -23,6 +23,12 @@ func From(src image.Image, channels int) *Image {
 			for x := range row {
 				row[x] = uint16(luma[x]) * 0x101
 			}
+		} else if ok { // at the file's 8 bits, where RGBA64At would invent 16
+			for x := range m.Width {
+				c := jpeg.YCbCrAt(left+x, top)
+				r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+				copy(m.Pix[3*(y*m.Width+x):], []uint16{uint16(r) * 0x101, uint16(g) * 0x101, uint16(b) * 0x101})
+			}
 		} else if direct, ok := src.(image.RGBA64Image); ok {
 			for x := range m.Width {
 				m.SetRGBA64(x, y, direct.RGBA64At(left+x, top))

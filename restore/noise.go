@@ -34,7 +34,20 @@ func estimateNoise(p plane, rng *rand.Rand) float64 {
 	for len(values) > 1 && 2*sort.SearchFloat64s(values, stat.Mean(values, nil)) > len(values) {
 		values = values[:len(values)-1]
 	}
-	return math.Sqrt(max(stat.Mean(values, nil), 0) / float64(count))
+	return min(math.Sqrt(max(stat.Mean(values, nil), 0)/float64(count)), 1.25*finestDetail(sample, length))
+}
+
+// finestDetail is Donoho's estimate of σ, from the median of a diagonal
+// difference. Texture inflates it, so it serves as a bound: for a clean drawing,
+// whose patches take up most directions, it is 0.
+func finestDetail(patches kernel.Matrix[float32], length int) float64 {
+	details := make([]float64, patches.Rows)
+	for i := range details {
+		p := patches.Row(i)
+		details[i] = math.Abs(float64(p[0]-p[1]-p[length]+p[length+1])) / 2
+	}
+	sort.Float64s(details)
+	return details[len(details)/2] / 0.6745
 }
 
 // unclip returns the inverse of x ↦ E[clip(x + noise)] on 0..1. A file cuts

@@ -112,6 +112,13 @@ func TestDenoiseUndoesClipping(t *testing.T) {
 	}
 }
 
+func TestDenoiseLeavesACleanDrawingAlone(t *testing.T) {
+	chess := testimage.Draw(64, 64, func(x, y int) uint16 { return uint16((x/5+y/5)%2) * raster.White })
+	if got, sigma := denoise(t, chess, 0); sigma != 0 || psnr(t, got, chess) < 80 {
+		t.Errorf("σ = %v, and %.1f dB", sigma, psnr(t, got, chess))
+	}
+}
+
 func TestDenoiseAtAwkwardSizes(t *testing.T) {
 	for _, size := range []image.Point{{8, 8}, {9, 70}, {40, 8}, {41, 56}} {
 		clean := testimage.Photo(size.X, size.Y, 1)

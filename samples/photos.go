@@ -3,11 +3,11 @@
 package samples
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"image"
 	"image/png"
-	"io/fs"
 	"slices"
 	"strings"
 )
@@ -33,8 +33,8 @@ func Photos() []Photo {
 	}
 }
 
-// Open returns the PNG file of the named photo. It is an [io.ReadSeeker] too.
-func Open(name string) (fs.File, error) {
+// PNG returns the file of the named photo.
+func PNG(name string) ([]byte, error) {
 	var names []string
 	for _, photo := range Photos() {
 		names = append(names, photo.Name)
@@ -42,15 +42,14 @@ func Open(name string) (fs.File, error) {
 	if !slices.Contains(names, name) {
 		return nil, fmt.Errorf("samples: there is no photo %q, only %s", name, strings.Join(names, ", "))
 	}
-	return files.Open("photos/" + name + ".png")
+	return files.ReadFile("photos/" + name + ".png")
 }
 
 // Image returns the named photo.
 func Image(name string) (image.Image, error) {
-	file, err := Open(name)
+	file, err := PNG(name)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	return png.Decode(file)
+	return png.Decode(bytes.NewReader(file))
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -98,7 +99,7 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 		return err
 	}
 	if a.curve.path != "" {
-		if err := a.plot(ctx, name, original.Image, d, dct); err != nil {
+		if err := a.plot(ctx, name, original, d, dct); err != nil {
 			return err
 		}
 	}
@@ -114,10 +115,10 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 }
 
 func (a *approx) dictionary(ctx context.Context, name string, original *imagefile.Picture, flags *pflag.FlagSet) (*dict.Dictionary, []string, error) {
-	warnings := []string{}
+	warnings := a.out.notices(original)
 	if a.stored.path != "" {
 		d, err := a.stored.open(flags)
-		return d, append(warnings, original.Notices()...), err
+		return d, warnings, err
 	} else if a.stored.shape.Channels() > original.Channels {
 		return nil, nil, fmt.Errorf("%s: the image is grey, which does not fit --color", name)
 	}
@@ -126,8 +127,9 @@ func (a *approx) dictionary(ctx context.Context, name string, original *imagefil
 		return nil, nil, err
 	}
 	for _, warning := range r.Summary.Warnings {
-		fact, _, _ := strings.Cut(warning, "; --") // the remedy is a flag of learn
-		warnings = append(warnings, fact)
+		if fact, _, _ := strings.Cut(warning, "; --"); !slices.Contains(warnings, fact) { // the remedy is a flag of learn
+			warnings = append(warnings, fact)
+		}
 	}
 	return r.Dictionary, warnings, nil
 }
@@ -139,24 +141,24 @@ func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, d *di
 		return nil, 0, err
 	}
 	rebuilt := like(original, img)
-	psnr, err := restore.PSNR(rebuilt.Image, original.Image)
-	return rebuilt, decibels(psnr), err
+	psnr, err := psnrOf(rebuilt, original)
+	return rebuilt, psnr, err
 }
 
-func (a *approx) plot(ctx context.Context, name string, img *raster.Image, d, dct *dict.Dictionary) error {
+func (a *approx) plot(ctx context.Context, name string, original *imagefile.Picture, d, dct *dict.Dictionary) error {
 	panel := chart.Panel{Title: filepath.Base(name)}
 	for _, basis := range []*dict.Dictionary{d, dct} {
 		series := chart.Series{Name: "learned (" + basis.Settings.Method + ")"}
 		if basis.Settings.Method == dct.Settings.Method {
 			series.Name = "DCT"
 		}
-		curve, err := restore.Curve(ctx, img, basis)
+		curve, err := restore.Curve(ctx, original.Image, basis)
 		if err != nil {
 			return err
 		}
 		for k, psnr := range curve {
 			if k > 0 && !math.IsInf(psnr, 1) {
-				series.Points = append(series.Points, plotter.XY{X: float64(k), Y: psnr})
+				series.Points = append(series.Points, plotter.XY{X: float64(k), Y: float64(inUnitsOf(original, psnr))})
 			}
 		}
 		panel.Series = append(panel.Series, series)

@@ -38,7 +38,10 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		return err
 	}
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		plan, err := compare.NewPlan(inputs, job, func(image string) string { return commandLine("learn", []string{image}, cmd.Flags()) })
+		plan, err := compare.NewPlan(inputs, job, compare.Flags{
+			Given:   cmd.Flags().Changed,
+			Command: func(image string) string { return commandLine("learn", []string{image}, cmd.Flags()) },
+		})
 		if err != nil {
 			return err
 		}
@@ -59,7 +62,7 @@ cannot be read, the rest are finished and the exit status is 1.`,
 			t.notify(c.Failed[:last]...)
 			return errors.New(c.Failed[last])
 		}
-		t.notify(c.Failed...)
+		t.notify(append(c.Warnings, c.Failed...)...)
 		c.Command = commandLine("compare", inputs, cmd.Flags())
 		files := c.Files()
 		files[result.ReportFile] = func(w io.Writer) error { return report.Comparison(w, c) }

@@ -46,7 +46,7 @@ func denoiseCommand(t *terminal) *cobra.Command {
 		} else if noisy.Flat() {
 			return gather.ErrFlat(args[0])
 		}
-		document := denoised{Output: out.path, Estimated: sigma == 0, Warnings: append([]string{}, noisy.Notices()...)}
+		document := denoised{Output: out.path, Estimated: sigma == 0, Warnings: out.notices(noisy)}
 		score := func(*imagefile.Picture) (*decibels, error) { return nil, nil }
 		if referenceName != "" {
 			if score, err = scorer(referenceName, noisy); err != nil {
@@ -57,12 +57,12 @@ func denoiseCommand(t *terminal) *cobra.Command {
 			return fmt.Errorf("%s: %w", referenceName, err)
 		}
 		t.notify(document.Warnings...)
-		img, used, err := restore.Denoise(ctx, noisy.Image, restore.DenoiseSettings{Sigma: sigma / 255, Seed: seed, Progress: t.progress("denoising")})
+		img, used, err := restore.Denoise(ctx, noisy.Image, restore.DenoiseSettings{Sigma: min(1, sigma/255/noisy.Stretch()), Seed: seed, Progress: t.progress("denoising")})
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		if document.Sigma = sigma; document.Estimated {
-			document.Sigma = 255 * used
+			document.Sigma = 255 * used * noisy.Stretch()
 		}
 		clean := like(noisy, img)
 		if document.PSNR, err = score(clean); err != nil {
@@ -86,8 +86,8 @@ func scorer(name string, noisy *imagefile.Picture) (func(*imagefile.Picture) (*d
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return func(p *imagefile.Picture) (*decibels, error) {
-		psnr, err := restore.PSNR(p.Image, reference.Image)
-		return new(decibels(psnr)), err
+		psnr, err := psnrOf(p, reference)
+		return &psnr, err
 	}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/result"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -42,7 +43,13 @@ func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	return d, nil
 }
 
-// dictionaryInputs returns the files that reading the dictionary at path may open.
+// dictionaryInputs returns the files of the dictionary or the result at path.
 func dictionaryInputs(path string) []string {
-	return []string{path, filepath.Join(path, result.DictionaryFile)}
+	inputs := []string{path}
+	if imagefile.IsFolder(path) {
+		for _, name := range append([]string{result.Folder.Seal}, result.Folder.Others...) {
+			inputs = append(inputs, filepath.Join(path, name))
+		}
+	}
+	return inputs
 }

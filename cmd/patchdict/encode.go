@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
 	"github.com/spf13/cobra"
@@ -35,6 +37,12 @@ scaled unless --size says so.`,
 	placementFlags(cmd.Flags(), &cut)
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if path != "" && !strings.EqualFold(filepath.Ext(path), ".npy") {
+			return fmt.Errorf("%s: the name of the coefficients' file must end in .npy", path)
+		}
+		return nil
+	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
 		if err := safefile.Check(path, append(dictionaryInputs(stored.path), args[0])); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,7 +41,14 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 		return err
 	}
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		dir = cmp.Or(dir, defaultFolder(inputs))
+		earlier := "" // another photo of the same name may have the default folder
+		if dir == "" {
+			dir = defaultFolder(inputs)
+			earlier = result.ImageOf(dir)
+		}
+		if i := slices.IndexFunc(inputs, result.InFolder); i >= 0 {
+			return fmt.Errorf("%s: the folder is a result, and its pictures are not photos to learn from", inputs[i])
+		}
 		names, err := imagefile.Expand(inputs)
 		if err != nil {
 			return err
@@ -58,6 +66,9 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 		files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
 		if err := result.Folder.Write(ctx, dir, files); err != nil {
 			return err
+		}
+		if earlier != "" && earlier != r.Summary.Image {
+			t.notify(fmt.Sprintf("this replaced the result of %s in %s; -o chooses another folder", earlier, dir))
 		}
 		return present(t, r.Summary, func(w io.Writer) { describe(w, r, dir) })
 	})

@@ -194,8 +194,9 @@ func TestJPEGGridIsPointedOut(t *testing.T) {
 	d := newDesk(t)
 	d.save("a.jpg", testimage.Photo(220, 220, 1))
 	d.mentions(warnings(d.learn("a.jpg --method joint --iterations 5")), "--offset 4")
-	if s := d.learn("a.jpg --method joint --iterations 5 --offset 4"); len(s.Warnings) > 0 {
-		t.Errorf("got %q", s.Warnings)
+	// On the JPEG's grid the held-out DCT would score far lower than on the learned one.
+	if s := d.learn("a.jpg --method joint --iterations 5 --offset 4"); len(s.Warnings) > 0 || *s.SparsityHeldOutDCT < s.SparsityDCT-0.15 {
+		t.Errorf("got %q, and the DCT scores %v held out and %v otherwise", s.Warnings, *s.SparsityHeldOutDCT, s.SparsityDCT)
 	}
 }
 

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/restore"
 )
 
 // imageOutput is the value of a flag that names an image to write.
@@ -59,6 +61,26 @@ func (o *imageOutput) source(name string, otherInputs ...string) (*imagefile.Pic
 		return nil, err
 	}
 	return like(p, p.Image), o.holds(p) // laying over white may have left fractions of an 8-bit step
+}
+
+// notices returns what the user should know of reading p and writing its like.
+func (o *imageOutput) notices(p *imagefile.Picture) []string {
+	notices := append([]string{}, p.Notices()...)
+	if o.kind == ".jpg" || o.kind == ".jpeg" {
+		notices = append(notices, "JPEG is lossy, and any PSNR is that of the pixels before it; a .png keeps them")
+	}
+	return notices
+}
+
+// psnrOf returns the PSNR of p against reference, which is in the same units.
+func psnrOf(p, reference *imagefile.Picture) (decibels, error) {
+	psnr, err := restore.PSNR(p.Image, reference.Image)
+	return inUnitsOf(p, psnr), err
+}
+
+// inUnitsOf converts a PSNR of p's samples to one of the values they stand for.
+func inUnitsOf(p *imagefile.Picture, psnr float64) decibels {
+	return decibels(psnr - 20*math.Log10(p.Stretch()))
 }
 
 // like returns img, which it may change, at the depth and in the units of original.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +45,28 @@ func TestDenoiseKeepsSizeColourAndDepth(t *testing.T) {
 				t.Errorf("%d channels, deep %t: %v, %s", channels, deep, got.Size(), stdout)
 			}
 		}
+	}
+}
+
+func TestDenoiseMeasuresAnArrayInItsOwnUnits(t *testing.T) {
+	d := newDesk(t)
+	photo, rng := testimage.Photo(64, 64, 1), rand.New(rand.NewPCG(1, 1))
+	var clean, noisy, got mat.Dense
+	clean.Apply(func(y, x int, _ float64) float64 { return float64(photo.Row(y)[x]) / 257 }, mat.NewDense(64, 64, nil))
+	noisy.Apply(func(_, _ int, v float64) float64 { return v + 25*rng.NormFloat64() }, &clean) // unclipped
+	for name, array := range map[string]*mat.Dense{"clean.npy": &clean, "noisy.npy": &noisy} {
+		var file bytes.Buffer
+		npy.Write(&file, array)
+		d.write(name, file.Bytes())
+	}
+	stdout, _ := d.run(exitDone, strings.Fields("denoise noisy.npy --reference clean.npy --json -o out.npy")...)
+	if err := npy.Read(bytes.NewReader(d.read("out.npy")), &got); err != nil {
+		t.Fatal(err)
+	}
+	got.Sub(&got, &clean)
+	want, figures := 20*math.Log10(255*64/got.Norm(2)), decode[denoised](d, stdout)
+	if math.Abs(float64(*figures.PSNR)-want) > 0.01 || math.Abs(figures.Sigma-25) > 2 {
+		t.Errorf("the arrays give %.2f dB at σ = 25, and it prints %s", want, stdout)
 	}
 }
 

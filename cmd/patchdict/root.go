@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -36,8 +37,10 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 			if workers > 0 {
 				runtime.GOMAXPROCS(workers)
 			}
-			if output := cmd.Flag("output"); output != nil && output.Changed && output.Value.String() == "" {
-				return errors.New("the output path is empty")
+			for _, name := range []string{"output", "dict", "reference"} {
+				if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+					return fmt.Errorf("--%s is empty", name)
+				}
 			}
 			if cmd.RunE != nil && slices.Contains(args, "") {
 				return errors.New("an input path is empty")

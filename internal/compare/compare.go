@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"image/jpeg"
 	"slices"
 
@@ -29,7 +30,8 @@ type Comparison struct {
 	// CrossBasis it keeps its own whitening, and takes only j's basis.
 	Cross      [][]float64 `json:"cross_sparsity"`
 	CrossBasis [][]float64 `json:"cross_sparsity_basis"`
-	Failed     []string    `json:"failed"` // a message for each input that could not be used
+	Failed     []string    `json:"failed"`   // a message for each input that could not be used
+	Warnings   []string    `json:"warnings"` // about the ranking as a whole
 	Command    string      `json:"command"`
 }
 
@@ -64,10 +66,27 @@ func (p *Plan) Run(ctx context.Context, progress parallel.Progress) (*Comparison
 	}
 	slices.SortStableFunc(c.Images, func(a, b Entry) int { return cmp.Compare(a.Sparsity, b.Sparsity) })
 	name(c.Images)
+	c.Warnings = caveats(c.Images)
 	if len(c.Images) > MaxCross {
 		return c, nil
 	}
 	return c, c.cross(ctx)
+}
+
+// caveats says why the ranking may mislead.
+func caveats(entries []Entry) []string {
+	warnings := []string{}
+	if len(entries) == 0 {
+		return warnings
+	}
+	byBlocks := func(a, b Entry) int { return a.Patches - b.Patches }
+	if few, many := slices.MinFunc(entries, byBlocks), slices.MaxFunc(entries, byBlocks); 2*few.Patches < many.Patches {
+		warnings = append(warnings, fmt.Sprintf("the images have from %d to %d blocks, and fewer overfit more and rank too well; go by the held-out figures", few.Patches, many.Patches))
+	}
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Rank != entries[0].Rank }) {
+		warnings = append(warnings, "the images differ in rank, and fewer atoms score lower; hold each against its own figure for noise")
+	}
+	return warnings
 }
 
 func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, forCross bool) (entry Entry, err error) {
@@ -75,7 +94,7 @@ func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, 
 	if s.stored {
 		r, err = result.Load(s.path)
 	} else if r, err = p.job.Learn(ctx, []string{s.path}, progress); err == nil {
-		r.Summary.Command = p.command(s.path)
+		r.Summary.Command = p.flags.Command(s.path)
 	}
 	if err != nil {
 		return entry, err

@@ -25,7 +25,7 @@ const (
 )
 
 // Folder is the set of files that a comparison writes.
-var Folder = safefile.Set{Seal: jsonFile, Others: []string{csvFile, figureFile, result.ReportFile}}
+var Folder = safefile.Set{Seal: jsonFile, Witness: csvFile, Others: []string{csvFile, figureFile, result.ReportFile}}
 
 // Files returns the contents of c's folder, all but the report.
 func (c *Comparison) Files() map[string]safefile.Content {

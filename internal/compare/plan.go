@@ -18,7 +18,13 @@ type Plan struct {
 	sources []source
 	failed  []string
 	job     result.Job
-	command func(image string) string
+	flags   Flags
+}
+
+// Flags tells how the user asked for the job.
+type Flags struct {
+	Given   func(flag string) bool
+	Command func(image string) string // that learns one image by itself
 }
 
 type source struct {
@@ -27,10 +33,10 @@ type source struct {
 }
 
 // NewPlan sorts out inputs: images, result folders, and folders of either. The
-// images will be learned by job, which command words. It fails if the results
+// images will be learned by job. It fails if the results
 // would not be comparable.
-func NewPlan(inputs []string, job result.Job, command func(image string) string) (*Plan, error) {
-	p := &Plan{job: job, command: command}
+func NewPlan(inputs []string, job result.Job, flags Flags) (*Plan, error) {
+	p := &Plan{job: job, flags: flags}
 	seen := map[string]bool{}
 	for _, input := range inputs {
 		sources, err := sourcesIn(input)
@@ -38,7 +44,7 @@ func NewPlan(inputs []string, job result.Job, command func(image string) string)
 			p.failed = append(p.failed, err.Error())
 		}
 		for _, s := range sources {
-			if path := filepath.Clean(s.path); !seen[path] {
+			if path, _ := filepath.Abs(s.path); !seen[path] {
 				seen[path], p.sources = true, append(p.sources, s)
 			}
 		}
@@ -54,17 +60,10 @@ func (p *Plan) Paths() (paths []string) {
 	return paths
 }
 
-// isResult is true of a result that has lost its summary too, so that it is
-// named as damaged and its pictures are not taken for photos.
-func isResult(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, result.DictionaryFile))
-	return result.Folder.Sealed(dir) || err == nil
-}
-
 func sourcesIn(input string) (sources []source, err error) {
 	if !imagefile.IsFolder(input) {
 		return []source{{input, false}}, nil
-	} else if isResult(input) {
+	} else if result.InFolder(input) {
 		return []source{{input, true}}, nil
 	}
 	images, err := imagefile.InFolder(input)
@@ -73,7 +72,7 @@ func sourcesIn(input string) (sources []source, err error) {
 	}
 	entries, _ := os.ReadDir(input)
 	for _, entry := range entries {
-		if dir := filepath.Join(input, entry.Name()); !strings.HasPrefix(entry.Name(), ".") && imagefile.IsFolder(dir) && isResult(dir) {
+		if dir := filepath.Join(input, entry.Name()); !strings.HasPrefix(entry.Name(), ".") && imagefile.IsFolder(dir) && result.InFolder(dir) {
 			sources = append(sources, source{dir, true})
 		}
 	}
@@ -83,21 +82,27 @@ func sourcesIn(input string) (sources []source, err error) {
 	return sources, err
 }
 
-// decisive returns the settings that change what ℓ1/ℓ2 measures. The rest, such
-// as the seed, the solver and the stride, only move it by chance.
-func decisive(shape patches.Shape, s dict.Settings) []string {
-	return []string{
-		fmt.Sprintf("--patch %d", shape.Side), fmt.Sprintf("--color=%t", shape.Color), fmt.Sprintf("--center=%t", s.Center),
-		fmt.Sprintf("--size %d", s.Size), "--method " + s.Method, "--prune " + s.Prune,
+// setting is a flag and its value.
+type setting struct{ flag, value string }
+
+func (s setting) String() string { return "--" + s.flag + "=" + s.value }
+
+// decisive returns the settings that change what ℓ1/ℓ2 measures, or how far it
+// overfits. The rest, such as the seed and the solver, only move it by chance.
+func decisive(shape patches.Shape, s dict.Settings) []setting {
+	return []setting{
+		{"patch", fmt.Sprint(shape.Side)}, {"color", fmt.Sprint(shape.Color)}, {"center", fmt.Sprint(s.Center)},
+		{"size", fmt.Sprint(s.Size)}, {"max-patches", fmt.Sprint(s.MaxPatches)}, {"method", s.Method}, {"prune", s.Prune},
 	}
 }
 
+// checkSettings holds each result against the first, and against the job: in
+// everything if there are images to learn, else in the flags that were given.
 func (p *Plan) checkSettings() error {
+	learns := slices.ContainsFunc(p.sources, func(s source) bool { return !s.stored })
+	asked := decisive(p.job.Cut.Grid.Shape, p.job.Record)
 	var first string
-	var want []string
-	if slices.ContainsFunc(p.sources, func(s source) bool { return !s.stored }) {
-		first, want = "the images would be learned", decisive(p.job.Cut.Grid.Shape, p.job.Record)
-	}
+	var firstHas []setting
 	for _, s := range p.sources {
 		if !s.stored {
 			continue
@@ -107,13 +112,15 @@ func (p *Plan) checkSettings() error {
 			continue // Run will name it
 		}
 		shape, _ := d.Shape()
-		have := decisive(shape, d.Settings)
-		if want == nil {
-			first, want = s.path+" was learned", have
+		has := decisive(shape, d.Settings)
+		if firstHas == nil {
+			first, firstHas = s.path, has
 		}
-		for i := range have {
-			if have[i] != want[i] {
-				return fmt.Errorf("%s cannot be compared: it was learned with %s, and %s with %s", s.path, have[i], first, want[i])
+		for i := range has {
+			if has[i] != asked[i] && (learns || p.flags.Given(has[i].flag)) {
+				return fmt.Errorf("%s cannot be compared: it was learned with %v, and this run has %v", s.path, has[i], asked[i])
+			} else if has[i] != firstHas[i] {
+				return fmt.Errorf("%s cannot be compared: it was learned with %v, and %s with %v", s.path, has[i], first, firstHas[i])
 			}
 		}
 	}

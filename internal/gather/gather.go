@@ -29,8 +29,7 @@ func Read(ctx context.Context, names []string, settings Settings, progress paral
 		return nil, err
 	}
 	b := &Blocks{Grid: p.Grid, Notices: p.notices}
-	shifted := p.Grid
-	shifted.Offset += min(p.Grid.Stride, p.Grid.Side) / 2
+	shifted := p.heldOutGrid()
 	var drawn, heldOut []*mat.Dense
 	flat, tick := true, progress.Counter(len(p.files))
 	for i, file := range p.files {

@@ -55,15 +55,18 @@ func newPlan(names []string, settings Settings) (*plan, error) {
 	}
 	total := sum(p.counts())
 	if p.Grid.Stride != settings.Grid.Stride {
-		p.notices = append(p.notices, fmt.Sprintf("stride %d gives only %d blocks, fewer than %d, so it was lowered to %d, which gives %d",
+		p.notices = append(p.notices, fmt.Sprintf("stride %d gives too few blocks (%d, where %d are wanted), so it was lowered to %d, which gives %d",
 			settings.Grid.Stride, found, wanted, p.Grid.Stride, total))
-	} else if total < wanted {
-		p.notices = append(p.notices, fmt.Sprintf("there are only %d blocks, fewer than %d, so the basis will fit these and little else", total, wanted))
+	}
+	if total < wanted {
+		p.notices = append(p.notices, fmt.Sprintf("with a block count of %d, below %d, the basis will fit these blocks and little else", total, wanted))
 	}
 	if total > p.MaxPatches {
 		p.notices = append(p.notices, fmt.Sprintf("a sample of %d of the %d blocks was drawn; --max-patches changes that", p.MaxPatches, total))
 	}
-	p.noteJPEGGrid()
+	if p.onJPEGGrid(p.Grid) {
+		p.notices = append(p.notices, "the blocks lie on a JPEG's own 8x8 grid, so some atoms will just be its DCT functions; --offset 4 avoids that")
+	}
 	p.quotas = share(p.counts(), p.MaxPatches, p.Seed)
 	const copies = 6 // of Y in float64, at most, while learning and measuring
 	return p, ram.Check(fmt.Sprintf("learning from %d blocks", sum(p.quotas)), copies*8*float64(n)*float64(sum(p.quotas)))
@@ -124,9 +127,18 @@ func ScalingNotice(from, to image.Point) string {
 	return fmt.Sprintf("the %dx%d image was scaled down to %dx%d; --size 0 keeps every pixel", from.X, from.Y, to.X, to.Y)
 }
 
-func (p *plan) noteJPEGGrid() {
+// onJPEGGrid reports whether all blocks of grid begin where those of a JPEG do.
+func (p *plan) onJPEGGrid(grid patches.Grid) bool {
 	native := p.count(func(file *imagefile.File) bool { return file.IsJPEG() && p.size(file) == file.Size })
-	if native > 0 && p.Grid.Offset%8 == 0 && p.Grid.Stride%8 == 0 {
-		p.notices = append(p.notices, "the blocks lie on a JPEG's own 8x8 grid, so some atoms will just be its DCT functions; --offset 4 avoids that")
+	return native > 0 && grid.Offset%8 == 0 && grid.Stride%8 == 0
+}
+
+// heldOutGrid lies halfway between the learned blocks. If that is a JPEG's own
+// grid, where the DCT has an unfair lead, it lies a quarter of the way.
+func (p *plan) heldOutGrid() patches.Grid {
+	grid, half := p.Grid, min(p.Grid.Stride, p.Grid.Side)/2
+	if grid.Offset += half; p.onJPEGGrid(grid) && !p.onJPEGGrid(p.Grid) {
+		grid.Offset -= half / 2
 	}
+	return grid
 }

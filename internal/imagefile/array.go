@@ -16,6 +16,7 @@ import (
 type Range struct {
 	Black, White float64
 	Fitted       bool // to the data, for want of a conventional range
+	Coarse       bool // it merges unequal values, and leaves fewer levels in use than 8 bits have
 }
 
 func openArray(r io.Reader) (*npyfile.Array, error) {
@@ -58,10 +59,16 @@ func decodeArray(r io.Reader) (image.Image, error) {
 	}
 	span := rangeOf(array.Type, values)
 	out := &Picture{Image: raster.New(width, height, 1), Deep: array.Type != "u1", Range: &span}
+	levels := map[uint16]float64{} // the first few in use, each with a value that it stands for
 	for i, v := range values {
 		row, column := place(i)
-		out.Pix[row*width+column] = span.sample(v)
+		sample := span.sample(v)
+		if out.Pix[row*width+column] = sample; len(levels) < 256 {
+			other, used := levels[sample]
+			levels[sample], span.Coarse = v, span.Coarse || used && other != v
+		}
 	}
+	span.Coarse = span.Coarse && span.Fitted && len(levels) < 256
 	return out, nil
 }
 
@@ -83,7 +90,7 @@ func rangeOf(dtype string, values []float64) Range {
 	case low > 0 && high-low > high/16: // zero stays black, so that a gain changes nothing
 		low = 0
 	}
-	return Range{low, high, true}
+	return Range{Black: low, White: high, Fitted: true}
 }
 
 // Rescale brings p to the range of other, if either was fitted to its own
@@ -101,6 +108,18 @@ func (p *Picture) Rescale(other *Picture) error {
 	}
 	p.Range = other.Range
 	return nil
+}
+
+// Stretch returns the ratio of p's range to the one in which σ and PSNR are
+// meant. It is 1, except for an array that overshoots a conventional range, as
+// one on 0..255 with unclipped noise does.
+func (p *Picture) Stretch() float64 {
+	for _, white := range []float64{1, 255, raster.White} {
+		if r := p.Range; r != nil && r.Fitted && r.Black > -white && r.White > white/4 && r.White < 2*white {
+			return (r.White - r.Black) / white
+		}
+	}
+	return 1
 }
 
 // sample works in halves, which do not overflow.

@@ -75,6 +75,13 @@ func sniff(content *io.SectionReader) (*format, error) {
 	return nil, errNotImage
 }
 
+// greyPNG reads the colour type, since grey with alpha is decoded as colour.
+func greyPNG(content *io.SectionReader, f *format) bool {
+	var colourType [1]byte
+	_, err := content.ReadAt(colourType[:], 25)
+	return f.meta == imagemeta.PNG && err == nil && colourType[0]&2 == 0
+}
+
 func notRead(kind string) error {
 	return fmt.Errorf("%s is not read, only %s; convert it to PNG", kind, Kinds)
 }

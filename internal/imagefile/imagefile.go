@@ -4,11 +4,11 @@
 package imagefile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 
@@ -38,37 +38,8 @@ type Picture struct {
 	Range       *Range // the values that black and white stand for, in a NumPy array
 }
 
-// source is an open file. All decoders are given the ReaderAt, with which the
-// TIFF decoder need not hold the whole file.
-type source interface {
-	fs.File
-	io.Seeker
-	io.ReaderAt
-}
-
-func open(name string) (source, error) {
-	if sample, ok := strings.CutPrefix(name, SamplePrefix); ok {
-		file, err := samples.Open(sample)
-		if err != nil {
-			return nil, err
-		}
-		return file.(source), nil
-	}
-	if info, err := os.Stat(name); err != nil {
-		return nil, errors.Unwrap(err)
-	} else if info.IsDir() {
-		return nil, errors.New("is a folder, not an image")
-	} else if !info.Mode().IsRegular() {
-		return nil, errors.New("is not a regular file")
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	return file, nil
-}
-
-// with calls use on the named file, and words whatever goes wrong.
+// with calls use on the named file, and words whatever goes wrong. With a
+// ReaderAt the TIFF decoder need not hold the whole file.
 func with(name string, use func(content *io.SectionReader) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // some decoders panic on damaged data
@@ -78,15 +49,26 @@ func with(name string, use func(content *io.SectionReader) error) (err error) {
 			err = fmt.Errorf("%s: %w", name, err)
 		}
 	}()
-	file, err := open(name)
+	if sample, ok := strings.CutPrefix(name, SamplePrefix); ok {
+		file, err := samples.PNG(sample)
+		if err != nil {
+			return err
+		}
+		return use(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
+	}
+	info, err := os.Stat(name)
 	if err != nil {
-		return err
+		return errors.Unwrap(err)
+	} else if info.IsDir() {
+		return errors.New("is a folder, not an image")
+	} else if !info.Mode().IsRegular() {
+		return errors.New("is not a regular file")
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return errors.Unwrap(err)
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
 	return use(io.NewSectionReader(file, 0, info.Size()))
 }
 
@@ -148,7 +130,9 @@ func (f *File) Read(channels, limit int) (*Picture, error) {
 		} else {
 			picture.Deep, picture.Transparent = raster.Deep(decoded), raster.Transparent(decoded)
 		}
-		if channels == Own {
+		if channels == Own && greyPNG(content, f.format) {
+			channels = 1
+		} else if channels == Own {
 			channels = raster.Channels(decoded)
 		}
 		m := raster.From(decoded, channels)
@@ -174,6 +158,9 @@ func (p *Picture) Notices() (notices []string) {
 	}
 	if p.Range != nil && p.Range.Fitted {
 		notices = append(notices, fmt.Sprintf("the array's values %.6g to %.6g were mapped to black and white, at 16 bits", p.Range.Black, p.Range.White))
+	}
+	if p.Range != nil && p.Range.Coarse {
+		notices = append(notices, "that leaves most of its values a few levels only, and loses their differences; clip its outliers first")
 	}
 	return notices
 }

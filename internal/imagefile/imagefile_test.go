@@ -224,6 +224,14 @@ func TestArraysAreImages(t *testing.T) {
 	}
 }
 
+func TestOutlierThatCrushesAnArrayIsPointedOut(t *testing.T) {
+	for outlier, want := range map[float64]int{400.5: 1, 1e9: 2} {
+		if got := load(t, numpy("<f8", "False", "(2, 2)", 1, 2, 3, outlier), 1).Notices(); len(got) != want {
+			t.Errorf("%v: got %q", outlier, got)
+		}
+	}
+}
+
 // tiffWith returns the header of a 4×4 TIFF with further tags, as pairs of a number and a value.
 func tiffWith(tags ...uint16) []byte {
 	tags = append([]uint16{256, 4, 257, 4, 258, 8}, tags...)

@@ -20,7 +20,7 @@ const (
 )
 
 // Folder is the set of files that the experiment writes.
-var Folder = safefile.Set{Seal: csvFile, Others: []string{figureFile}}
+var Folder = safefile.Set{Seal: csvFile, Witness: figureFile, Others: []string{figureFile}}
 
 // Files returns the contents of that folder for the cells done so far.
 func Files(cells []Cell) map[string]safefile.Content {

@@ -32,15 +32,27 @@ const (
 	histogramFile  = "histogram.png"
 )
 
-// Folder is the set of those files. Other programs write a summary.json too,
-// but not beside a dictionary.npz.
+// Folder is the set of those files.
 var Folder = safefile.Set{
-	Seal:   summaryFile,
-	Others: []string{DictionaryFile, imageFile, blocksFile, atomsFile, pixelAtomsFile, histogramFile, ReportFile},
-	Ours: func(seal string) bool {
-		_, err := os.Stat(filepath.Join(filepath.Dir(seal), DictionaryFile))
-		return err == nil
-	},
+	Seal:    summaryFile,
+	Witness: DictionaryFile,
+	Others:  []string{DictionaryFile, imageFile, blocksFile, atomsFile, pixelAtomsFile, histogramFile, ReportFile},
+}
+
+// InFolder reports whether dir holds a result, even one that has lost its
+// summary, so that its pictures are not taken for photos.
+func InFolder(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, DictionaryFile))
+	return Folder.Sealed(dir) || err == nil
+}
+
+// ImageOf returns the name of the image whose result dir holds, or "".
+func ImageOf(dir string) string {
+	var s Summary
+	if s.read(filepath.Join(dir, summaryFile)) != nil {
+		return ""
+	}
+	return s.Image
 }
 
 // Files returns the contents of r's folder, all but the report.

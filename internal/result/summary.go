@@ -40,6 +40,7 @@ type Figures struct {
 	L1                 float64  `json:"l1"`
 	Condition          float64  `json:"condition"`
 	Coherence          float64  `json:"coherence"`
+	Dimension          int      `json:"dimension"`
 	Rank               int      `json:"rank"`
 	Patches            int      `json:"patches"`
 	ZeroPatches        int      `json:"zero_patches"`
@@ -78,6 +79,7 @@ func (f *Figures) measure(d *dict.Dictionary, y, x, heldOut *mat.Dense) {
 	if d.Settings.Method != learn.Orthonormal.String() {
 		f.SparsityWhitened = new(dict.Measure(white).Mean)
 	}
+	f.Dimension = shape.Len()
 	f.Rank, f.Patches = x.Dims()
 	f.L1 = floats.Norm(kernel.Product(d.Basis.T(), white).RawMatrix().Data, 1) / float64(f.Rank*f.Patches)
 	f.SparsityDCT = dict.Measure(kernel.Product(dct, y)).Mean
@@ -108,20 +110,32 @@ func codingAtoms(d *dict.Dictionary) int {
 	return d.Len()
 }
 
-// Verdict says in a sentence how the basis stands to the DCT. It goes by the
-// held-out blocks, and calls no gap that is within two standard errors or that
-// its own two decimals would not show.
+// illConditioned is far above the 1.5 to 2 that pruning against the span gives.
+const illConditioned = 30
+
+// Verdict says in a sentence how the basis stands to noise and the DCT. It goes
+// by the held-out blocks, and calls no gap that is within two standard errors or
+// that its own two decimals would not show.
 func (f *Figures) Verdict() string {
 	if f.SparsityHeldOut == nil || f.SparsityHeldOutDCT == nil || f.HeldOutGapSE == nil {
 		return fmt.Sprintf("The learned basis scores %.2f, the DCT %.2f and Gaussian noise %.2f. No blocks could be held out, so this does not show which basis is sparser.",
 			f.Sparsity, f.SparsityDCT, f.SparsityNoise)
 	}
+	learned, dct, doubt := *f.SparsityHeldOut, *f.SparsityHeldOutDCT, max(2**f.HeldOutGapSE, 0.01)
 	relation := "about as sparse as"
-	if gap, doubt := *f.SparsityHeldOut-*f.SparsityHeldOutDCT, max(2**f.HeldOutGapSE, 0.01); gap < -doubt {
+	switch {
+	case f.Condition > illConditioned:
+		return fmt.Sprintf("On held-out blocks the learned basis scores %.2f, the DCT %.2f and Gaussian noise %.2f. But the basis is nearly singular, and a few huge coefficients can lower its score.",
+			learned, dct, f.SparsityNoise)
+	case f.Rank < f.Dimension:
+		return fmt.Sprintf("On held-out blocks the learned basis scores %.2f, and Gaussian noise %.2f. The DCT's %.2f is of %d coefficients instead of %d, and cannot be compared.",
+			learned, f.SparsityNoise, dct, f.Dimension, f.Rank)
+	case learned > f.SparsityNoise-max(doubt, 2*f.SparsitySE): // the DCT may score worse still, which is no merit
+		return fmt.Sprintf("On held-out blocks the learned basis is no sparser than Gaussian noise: %.2f against %.2f, where the DCT scores %.2f.", learned, f.SparsityNoise, dct)
+	case learned < dct-doubt:
 		relation = "sparser than"
-	} else if gap > doubt {
+	case learned > dct+doubt:
 		relation = "less sparse than"
 	}
-	return fmt.Sprintf("On held-out blocks the learned basis is %s the DCT: %.2f against %.2f, where Gaussian noise scores %.2f.",
-		relation, *f.SparsityHeldOut, *f.SparsityHeldOutDCT, f.SparsityNoise)
+	return fmt.Sprintf("On held-out blocks the learned basis is %s the DCT: %.2f against %.2f, where Gaussian noise scores %.2f.", relation, learned, dct, f.SparsityNoise)
 }

@@ -64,26 +64,36 @@ func failure(path string, err error) error {
 	}
 	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = onPath.Err
+	} else if onLink, ok := errors.AsType[*os.LinkError](err); ok {
+		err = onLink.Err
 	}
 	return fmt.Errorf("%s: cannot write: %w", path, err)
 }
 
-// Write replaces path in one step, and makes its folder if need be.
+// Write replaces path in one step, and makes its folder if need be. A link is
+// followed, and a file that is replaced hands on its permissions.
 func Write(ctx context.Context, path string, content Content) error {
+	mode := fs.FileMode(0o666)
+	if info, err := os.Stat(path); err == nil {
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+		mode = info.Mode().Perm()
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return failure(path, err)
 	}
 	partial := filepath.Join(filepath.Dir(path), partialPrefix+rand.Text())
 	defer os.Remove(partial)
-	if err := create(ctx, partial, content); err != nil {
+	if err := create(ctx, partial, mode, content); err != nil {
 		return failure(path, err)
 	}
 	return failure(path, os.Rename(partial, path))
 }
 
 // create writes a new file through to the disk.
-func create(ctx context.Context, path string, content Content) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func create(ctx context.Context, path string, mode fs.FileMode, content Content) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

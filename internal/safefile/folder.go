@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -28,18 +29,21 @@ const incoming = ".patchdict-incoming"
 type Set struct {
 	Seal   string
 	Others []string // all that a set may have
-	// Ours reports whether the seal at path is this program's. If it is nil, the name is proof enough.
-	Ours func(path string) bool
+	// Witness is one of Others that every set has. Another program may use the
+	// seal's name, but hardly both.
+	Witness string
 }
 
 // Sealed reports whether dir holds a whole set.
 func (s Set) Sealed(dir string) bool {
-	if s.finish(dir) != nil {
-		return false
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
 	}
-	seal := filepath.Join(dir, s.Seal)
-	_, err := os.Stat(seal)
-	return err == nil && (s.Ours == nil || s.Ours(seal))
+	if exists(incoming) {
+		time.Sleep(200 * time.Millisecond) // its writer may be alive, and about to finish
+	}
+	return s.finish(dir) == nil && exists(s.Seal) && exists(s.Witness)
 }
 
 // Check reports why a set could not be written to dir. Only the files of an
@@ -65,7 +69,8 @@ func (s Set) Check(dir string, inputs []string) error {
 func (s Set) Write(ctx context.Context, dir string, files map[string]Content) error {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if entry.IsDir() && strings.HasPrefix(entry.Name(), partialPrefix) { // of a process that was killed
+		// What a killed process left is cleared away, once it cannot be a living one's.
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), partialPrefix) && time.Since(info.ModTime()) > time.Hour {
 			os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
@@ -77,7 +82,7 @@ func (s Set) Write(ctx context.Context, dir string, files map[string]Content) er
 	group, writing := errgroup.WithContext(ctx)
 	for name, content := range files {
 		group.Go(func() error {
-			return failure(filepath.Join(dir, name), create(writing, filepath.Join(partial, name), content))
+			return failure(filepath.Join(dir, name), create(writing, filepath.Join(partial, name), 0o666, content))
 		})
 	}
 	if err := group.Wait(); err != nil {

@@ -9,9 +9,10 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
 )
 
-var set = Set{Seal: "seal", Others: []string{"a", "b", "optional"}}
+var set = Set{Seal: "seal", Witness: "a", Others: []string{"a", "b", "optional"}}
 
 func text(content string) Content {
 	return func(w io.Writer) error {
@@ -52,7 +53,9 @@ var renewed = map[string]string{"seal": "new", "a": "new", "b": "new", "notes": 
 
 func TestWriteReplacesTheSetAndNothingElse(t *testing.T) {
 	dir, _ := earlier(t)
-	os.Mkdir(filepath.Join(dir, partialPrefix+"of-a-killed-process"), 0o777)
+	abandoned := filepath.Join(dir, partialPrefix+"of-a-killed-process")
+	os.Mkdir(abandoned, 0o777)
+	os.Chtimes(abandoned, time.Time{}, time.Now().Add(-2*time.Hour))
 	if err := set.Write(t.Context(), dir, map[string]Content{"seal": text("new"), "a": text("new"), "b": text("new")}); err != nil {
 		t.Fatal(err)
 	}

@@ -5,10 +5,10 @@
 package kernel
 
 //go:noescape
-func strip32Asm(mode int, rows int, depth int, a *float32, aRow int, aCol int, b *float32, bRow int, c *float32, cRow int)
+func strip32Asm(mode int, rows int, depth int, a *float32, aRow int, aCol int, b *float32, c *float32, cRow int)
 
 //go:noescape
-func strip64Asm(mode int, rows int, depth int, a *float64, aRow int, aCol int, b *float64, bRow int, c *float64, cRow int)
+func strip64Asm(mode int, rows int, depth int, a *float64, aRow int, aCol int, b *float64, c *float64, cRow int)
 
 //go:noescape
 func dotsAsm(out *float32, a *float32, b *float32, rows int)

@@ -79,9 +79,9 @@ func (g Group) Correlate(blocks Matrix[float32], q Group, phi Response) {
 	clear(g)
 	for first := 0; first < blocks.Rows; first += panel {
 		y := blocks.RowRange(first, panel)
-		strip(mode, y, q, Lanes, z, Lanes)
+		strip(mode, y, q, z, Lanes)
 		phi.apply(z[:y.Rows*Lanes])
-		strip(storeAdd, y.Transposed(), z, Lanes, g, Lanes)
+		strip(storeAdd, y.Transposed(), z, g, Lanes)
 	}
 }
 

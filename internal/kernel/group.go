@@ -71,5 +71,5 @@ func (g Group) Normalize() {
 
 // Transform sets each vector of g to a times that of x. They must not overlap.
 func (g Group) Transform(a Matrix[float32], x Group) {
-	strip(storeSet, a, x, Lanes, g, Lanes)
+	strip(storeSet, a, x, g, Lanes)
 }

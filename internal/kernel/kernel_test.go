@@ -30,12 +30,12 @@ func checkStrip[T Float](t *testing.T, modes ...store) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, mode := range modes {
 		for rows := 1; rows <= 19; rows++ {
-			for _, depth := range []int{1, 2, 7, 65} {
-				a, b := integerMatrix[T](rng, rows, depth), integers[T](rng, depth*19)
+			for _, depth := range []int{1, 2, 3, 4, 7, 65} {
+				a, b := integerMatrix[T](rng, rows, depth), integers[T](rng, depth*width[T]())
 				got := integers[T](rng, (rows+1)*21) // the gaps must stay as they are
 				want := slices.Clone(got)
-				strip(mode, a, b, 19, got, 21)
-				stripGo(mode, a, b, 19, want, 21)
+				strip(mode, a, b, got, 21)
+				stripGo(mode, a, b, want, 21)
 				if !slices.Equal(got, want) {
 					t.Fatalf("mode %d, %dx%d:\n got %v\nwant %v", mode, rows, depth, got, want)
 				}

@@ -55,10 +55,10 @@ func mulBlock[T Float](c, a, b Matrix[T]) {
 				Copy(Matrix[T]{packed, right.Cols, right.Rows, 1, w}, right.Transposed())
 			}
 			if right.Cols == w {
-				strip(mode, left, packed, w, c.Data[j:], c.RowStep)
+				strip(mode, left, packed, c.Data[j:], c.RowStep)
 			} else {
 				// The last strip is too narrow for C: its sums gather aside.
-				strip(mode, left, packed, w, edgeBuffer[:], w)
+				strip(mode, left, packed, edgeBuffer[:], w)
 			}
 		}
 		mode = storeAdd

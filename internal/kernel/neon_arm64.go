@@ -6,10 +6,10 @@ package kernel
 const vectorized = true
 
 //go:noescape
-func strip32Asm(mode, rows, depth int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
+func strip32Asm(mode, rows, depth int, a *float32, aRow, aCol int, b *float32, c *float32, cRow int)
 
 //go:noescape
-func strip64Asm(mode, rows, depth int, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int)
+func strip64Asm(mode, rows, depth int, a *float64, aRow, aCol int, b *float64, c *float64, cRow int)
 
 //go:noescape
 func dotsAsm(out, a, b *float32, rows int)

@@ -7,7 +7,7 @@
 // and V31 ones. Tiles of 2 rows and of 1 finish the strip. T is the
 // arrangement of a vector: S4 or D2.
 //
-// R0 mode, R1 rows, R2 depth, R3 a, R4 aRow, R5 aCol, R6 b, R7 bRow, R8 c,
+// R0 mode, R1 rows, R2 depth, R3 a, R4 aRow, R5 aCol, R6 b, R8 c,
 // R9 cRow; R10-R15 walk the rows of A, R16 walks B and R17 counts.
 
 #define ZERO(a, b, c, d) \
@@ -22,8 +22,7 @@
 	ZERO(a, b, c, d)
 
 #define LOADB(T) \
-	VLD1 (R16), [V24.T, V25.T, V26.T, V27.T] \
-	ADD  R7, R16
+	VLD1.P 64(R16), [V24.T, V25.T, V26.T, V27.T]
 
 #define STEP(T, p, a, b, c, d) \
 	VLD1R (p), [V28.T] \
@@ -72,9 +71,8 @@
 	MOVD aRow+32(FP), R4 \
 	MOVD aCol+40(FP), R5 \
 	MOVD b+48(FP), R6 \
-	MOVD bRow+56(FP), R7 \
-	MOVD c+64(FP), R8 \
-	MOVD cRow+72(FP), R9 \
+	MOVD c+56(FP), R8 \
+	MOVD cRow+64(FP), R9 \
 tile6: \
 	TILE(6, tile2) \
 	BEGIN(R10, V0, V1, V2, V3) \
@@ -122,16 +120,16 @@ depth1: \
 done: \
 	RET
 
-// func strip32Asm(mode, rows, depth int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
-TEXT ·strip32Asm(SB), NOSPLIT, $0-80
+// func strip32Asm(mode, rows, depth int, a *float32, aRow, aCol int, b *float32, c *float32, cRow int)
+TEXT ·strip32Asm(SB), NOSPLIT, $0-72
 	MOVW $0x80000000, R10
 	VDUP R10, V30.S4
 	MOVW $0x3f800000, R10
 	VDUP R10, V31.S4
 	STRIP(S4)
 
-// func strip64Asm(mode, rows, depth int, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int)
-TEXT ·strip64Asm(SB), NOSPLIT, $0-80
+// func strip64Asm(mode, rows, depth int, a *float64, aRow, aCol int, b *float64, c *float64, cRow int)
+TEXT ·strip64Asm(SB), NOSPLIT, $0-72
 	MOVD $0x3ff0000000000000, R10
 	VDUP R10, V31.D2
 	STRIP(D2)

@@ -4,13 +4,13 @@ import "math"
 
 // stripGo is the portable twin of the assembly behind strip. Eight sums at a
 // time stay in registers.
-func stripGo[T Float](mode store, a Matrix[T], b []T, bRow int, c []T, cRow int) {
+func stripGo[T Float](mode store, a Matrix[T], b []T, c []T, cRow int) {
 	for i := range a.Rows {
 		row := a.Data[i*a.RowStep:]
 		for lane := 0; lane < width[T](); lane += 8 {
 			var s0, s1, s2, s3, s4, s5, s6, s7 T
 			for k := range a.Cols {
-				x, y := row[k*a.ColStep], (*[8]T)(b[k*bRow+lane:])
+				x, y := row[k*a.ColStep], (*[8]T)(b[k*width[T]()+lane:])
 				s0, s1, s2, s3 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3]
 				s4, s5, s6, s7 = s4+x*y[4], s5+x*y[5], s6+x*y[6], s7+x*y[7]
 			}

@@ -18,23 +18,23 @@ func width[T Float]() int {
 
 // strip is the micro-kernel. It multiplies A, of any shape and steps but not
 // empty, by B, which is A.Cols×width, and stores the product in C, which is
-// A.Rows×width. The rows of B and C are contiguous and begin bRow and cRow
-// elements apart. C overlaps neither factor. Nothing need be aligned, and no
+// A.Rows×width. B is packed, row after row. The rows of C are contiguous and
+// begin cRow elements apart. C overlaps neither factor. Nothing need be aligned, and no
 // memory outside the three matrices is touched.
-func strip[T Float](mode store, a Matrix[T], b []T, bRow int, c []T, cRow int) {
+func strip[T Float](mode store, a Matrix[T], b []T, c []T, cRow int) {
 	if !vectorized {
-		stripGo(mode, a, b, bRow, c, cRow)
+		stripGo(mode, a, b, c, cRow)
 		return
 	}
 	// The assembly checks no bounds.
 	_ = a.Data[(a.Rows-1)*a.RowStep+(a.Cols-1)*a.ColStep]
-	_ = b[(a.Cols-1)*bRow+width[T]()-1]
+	_ = b[a.Cols*width[T]()-1]
 	_ = c[(a.Rows-1)*cRow+width[T]()-1]
 	pa, pb, pc := unsafe.Pointer(&a.Data[0]), unsafe.Pointer(&b[0]), unsafe.Pointer(&c[0])
 	if width[T]() == Lanes {
-		strip32Asm(int(mode), a.Rows, a.Cols, (*float32)(pa), 4*a.RowStep, 4*a.ColStep, (*float32)(pb), 4*bRow, (*float32)(pc), 4*cRow)
+		strip32Asm(int(mode), a.Rows, a.Cols, (*float32)(pa), 4*a.RowStep, 4*a.ColStep, (*float32)(pb), (*float32)(pc), 4*cRow)
 	} else {
-		strip64Asm(int(mode), a.Rows, a.Cols, (*float64)(pa), 8*a.RowStep, 8*a.ColStep, (*float64)(pb), 8*bRow, (*float64)(pc), 8*cRow)
+		strip64Asm(int(mode), a.Rows, a.Cols, (*float64)(pa), 8*a.RowStep, 8*a.ColStep, (*float64)(pb), (*float64)(pc), 8*cRow)
 	}
 }
 

@@ -24,7 +24,7 @@ func argument(name string) reg.Register {
 	return build.Load(build.Param(name), build.GP64())
 }
 
-// half addresses the first or second 32 bytes of the 64-byte row at p.
+// half addresses half number h of the 64-byte rows at p.
 func half(p reg.Register, h int) operand.Mem {
 	return operand.Mem{Base: p, Disp: 32 * h}
 }

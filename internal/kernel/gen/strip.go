@@ -31,10 +31,10 @@ const (
 // 16 registers; tiles of 4, 2 and 1 rows finish the strip.
 func strip(name string, p precision) {
 	build.TEXT(name, build.NOSPLIT, fmt.Sprintf(
-		"func(mode, rows, depth int, a *%[1]s, aRow, aCol int, b *%[1]s, bRow int, c *%[1]s, cRow int)", p.element))
+		"func(mode, rows, depth int, a *%[1]s, aRow, aCol int, b *%[1]s, c *%[1]s, cRow int)", p.element))
 	build.Pragma("noescape")
 	rows, a, c := argument("rows"), argument("a"), argument("c")
-	aRow, aCol, bRow := argument("aRow"), argument("aCol"), argument("bRow")
+	aRow, aCol := argument("aRow"), argument("aCol")
 	aRow3, aRow5 := build.GP64(), build.GP64()
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 4}, aRow5)
@@ -59,19 +59,32 @@ func strip(name string, p precision) {
 			{Base: column, Index: aRow, Scale: 4},
 			{Base: column, Index: aRow5, Scale: 1},
 		}
-		repeat(label("depth"), argument("depth"), func() {
-			left, right := build.YMM(), build.YMM()
-			build.VMOVUPS(half(b, 0), left)
-			build.VMOVUPS(half(b, 1), right)
-			for i, sum := range sums {
-				entry := build.YMM()
-				p.broadcast(entries[i], entry)
-				p.fma(left, entry, sum[0])
-				p.fma(right, entry, sum[1])
+		depth := argument("depth")
+		// The full tile is unrolled, which counts where two threads share a core.
+		for _, steps := range []int{4, 1} {
+			if steps > 1 && height < 6 {
+				continue
 			}
-			build.ADDQ(aCol, column)
-			build.ADDQ(bRow, b)
-		})
+			loop, end := label(fmt.Sprint("by", steps, "of")), label(fmt.Sprint("after", steps, "of"))
+			build.SUBQ(operand.Imm(uint64(steps)), depth)
+			build.JL(operand.LabelRef(end))
+			build.Label(loop)
+			for step := range steps {
+				left, right := load(half(b, 2*step)), load(half(b, 2*step+1))
+				for i, sum := range sums {
+					entry := build.YMM()
+					p.broadcast(entries[i], entry)
+					p.fma(left, entry, sum[0])
+					p.fma(right, entry, sum[1])
+				}
+				build.ADDQ(aCol, column)
+			}
+			build.ADDQ(operand.U32(64*steps), b)
+			build.SUBQ(operand.Imm(uint64(steps)), depth)
+			build.JGE(operand.LabelRef(loop))
+			build.Label(end)
+			build.ADDQ(operand.Imm(uint64(steps)), depth)
+		}
 		store(p, sums, c, label)
 
 		for range height {

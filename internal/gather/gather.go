@@ -3,7 +3,6 @@ package gather
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -39,9 +38,6 @@ func Read(ctx context.Context, names []string, settings Settings, progress paral
 		}
 		if tick(); p.quotas[i] == 0 && i > 0 {
 			continue
-		}
-		if i > 0 && file.Size.X*file.Size.Y > 1<<22 {
-			runtime.GC() // or the last photo's pixels may still be there beside this one's
 		}
 		picture, err := file.Read(p.Grid.Channels(), p.Size)
 		if err != nil {

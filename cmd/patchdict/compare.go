@@ -29,16 +29,10 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	var dir string
-	var job result.Job
 	cmd.Flags().StringVarP(&dir, "output", "o", "out/compare", "the folder to write")
-	flags := defaultJobFlags()
-	flags.register(cmd)
-	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
-		job, err = flags.job(cmd.Flags())
-		return err
-	}
+	job := addJobFlags(cmd)
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		plan, err := compare.NewPlan(inputs, job, compare.Flags{
+		plan, err := compare.NewPlan(inputs, *job, compare.Flags{
 			Given:   cmd.Flags().Changed,
 			Command: func(image string) string { return commandLine("learn", []string{image}, cmd.Flags()) },
 		})

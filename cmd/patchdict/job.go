@@ -66,8 +66,10 @@ func defaultJobFlags() *jobFlags {
 	return &jobFlags{cut: gather.Settings{Grid: patches.Grid{Shape: patches.Shape{Side: 8}}, Size: 512, MaxPatches: 16384}}
 }
 
-func (j *jobFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
+// addJobFlags gives cmd all the flags of a job, and returns the job that they
+// will describe once cmd runs.
+func addJobFlags(cmd *cobra.Command) *result.Job {
+	j, job, flags := defaultJobFlags(), new(result.Job), cmd.Flags()
 	flags.SortFlags = false
 	choiceFlag(cmd, &j.method, "method", "how the basis is found", learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal)
 	choiceFlag(cmd, &j.prune, "prune", "how atoms are chosen among the solutions", learn.PruneSpan, learn.PrunePaper)
@@ -76,6 +78,11 @@ func (j *jobFlags) register(cmd *cobra.Command) {
 	placementFlags(flags, &j.cut)
 	intFlag(flags, &j.cut.MaxPatches, "max-patches", 1, large, "learn from a sample if there are more blocks")
 	flags.BoolVar(&j.center, "center", false, "remove each block's mean")
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		*job, err = j.job(flags)
+		return err
+	}
+	return job
 }
 
 func shapeFlags(flags *pflag.FlagSet, shape *patches.Shape) {

@@ -32,14 +32,8 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	var dir string
-	var job result.Job
 	cmd.Flags().StringVarP(&dir, "output", "o", "", "the result folder (default out/NAME)")
-	flags := defaultJobFlags()
-	flags.register(cmd)
-	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
-		job, err = flags.job(cmd.Flags())
-		return err
-	}
+	job := addJobFlags(cmd)
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
 		earlier := "" // another photo of the same name may have the default folder
 		if dir == "" {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/bmp"
@@ -50,6 +51,14 @@ var formats = []*format{
 	{name: "floating-point PFM", magic: `P[fF]\s+\d`},
 }
 
+// magics holds the pattern of each of formats, compiled.
+var magics = sync.OnceValue(func() (patterns []*regexp.Regexp) {
+	for _, f := range formats {
+		patterns = append(patterns, regexp.MustCompile(`(?s)^(`+f.magic+`)`))
+	}
+	return patterns
+})
+
 var errNotImage = errors.New("not an image: patchdict reads " + Kinds)
 
 func sniff(content *io.SectionReader) (*format, error) {
@@ -64,8 +73,8 @@ func sniff(content *io.SectionReader) (*format, error) {
 	for _, b := range start {
 		text.WriteRune(rune(b))
 	}
-	for _, f := range formats {
-		if regexp.MustCompile(`(?s)^(` + f.magic + `)`).MatchString(text.String()) {
+	for i, f := range formats {
+		if magics()[i].MatchString(text.String()) {
 			if f.decode == nil {
 				return nil, notRead(f.name)
 			}

@@ -7,6 +7,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -127,13 +128,7 @@ func (e Experiment) instance(ctx context.Context, c Cell, instance int, progress
 	runtime.GC() // or the last instance's Y may still be there beside this one's
 	y := samples.Planted(truth, c.M, c.Theta, seed)
 
-	wanted, budget := c.N, sphere.DefaultStarts(c.N)
-	if e.Atoms > 0 {
-		wanted = e.Atoms
-	}
-	if e.Starts > 0 {
-		budget = e.Starts
-	}
+	wanted, budget := cmp.Or(e.Atoms, c.N), cmp.Or(e.Starts, sphere.DefaultStarts(c.N))
 	wave := 2 * kernel.Lanes * kernel.Groups(wanted)
 	found := map[int]bool{}
 	for used := 0; used < budget && len(found) < wanted; used += wave {

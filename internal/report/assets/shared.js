@@ -40,10 +40,10 @@ function brief(v) {
 
 const binWidth = (bins) => (2 * bins.limit) / bins.counts.length;
 
-// outline returns the corners of a histogram's bars, times scale.
-function outline(bins, scale = 1) {
+// outline returns the corners of a histogram's bars.
+function outline(bins) {
   const width = binWidth(bins);
-  const tops = bins.counts.flatMap((count, i) => [i, i + 1].map((edge) => [edge * width - bins.limit, count * scale]));
+  const tops = bins.counts.flatMap((count, i) => [i, i + 1].map((edge) => [edge * width - bins.limit, count]));
   return [[-bins.limit, 0], ...tops, [bins.limit, 0]];
 }
 

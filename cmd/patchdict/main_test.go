@@ -142,6 +142,9 @@ func (d desk) mentions(text string, words ...string) {
 	}
 }
 
+// jsonObject holds the fields of a document that have yet to be decoded.
+type jsonObject map[string]json.RawMessage
+
 func decode[Document any](d desk, text string) (document Document) {
 	d.t.Helper()
 	if err := json.Unmarshal([]byte(text), &document); err != nil {

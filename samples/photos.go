@@ -4,16 +4,14 @@ package samples
 
 import (
 	"bytes"
-	"embed"
 	"fmt"
 	"image"
 	"image/png"
 	"slices"
 	"strings"
-)
 
-//go:embed photos/*.png
-var files embed.FS
+	"github.com/patchdict/patchdict/internal/samplefiles"
+)
 
 // Photo describes an embedded photo. The files are those of scikit-image.
 type Photo struct {
@@ -26,9 +24,11 @@ type Photo struct {
 func Photos() []Photo {
 	return []Photo{
 		{"camera", "a man with a camera, grey", "No copyright restrictions. CC0 by the photographer (Lav Varshney)."},
-		{"astronaut", "Eileen Collins, colour", "NASA Great Images database. No known copyright restrictions, released into the public domain."},
+		{"astronaut", "Eileen Collins, colour",
+			"NASA Great Images database. No known copyright restrictions, released into the public domain."},
 		{"brick", "a brick wall, grey", "CC0Textures (Bricks25), licensed under the Creative Commons CC0 License."},
-		{"grass", "grass, grey", "DeviantArt (linolafett, Grass 01), licensed under the Creative Commons CC0 License."},
+		{"grass", "grass, grey",
+			"DeviantArt (linolafett, Grass 01), licensed under the Creative Commons CC0 License."},
 		{"gravel", "gravel, grey", "CC0Textures (Gravel04), licensed under the Creative Commons CC0 License."},
 	}
 }
@@ -42,7 +42,7 @@ func PNG(name string) ([]byte, error) {
 	if !slices.Contains(names, name) {
 		return nil, fmt.Errorf("samples: there is no photo %q, only %s", name, strings.Join(names, ", "))
 	}
-	return files.ReadFile("photos/" + name + ".png")
+	return samplefiles.Files.ReadFile(name + ".png")
 }
 
 // Image returns the named photo.

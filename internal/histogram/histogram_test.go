@@ -2,12 +2,11 @@ package histogram
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/patchdict/patchdict/samples"
 )
 
 func TestCount(t *testing.T) {
@@ -18,11 +17,15 @@ func TestCount(t *testing.T) {
 }
 
 func TestGaussianCurveFitsGaussianData(t *testing.T) {
-	v := Of(samples.Planted(samples.Orthogonal(10, 1), 20000, 1, 1))
+	rng := rand.New(rand.NewPCG(1, 1))
+	x := mat.NewDense(10, 20000, nil)
+	x.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, x)
+	v := Of(x)
 	gaussian, laplace := v.Gaussian(v.Whole), v.Laplace(v.Whole)
 	want, middle := float64(v.Whole.Counts[len(v.Whole.Counts)/2]), len(gaussian)/2
 	// With equal mean |x|, the Laplace density at 0 is π/2 times the Gaussian's.
-	if math.Abs(gaussian[middle]-want) > 4*math.Sqrt(want) || math.Abs(laplace[middle]/gaussian[middle]-math.Pi/2) > 0.06 {
+	ratio := laplace[middle] / gaussian[middle]
+	if math.Abs(gaussian[middle]-want) > 4*math.Sqrt(want) || math.Abs(ratio-math.Pi/2) > 0.06 {
 		t.Errorf("the middle bin holds %v, and the curves expect %v and %v", want, gaussian[middle], laplace[middle])
 	}
 }

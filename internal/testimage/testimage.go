@@ -3,15 +3,21 @@ package testimage
 
 import (
 	"image"
+	"image/png"
 	"math/rand/v2"
 
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/samples"
+	"github.com/patchdict/patchdict/internal/samplefiles"
 )
 
 // Photo returns a busy part of the astronaut, at most 400 pixels a side, on 8 bits.
 func Photo(width, height, channels int) *raster.Image {
-	photo, err := samples.Image("astronaut")
+	file, err := samplefiles.Files.Open("astronaut.png")
+	if err != nil {
+		panic(err)
+	}
+	defer file.Close()
+	photo, err := png.Decode(file)
 	if err != nil {
 		panic(err)
 	}

@@ -11,12 +11,13 @@ import (
 // DCT returns the orthonormal DCT-II of blocks of the given shape, the flat
 // atom first. In colour it runs across the three channels as well.
 func DCT(shape patches.Shape) *Dictionary {
-	shape, _ = patches.ShapeOf(shape.Len()) // fills in a default side
+	shape, _ = patches.ShapeOf(shape.Len()) // This fills in a default side.
 	var plane, basis mat.Dense
 	plane.Kronecker(cosines(shape.Side), cosines(shape.Side))
 	basis.Kronecker(&plane, cosines(shape.Channels()))
 	d := Orthonormal(&basis)
 	d.Settings.Method = "dct"
+	d.Form = PatchForm(shape)
 	return d
 }
 

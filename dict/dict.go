@@ -1,13 +1,17 @@
-// Package dict holds a learned dictionary: it codes blocks, measures how sparse
-// the codes are, and reads and writes the file dictionary.npz.
+// Package dict holds a dictionary: it codes blocks, measures how sparse the
+// codes are, and reads and writes the file dictionary.npz.
 //
-// With blocks Y (n×m), a preconditioner P (n×n) and a basis A (n×r) of the
-// whitened blocks Ȳ = PY, the coefficients are X = A⁻¹Ȳ. In terms of pixels,
+// A dictionary is first of all its atoms, the r columns of an n×r matrix, of
+// which blocks Y (n×m) are made with the coefficients X (r×m):
 //
-//	X = Filters·Y,  Filters = A⁻¹P,
-//	Y = Atoms·X,    Atoms   = P⁻¹A.
+//	Y ≈ Atoms·X.
 //
-// Where r < n the inverses are pseudo-inverses. No method changes its receiver
+// One that was learned as a basis has more. With a preconditioner P (n×n) and a
+// basis A (n×r) of the whitened blocks Ȳ = PY, the coefficients are X = A⁻¹Ȳ, so
+//
+//	Atoms = P⁻¹A,  Filters = A⁻¹P,  X = Filters·Y.
+//
+// Where r ≠ n the inverses are pseudo-inverses. No method changes its receiver
 // or its arguments, and like gonum's they panic if the shapes do not match.
 package dict
 
@@ -21,13 +25,22 @@ import (
 	"github.com/patchdict/patchdict/patches"
 )
 
-// Dictionary is a basis together with the preconditioner it belongs to.
+// Dictionary is a set of atoms. Only Atoms must be set, so any matrix makes
+// one: &Dictionary{Atoms: atoms}.
 type Dictionary struct {
-	Basis     *mat.Dense // A, n×r, unit columns
-	Whitening *mat.Dense // P, n×n
-	Atoms     *mat.Dense // n×r
-	Filters   *mat.Dense // r×n
-	Settings  Settings
+	// Basis is A, n×r with unit columns. It is nil where the atoms are not a
+	// learned basis.
+	Basis *mat.Dense
+	// Whitening is P, n×n. It is nil where Basis is.
+	Whitening *mat.Dense
+	// Atoms is n×r, one atom a column, in the coordinates of the blocks.
+	Atoms *mat.Dense
+	// Filters is r×n, and gives the coefficients of a block. It may be nil.
+	Filters *mat.Dense
+	// Settings records how the dictionary was learned.
+	Settings Settings
+	// Form says whether the atoms are patches of an image.
+	Form Form
 }
 
 // Settings record how a dictionary was learned, under the names of the
@@ -54,43 +67,87 @@ func New(basis, whitening *mat.Dense, inverse mat.Matrix) (*Dictionary, error) {
 	if err := filters.Solve(basis, whitening); err != nil {
 		return nil, fmt.Errorf("dict: the atoms are not independent: %w", err)
 	}
-	return &Dictionary{Basis: basis, Whitening: whitening, Atoms: kernel.Product(inverse, basis), Filters: &filters}, nil
+	atoms := kernel.Product(inverse, basis)
+	return &Dictionary{Basis: basis, Whitening: whitening, Atoms: atoms, Filters: &filters}, nil
 }
 
 // Orthonormal returns the dictionary of an orthonormal basis of the pixels
 // themselves, whose P is the identity. It keeps basis without a copy.
 func Orthonormal(basis *mat.Dense) *Dictionary {
 	n, _ := basis.Dims()
-	return &Dictionary{Basis: basis, Whitening: kernel.Identity[float64](n).Dense(), Atoms: basis, Filters: mat.DenseCopyOf(basis.T())}
+	return &Dictionary{
+		Basis:     basis,
+		Whitening: kernel.Identity[float64](n).Dense(),
+		Atoms:     basis,
+		Filters:   mat.DenseCopyOf(basis.T()),
+	}
+}
+
+// columns returns the basis if there is one, and otherwise the atoms. The two
+// have the same size.
+func (d *Dictionary) columns() *mat.Dense {
+	if d.Basis != nil {
+		return d.Basis
+	}
+	return d.Atoms
 }
 
 // Len returns r, the number of atoms.
-func (d *Dictionary) Len() int { return d.Basis.RawMatrix().Cols }
+func (d *Dictionary) Len() int { return d.columns().RawMatrix().Cols }
 
-// Shape returns the shape of the blocks, unless n fits no square patch.
+// Shape returns the shape of the blocks, if the atoms are patches of an image.
 func (d *Dictionary) Shape() (shape patches.Shape, ok bool) {
-	return patches.ShapeOf(d.Basis.RawMatrix().Rows)
+	return d.Form.Shape(d.columns().RawMatrix().Rows)
 }
 
-// Encode returns the coefficients X of the blocks y.
-func (d *Dictionary) Encode(y mat.Matrix) *mat.Dense { return kernel.Product(d.Filters, y) }
+// Encode returns the coefficients X of the blocks y, with every atom in use.
+// Without filters they are the shortest that come nearest to y. [Pursuit] gives
+// sparse ones.
+func (d *Dictionary) Encode(y mat.Matrix) *mat.Dense {
+	if d.Filters == nil {
+		return kernel.Product(pseudoInverse(d.Atoms), y)
+	}
+	return kernel.Product(d.Filters, y)
+}
+
+// pseudoInverse returns the Moore–Penrose inverse of a finite matrix.
+func pseudoInverse(a *mat.Dense) *mat.Dense {
+	const negligible = 1e-12 // A singular value below this share of the largest is rounding error.
+	n, r := a.Dims()
+	inverse := mat.NewDense(r, n, nil)
+	var svd mat.SVD
+	if svd.Factorize(a, mat.SVDThin) && svd.Rank(negligible) > 0 {
+		svd.SolveTo(inverse, kernel.Identity[float64](n), svd.Rank(negligible))
+	}
+	return inverse
+}
 
 // Decode returns the blocks whose coefficients are x.
 func (d *Dictionary) Decode(x mat.Matrix) *mat.Dense { return kernel.Product(d.Atoms, x) }
 
-// Condition returns the ratio of the basis's largest singular value to its
-// smallest: 1 if it is orthonormal.
-func (d *Dictionary) Condition() float64 { return mat.Cond(d.Basis, 2) }
+// Condition returns the ratio of the largest singular value to the smallest: 1
+// for orthonormal columns. It is that of the basis, or without one of the atoms.
+func (d *Dictionary) Condition() float64 { return mat.Cond(d.columns(), 2) }
 
-// Coherence returns the largest |cos| between two columns of the basis.
+// Coherence returns the largest |cos| between two columns of the basis, or
+// without one between two atoms.
 func (d *Dictionary) Coherence() float64 {
-	return offIdentity(kernel.Product(d.Basis.T(), d.Basis))
+	gram := kernel.Product(d.columns().T(), d.columns())
+	largest := 0.0
+	for i := range d.Len() {
+		for j, product := range gram.RawRowView(i)[:i] {
+			if product != 0 {
+				largest = max(largest, math.Abs(product)/math.Sqrt(gram.At(i, i)*gram.At(j, j)))
+			}
+		}
+	}
+	return largest
 }
 
-// offIdentity returns the largest entry of |gram − I|.
-func offIdentity(gram *mat.Dense) (largest float64) {
-	for i := range gram.RawMatrix().Rows {
-		for j, v := range gram.RawRowView(i) {
+// offIdentity returns the largest entry of |square − I|.
+func offIdentity(square *mat.Dense) (largest float64) {
+	for i := range square.RawMatrix().Rows {
+		for j, v := range square.RawRowView(i) {
 			if i == j {
 				v--
 			}

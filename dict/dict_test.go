@@ -37,6 +37,21 @@ func TestMeasure(t *testing.T) {
 	}
 }
 
+// Two unit vectors at an angle θ have the coherence cos θ and the condition number cot(θ/2).
+func TestConditionAndCoherenceOfTwoAtoms(t *testing.T) {
+	const angle = 0.3
+	columns := mat.NewDense(2, 2, []float64{1, -math.Cos(angle), 0, math.Sin(angle)})
+	for _, d := range []*Dictionary{{Basis: columns, Atoms: mat.NewDense(2, 2, nil)}, {Atoms: columns}} {
+		if math.Abs(d.Coherence()-math.Cos(angle)) > 1e-12 || math.Abs(d.Condition()*math.Tan(angle/2)-1) > 1e-12 {
+			t.Errorf("got the coherence %v and the condition number %v", d.Coherence(), d.Condition())
+		}
+	}
+	columns.Scale(3, columns)
+	if got := (&Dictionary{Atoms: columns}).Coherence(); math.Abs(got-math.Cos(angle)) > 1e-12 {
+		t.Errorf("longer atoms have the coherence %v", got)
+	}
+}
+
 func TestNoiseSparsityIsThatOfNoise(t *testing.T) {
 	for _, r := range []int{2, 64} {
 		got := Measure(samples.Planted(kernel.Identity[float64](r), 5000, 1, 1))
@@ -49,7 +64,8 @@ func TestNoiseSparsityIsThatOfNoise(t *testing.T) {
 func TestDCTIsOrthonormalAndBeginsFlat(t *testing.T) {
 	for _, shape := range []patches.Shape{{}, {Side: 3, Color: true}} {
 		d := DCT(shape)
-		if first := mat.Col(nil, 0, d.Basis); d.Len() != shape.Len() || d.Coherence() > 1e-14 || floats.Max(first) != floats.Min(first) {
+		first := mat.Col(nil, 0, d.Basis)
+		if d.Len() != shape.Len() || d.Coherence() > 1e-14 || floats.Max(first) != floats.Min(first) {
 			t.Errorf("%+v: %d atoms of coherence %g", shape, d.Len(), d.Coherence())
 		}
 	}
@@ -77,8 +93,10 @@ func TestPursuitIsGreedyLeastSquares(t *testing.T) {
 			chosen[best], columns = true, append(columns, mat.Col(nil, best, d.Atoms)...)
 			x := pursuit.Encode(y, keep)
 			used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
-			if got, told := residual(d.Decode(x)), pursuit.Errors(y)[keep]; used != keep || math.Abs(got-want) > 1e-10 || math.Abs(told-want) > 1e-10 {
-				t.Errorf("%s, %d atoms: %d used, error %g, reported %g, want %g", d.Settings.Method, keep, used, got, told, want)
+			got, told := residual(d.Decode(x)), pursuit.Errors(y)[keep]
+			if used != keep || math.Abs(got-want) > 1e-10 || math.Abs(told-want) > 1e-10 {
+				t.Errorf("%s, %d atoms: %d used, error %g, reported %g, want %g",
+					d.Settings.Method, keep, used, got, told, want)
 			}
 		}
 	}

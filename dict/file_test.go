@@ -12,6 +12,10 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/samples"
 )
 
 func written(t testing.TB, d *Dictionary) []byte {
@@ -60,8 +64,67 @@ func TestFileRoundTrip(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !bytes.Equal(written(t, got), written(t, want)) || !mat.Equal(got.Filters, want.Filters) || got.Settings != want.Settings {
+	sameBytes := bytes.Equal(written(t, got), written(t, want))
+	if !sameBytes || !mat.Equal(got.Filters, want.Filters) || got.Settings != want.Settings {
 		t.Errorf("got %+v", got)
+	}
+}
+
+// wide returns 20 atoms of 9 samples.
+func wide() *mat.Dense { return mat.DenseCopyOf(samples.Planted(samples.Orthogonal(9, 1), 20, 1, 1)) }
+
+func TestWhatIsWrittenIsReadInTheLowestVersion(t *testing.T) {
+	identity := kernel.Identity[float64](9).Dense()
+	withFilters, err := New(wide(), identity, identity)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, version := range map[*Dictionary]int{skewed(t): 1, withFilters: 2, {Atoms: wide()}: 2} {
+		file := written(t, want)
+		archive, _ := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+		if got, err := readVersion(archive); got != version {
+			t.Errorf("%d atoms have version %d, %v", want.Len(), got, err)
+		}
+		got, err := read(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !mat.Equal(got.Atoms, want.Atoms) || (got.Filters == nil) != (want.Filters == nil) {
+			t.Errorf("%d atoms came back as %+v", want.Len(), got)
+		}
+		if !mat.EqualApprox(got.Decode(got.Encode(identity)), identity, 1e-9) {
+			t.Errorf("%d atoms that span the space do not give blocks back", want.Len())
+		}
+	}
+}
+
+func TestTheFormIsStoredAndNotGuessed(t *testing.T) {
+	colour := patches.Shape{Side: 2, Color: true}
+	for form, want := range map[Form]bool{SignalForm(): false, PatchForm(colour): true, {}: true} {
+		d := Orthonormal(samples.Orthogonal(12, 1))
+		d.Form = form
+		stored, err := read(written(t, d))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if shape, ok := stored.Shape(); ok != want || ok && shape != colour {
+			t.Errorf("%+v came back as %+v, %t", form, shape, ok)
+		}
+	}
+}
+
+func TestWriteRefusesWhatReadWould(t *testing.T) {
+	for cause, d := range map[string]*Dictionary{
+		"no atoms":          {},
+		"only one of":       {Atoms: wide(), Basis: wide()},
+		"shapes do not fit": {Atoms: wide(), Filters: wide()},
+		"not the inverse":   {Atoms: wide(), Filters: mat.NewDense(20, 9, nil)},
+		"does not fit":      {Atoms: wide(), Form: PatchForm(patches.Shape{})},
+		"+Inf":              {Atoms: mat.NewDense(1, 1, []float64{math.Inf(1)})},
+	} {
+		if err := d.Write(io.Discard); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("want %q, got %v", cause, err)
+		}
 	}
 }
 
@@ -71,21 +134,25 @@ func TestReadRefusesWithTheCause(t *testing.T) {
 	flipped[bytes.Index(good, []byte("whitening.npy"))+200] ^= 1
 	notANumber := mat.NewDense(9, 9, nil)
 	notANumber.Set(3, 3, math.NaN())
+	otherPatch := []byte(`{"patch": {"height": 8, "width": 8, "channels": 1}}`)
+	claim := func(side int) []byte {
+		return header(fmt.Sprintf("{'descr': '<f8', 'fortran_order': False, 'shape': (%d, %[1]d), }", side))
+	}
 	for cause, file := range map[string][]byte{
 		"not a dictionary file":  []byte("hello"),
 		"cut short":              good[:len(good)/2],
 		"checksum":               flipped,
 		`no array "version"`:     replaced(t, good, "version.npy", nil),
-		"version 2, newer":       replaced(t, good, "version.npy", array(int64(2))),
-		"[100000 100000]":        replaced(t, good, "basis.npy", header("{'descr': '<f8', 'fortran_order': False, 'shape': (100000, 100000), }")),
-		"array is cut short":     replaced(t, good, "basis.npy", header("{'descr': '<f8', 'fortran_order': False, 'shape': (1024, 1024), }")),
+		"version 3, newer":       replaced(t, good, "version.npy", array(int64(3))),
+		"[100000 100000]":        replaced(t, good, "basis.npy", claim(100000)),
+		"array is cut short":     replaced(t, good, "basis.npy", claim(1024)),
 		"header is too long":     replaced(t, good, "basis.npy", []byte("\x93NUMPY\x02\x00\xff\xff\xff\xff{'descr'")),
 		"header is damaged":      replaced(t, good, "basis.npy", header("{'shape': 'fortran_order': 'descr': }")),
 		"NaN":                    replaced(t, good, "atoms.npy", array(notANumber)),
 		"shapes do not fit":      replaced(t, good, "atoms.npy", array(mat.NewDense(9, 8, nil))),
 		"not the inverse":        replaced(t, good, "atoms.npy", array(mat.NewDense(9, 9, nil))),
 		"meta.json":              replaced(t, good, "meta.json", nil),
-		"does not fit atoms of ": replaced(t, good, "meta.json", []byte(`{"patch": {"height": 8, "width": 8, "channels": 1}}`)),
+		"does not fit atoms of ": replaced(t, good, "meta.json", otherPatch),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

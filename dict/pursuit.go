@@ -20,8 +20,9 @@ import (
 // step takes the atom that lowers the least-squares residual most. Whitened
 // dictionaries need that, since their pixel atoms are strongly correlated.
 type Pursuit struct {
-	dictionary  *Dictionary
-	gram        *mat.Dense // of the atoms
+	dictionary *Dictionary
+	// gram holds the inner products of the atoms with each other.
+	gram        *mat.Dense
 	orthonormal bool
 }
 
@@ -59,39 +60,44 @@ func (p *Pursuit) Errors(y mat.Matrix) []float64 {
 // run returns, one block a row, the coefficients and the energy that each
 // successive atom took out of the residual.
 func (p *Pursuit) run(y mat.Matrix, keep int) (x, gains *mat.Dense) {
-	const chunk = 64
+	const blocksPerJob = 64
 	x = kernel.Product(y.T(), p.dictionary.Atoms)
 	m, r := x.Dims()
 	gains = mat.NewDense(m, keep+1, nil)
-	parallel.Each((m+chunk-1)/chunk, func(i int) {
-		w := workspace{make([]int, r), make([]float64, r), make([]float64, keep), kernel.Matrix[float64]{}}
-		code := w.largest
+	parallel.Each((m+blocksPerJob-1)/blocksPerJob, func(job int) {
+		c := coder{chosen: make([]int, r), outside: make([]float64, r), along: make([]float64, keep)}
+		code := c.keepLargest
 		if !p.orthonormal {
-			w.factor = kernel.New[float64](keep, r)
-			code = func(x, gains []float64) { w.pursue(p.gram, x, gains) }
+			c.factor = kernel.New[float64](keep, r)
+			code = func(x, gains []float64) { c.pursue(p.gram, x, gains) }
 		}
-		for j := i * chunk; j < min((i+1)*chunk, m); j++ {
+		for j := job * blocksPerJob; j < min((job+1)*blocksPerJob, m); j++ {
 			code(x.RawRowView(j), gains.RawRowView(j)[:keep])
 		}
 	})
 	return x, gains
 }
 
-// workspace codes one block at a time. Its methods turn x from the block's
-// inner products with the atoms into len(gains) coefficients.
-type workspace struct {
-	chosen  []int
-	outside []float64              // the square of each atom's part outside the span of the chosen
-	along   []float64              // the block, in the orthonormal basis made of the chosen
-	factor  kernel.Matrix[float64] // every atom in that basis: rows of a pivoted Cholesky factor
+// coder holds the buffers with which one block at a time is coded. Its methods
+// turn x from the block's inner products with the atoms into len(gains)
+// coefficients.
+type coder struct {
+	// chosen lists the atoms in use, in the order of their choice.
+	chosen []int
+	// outside holds the square of each atom's part outside the span of the chosen.
+	outside []float64
+	// along holds the block in the orthonormal basis that is made of the chosen.
+	along []float64
+	// factor holds every atom in that basis: the rows of a pivoted Cholesky factor.
+	factor kernel.Matrix[float64]
 }
 
-func (w *workspace) largest(x, gains []float64) {
-	for i := range w.chosen {
-		w.chosen[i] = i
+func (c *coder) keepLargest(x, gains []float64) {
+	for i := range c.chosen {
+		c.chosen[i] = i
 	}
-	slices.SortFunc(w.chosen, func(i, j int) int { return cmp.Compare(x[j]*x[j], x[i]*x[i]) })
-	for k, i := range w.chosen {
+	slices.SortFunc(c.chosen, func(i, j int) int { return cmp.Compare(x[j]*x[j], x[i]*x[i]) })
+	for k, i := range c.chosen {
 		if k < len(gains) {
 			gains[k] = x[i] * x[i]
 		} else {
@@ -100,39 +106,41 @@ func (w *workspace) largest(x, gains []float64) {
 	}
 }
 
-func (w *workspace) pursue(gram *mat.Dense, x, gains []float64) {
-	const dependent = 1e-13 // of an atom's square, below which its outside part is rounding error
-	for i := range w.outside {
-		w.outside[i] = gram.At(i, i) * (1 - dependent)
+func (c *coder) pursue(gram *mat.Dense, x, gains []float64) {
+	const dependent = 1e-13 // Below this share of an atom's square, its outside part is rounding error.
+	for i := range c.outside {
+		c.outside[i] = gram.At(i, i) * (1 - dependent)
 	}
 	count := 0
 	for ; count < len(gains); count++ {
 		best := -1
-		for i, c := range x {
-			if w.outside[i] > 0 && c*c > gains[count]*w.outside[i] {
-				best, gains[count] = i, c*c/w.outside[i]
+		for i, product := range x {
+			if c.outside[i] > 0 && product*product > gains[count]*c.outside[i] {
+				best = i
+				gains[count] = product * product / c.outside[i]
 			}
 		}
 		if best < 0 {
 			break
 		}
-		row := w.factor.Row(count)
+		row := c.factor.Row(count)
 		copy(row, gram.RawRowView(best))
 		for k := range count {
-			floats.AddScaled(row, -w.factor.At(k, best), w.factor.Row(k))
+			floats.AddScaled(row, -c.factor.At(k, best), c.factor.Row(k))
 		}
 		length := math.Sqrt(row[best])
 		floats.Scale(1/length, row)
-		w.chosen[count], w.along[count] = best, x[best]/length
-		gains[count] = w.along[count] * w.along[count]
-		floats.AddScaled(x, -w.along[count], row)
+		c.chosen[count] = best
+		c.along[count] = x[best] / length
+		gains[count] = c.along[count] * c.along[count]
+		floats.AddScaled(x, -c.along[count], row)
 		for i, v := range row {
-			w.outside[i] -= v * v
+			c.outside[i] -= v * v
 		}
-		w.outside[best] = 0
+		c.outside[best] = 0
 	}
 	clear(x)
 	for k := count - 1; k >= 0; k-- {
-		x[w.chosen[k]] = (w.along[k] - floats.Dot(w.factor.Row(k), x)) / w.factor.At(k, w.chosen[k])
+		x[c.chosen[k]] = (c.along[k] - floats.Dot(c.factor.Row(k), x)) / c.factor.At(k, c.chosen[k])
 	}
 }

@@ -14,9 +14,12 @@ import (
 // lies between 1, for one coefficient a block, and √r; lower is sparser. The
 // number to compare it with is [NoiseSparsity], not √r.
 type Sparsity struct {
-	Mean          float64 // 0 if every column is zero
-	StandardError float64 // of Mean, taking the columns as independent
-	Zero          int     // the number of columns left out
+	// Mean is 0 if every column is zero.
+	Mean float64
+	// StandardError is that of Mean, with the columns taken as independent.
+	StandardError float64
+	// Zero is the number of columns that were left out as zero.
+	Zero int
 }
 
 // Measure returns the sparsity of the coefficients x.

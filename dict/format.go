@@ -1,0 +1,114 @@
+package dict
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+)
+
+// The versions of dictionary.npz. A dictionary is written in the lowest that
+// holds it, so that the most readers open it.
+const (
+	// basisVersion holds all four arrays of a basis, with r ≤ n ≤ MaxLen.
+	basisVersion = 1
+	// atomsVersion holds any atoms, and whichever other arrays there are.
+	atomsVersion = 2
+)
+
+// MaxLen is the most samples that a patch may have: 32×32 in grey.
+const MaxLen = 1024
+
+// maxEntries bounds each array that is read from a file of atomsVersion.
+const maxEntries = 1 << 24
+
+// meta is the member meta.json.
+type meta struct {
+	// Patch is nil for atoms that are no patches.
+	Patch    *patchMeta `json:"patch"`
+	Settings Settings   `json:"settings"`
+}
+
+type patchMeta struct {
+	Height   int `json:"height"`
+	Width    int `json:"width"`
+	Channels int `json:"channels"`
+}
+
+// namedArray is a field of a Dictionary, with its name in the file.
+type namedArray struct {
+	name  string
+	field **mat.Dense
+}
+
+// arrays lists the arrays in the order of the file.
+func (d *Dictionary) arrays() []namedArray {
+	return []namedArray{{"basis", &d.Basis}, {"whitening", &d.Whitening}, {"atoms", &d.Atoms}, {"filters", &d.Filters}}
+}
+
+// check reports why the arrays of d do not make a dictionary.
+func (d *Dictionary) check() error {
+	if d.Atoms == nil || d.Atoms.IsEmpty() {
+		return errors.New("it has no atoms")
+	}
+	if (d.Basis == nil) != (d.Whitening == nil) {
+		return errors.New("it has only one of a basis and its whitening")
+	}
+	n, r := d.Atoms.Dims()
+	sizes := [][2]int{{n, r}, {n, n}, {n, r}, {r, n}}
+	for i, array := range d.arrays() {
+		if *array.field == nil {
+			continue
+		}
+		if rows, cols := (*array.field).Dims(); sizes[i] != [2]int{rows, cols} {
+			return fmt.Errorf("the shapes do not fit: atoms %dx%d, %s %dx%d", n, r, array.name, rows, cols)
+		}
+		if err := checkValues(*array.field); err != nil {
+			return fmt.Errorf("%s: %w", array.name, err)
+		}
+	}
+	if patch := d.Form.patch; patch.Side > 0 && patch.Len() != n {
+		return fmt.Errorf("the patch %+v does not fit atoms of length %d", patch, n)
+	}
+	if d.Filters != nil && !d.filtersInvertAtoms() {
+		return errors.New("its filters are not the inverse of its atoms")
+	}
+	return nil
+}
+
+func checkValues(array *mat.Dense) error {
+	const largest = 1e100 // Its square is still finite.
+	unusable := func(v float64) bool { return !(math.Abs(v) < largest) }
+	for i := range array.RawMatrix().Rows {
+		row := array.RawRowView(i)
+		if j := slices.IndexFunc(row, unusable); j >= 0 {
+			return fmt.Errorf("it holds the value %v", row[j])
+		}
+	}
+	return nil
+}
+
+// filtersInvertAtoms is loose, since the paper's pruning leaves condition
+// numbers of 10⁵ and more.
+func (d *Dictionary) filtersInvertAtoms() bool {
+	const tolerance = 0.1
+	if n, r := d.Atoms.Dims(); r <= n {
+		return offIdentity(kernel.Product(d.Filters, d.Atoms)) <= tolerance
+	}
+	// More atoms than dimensions have no left inverse, but coding must give them back.
+	var difference mat.Dense
+	difference.Sub(kernel.Product(kernel.Product(d.Atoms, d.Filters), d.Atoms), d.Atoms)
+	return difference.Norm(2) <= tolerance*d.Atoms.Norm(2)
+}
+
+// version returns the lowest version that holds d.
+func (d *Dictionary) version() int {
+	if n, r := d.Atoms.Dims(); d.Basis != nil && d.Filters != nil && r <= n && n <= MaxLen {
+		return basisVersion
+	}
+	return atomsVersion
+}

@@ -25,6 +25,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	d := result.Dictionary
-	fmt.Printf("%d atoms from %d starts, ℓ1/ℓ2 %.1f\n", d.Len(), result.FirstRound.Starts, dict.Measure(d.Encode(y)).Mean)
+	sparsity := dict.Measure(d.Encode(y))
+	fmt.Printf("%d atoms from %d starts, ℓ1/ℓ2 %.1f\n", d.Len(), result.FirstRound.Starts, sparsity.Mean)
 	// Output: 64 atoms from 1331 starts, ℓ1/ℓ2 5.2
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/learn/sphere"
@@ -56,7 +57,8 @@ func TestDictionaryIsOrderedSignedAndInvertible(t *testing.T) {
 	for _, method := range methods {
 		for _, center := range []bool{false, true} {
 			var reports []float64
-			result := mustFit(t, y, Settings{Method: method, Center: center, Progress: func(done float64) { reports = append(reports, done) }})
+			progress := func(done float64) { reports = append(reports, done) }
+			result := mustFit(t, y, Settings{Method: method, Center: center, Progress: progress})
 			d, data := result.Dictionary, y
 			if center {
 				data = patches.Center(y)
@@ -78,12 +80,14 @@ func TestDictionaryIsOrderedSignedAndInvertible(t *testing.T) {
 				previous = norm
 			}
 			if d.Len() != 25 || !mat.EqualApprox(d.Decode(d.Encode(y)), y, 1e-9) || len(result.Warnings) > 0 {
-				t.Errorf("%v, centred %t: %d atoms do not give the blocks back, or it warns: %q", method, center, d.Len(), result.Warnings)
+				t.Errorf("%v, centred %t: %d atoms do not give the blocks back, or it warns: %q",
+					method, center, d.Len(), result.Warnings)
 			}
 			if method != Sphere && d.Coherence() > 1e-12 {
 				t.Errorf("%v is not orthonormal: %g", method, d.Coherence())
 			}
-			if !slices.IsSortedFunc(reports, func(a, b float64) int { return int(1e9 * (a - b)) }) || reports[len(reports)-1] != 1 {
+			rising := slices.IsSortedFunc(reports, func(a, b float64) int { return int(1e9 * (a - b)) })
+			if !rising || reports[len(reports)-1] != 1 {
 				t.Errorf("%v: progress does not rise to 1", method)
 			}
 		}
@@ -107,8 +111,30 @@ func TestSeedAloneDecidesTheResult(t *testing.T) {
 			t.Errorf("%+v: 1 and 5 cores differ", settings)
 		}
 	}
-	if mat.Equal(mustFit(t, y, Settings{Seed: 1}).Dictionary.Basis, mustFit(t, y, Settings{Seed: 2}).Dictionary.Basis) {
+	one, two := mustFit(t, y, Settings{Seed: 1}), mustFit(t, y, Settings{Seed: 2})
+	if mat.Equal(one.Dictionary.Basis, two.Dictionary.Basis) {
 		t.Error("two seeds give one basis")
+	}
+}
+
+func TestFitRecordsHowItLearned(t *testing.T) {
+	for want, settings := range map[dict.Settings]Settings{
+		{Method: "sphere", Solver: "momentum", Prune: "paper", Seed: 3}: {Prune: PrunePaper, Seed: 3},
+		{Method: "joint", Iterations: 5, Center: true}:                  {Method: Joint, Iterations: 5, Center: true},
+		{Method: "deflate", Solver: "logcosh", Starts: 2, Iterations: 4, Mu: 0.1}: {
+			Method: Deflate, Starts: 2, Solver: &sphere.LogCosh{Mu: 0.1, Iterations: 4},
+		},
+	} {
+		if got := mustFit(t, smallBlocks(), settings).Dictionary.Settings; got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
+func TestSignalsAreNotTakenForPatches(t *testing.T) {
+	y := samples.Planted(samples.Orthogonal(12, 1), 500, 0.3, 1)
+	if shape, ok := mustFit(t, y, Settings{Form: dict.SignalForm()}).Dictionary.Shape(); ok {
+		t.Errorf("12 dimensions became %+v", shape)
 	}
 }
 
@@ -126,7 +152,8 @@ func TestFirstRoundAccountsForEveryStart(t *testing.T) {
 func TestPaperPruningWarns(t *testing.T) {
 	result := mustFit(t, smallBlocks(), Settings{Prune: PrunePaper, Starts: 10})
 	warnings := strings.Join(result.Warnings, "\n")
-	if result.Dictionary.Len() != 25 || !strings.Contains(warnings, "fewer than 25") || !strings.Contains(warnings, "condition number") {
+	warned := strings.Contains(warnings, "fewer than 25") && strings.Contains(warnings, "condition number")
+	if result.Dictionary.Len() != 25 || !warned {
 		t.Errorf("%d atoms, and the warnings are: %s", result.Dictionary.Len(), warnings)
 	}
 }
@@ -134,7 +161,8 @@ func TestPaperPruningWarns(t *testing.T) {
 func TestFitRefuses(t *testing.T) {
 	y := smallBlocks()
 	for _, settings := range []Settings{
-		{Method: 9}, {Starts: -1}, {Method: Joint, Starts: 5}, {Method: Deflate, Prune: PrunePaper}, {Iterations: 5}, {Solver: sphere.BFGS{Evaluations: -1}},
+		{Method: 9}, {Starts: -1}, {Method: Joint, Starts: 5}, {Method: Deflate, Prune: PrunePaper},
+		{Iterations: 5}, {Solver: sphere.BFGS{Evaluations: -1}}, {Form: dict.PatchForm(patches.Shape{Side: 4})},
 	} {
 		if _, err := Fit(t.Context(), y, settings); err == nil {
 			t.Errorf("accepted %+v", settings)
@@ -142,11 +170,13 @@ func TestFitRefuses(t *testing.T) {
 	}
 	for _, method := range methods {
 		ctx, cancel := context.WithCancel(t.Context())
-		if _, err := Fit(ctx, y, Settings{Method: method, Progress: func(float64) { cancel() }}); !errors.Is(err, context.Canceled) {
+		_, err := Fit(ctx, y, Settings{Method: method, Progress: func(float64) { cancel() }})
+		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%v, cancelled: got %v", method, err)
 		}
 		for _, v := range []float64{0, math.NaN()} {
-			if _, err := Fit(t.Context(), mat.NewDense(4, 2, []float64{v, 7: 0}), Settings{Method: method}); err == nil {
+			unusable := mat.NewDense(4, 2, []float64{v, 7: 0})
+			if _, err := Fit(t.Context(), unusable, Settings{Method: method}); err == nil {
 				t.Errorf("%v accepted blocks of %v", method, v)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
+	"github.com/patchdict/patchdict/internal/orthogonal"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -21,9 +22,12 @@ import (
 // orthonormal keeps the DCT's flat atom and rotates its others, under a soft
 // threshold that falls. Subgradient steps would diverge on unwhitened blocks.
 func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
-	const firstThreshold, lastThreshold = 8, 0.5 // times the mean |DCT coefficient|
+	const (
+		defaultIterations             = 300
+		firstThreshold, lastThreshold = 8, 0.5 // These are multiples of the mean |DCT coefficient|.
+	)
 	n, m := y.Dims()
-	shape, ok := patches.ShapeOf(n)
+	shape, ok := f.Form.Shape(n)
 	if !ok || n == 1 {
 		return nil, fmt.Errorf("learn: method orthonormal needs square patches, not blocks of %d samples", n)
 	}
@@ -32,13 +36,14 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 	mean := floats.Norm(coefficients.RawMatrix().Data, 1) / float64(n*m)
 	if mean == 0 {
 		return nil, errFlatBlocks
-	} else if math.IsNaN(mean) || math.IsInf(mean, 0) {
+	}
+	if math.IsNaN(mean) || math.IsInf(mean, 0) {
 		return nil, errors.New("learn: the blocks are not finite")
 	}
 	coefficients.Scale(1/mean, coefficients)
 	blocks := solverBlocks(coefficients)
 
-	iterations := cmp.Or(f.Iterations, 300)
+	iterations := cmp.Or(f.Iterations, defaultIterations)
 	rotation := newRotation(n - 1)
 	tick := parallel.Progress(f.Progress).Counter(iterations)
 	for k := range iterations {
@@ -48,17 +53,21 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 		rotation.alternate(blocks, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, iterations)))
 		tick()
 	}
-	return dict.Orthonormal(withFlatAtom(arrange(exactlyOrthogonal(rotation.a.Transposed()), blocks, frame))), nil
+	basis := arrange(orthogonal.Exact(rotation.a.Transposed()), blocks, frame)
+	return dict.Orthonormal(withFlatAtom(basis)), nil
 }
 
-// rotation is an orthogonal matrix a, with the workspace to adapt it.
+// rotation is an orthogonal matrix, with the buffers to adapt it.
 type rotation struct {
-	a, sums kernel.Matrix[float32]
-	polar   kernel.Polar[float32]
+	// a is the orthogonal matrix A, one atom a column.
+	a kernel.Matrix[float32]
+	// sums holds YXᵀ.
+	sums  kernel.Matrix[float32]
+	polar kernel.Polar[float32]
 }
 
 func newRotation(n int) rotation {
-	return rotation{kernel.Identity[float32](n), kernel.New[float32](n, n), kernel.NewPolar[float32](n)}
+	return rotation{a: kernel.Identity[float32](n), sums: kernel.New[float32](n, n), polar: kernel.NewPolar[float32](n)}
 }
 
 // alternate makes two exact minimisations: X = soft(AᵀY, tau), and then
@@ -67,6 +76,7 @@ func (r rotation) alternate(blocks kernel.Matrix[float32], tau float32) {
 	// An atom that no block uses would make YXᵀ singular. A little of A, just
 	// above the rounding errors, holds it where it is.
 	const anchor = 1e-5
+	const tolerance = 1e-4 // This is how far AᵀA may stay from I.
 	kernel.CorrelateAll(r.sums, blocks, r.a, kernel.Soft(tau))
 	norm := blas32.Nrm2(blas32.Vector{N: len(r.sums.Data), Inc: 1, Data: r.sums.Data})
 	if norm == 0 {
@@ -75,5 +85,5 @@ func (r rotation) alternate(blocks kernel.Matrix[float32], tau float32) {
 	for i, v := range r.sums.Data {
 		r.a.Data[i] = v/norm + anchor*r.a.Data[i]
 	}
-	r.polar.Orthogonalize(r.a, anchor, 1e-4)
+	r.polar.Orthogonalize(r.a, anchor, tolerance)
 }

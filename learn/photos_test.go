@@ -50,8 +50,10 @@ func TestFiguresOnTheSamples(t *testing.T) {
 		y := photoBlocks(t, want.name, patches.Grid{}, math.MaxInt)
 		result := mustFit(t, y, Settings{Seed: 1})
 		d := result.Dictionary
-		if sparsity := dict.Measure(d.Encode(y)).Mean; sparsity > want.sparsity+0.05 || d.Condition() > 2.5 || result.FirstRound.MeanObjective > 1.01*want.objective {
-			t.Errorf("%s: ℓ1/ℓ2 %.3f, condition %.2f, mean objective %.4f", want.name, sparsity, d.Condition(), result.FirstRound.MeanObjective)
+		sparsity, objective := dict.Measure(d.Encode(y)).Mean, result.FirstRound.MeanObjective
+		if sparsity > want.sparsity+0.05 || d.Condition() > 2.5 || objective > 1.01*want.objective {
+			t.Errorf("%s: ℓ1/ℓ2 %.3f, condition %.2f, mean objective %.4f", want.name, sparsity, d.Condition(),
+				objective)
 		}
 
 		x := mustFit(t, y, Settings{Method: Joint, Seed: 1}).Dictionary.Encode(y).RawMatrix().Data
@@ -61,7 +63,8 @@ func TestFiguresOnTheSamples(t *testing.T) {
 
 		orthonormal := dict.NewPursuit(mustFit(t, y, Settings{Method: Orthonormal}).Dictionary)
 		decibels := func(y *mat.Dense) float64 {
-			return 10 * math.Log10(dict.NewPursuit(dct).Errors(y)[8]/orthonormal.Errors(y)[8]) / float64(len(references))
+			ratio := dict.NewPursuit(dct).Errors(y)[8] / orthonormal.Errors(y)[8]
+			return 10 * math.Log10(ratio) / float64(len(references))
 		}
 		gain += decibels(y)
 		shiftedGain += decibels(photoBlocks(t, want.name, patches.Grid{Offset: 4}, math.MaxInt))
@@ -72,7 +75,8 @@ func TestFiguresOnTheSamples(t *testing.T) {
 
 	y := photoBlocks(t, "camera", patches.Grid{}, math.MaxInt)
 	d := mustFit(t, y, Settings{Method: Deflate, Seed: 1}).Dictionary
-	if got, fixed := dict.Measure(d.Encode(y)).Mean, dict.Measure(dct.Encode(kernel.Product(d.Whitening, y))).Mean; got >= fixed {
+	fixed := dict.Measure(dct.Encode(kernel.Product(d.Whitening, y))).Mean
+	if got := dict.Measure(d.Encode(y)).Mean; got >= fixed {
 		t.Errorf("deflate has ℓ1/ℓ2 %.3f on camera, and the DCT %.3f", got, fixed)
 	}
 }

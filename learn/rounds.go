@@ -3,46 +3,66 @@ package learn
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
 	"github.com/patchdict/patchdict/prune"
 )
 
 const (
-	novelty       = 0.95 // the least part of an atom that lies outside the span of those before
-	independent   = 1e-5 // the same, for the paper's pruning: just enough to invert the basis
-	sameMinimum   = 0.99 // |cos|
-	startsPerGap  = 2    // in a later round, for each atom that is missing
+	// novelty is the least part of an atom that lies outside the span of those before.
+	novelty = 0.95
+	// independent is novelty for the paper's pruning: just enough to invert the basis.
+	independent = 1e-5
+	// sameMinimum is the |cos| from which two solutions count as one.
+	sameMinimum = 0.99
+	// startsPerGap is the number of starts, in a later round, for each missing atom.
+	startsPerGap = 2
+	// deflateStarts is Deflate's default number of starts for each atom.
 	deflateStarts = 32
+	// roundSeedStep keeps the seeds of the rounds apart from those that users give.
+	roundSeedStep = 1 << 40
 )
+
+// keptAtoms holds the atoms that have been chosen so far.
+type keptAtoms struct {
+	// rows has one atom a row, and is zero past the last.
+	rows *mat.Dense
+	span *prune.Span
+}
+
+// offer keeps q if at least the given part of it lies outside the span.
+func (k keptAtoms) offer(q []float64, least float64) {
+	row := len(q) - k.span.Missing()
+	if k.span.Offer(q, least) {
+		k.rows.SetRow(row, q)
+	}
+}
 
 // rounds finds atoms, one a row, by solving and pruning in turn. Each round
 // works in the orthogonal complement of the atoms kept before it.
 func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.Dense, error) {
 	r := blocks.Cols
-	atoms, span := mat.NewDense(r, r, nil), prune.NewSpan(r)
-	offer := func(q []float64, novelty float64) {
-		if found := r - span.Missing(); span.Offer(q, novelty) {
-			atoms.SetRow(found, q)
-		}
-	}
-	projected := make([]float32, len(blocks.Data))
+	kept := keptAtoms{rows: mat.NewDense(r, r, nil), span: prune.NewSpan(r)}
+	buffer := make([]float32, len(blocks.Data))
 	f.Stops = map[sphere.Stop]int{}
-	for round := uint64(0); span.Missing() > 0; round++ {
-		rest, inside := span.Complement(), blocks
-		if missing := span.Missing(); missing < r {
-			inside = kernel.Matrix[float32]{Data: projected, Rows: blocks.Rows, Cols: missing, RowStep: missing, ColStep: 1}
-			kernel.Mul(inside, blocks, kernel.Single(rest.T()))
+	for round := uint64(0); kept.span.Missing() > 0; round++ {
+		missing := kept.span.Missing()
+		complement := kept.span.Complement().T()
+		projected := blocks
+		if missing < r {
+			projected.Data = buffer
+			projected.Cols, projected.RowStep = missing, missing
+			kernel.Mul(projected, blocks, kernel.Single(complement))
 		}
-		starts, progress := f.planRound(span.Missing(), r)
-		solutions, err := sphere.Solve(ctx, inside.Transposed(), sphere.Settings{
-			Solver: f.Solver, Starts: starts, Seed: f.Seed + round<<40, Progress: progress,
+		starts, progress := f.planRound(missing, r)
+		solutions, err := sphere.Solve(ctx, projected.Transposed(), sphere.Settings{
+			Solver: f.Solver, Starts: starts, Seed: f.Seed + round*roundSeedStep, Progress: progress,
 		})
 		if err != nil {
 			return nil, err
@@ -56,46 +76,48 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 		}
 		switch {
 		case f.Method == Deflate:
-			offer(atom(rest.T(), summary.Minima[0].Q), novelty)
+			kept.offer(atom(complement, summary.Minima[0].Q), novelty)
 		case f.Prune == PrunePaper && round == 0:
-			f.prunePaper(summary.Minima, span, offer)
+			f.prunePaper(summary.Minima, kept)
 		default:
 			for _, minimum := range summary.Minima {
-				offer(atom(rest.T(), minimum.Q), novelty)
+				kept.offer(atom(complement, minimum.Q), novelty)
 			}
 		}
 	}
 	parallel.Progress(f.Progress).Report(1)
-	return atoms, nil
+	return kept.rows, nil
 }
 
 // planRound returns the starts of the round that begins with atoms missing out
 // of r, and its share of the progress.
 func (f *fit) planRound(missing, r int) (starts int, progress parallel.Progress) {
-	left := func(missing int) float64 { return float64(missing*missing) / float64(r*r) }
+	const laterRounds = 0.2 // This is their share of Sphere's time.
+	workLeft := func(missing int) float64 { return float64(missing*missing) / float64(r*r) }
+	before, after := workLeft(missing), workLeft(missing-1)
 	progress = f.Progress
 	switch {
 	case f.Method == Deflate:
-		return cmp.Or(f.Starts, deflateStarts), progress.Part(1-left(missing), 1-left(missing-1))
+		return cmp.Or(f.Starts, deflateStarts), progress.Part(1-before, 1-after)
 	case missing == r:
-		return f.Starts, progress.Part(0, 0.8)
+		return f.Starts, progress.Part(0, 1-laterRounds)
 	}
 	// Lanes that would idle may as well carry starts.
-	return kernel.Groups(startsPerGap*missing) * kernel.Lanes, progress.Part(1-0.2*left(missing), 1-0.2*left(missing-1))
+	starts = kernel.Groups(startsPerGap*missing) * kernel.Lanes
+	return starts, progress.Part(1-laterRounds*before, 1-laterRounds*after)
 }
 
-func (f *fit) prunePaper(minima []Minimum, span *prune.Span, offer func(q []float64, novelty float64)) {
-	r := span.Missing()
+func (f *fit) prunePaper(minima []Minimum, kept keptAtoms) {
+	r := kept.span.Missing()
 	candidates := make([][]float64, len(minima))
 	for i, minimum := range minima {
 		candidates[i] = minimum.Q
 	}
 	for _, i := range prune.Decorrelate(candidates, r) {
-		offer(candidates[i], independent)
+		kept.offer(candidates[i], independent)
 	}
-	if missing := span.Missing(); missing > 0 {
-		f.warn(fmt.Sprintf("only %d distinct minima gave %d independent atoms, fewer than %d; the other %d were solved for in their orthogonal complement",
-			len(minima), r-missing, r, missing))
+	if missing := kept.span.Missing(); missing > 0 {
+		f.warn(warning.FewMinima{Minima: len(minima), Independent: r - missing, Wanted: r})
 	}
 }
 
@@ -107,11 +129,13 @@ func summarize(solutions []sphere.Solution) *Round {
 	var candidates [][]float64
 	for _, s := range solutions {
 		round.MeanObjective += s.Objective / float64(len(solutions))
-		if last := len(points) - 1; last >= 0 && &points[last].Q[0] == &s.Q[0] { // merged
+		// Starts that merged share their solution's memory.
+		if last := len(points) - 1; last >= 0 && &points[last].Q[0] == &s.Q[0] {
 			points[last].Starts++
 			continue
 		}
-		points, candidates = append(points, Minimum{s.Q, s.Objective, 1}), append(candidates, s.Q)
+		points = append(points, Minimum{Q: s.Q, Objective: s.Objective, Starts: 1})
+		candidates = append(candidates, s.Q)
 	}
 	for i, leader := range prune.Distinct(candidates, sameMinimum) {
 		if leader != i {

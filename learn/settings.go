@@ -4,15 +4,19 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
 
 // Settings control [Fit]. The zero value works. A field that does not apply to
 // the chosen method must be left zero.
 type Settings struct {
-	Method Method        // the default is Sphere
-	Solver sphere.Solver // for Sphere and Deflate; nil means sphere.Momentum{}
-	Prune  Pruning       // for Sphere; the default is PruneSpan
+	// Method is the way to find the basis. The default is Sphere.
+	Method Method
+	// Solver serves Sphere and Deflate. Nil means sphere.Momentum{}.
+	Solver sphere.Solver
+	// Prune is Sphere's way to choose atoms. The default is PruneSpan.
+	Prune Pruning
 	// Starts is the number of solves in Sphere's first round, where 0 means
 	// sphere.DefaultStarts of the rank, or for each atom of Deflate, where 0 means 32.
 	Starts int
@@ -22,9 +26,12 @@ type Settings struct {
 	// Center removes each block's mean first. The flat atom, which carries the
 	// mean, then completes the basis as its last column.
 	Center bool
-	Seed   uint64 // the command's default is 1
+	// Seed decides all random choices. The command's default is 1.
+	Seed uint64
 	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
 	Progress func(done float64)
+	// Form says whether the blocks are patches, and the dictionary stores it.
+	Form dict.Form
 }
 
 // Method is a way to find the basis.
@@ -48,6 +55,9 @@ func (m Method) String() string {
 	return [...]string{"sphere", "deflate", "joint", "orthonormal"}[m]
 }
 
+// solvesOnSphere reports whether the method finds its atoms one by one, by a solver.
+func (m Method) solvesOnSphere() bool { return m == Sphere || m == Deflate }
+
 // Pruning is a way to choose atoms among the solutions.
 type Pruning int
 
@@ -65,7 +75,7 @@ func (p Pruning) String() string { return [...]string{"span", "paper"}[p] }
 
 // Validate reports a setting that is out of range or foreign to the method.
 func (s Settings) Validate() error {
-	solves := s.Method == Sphere || s.Method == Deflate
+	solves := s.Method.solvesOnSphere()
 	switch {
 	case s.Method < Sphere || s.Method > Orthonormal || s.Prune < PruneSpan || s.Prune > PrunePaper:
 		return fmt.Errorf("learn: there is no method %d with pruning %d", int(s.Method), int(s.Prune))

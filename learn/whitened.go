@@ -1,0 +1,118 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/precond"
+)
+
+// whitened is the pipeline of all methods but Orthonormal: it whitens y, finds
+// the atoms, and puts them in order.
+func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
+	n, _ := y.Dims()
+	data := y
+	flatAtoms := 0
+	if f.Center {
+		data = patches.Center(y)
+		flatAtoms = 1
+		if mat.Norm(data, 1) == 0 {
+			return nil, errFlatBlocks
+		}
+	}
+	white, err := precond.New(data)
+	if err != nil {
+		return nil, err
+	}
+	if rank := white.Rank() + flatAtoms; rank < n {
+		f.warn(warning.LowRank{Rank: rank, Dimension: n})
+	}
+
+	frame := solverFrame(white, f.Center)
+	blocks := solverBlocks(kernel.Product(data.T(), kernel.Product(white.P, frame)))
+	find := f.rounds
+	if f.Method == Joint {
+		find = f.joint
+	}
+	atoms, err := find(ctx, blocks)
+	if err != nil {
+		return nil, err
+	}
+
+	basis := arrange(atoms, blocks, frame)
+	if f.FirstRound != nil {
+		for i := range f.FirstRound.Minima {
+			minimum := &f.FirstRound.Minima[i]
+			minimum.Q = atom(frame, minimum.Q)
+		}
+	}
+	if f.Center {
+		basis = withFlatAtom(basis)
+		passMeans(white, y)
+	}
+	return dict.New(basis, white.P, white.Inverse)
+}
+
+// solverFrame returns orthonormal columns that span the whitened blocks. The
+// solvers work in these coordinates, which stay as near to the pixels as they can.
+func solverFrame(white *precond.Whitening, centred bool) *mat.Dense {
+	n, rank := white.Range.Dims()
+	switch {
+	case rank == n:
+		return kernel.Identity[float64](n).Dense()
+	case centred && rank == n-1:
+		return zeroMeanFrame(n)
+	}
+	return white.Range
+}
+
+// solverBlocks returns whitened blocks, one a row, in float32 and rounded to a
+// multiple of 2⁻¹². The solves are chaotic, and without the rounding the last
+// bits in which two gains of one picture differ would lead to other minima.
+func solverBlocks(white *mat.Dense) kernel.Matrix[float32] {
+	const shift = 3 << 39 // Beside this number, a float64 has no bits below 2⁻¹².
+	blocks := kernel.New[float32](white.Dims())
+	for i, v := range white.RawMatrix().Data {
+		blocks.Data[i] = float32(v + shift - shift)
+	}
+	return blocks
+}
+
+// arrange returns the basis whose columns are frame times the rows of atoms,
+// with those first that are sparsest on blocks.
+func arrange(atoms *mat.Dense, blocks kernel.Matrix[float32], frame *mat.Dense) *mat.Dense {
+	n, r := frame.Dims()
+	// The ℓ1 norm of an atom's responses is the atom times its subgradient.
+	subgradients := kernel.New[float32](r, r)
+	kernel.CorrelateAll(subgradients, blocks, kernel.Single(atoms.T()), kernel.Sign())
+	order := make([]int, r)
+	norms := make([]float64, r)
+	for k := range r {
+		order[k] = k
+		norms[k] = floats.Dot(mat.Col(nil, k, subgradients), atoms.RawRowView(k))
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(norms[i], norms[j]) })
+	basis := mat.NewDense(n, r, nil)
+	for column, k := range order {
+		basis.SetCol(column, atom(frame, atoms.RawRowView(k)))
+	}
+	return basis
+}
+
+// atom returns frame·q at unit length, with its largest entry positive.
+func atom(frame mat.Matrix, q []float64) []float64 {
+	var product mat.VecDense
+	product.MulVec(frame, mat.NewVecDense(len(q), q))
+	a := product.RawVector().Data
+	floats.Scale(math.Copysign(1/floats.Norm(a, 2), floats.Max(a)+floats.Min(a)), a)
+	return a
+}

@@ -13,72 +13,81 @@ import (
 	"github.com/patchdict/patchdict/patches"
 )
 
-// eachBand calls use, in parallel, with every band of src and its blocks for d.
-func eachBand(ctx context.Context, src *raster.Image, d *dict.Dictionary, progress parallel.Progress, use func(b band, y *mat.Dense) error) error {
+// band is a copy of one row of an image's blocks, filled up to whole blocks by
+// mirroring. For a grey dictionary, the channels of a colour image lie side by
+// side in it.
+type band struct {
+	*raster.Image
+	grid         patches.Grid  // grid cuts the band into blocks.
+	source       *raster.Image // source is the whole image.
+	top          int           // top is the row of source at which the band begins.
+	channelWidth int           // channelWidth is the width of source, rounded up to whole blocks.
+}
+
+// eachBand calls use, in parallel, with every band of source and its blocks, one
+// a column, in the shape of d's atoms.
+func eachBand(
+	ctx context.Context, source *raster.Image, d *dict.Dictionary, progress parallel.Progress,
+	use func(b band, blocks *mat.Dense) error,
+) error {
 	shape, ok := d.Shape()
 	if !ok {
 		return errors.New("restore: the dictionary's atoms are not square patches")
-	} else if shape.Channels() > src.Channels {
+	}
+	if shape.Channels() > source.Channels {
 		return errors.New("restore: the dictionary is in colour and the image is grey")
 	}
 	grid := patches.Grid{Shape: shape}
-	if _, _, err := grid.Dims(src.Size()); err != nil {
+	if _, _, err := grid.Dims(source.Size()); err != nil {
 		return err
 	}
-	failures := make([]error, (src.Height+shape.Side-1)/shape.Side)
-	tick := progress.Counter(len(failures))
-	err := parallel.For(ctx, len(failures), func(i int) {
+	bands := (source.Height + shape.Side - 1) / shape.Side
+	failures := make([]error, bands)
+	tick := progress.Counter(bands)
+	err := parallel.For(ctx, bands, func(i int) {
 		defer tick()
-		b := newBand(src, i*shape.Side, grid)
-		b.each(func(at, from int, _ bool) { b.Pix[at] = src.Pix[from] })
-		var y *mat.Dense
-		if y, failures[i] = patches.Cut(b.Image, grid); failures[i] == nil {
-			failures[i] = use(b, y)
+		b := newBand(source, i*shape.Side, grid)
+		blocks, err := patches.Cut(b.Image, grid)
+		if err != nil {
+			failures[i] = err
+			return
 		}
+		failures[i] = use(b, blocks)
 	})
 	return cmp.Or(err, cmp.Or(failures...))
 }
 
-// band is one row of blocks, filled up to whole blocks by mirroring. For a grey
-// dictionary, the channels of a colour image lie side by side in it.
-type band struct {
-	*raster.Image
-	grid       patches.Grid
-	src        *raster.Image
-	top, width int // in src, and of one channel here
+// newBand copies the band that begins at row top of source.
+func newBand(source *raster.Image, top int, grid patches.Grid) band {
+	channelWidth := (source.Width + grid.Side - 1) / grid.Side * grid.Side
+	b := band{
+		Image:        raster.New(channelWidth*source.Channels/grid.Channels(), grid.Side, grid.Channels()),
+		grid:         grid,
+		source:       source,
+		top:          top,
+		channelWidth: channelWidth,
+	}
+	b.eachSample(func(inBand, inSource int, _ bool) { b.Pix[inBand] = source.Pix[inSource] })
+	return b
 }
 
-func newBand(src *raster.Image, top int, grid patches.Grid) band {
-	width := (src.Width + grid.Side - 1) / grid.Side * grid.Side
-	return band{raster.New(width*src.Channels/grid.Channels(), grid.Side, grid.Channels()), grid, src, top, width}
-}
-
-// each pairs every sample of the band with its sample of src, and tells whether
-// it is that sample itself and not its mirror image.
-func (b band) each(pair func(inBand, inSource int, inside bool)) {
-	src := b.src
+// eachSample calls visit with the index of every sample of the band, and the
+// index of the sample of the source that it stands for. A mirrored sample lies
+// beyond the source's border.
+func (b band) eachSample(visit func(inBand, inSource int, mirrored bool)) {
+	source := b.source
 	for y := range b.Height {
-		row := mirror(b.top+y, src.Height) * src.Width
-		for x := range b.width {
-			pixel, inside := row+mirror(x, src.Width), x < src.Width && b.top+y < src.Height
-			for c := range src.Channels {
-				at := y*b.Width + c*b.width + x
+		rowStart := raster.Mirror(b.top+y, source.Height) * source.Width
+		for x := range b.channelWidth {
+			pixel := rowStart + raster.Mirror(x, source.Width)
+			mirrored := x >= source.Width || b.top+y >= source.Height
+			for c := range source.Channels {
+				inBand := y*b.Width + c*b.channelWidth + x
 				if b.Channels == 3 {
-					at = (y*b.Width+x)*3 + c
+					inBand = (y*b.Width+x)*3 + c
 				}
-				pair(at, pixel*src.Channels+c, inside)
+				visit(inBand, pixel*source.Channels+c, mirrored)
 			}
 		}
 	}
-}
-
-// mirror folds any index into 0..size-1.
-func mirror(i, size int) int {
-	for i < 0 || i >= size {
-		if i >= size {
-			i -= 2 * size
-		}
-		i = -1 - i
-	}
-	return i
 }

@@ -16,7 +16,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	rebuilt, err := restore.Approximate(context.Background(), photo, dict.DCT(patches.Shape{}), restore.ApproximateSettings{Keep: 8})
+	dct := dict.DCT(patches.Shape{})
+	rebuilt, err := restore.Approximate(context.Background(), photo, dct, restore.ApproximateSettings{Keep: 8})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -31,13 +31,15 @@ func (m *Image) Scale(size image.Point) *Image {
 	scaler := draw.CatmullRom.NewScaler(size.X, band, m.Width, band)
 	parallel.Each((m.Height+band-1)/band, func(i int) {
 		top, bottom := i*band, min((i+1)*band, m.Height)
-		scaler.Scale(narrow, image.Rect(0, top, size.X, bottom), m, image.Rect(0, top, m.Width, bottom), draw.Src, nil)
+		to, from := image.Rect(0, top, size.X, bottom), image.Rect(0, top, m.Width, bottom)
+		scaler.Scale(narrow, to, m, from, draw.Src, nil)
 	})
 	out := New(size.X, size.Y, m.Channels)
 	scaler = draw.CatmullRom.NewScaler(band, size.Y, band, m.Height)
 	parallel.Each((size.X+band-1)/band, func(i int) {
 		left, right := i*band, min((i+1)*band, size.X)
-		scaler.Scale(out, image.Rect(left, 0, right, size.Y), narrow, image.Rect(left, 0, right, m.Height), draw.Src, nil)
+		to, from := image.Rect(left, 0, right, size.Y), image.Rect(left, 0, right, m.Height)
+		scaler.Scale(out, to, narrow, from, draw.Src, nil)
 	})
 	return out
 }
@@ -62,15 +64,16 @@ func (m *Image) Upright(o Orientation) *Image {
 	}
 	// Pixel (x, y) of the result is pixel number origin + x*dx + y*dy of m.
 	origin, dx, dy := 0, 1, m.Width
-	if o == 2 || o == 3 || o == 7 || o == 8 {
+	if o == 2 || o == 3 || o == 7 || o == 8 { // m's rows are read from the right
 		origin, dx = m.Width-1, -dx
 	}
-	if o == 3 || o == 4 || o == 6 || o == 7 {
+	if o == 3 || o == 4 || o == 6 || o == 7 { // m's columns are read from the bottom
 		origin, dy = origin+(m.Height-1)*m.Width, -dy
 	}
 	out := New(m.Width, m.Height, m.Channels)
 	if o.Turns() {
-		out.Width, out.Height, dx, dy = m.Height, m.Width, dy, dx
+		out.Width, out.Height = m.Height, m.Width
+		dx, dy = dy, dx
 	}
 	parallel.Each(out.Height, func(y int) {
 		row := out.Row(y)
@@ -81,4 +84,17 @@ func (m *Image) Upright(o Orientation) *Image {
 		}
 	})
 	return out
+}
+
+// Mirror folds any index into 0..size-1, as if the row or column were continued
+// by its mirror images: -1 becomes 0, and size becomes size-1.
+func Mirror(i, size int) int {
+	for i < 0 || i >= size {
+		if i < 0 {
+			i = -1 - i
+		} else {
+			i = 2*size - 1 - i
+		}
+	}
+	return i
 }

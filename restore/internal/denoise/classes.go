@@ -1,0 +1,65 @@
+package denoise
+
+import (
+	"math"
+
+	"github.com/patchdict/patchdict/internal/parallel"
+)
+
+// classCount is the number of orientations that are told apart.
+const classCount = 16
+
+// classify sets classes[place] to the class of each block of p. That is the
+// orientation of the block's structure tensor: class c has gradients at an angle
+// of c/classCount of a half turn, from the x axis towards the y axis.
+func classify(classes []uint8, p plane) {
+	const rowsPerJob = 64
+	rows := p.starts().Dy()
+	parallel.Each((rows+rowsPerJob-1)/rowsPerJob, func(job int) {
+		top := job * rowsPerJob
+		classifyRows(classes, p, top, min(top+rowsPerJob, rows))
+	})
+}
+
+// classifyRows classifies the blocks that begin in the rows from top up to bottom.
+//
+// Each cell of 2×2 pixels has a gradient. As a complex number, a gradient's
+// square has twice its angle, so opposite gradients add up. The sum of these
+// squares over a block stands for its structure tensor, and is kept as a running
+// sum in both directions.
+func classifyRows(classes []uint8, p plane, top, bottom int) {
+	const cells = BlockSide - 1 // along one side of a block
+	width := p.width
+	columns := make([]complex128, width) // the sums over a block's height
+	addRow := func(y int, sign float64) {
+		for x := range width - 1 {
+			cell := p.pix[y*width+x:]
+			dx := cell[1] - cell[0] + cell[width+1] - cell[width]
+			dy := cell[width] - cell[0] + cell[width+1] - cell[1]
+			gradient := complex(float64(dx), float64(dy))
+			columns[x] += gradient * gradient * complex(sign, 0)
+		}
+	}
+	for y := top; y < top+cells-1; y++ {
+		addRow(y, 1)
+	}
+	for y := top; y < bottom; y++ {
+		addRow(y+cells-1, 1)
+		var tensor complex128
+		for _, column := range columns[:cells-1] {
+			tensor += column
+		}
+		for x := range p.starts().Dx() {
+			tensor += columns[x+cells-1]
+			classes[y*width+x] = nearestClass(tensor)
+			tensor -= columns[x]
+		}
+		addRow(y, -1)
+	}
+}
+
+// nearestClass rounds the angle of a sum of squared gradients to a class.
+func nearestClass(tensor complex128) uint8 {
+	turns := math.Atan2(imag(tensor), real(tensor)) / (2 * math.Pi) // from −½ to ½
+	return uint8(int((turns+1)*classCount+0.5) % classCount)
+}

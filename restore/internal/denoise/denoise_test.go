@@ -1,0 +1,122 @@
+package denoise
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/random"
+)
+
+// drawPlane returns the plane of a square image, whose pixel (x, y) is shade(x, y).
+func drawPlane(side int, shade func(x, y float64) float64) plane {
+	p := newPlane(image.Pt(side, side))
+	for i := range p.pix {
+		p.pix[i] = float32(shade(float64(i%p.width), float64(i/p.width)))
+	}
+	return p
+}
+
+// noisePlane returns mid-grey with white noise.
+func noisePlane(side int, sigma float64) plane {
+	rng := random.New(1, random.Blocks)
+	return drawPlane(side, func(x, y float64) float64 { return 0.5 + sigma*rng.NormFloat64() })
+}
+
+// placesIn returns the places of the blocks of p that begin in region.
+func placesIn(p plane, region image.Rectangle) (places []int) {
+	for y := region.Min.Y; y < region.Max.Y; y++ {
+		for x := region.Min.X; x < region.Max.X; x++ {
+			places = append(places, y*p.width+x)
+		}
+	}
+	return places
+}
+
+func TestMatchFindsTheNearestBlocks(t *testing.T) {
+	p := noisePlane(40, 1e-4) // so faint that float32 needs the offset
+	distance := func(a, b int) (sum float64) {
+		for _, i := range placesIn(p, image.Rect(0, 0, BlockSide, BlockSide)) {
+			sum += math.Pow(float64(p.pix[a+i]-p.pix[b+i]), 2)
+		}
+		return sum
+	}
+	region := image.Rect(3, 5, 40, 30) // its width is no multiple of the lanes
+	heads := placesIn(p, image.Rect(20, 10, 23, 12))
+	for i, f := range newMatcher(p).match(heads, region) {
+		want := placesIn(p, region)
+		slices.SortFunc(want, func(a, b int) int { return cmp.Compare(distance(heads[i], a), distance(heads[i], b)) })
+		if !slices.Equal(f.places[:], want[:familySize]) {
+			t.Errorf("got the family %v, want %v", f.places, want[:familySize])
+		}
+	}
+}
+
+func TestStripesFallInTheClassOfTheirAngle(t *testing.T) {
+	for class := range uint8(classCount) {
+		sin, cos := math.Sincos(math.Pi * float64(class) / classCount)
+		p := drawPlane(70, func(x, y float64) float64 { return math.Sin((x*cos + y*sin) / 2) }) // taller than one job
+		classes := make([]uint8, len(p.pix))
+		classify(classes, p)
+		for _, place := range placesIn(p, p.starts()) {
+			if classes[place] != class {
+				t.Fatalf("the block at %d has class %d, want %d", place, classes[place], class)
+			}
+		}
+	}
+}
+
+// Whatever their phase, stripes are a sum of one sine and one cosine.
+func TestTwoLearnedAtomsHoldStripes(t *testing.T) {
+	p := drawPlane(40, func(x, y float64) float64 { return math.Sin(0.9*x + 0.6*y) })
+	bases := learnBases(p, make([]uint8, len(p.pix)), random.New(1, random.Denoiser))
+	const tolerance = 1e-5 // sums of 64 terms in float32
+	var gram mat.Dense
+	gram.Mul(bases[0].T(), bases[0])
+	if !mat.EqualApprox(&gram, kernel.Identity[float64](blockArea), tolerance) {
+		t.Error("the basis is not orthonormal")
+	}
+	block := kernel.New[float32](1, blockArea)
+	p.copyBlock(block.Data, 1, 0, BlockSide)
+	var weak mat.Dense
+	weak.Mul(block, bases[0].ColRange(1, detailAtoms-2))
+	if share := mat.Norm(&weak, 2) / mat.Norm(block, 2); share > tolerance {
+		t.Errorf("the other atoms hold %g of a block", share)
+	}
+	if !mat.Equal(bases[1], dctBasis()) {
+		t.Error("a class without blocks did not keep the DCT")
+	}
+}
+
+func TestBothEstimatesFindTheSigmaOfPureNoise(t *testing.T) {
+	const sigma = 0.03
+	p := noisePlane(200, sigma)
+	rng := random.New(1, random.Denoiser)
+	for name, got := range map[string]float64{
+		"eigenvalues": estimateNoise(p, rng),
+		"median":      medianEstimate(drawNoiseBlocks(p, rng)),
+	} {
+		if math.Abs(got/sigma-1) > 0.03 { // three standard errors of the median, which is the less exact
+			t.Errorf("%s: got σ = %v", name, got)
+		}
+	}
+}
+
+func TestUnclipperInvertsTheMeanOfClippedNoise(t *testing.T) {
+	const sigma, step = 0.08, 1e-3
+	unclip := unclipper(sigma)
+	for _, level := range []float64{0, 0.01, 0.1, 0.45, 0.7, 0.97, 1} {
+		mean := 0.0
+		for z := -8.0; z < 8; z += step {
+			mean += min(max(level+sigma*z, 0), 1) * math.Exp(-z*z/2) / math.Sqrt(2*math.Pi) * step
+		}
+		if got := unclip(mean); math.Abs(got-level) > 1e-6 { // the table is linear between its steps
+			t.Errorf("level %v has the mean %v, which gives %v", level, mean, got)
+		}
+	}
+}

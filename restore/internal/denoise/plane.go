@@ -1,0 +1,96 @@
+package denoise
+
+import (
+	"image"
+	"math"
+
+	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/raster"
+)
+
+// margin is how far a plane is continued beyond each side of its image. It is
+// enough for the smallest image to have the kernel.Lanes places in a row that
+// the matcher needs.
+const margin = 8
+
+// plane is the brightness or a colour difference of an image, with mirrored
+// margins. The white of one channel is 1.
+type plane struct {
+	pix    []float32 // pix holds pixel (x, y) at y*width+x.
+	width  int       // width includes the margins.
+	height int       // height includes the margins.
+}
+
+// newPlane returns a zero plane for an image of the given size.
+func newPlane(size image.Point) plane {
+	width, height := size.X+2*margin, size.Y+2*margin
+	return plane{pix: make([]float32, width*height), width: width, height: height}
+}
+
+// starts returns the pixels at which a whole block can begin.
+func (p plane) starts() image.Rectangle {
+	return image.Rect(0, 0, p.width-BlockSide+1, p.height-BlockSide+1)
+}
+
+// copyBlock copies the side×side pixels that begin at place, row by row, to
+// every step-th entry of to.
+func (p plane) copyBlock(to []float32, step, place, side int) {
+	i := 0
+	for y := range side {
+		for _, v := range p.pix[place+y*p.width:][:side] {
+			to[i] = v
+			i += step
+		}
+	}
+}
+
+// opponentColours holds, by rows, the brightness and two colour differences. It
+// is orthonormal, so white noise in red, green and blue stays white.
+var opponentColours = [3][3]float32{
+	{1 / sqrt3, 1 / sqrt3, 1 / sqrt3},
+	{1 / math.Sqrt2, 0, -1 / math.Sqrt2},
+	{1 / (math.Sqrt2 * sqrt3), -2 / (math.Sqrt2 * sqrt3), 1 / (math.Sqrt2 * sqrt3)},
+}
+
+const sqrt3 = 1.7320508075688772
+
+// channelWeights returns the weight of each of img's channels in plane number k.
+func channelWeights(img *raster.Image, k int) []float32 {
+	if img.Channels == 1 {
+		return []float32{1}
+	}
+	return opponentColours[k][:]
+}
+
+// load fills p with plane number k of img.
+func (p plane) load(img *raster.Image, k int) {
+	weights := channelWeights(img, k)
+	parallel.Each(p.height, func(y int) {
+		row := img.Row(raster.Mirror(y-margin, img.Height))
+		for x := range p.width {
+			pixel := row[raster.Mirror(x-margin, img.Width)*img.Channels:]
+			var sum float32
+			for c, weight := range weights {
+				sum += weight * float32(pixel[c])
+			}
+			p.pix[y*p.width+x] = sum / raster.White
+		}
+	})
+}
+
+// merge fills out from all its planes, which undoes load. It passes each sample
+// through correct before rounding it.
+func merge(out *raster.Image, planes []plane, correct func(float64) float64) {
+	parallel.Each(out.Height, func(y int) {
+		row := out.Row(y)
+		for c := range out.Channels {
+			for x := range out.Width {
+				var sum float32
+				for k, p := range planes {
+					sum += channelWeights(out, k)[c] * p.pix[(y+margin)*p.width+x+margin]
+				}
+				row[x*out.Channels+c] = raster.Sample(correct(float64(sum)))
+			}
+		}
+	})
+}

@@ -1,0 +1,31 @@
+package restore
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/patchdict/patchdict/internal/raster"
+)
+
+// PSNR returns the peak signal-to-noise ratio of img against reference in
+// decibels, over all channels. It is +Inf if they are equal.
+func PSNR(img, reference image.Image) (float64, error) {
+	channels := max(raster.Channels(img), raster.Channels(reference))
+	a, b := raster.From(img, channels), raster.From(reference, channels)
+	if a.Size() != b.Size() {
+		return 0, fmt.Errorf("restore: the image is %dx%d and its reference %dx%d",
+			a.Width, a.Height, b.Width, b.Height)
+	}
+	squares := 0.0
+	for i, v := range a.Pix {
+		difference := (float64(v) - float64(b.Pix[i])) / raster.White
+		squares += difference * difference
+	}
+	return decibels(squares / float64(max(len(a.Pix), 1))), nil
+}
+
+// decibels returns the PSNR of a mean squared error, where white is 1.
+func decibels(meanSquare float64) float64 {
+	return -10 * math.Log10(meanSquare)
+}

@@ -14,19 +14,31 @@ import (
 
 // Range maps the values of an array to the samples of an image.
 type Range struct {
-	Black, White float64
-	Fitted       bool // to the data, for want of a conventional range
-	Coarse       bool // it merges unequal values, and leaves fewer levels in use than 8 bits have
+	// Black is the value that sample 0 stands for.
+	Black float64
+	// White is the value that the largest sample stands for.
+	White float64
+	// Fitted tells that the range was taken from the data, since no conventional one suits it.
+	Fitted bool
+	// Coarse tells that a fitted range merges unequal values, and leaves fewer
+	// levels in use than 8 bits have.
+	Coarse bool
 }
 
+// openArray reads the header of an array, and refuses one that is no image.
 func openArray(r io.Reader) (*npyfile.Array, error) {
 	array, err := npyfile.Open(r)
-	if err == nil && len(array.Shape) != 2 {
-		err = refusal{fmt.Errorf("the array has the shape %v, and an image is a 2-D array", array.Shape)}
-	} else if err == nil && !array.Numeric() {
-		err = refusal{fmt.Errorf("the array has the type %s, and only integers, float32 and float64 are read", array.Type)}
+	if err != nil {
+		return nil, err
 	}
-	return array, err
+	if len(array.Shape) != 2 {
+		return nil, refusal{fmt.Errorf("the array has the shape %v, and an image is a 2-D array", array.Shape)}
+	}
+	if !array.Numeric() {
+		err := fmt.Errorf("the array has the type %s, and only integers, float32 and float64 are read", array.Type)
+		return nil, refusal{err}
+	}
+	return array, nil
 }
 
 func arrayConfig(r io.Reader) (image.Config, error) {
@@ -63,9 +75,12 @@ func decodeArray(r io.Reader) (image.Image, error) {
 	for i, v := range values {
 		row, column := place(i)
 		sample := span.sample(v)
-		if out.Pix[row*width+column] = sample; len(levels) < 256 {
-			other, used := levels[sample]
-			levels[sample], span.Coarse = v, span.Coarse || used && other != v
+		out.Pix[row*width+column] = sample
+		if len(levels) < 256 {
+			if other, used := levels[sample]; used && other != v {
+				span.Coarse = true
+			}
+			levels[sample] = v
 		}
 	}
 	span.Coarse = span.Coarse && span.Fitted && len(levels) < 256
@@ -100,7 +115,8 @@ func (p *Picture) Rescale(other *Picture) error {
 	fitted := func(p *Picture) bool { return p.Range != nil && p.Range.Fitted }
 	if !fitted(p) && !fitted(other) {
 		return nil
-	} else if p.Range == nil || other.Range == nil {
+	}
+	if p.Range == nil || other.Range == nil {
 		return errors.New("an array with a range of its own can be held only against another .npy in the same units")
 	}
 	for i, v := range p.Pix {
@@ -122,11 +138,12 @@ func (p *Picture) Stretch() float64 {
 	return 1
 }
 
-// sample works in halves, which do not overflow.
+// sample returns the sample nearest to value. It halves each term, so that no difference overflows.
 func (r Range) sample(value float64) uint16 {
 	return raster.Sample((value/2 - r.Black/2) / (r.White/2 - r.Black/2))
 }
 
+// value returns the value that sample stands for.
 func (r Range) value(sample uint16) float64 {
 	share := float64(sample) / raster.White
 	return r.Black*(1-share) + r.White*share

@@ -23,15 +23,31 @@ const Kinds = "PNG, JPEG, GIF, TIFF, BMP, WebP, Netpbm and 2-D .npy"
 
 // format is a kind of file. One without a decoder is known only to be refused.
 type format struct {
-	name   string
-	magic  string // a pattern for the first bytes, each taken as one character
+	// name is what messages call the format.
+	name string
+	// magic is a regular expression for the first bytes, each taken as one character.
+	magic string
+	// config reads the size from the header.
 	config func(io.Reader) (image.Config, error)
+	// decode reads the first frame. It returns a *Picture if it knows more of the
+	// file than an image's type can tell.
 	decode func(io.Reader) (image.Image, error)
-	meta   imagemeta.ImageFormat
+	// meta is the format under which EXIF data is looked for. If it is zero, there is none.
+	meta imagemeta.ImageFormat
 }
 
-var jpegFormat = format{"JPEG", `\xff\xd8`, jpeg.DecodeConfig, decodeJPEG, imagemeta.JPEG}
+var jpegFormat = format{
+	name:   "JPEG",
+	magic:  `\xff\xd8`,
+	config: jpeg.DecodeConfig,
+	decode: decodeJPEG,
+	meta:   imagemeta.JPEG,
+}
 
+// animationFlag matches the flags of a WebP file in which the bit of value 2 is set.
+const animationFlag = `[\x02\x06\x0a\x0e\x12\x16\x1a\x1e\x22\x26\x2a\x2e\x32\x36\x3a\x3e]`
+
+// formats is searched in order, so a special case stands before the format that it resembles.
 var formats = []*format{
 	{name: "PNG", magic: `\x89PNG`, config: png.DecodeConfig, decode: png.Decode, meta: imagemeta.PNG},
 	&jpegFormat,
@@ -39,7 +55,7 @@ var formats = []*format{
 	{name: "camera raw", magic: `II\*\x00....CR|IIR[OS]|IIU\x00|FUJIFILM|....ftypcrx`},
 	{name: "TIFF", magic: `II\*\x00|MM\x00\*`, config: tiff.DecodeConfig, decode: tiff.Decode, meta: imagemeta.TIFF},
 	{name: "BMP", magic: `BM.{13}\x00\x00\x00`, config: bmp.DecodeConfig, decode: bmp.Decode},
-	{name: "animated WebP", magic: `RIFF....WEBPVP8X....[\x02\x06\x0a\x0e\x12\x16\x1a\x1e\x22\x26\x2a\x2e\x32\x36\x3a\x3e]`},
+	{name: "animated WebP", magic: `RIFF....WEBPVP8X....` + animationFlag},
 	{name: "WebP", magic: `RIFF....WEBP`, config: webp.DecodeConfig, decode: decodeWebP, meta: imagemeta.WebP},
 	{name: "Netpbm", magic: `P[1-6]\s+[#\d]|P7\n`, config: netpbmConfig, decode: decodeNetpbm},
 	{name: "NumPy", magic: `\x93NUMPY`, config: arrayConfig, decode: decodeArray},
@@ -51,8 +67,8 @@ var formats = []*format{
 	{name: "floating-point PFM", magic: `P[fF]\s+\d`},
 }
 
-// magics holds the pattern of each of formats, compiled.
-var magics = sync.OnceValue(func() (patterns []*regexp.Regexp) {
+// magicPatterns holds the pattern of each of formats, compiled.
+var magicPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 	for _, f := range formats {
 		patterns = append(patterns, regexp.MustCompile(`(?s)^(`+f.magic+`)`))
 	}
@@ -61,11 +77,15 @@ var magics = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 
 var errNotImage = errors.New("not an image: patchdict reads " + Kinds)
 
+// magicLength is the number of bytes that suffices to tell the formats apart.
+const magicLength = 32
+
+// sniff tells the format from the first bytes, and fails unless it is one that is read.
 func sniff(content *io.SectionReader) (*format, error) {
 	if content.Size() == 0 {
 		return nil, fmt.Errorf("the file is empty, and %w", errNotImage)
 	}
-	start := make([]byte, min(32, content.Size()))
+	start := make([]byte, min(magicLength, content.Size()))
 	if _, err := content.ReadAt(start, 0); err != nil {
 		return nil, err
 	}
@@ -74,7 +94,7 @@ func sniff(content *io.SectionReader) (*format, error) {
 		text.WriteRune(rune(b))
 	}
 	for i, f := range formats {
-		if magics()[i].MatchString(text.String()) {
+		if magicPatterns()[i].MatchString(text.String()) {
 			if f.decode == nil {
 				return nil, notRead(f.name)
 			}
@@ -84,13 +104,19 @@ func sniff(content *io.SectionReader) (*format, error) {
 	return nil, errNotImage
 }
 
-// greyPNG reads the colour type, since grey with alpha is decoded as colour.
+// greyPNG reports whether content is a PNG without colour. The decoded image
+// cannot tell, since grey with alpha is decoded as colour.
 func greyPNG(content *io.SectionReader, f *format) bool {
+	const (
+		colourTypeOffset = 25 // in the IHDR chunk, which is always the first
+		hasColour        = 2  // a bit of the colour type
+	)
 	var colourType [1]byte
-	_, err := content.ReadAt(colourType[:], 25)
-	return f.meta == imagemeta.PNG && err == nil && colourType[0]&2 == 0
+	_, err := content.ReadAt(colourType[:], colourTypeOffset)
+	return f.meta == imagemeta.PNG && err == nil && colourType[0]&hasColour == 0
 }
 
+// notRead returns the error for a kind of image that is known but has no decoder.
 func notRead(kind string) error {
 	return fmt.Errorf("%s is not read, only %s; convert it to PNG", kind, Kinds)
 }

@@ -11,26 +11,35 @@ import (
 // chroma but, in green, makes the whole picture blocky.
 func decodeJPEG(r io.Reader) (image.Image, error) {
 	decoded, err := jpeg.Decode(r)
-	if rgb, ok := decoded.(*image.RGBA); ok {
-		size := rgb.Rect.Size()
-		for _, a := range []axis{{rgb.Pix, size.X, 4, size.Y, rgb.Stride}, {rgb.Pix, size.Y, rgb.Stride, size.X, 4}} {
-			for channel := 1; channel <= 2; channel++ {
-				if a.repeats(channel) && !a.repeats(0) { // the first channel is never subsampled
-					a.interpolate(channel)
-				}
+	rgb, isRGB := decoded.(*image.RGBA)
+	if err != nil || !isRGB {
+		return decoded, err
+	}
+	const red, green, blue, pixelBytes = 0, 1, 2, 4
+	size := rgb.Rect.Size()
+	rows := axis{pix: rgb.Pix, length: size.X, step: pixelBytes, lines: size.Y, lineStep: rgb.Stride}
+	columns := axis{pix: rgb.Pix, length: size.Y, step: rgb.Stride, lines: size.X, lineStep: pixelBytes}
+	for _, a := range []axis{rows, columns} {
+		for _, channel := range []int{green, blue} {
+			// Red is never subsampled. If it repeats too, the picture itself has doubled pixels.
+			if a.repeats(channel) && !a.repeats(red) {
+				a.interpolate(channel)
 			}
 		}
 	}
-	return decoded, err
+	return rgb, nil
 }
 
-// axis sees pixels as lines in one direction.
+// axis is a view of an image as parallel lines: its rows, or its columns.
 type axis struct {
-	pix             []uint8
-	length, step    int
-	lines, lineStep int
+	pix      []uint8 // pix holds channel c of pixel i of a line at line*lineStep + i*step + c.
+	length   int     // length is the number of pixels in a line.
+	step     int     // step is the distance between neighbours in a line.
+	lines    int     // lines is the number of lines.
+	lineStep int     // lineStep is the distance between neighbouring lines.
 }
 
+// repeats reports whether the channel's samples come in equal pairs along every line.
 func (a axis) repeats(channel int) bool {
 	for line := range a.lines {
 		pix := a.pix[line*a.lineStep+channel:]
@@ -49,8 +58,11 @@ func (a axis) interpolate(channel int) {
 		pix := a.pix[line*a.lineStep+channel:]
 		before := int(pix[0])
 		for i := range a.length {
-			here, after := int(pix[i*a.step]), int(pix[min(i+1, a.length-1)*a.step])
-			pix[i*a.step], before = uint8((before+2*here+after+1+i%2)/4), here
+			here := int(pix[i*a.step])
+			after := int(pix[min(i+1, a.length-1)*a.step])
+			rounding := 1 + i%2 // halves go down and up in turn, which leaves no bias
+			pix[i*a.step] = uint8((before + 2*here + after + rounding) / 4)
+			before = here
 		}
 	}
 }

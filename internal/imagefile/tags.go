@@ -17,32 +17,38 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// tags is what matters of a file's EXIF data.
+// tags holds the EXIF tags that affect decoding.
 type tags struct {
-	orientation raster.Orientation
-	planar      bool
-	samples     int
+	orientation raster.Orientation // orientation tells how to make the image upright.
+	planar      bool               // planar tells that a TIFF stores one channel after another.
+	samples     int                // samples is the number of samples in a pixel.
 }
 
-// maxEXIF bounds the EXIF block that is taken out of a file.
-const maxEXIF = 1 << 20
+const (
+	// maxEXIF bounds the EXIF data that is taken out of a file, in bytes.
+	maxEXIF = 1 << 20
+	// exifPrefix begins the EXIF data of a JPEG. Many writers keep it in other formats.
+	exifPrefix = "Exif\x00\x00"
+	// separatePlanes is the PlanarConfiguration of a planar TIFF.
+	separatePlanes = 2
+)
 
-// readTags takes damaged metadata for none: the pixels may well be sound.
+// readTags returns the tags of the main image. It ignores damaged metadata,
+// since the pixels may well be sound.
 func readTags(content *io.SectionReader, f *format) (t tags) {
-	var r io.ReadSeeker = rewound(content)
-	kind, block := f.meta, []byte(nil)
-	switch kind {
+	var exif []byte // from a wrapping that imagemeta does not open
+	switch f.meta {
 	case imagemeta.ImageFormatAuto:
 		return t
 	case imagemeta.WebP:
-		block = webpEXIF(rewound(content))
+		exif = webpEXIF(rewound(content))
 	case imagemeta.PNG:
-		block = pngProfile(content)
+		exif = pngTextEXIF(content)
 	}
-	if block != nil { // in a wrapping that imagemeta does not open; bare EXIF is a TIFF file
-		r, kind = bytes.NewReader(bytes.TrimPrefix(block, []byte("Exif\x00\x00"))), imagemeta.TIFF
-	}
-	_, _ = imagemeta.Decode(imagemeta.Options{R: r, ImageFormat: kind, Sources: imagemeta.EXIF,
+	options := imagemeta.Options{
+		R:               rewound(content),
+		ImageFormat:     f.meta,
+		Sources:         imagemeta.EXIF,
 		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Namespace == "IFD0" },
 		HandleTag: func(tag imagemeta.TagInfo) error {
 			value, _ := strconv.Atoi(fmt.Sprint(tag.Value))
@@ -50,53 +56,75 @@ func readTags(content *io.SectionReader, f *format) (t tags) {
 			case "Orientation":
 				t.orientation = raster.Orientation(value)
 			case "PlanarConfiguration":
-				t.planar = value == 2 && f.meta == imagemeta.TIFF
+				t.planar = value == separatePlanes && f.meta == imagemeta.TIFF
 			case "SamplesPerPixel":
 				t.samples = value
 			}
 			return nil
-		}})
+		},
+	}
+	if exif != nil {
+		options.R = bytes.NewReader(bytes.TrimPrefix(exif, []byte(exifPrefix)))
+		options.ImageFormat = imagemeta.TIFF // bare EXIF data is a TIFF file
+	}
+	_, _ = imagemeta.Decode(options)
 	return t
 }
 
-// webpEXIF returns the EXIF chunk, which many writers begin with JPEG's prefix.
+// webpEXIF returns the EXIF chunk of a WebP file, or nil.
 func webpEXIF(r io.Reader) []byte {
 	_, chunks, err := riff.NewReader(bufio.NewReader(r))
-	for err == nil {
-		var id riff.FourCC
-		var chunk io.Reader
-		if id, _, chunk, err = chunks.Next(); err == nil && string(id[:]) == "EXIF" {
-			block, _ := io.ReadAll(io.LimitReader(chunk, maxEXIF))
-			return block
-		}
+	if err != nil {
+		return nil
 	}
-	return nil
-}
-
-// pngProfile returns the EXIF block that ImageMagick and GIMP store as
-// hexadecimal text, after a name and a length.
-func pngProfile(content *io.SectionReader) []byte {
-	const keyword = "Raw profile type exif\x00"
-	var head [8 + len(keyword)]byte
-	for at := int64(8); ; at += 12 + int64(binary.BigEndian.Uint32(head[:])) {
-		if _, err := content.ReadAt(head[:], at); err != nil {
+	for {
+		id, _, chunk, err := chunks.Next()
+		if err != nil {
 			return nil
 		}
-		kind := string(head[4:8])
-		if string(head[8:]) != keyword || kind != "tEXt" && kind != "zTXt" {
-			continue
+		if string(id[:]) == "EXIF" {
+			exif, _ := io.ReadAll(io.LimitReader(chunk, maxEXIF))
+			return exif
 		}
-		start, length := at+int64(len(head)), int64(binary.BigEndian.Uint32(head[:]))-int64(len(keyword))
-		var r io.Reader = io.NewSectionReader(content, start, length)
-		if kind == "zTXt" {
-			var err error
-			if r, err = zlib.NewReader(io.NewSectionReader(content, start+1, length-1)); err != nil {
-				return nil
-			}
-		}
-		text, _ := io.ReadAll(io.LimitReader(r, 2*maxEXIF))
-		fields := strings.Fields(string(text))
-		block, _ := hex.DecodeString(strings.Join(fields[min(2, len(fields)):], ""))
-		return block
 	}
+}
+
+// pngTextEXIF returns the EXIF data that ImageMagick and GIMP store in a text
+// chunk of a PNG file, or nil.
+func pngTextEXIF(content *io.SectionReader) []byte {
+	const (
+		keyword        = "Raw profile type exif\x00"
+		signatureBytes = 8 // before the first chunk
+		headerBytes    = 8 // a chunk's length and kind, before its data
+		checksumBytes  = 4 // after its data
+	)
+	var start [headerBytes + len(keyword)]byte
+	for at := int64(signatureBytes); ; {
+		if _, err := content.ReadAt(start[:], at); err != nil {
+			return nil
+		}
+		length := int64(binary.BigEndian.Uint32(start[:4]))
+		kind := string(start[4:headerBytes])
+		if (kind == "tEXt" || kind == "zTXt") && string(start[headerBytes:]) == keyword {
+			return decodeProfile(content, at+int64(len(start)), length-int64(len(keyword)), kind == "zTXt")
+		}
+		at += headerBytes + length + checksumBytes
+	}
+}
+
+// decodeProfile returns the bytes that a part of content spells in hexadecimal,
+// after two words that give their name and their number.
+func decodeProfile(content *io.SectionReader, start, length int64, compressed bool) []byte {
+	var r io.Reader = io.NewSectionReader(content, start, length)
+	if compressed {
+		inflated, err := zlib.NewReader(io.NewSectionReader(content, start+1, length-1)) // one byte names the method
+		if err != nil {
+			return nil
+		}
+		r = inflated
+	}
+	text, _ := io.ReadAll(io.LimitReader(r, 2*maxEXIF))
+	words := strings.Fields(string(text))
+	data, _ := hex.DecodeString(strings.Join(words[min(2, len(words)):], ""))
+	return data
 }

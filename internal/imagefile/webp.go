@@ -10,8 +10,8 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// decodeWebP corrects lossy images: their luma runs from 16 to 235 and their
-// chroma from 16 to 240, where image.YCbCr assumes JPEG's 0 to 255.
+// decodeWebP corrects the range of lossy images, for which image.YCbCr assumes
+// JPEG's 0 to 255.
 func decodeWebP(r io.Reader) (image.Image, error) {
 	decoded, err := webp.Decode(r)
 	if err != nil {
@@ -27,16 +27,27 @@ func decodeWebP(r io.Reader) (image.Image, error) {
 	out := raster.New(planes.Rect.Dx(), planes.Rect.Dy(), 3)
 	for y := range out.Height {
 		for x := range out.Width {
-			c, opacity := planes.YCbCrAt(x, y), 1.0
+			opacity := 1.0
 			if hasAlpha {
 				opacity = float64(alpha.A[alpha.AOffset(x, y)]) / 255
 			}
-			luma, blue, red := (float64(c.Y)-16)/219, (float64(c.Cb)-128)/224, (float64(c.Cr)-128)/224
-			sample := func(v float64) uint16 { return raster.Sample(min(max(v, 0), 1) * opacity) }
-			out.SetRGBA64(x, y, color.RGBA64{
-				R: sample(luma + 1.402*red), G: sample(luma - 0.344136*blue - 0.714136*red), B: sample(luma + 1.772*blue), A: sample(1),
-			})
+			out.SetRGBA64(x, y, fromLimitedRange(planes.YCbCrAt(x, y), opacity))
 		}
 	}
 	return &Picture{Image: out, Transparent: raster.Transparent(decoded)}, nil
+}
+
+// fromLimitedRange converts a colour whose luma runs from 16 to 235 and whose
+// chroma runs from 16 to 240. The ranges and the factors are those of Rec. 601.
+func fromLimitedRange(c color.YCbCr, opacity float64) color.RGBA64 {
+	luma := (float64(c.Y) - 16) / (235 - 16)
+	cb := (float64(c.Cb) - 128) / (240 - 16)
+	cr := (float64(c.Cr) - 128) / (240 - 16)
+	premultiplied := func(v float64) uint16 { return raster.Sample(min(max(v, 0), 1) * opacity) }
+	return color.RGBA64{
+		R: premultiplied(luma + 1.402*cr),
+		G: premultiplied(luma - 0.344136*cb - 0.714136*cr),
+		B: premultiplied(luma + 1.772*cb),
+		A: premultiplied(1),
+	}
 }

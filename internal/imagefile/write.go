@@ -16,8 +16,8 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// EncodePNG writes img for speed: the default level takes several times as long
-// to save a tenth.
+// EncodePNG writes img with the fastest compression. The default level takes
+// several times as long, for a file that is a tenth smaller.
 func EncodePNG(w io.Writer, img image.Image) error {
 	return imaging.Encode(w, img, imaging.PNG, imaging.PNGCompressionLevel(png.BestSpeed))
 }
@@ -31,10 +31,11 @@ func OutputOf(path string) (Output, error) {
 	case ".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".npy":
 		return Output(extension), nil
 	}
-	return "", fmt.Errorf("%s: the name of an image to write must end in .png, .tif, .jpg, .bmp, .pgm, .ppm or .npy", path)
+	const extensions = ".png, .tif, .jpg, .bmp, .pgm, .ppm or .npy"
+	return "", fmt.Errorf("%s: the name of an image to write must end in %s", path, extensions)
 }
 
-// Holds reports why the kind cannot keep the depth or the colour of p.
+// Holds returns an error if this kind of file would lose the depth or the colour of p.
 func (o Output) Holds(p *Picture) error {
 	switch {
 	case p.Deep && (o == ".jpg" || o == ".jpeg" || o == ".bmp"):
@@ -55,15 +56,7 @@ func (o Output) Encode(w io.Writer, p *Picture) error {
 	case ".ppm":
 		return encodeNetpbm(w, "P6", raster.From(p.Image, 3), p.Deep)
 	case ".npy":
-		span := Range{White: 1}
-		if p.Range != nil {
-			span = *p.Range
-		}
-		array := mat.NewDense(p.Height, p.Width, nil)
-		for i, v := range p.Pix {
-			array.RawMatrix().Data[i] = span.value(v)
-		}
-		return npy.Write(w, array)
+		return encodeArray(w, p)
 	}
 	format, err := imaging.FormatFromExtension(string(o))
 	if err != nil {
@@ -72,6 +65,20 @@ func (o Output) Encode(w io.Writer, p *Picture) error {
 	return imaging.Encode(w, p.Standard(p.Deep), format)
 }
 
+// encodeArray writes a grey picture as float64: on its Range, or else on 0..1.
+func encodeArray(w io.Writer, p *Picture) error {
+	span := Range{White: 1}
+	if p.Range != nil {
+		span = *p.Range
+	}
+	values := make([]float64, len(p.Pix))
+	for i, v := range p.Pix {
+		values[i] = span.value(v)
+	}
+	return npy.Write(w, mat.NewDense(p.Height, p.Width, values))
+}
+
+// encodeNetpbm writes a raw PGM or PPM file, which begins with magic.
 func encodeNetpbm(w io.Writer, magic string, m *raster.Image, deep bool) error {
 	white := 255
 	if deep {

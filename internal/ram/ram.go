@@ -7,11 +7,15 @@ import (
 	"github.com/pbnjay/memory"
 )
 
-// Check fails if what, which takes the given number of bytes, cannot fit.
+// Check fails if the given number of bytes exceeds the machine's memory, or is
+// NaN. The error begins with what, which names the work. If the size of the
+// memory is unknown, everything passes.
 func Check(what string, bytes float64) error {
-	const giga = 1 << 30
-	if total := float64(memory.TotalMemory()); total > 0 && !(bytes <= total) {
-		return fmt.Errorf("%s would need %.4g GB of memory, and this machine has %.4g GB", what, bytes/giga, total/giga)
+	const gigabyte = 1 << 30
+	total := float64(memory.TotalMemory())
+	if total == 0 || bytes <= total {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s would need %.4g GB of memory, and this machine has %.4g GB",
+		what, bytes/gigabyte, total/gigabyte)
 }

@@ -18,28 +18,38 @@ func From(src image.Image, channels int) *Image {
 	m := New(bounds.Dx(), bounds.Dy(), channels)
 	parallel.Each(m.Height, func(y int) {
 		left, top := bounds.Min.X, bounds.Min.Y+y
-		if jpeg, ok := src.(*image.YCbCr); ok && channels == 1 {
-			row, luma := m.Row(y), jpeg.Y[jpeg.YOffset(left, top):]
-			for x := range row {
-				row[x] = uint16(luma[x]) * 0x101
-			}
-		} else if ok { // at the file's 8 bits, where RGBA64At would invent 16
+		switch src := src.(type) {
+		case *image.YCbCr:
+			m.setRowFromYCbCr(y, src)
+		case image.RGBA64Image:
 			for x := range m.Width {
-				c := jpeg.YCbCrAt(left+x, top)
-				r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
-				copy(m.Pix[3*(y*m.Width+x):], []uint16{uint16(r) * 0x101, uint16(g) * 0x101, uint16(b) * 0x101})
+				m.SetRGBA64(x, y, src.RGBA64At(left+x, top))
 			}
-		} else if direct, ok := src.(image.RGBA64Image); ok {
-			for x := range m.Width {
-				m.SetRGBA64(x, y, direct.RGBA64At(left+x, top))
-			}
-		} else {
+		default:
 			for x := range m.Width {
 				m.Set(x, y, src.At(left+x, top))
 			}
 		}
 	})
 	return m
+}
+
+// setRowFromYCbCr converts row y at the 8 bits of a JPEG, where RGBA64At would invent 16.
+func (m *Image) setRowFromYCbCr(y int, src *image.YCbCr) {
+	left, top := src.Rect.Min.X, src.Rect.Min.Y+y
+	row := m.Row(y)
+	if m.Channels == 1 {
+		luma := src.Y[src.YOffset(left, top):]
+		for x := range row {
+			row[x] = uint16(luma[x]) * step8
+		}
+		return
+	}
+	for x := range m.Width {
+		c := src.YCbCrAt(left+x, top)
+		r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+		copy(row[3*x:], []uint16{uint16(r) * step8, uint16(g) * step8, uint16(b) * step8})
+	}
 }
 
 // Channels returns 1 for an image whose type or palette holds only greys, else 3.
@@ -100,7 +110,7 @@ func (m *Image) Standard(deep bool) image.Image {
 	for i, v := range m.Pix {
 		put(v)
 		if m.Channels == 3 && i%3 == 2 {
-			put(White)
+			put(White) // alpha
 		}
 	}
 	return out

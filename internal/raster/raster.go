@@ -11,16 +11,20 @@ import (
 // White is the largest sample.
 const White = 0xffff
 
+// step8 is the 16-bit sample of the 8-bit level 1.
+const step8 = White / 0xff
+
 // Image is a picture whose channel c at (x, y) is Pix[(y*Width+x)*Channels+c].
 type Image struct {
-	Pix           []uint16
-	Width, Height int
-	Channels      int // 1 or 3
+	Pix      []uint16
+	Width    int
+	Height   int
+	Channels int // Channels is 1 for grey, or 3 for red, green and blue.
 }
 
 // New returns a black image.
 func New(width, height, channels int) *Image {
-	return &Image{make([]uint16, width*height*channels), width, height, channels}
+	return &Image{Pix: make([]uint16, width*height*channels), Width: width, Height: height, Channels: channels}
 }
 
 // Sample returns the sample nearest to v on 0..1.
@@ -36,7 +40,7 @@ func (m *Image) Row(y int) []uint16 {
 // Band returns the rows from top up to bottom, sharing m's memory.
 func (m *Image) Band(top, bottom int) *Image {
 	line := m.Width * m.Channels
-	return &Image{m.Pix[top*line : bottom*line], m.Width, bottom - top, m.Channels}
+	return &Image{Pix: m.Pix[top*line : bottom*line], Width: m.Width, Height: bottom - top, Channels: m.Channels}
 }
 
 // Size returns the width and the height.
@@ -78,8 +82,10 @@ func (m *Image) Set(x, y int, c color.Color) {
 
 // SetRGBA64 stores c laid over white; in a grey image, its Rec. 601 luma.
 func (m *Image) SetRGBA64(x, y int, c color.RGBA64) {
-	bare := White - uint32(c.A)
-	r, g, b := min(uint32(c.R)+bare, White), min(uint32(c.G)+bare, White), min(uint32(c.B)+bare, White)
+	background := White - uint32(c.A)
+	r := min(uint32(c.R)+background, White)
+	g := min(uint32(c.G)+background, White)
+	b := min(uint32(c.B)+background, White)
 	p := m.Pix[(y*m.Width+x)*m.Channels:]
 	if m.Channels == 1 {
 		p[0] = uint16((299*r + 587*g + 114*b + 500) / 1000)
@@ -111,9 +117,9 @@ func (m *Image) Needs16() bool {
 // RoundTo8 rounds every sample to the nearest that 8 bits hold.
 func (m *Image) RoundTo8() {
 	for i, v := range m.Pix {
-		m.Pix[i] = uint16(To8(v)) * 0x101
+		m.Pix[i] = uint16(To8(v)) * step8
 	}
 }
 
 // To8 returns the 8-bit sample nearest to v.
-func To8(v uint16) uint8 { return uint8((uint32(v) + 0x80) / 0x101) }
+func To8(v uint16) uint8 { return uint8((uint32(v) + step8/2) / step8) }

@@ -25,21 +25,24 @@ func Check(path string, inputs []string) error {
 	if err := checkTarget(path, inputs); err != nil {
 		return err
 	}
-	return failure(path, probe(filepath.Dir(path)))
+	return writeError(path, probe(filepath.Dir(path)))
 }
 
+// checkTarget reports why path may not be replaced: it is no file, or it is one of inputs.
 func checkTarget(path string, inputs []string) error {
 	target, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) && !os.IsPathSeparator(path[len(path)-1]) {
 		return nil
-	} else if err != nil {
-		return failure(path, err)
-	} else if !target.Mode().IsRegular() {
-		return failure(path, errors.New("it is a folder or a device, not a file"))
+	}
+	if err != nil {
+		return writeError(path, err)
+	}
+	if !target.Mode().IsRegular() {
+		return writeError(path, errors.New("it is a folder or a device, not a file"))
 	}
 	for _, input := range inputs {
 		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-			return failure(path, errors.New("it is an input"))
+			return writeError(path, errors.New("it is an input"))
 		}
 	}
 	return nil
@@ -51,44 +54,47 @@ func probe(dir string) error {
 	if err == nil {
 		return errors.Join(file.Close(), os.Remove(file.Name()))
 	}
-	if _, missing := os.Lstat(dir); errors.Is(missing, fs.ErrNotExist) && filepath.Dir(dir) != dir {
-		return probe(filepath.Dir(dir))
+	_, statErr := os.Lstat(dir)
+	if parent := filepath.Dir(dir); errors.Is(statErr, fs.ErrNotExist) && parent != dir {
+		return probe(parent)
 	}
 	return err
 }
 
-// failure words err, without the temporary name that it may carry.
-func failure(path string, err error) error {
+// writeError returns err as an error about path, without the temporary name that
+// it may carry. It returns nil for nil.
+func writeError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = onPath.Err
-	} else if onLink, ok := errors.AsType[*os.LinkError](err); ok {
-		err = onLink.Err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("%s: cannot write: %w", path, err)
 }
 
 // Write replaces path in one step, and makes its folder if need be. A link is
-// followed, and a file that is replaced hands on its permissions.
+// followed, and the new file gets the permissions of the one that it replaces.
 func Write(ctx context.Context, path string, content Content) error {
 	mode := fs.FileMode(0o666)
 	if info, err := os.Stat(path); err == nil {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return err
 		}
 		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return failure(path, err)
+		return writeError(path, err)
 	}
 	partial := filepath.Join(filepath.Dir(path), partialPrefix+rand.Text())
 	defer os.Remove(partial)
 	if err := create(ctx, partial, mode, content); err != nil {
-		return failure(path, err)
+		return writeError(path, err)
 	}
-	return failure(path, os.Rename(partial, path))
+	return writeError(path, os.Rename(partial, path))
 }
 
 // create writes a new file through to the disk.
@@ -97,19 +103,21 @@ func create(ctx context.Context, path string, mode fs.FileMode, content Content)
 	if err != nil {
 		return err
 	}
-	buffered := bufio.NewWriterSize(cancellable{ctx, file}, 1<<16)
-	if err = content(buffered); err == nil {
+	buffered := bufio.NewWriterSize(cancellableWriter{ctx: ctx, w: file}, 1<<16)
+	err = content(buffered)
+	if err == nil {
 		err = errors.Join(buffered.Flush(), file.Sync())
 	}
 	return errors.Join(err, file.Close())
 }
 
-type cancellable struct {
+// cancellableWriter passes writes on to w until ctx is done.
+type cancellableWriter struct {
 	ctx context.Context
 	w   io.Writer
 }
 
-func (c cancellable) Write(p []byte) (int, error) {
+func (c cancellableWriter) Write(p []byte) (int, error) {
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}

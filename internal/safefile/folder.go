@@ -19,6 +19,13 @@ import (
 // are being moved into place.
 const incoming = ".patchdict-incoming"
 
+const (
+	// finishingTime is how long a living writer is given to move its files into place.
+	finishingTime = 200 * time.Millisecond
+	// abandonedAge is the age from which partial files are taken for those of a killed process.
+	abandonedAge = time.Hour
+)
+
 // Set is a kind of result: files that belong together in a folder, where other
 // files may lie too.
 //
@@ -27,30 +34,36 @@ const incoming = ".patchdict-incoming"
 // that has the seal never mixes two sets. If the process dies among those few
 // renames, the next Check or Sealed completes them.
 type Set struct {
-	Seal   string
-	Others []string // all that a set may have
+	// Seal is the name of the file whose presence shows that the set is whole.
+	Seal string
+	// Others holds the names of all other files that a set may have.
+	Others []string
 	// Witness is one of Others that every set has. Another program may use the
 	// seal's name, but hardly both.
 	Witness string
 }
 
-// Sealed reports whether dir holds a whole set.
+// Sealed reports whether dir holds a whole set. It first completes a replacement
+// that was cut off.
 func (s Set) Sealed(dir string) bool {
 	exists := func(name string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	}
 	if exists(incoming) {
-		time.Sleep(200 * time.Millisecond) // its writer may be alive, and about to finish
+		time.Sleep(finishingTime)
 	}
-	return s.finish(dir) == nil && exists(s.Seal) && exists(s.Witness)
+	if err := s.finish(dir); err != nil {
+		return false
+	}
+	return exists(s.Seal) && exists(s.Witness)
 }
 
 // Check reports why a set could not be written to dir. Only the files of an
 // earlier set may be replaced.
 func (s Set) Check(dir string, inputs []string) error {
 	if err := probe(dir); err != nil {
-		return failure(dir, err)
+		return writeError(dir, err)
 	}
 	sealed := s.Sealed(dir)
 	for _, name := range append([]string{s.Seal}, s.Others...) {
@@ -59,7 +72,8 @@ func (s Set) Check(dir string, inputs []string) error {
 			return err
 		}
 		if _, err := os.Lstat(path); err == nil && !sealed {
-			return fmt.Errorf("%s: it exists and is not part of an earlier result of this command; remove it or choose another folder", path)
+			return fmt.Errorf("%s: it exists and is not part of an earlier result of this command; "+
+				"remove it or choose another folder", path)
 		}
 	}
 	return nil
@@ -67,22 +81,16 @@ func (s Set) Check(dir string, inputs []string) error {
 
 // Write replaces the set in dir by files, whose contents it makes concurrently.
 func (s Set) Write(ctx context.Context, dir string, files map[string]Content) error {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		// What a killed process left is cleared away, once it cannot be a living one's.
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), partialPrefix) && time.Since(info.ModTime()) > time.Hour {
-			os.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
-	}
+	removeAbandoned(dir)
 	partial := filepath.Join(dir, partialPrefix+rand.Text())
 	if err := os.MkdirAll(partial, 0o777); err != nil {
-		return failure(dir, err)
+		return writeError(dir, err)
 	}
 	defer os.RemoveAll(partial)
 	group, writing := errgroup.WithContext(ctx)
 	for name, content := range files {
 		group.Go(func() error {
-			return failure(filepath.Join(dir, name), create(writing, filepath.Join(partial, name), 0o666, content))
+			return writeError(filepath.Join(dir, name), create(writing, filepath.Join(partial, name), 0o666, content))
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -92,36 +100,73 @@ func (s Set) Write(ctx context.Context, dir string, files map[string]Content) er
 		return err
 	}
 	if err := os.Rename(partial, filepath.Join(dir, incoming)); err != nil {
-		return failure(dir, err)
+		return writeError(dir, err)
 	}
-	return failure(dir, s.finish(dir))
+	return writeError(dir, s.finish(dir))
+}
+
+// removeAbandoned clears away what killed processes left in dir, as far as it can.
+func removeAbandoned(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), partialPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAge {
+			os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 // finish moves a committed set into place. It may be cut off and run again.
 func (s Set) finish(dir string) error {
 	from := filepath.Join(dir, incoming)
-	entries, err := os.ReadDir(from)
-	if errors.Is(err, fs.ErrNotExist) {
+	entries, readErr := os.ReadDir(from)
+	if errors.Is(readErr, fs.ErrNotExist) {
 		return nil
 	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	var waiting []string
+	for _, entry := range entries {
+		waiting = append(waiting, entry.Name())
 	}
-	if has(s.Seal) {
-		if _, err := os.Lstat(filepath.Join(dir, s.Seal)); err == nil { // nothing has been moved yet
-			for _, name := range append(slices.DeleteFunc(slices.Clone(s.Others), has), s.Seal) {
-				if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-					return err
-				}
-			}
+	if slices.Contains(waiting, s.Seal) { // the seal moves last, so without it all have moved
+		if err := s.removeOld(dir, waiting); err != nil {
+			return err
 		}
-		for _, name := range append(slices.Clone(s.Others), s.Seal) {
-			if has(name) {
-				if err := os.Rename(filepath.Join(from, name), filepath.Join(dir, name)); err != nil {
-					return err
-				}
-			}
+		if err := s.moveIn(dir, waiting); err != nil {
+			return err
 		}
 	}
-	return errors.Join(err, os.Remove(from))
+	return errors.Join(readErr, os.Remove(from))
+}
+
+// removeOld removes the old set's files that no waiting file will replace, and
+// then its seal. Without an old seal it does nothing, since the files in dir may
+// then be new ones.
+func (s Set) removeOld(dir string, waiting []string) error {
+	if _, err := os.Lstat(filepath.Join(dir, s.Seal)); err != nil {
+		return nil
+	}
+	replaced := func(name string) bool { return slices.Contains(waiting, name) }
+	leftOver := slices.DeleteFunc(slices.Clone(s.Others), replaced)
+	for _, name := range append(leftOver, s.Seal) {
+		err := os.Remove(filepath.Join(dir, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// moveIn moves the waiting files from the incoming folder to dir, the seal last.
+func (s Set) moveIn(dir string, waiting []string) error {
+	for _, name := range append(slices.Clone(s.Others), s.Seal) {
+		if !slices.Contains(waiting, name) {
+			continue
+		}
+		if err := os.Rename(filepath.Join(dir, incoming, name), filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

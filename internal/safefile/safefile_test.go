@@ -26,8 +26,8 @@ func fullDisk(w io.Writer) error {
 	return syscall.ENOSPC
 }
 
-// earlier returns a folder with an old set and a file of the user's.
-func earlier(t *testing.T) (dir string, contents map[string]string) {
+// folderWithOldSet returns a folder with an old set and a file of the user's.
+func folderWithOldSet(t *testing.T) (dir string, contents map[string]string) {
 	dir = t.TempDir()
 	contents = map[string]string{"seal": "old", "a": "old", "b": "old", "optional": "old", "notes": "mine"}
 	for name, content := range contents {
@@ -36,7 +36,7 @@ func earlier(t *testing.T) (dir string, contents map[string]string) {
 	return dir, contents
 }
 
-func expect(t *testing.T, dir string, want map[string]string) {
+func expectFiles(t *testing.T, dir string, want map[string]string) {
 	t.Helper()
 	got := map[string]string{}
 	entries, _ := os.ReadDir(dir)
@@ -49,39 +49,47 @@ func expect(t *testing.T, dir string, want map[string]string) {
 	}
 }
 
+// renewed is what that folder holds once a new set without the optional file is in place.
 var renewed = map[string]string{"seal": "new", "a": "new", "b": "new", "notes": "mine"}
 
 func TestWriteReplacesTheSetAndNothingElse(t *testing.T) {
-	dir, _ := earlier(t)
+	dir, _ := folderWithOldSet(t)
 	abandoned := filepath.Join(dir, partialPrefix+"of-a-killed-process")
 	os.Mkdir(abandoned, 0o777)
 	os.Chtimes(abandoned, time.Time{}, time.Now().Add(-2*time.Hour))
-	if err := set.Write(t.Context(), dir, map[string]Content{"seal": text("new"), "a": text("new"), "b": text("new")}); err != nil {
+	files := map[string]Content{"seal": text("new"), "a": text("new"), "b": text("new")}
+	if err := set.Write(t.Context(), dir, files); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, dir, renewed)
+	expectFiles(t, dir, renewed)
 }
 
 func TestFailureLeavesWhatWasThere(t *testing.T) {
-	dir, old := earlier(t)
-	if err := set.Write(t.Context(), dir, map[string]Content{"seal": text("new"), "a": text("new"), "b": fullDisk}); !errors.Is(err, syscall.ENOSPC) {
+	dir, old := folderWithOldSet(t)
+	files := map[string]Content{"seal": text("new"), "a": text("new"), "b": fullDisk}
+	if err := set.Write(t.Context(), dir, files); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("got %v", err)
 	}
 	if err := Write(t.Context(), filepath.Join(dir, "a"), fullDisk); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := set.Write(ctx, dir, map[string]Content{"seal": func(io.Writer) error { cancel(); return nil }}); !errors.Is(err, context.Canceled) {
+	interrupt := func(io.Writer) error {
+		cancel()
+		return nil
+	}
+	if err := set.Write(ctx, dir, map[string]Content{"seal": interrupt}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	expect(t, dir, old)
+	expectFiles(t, dir, old)
 }
 
 // A process may die after any of the steps that follow the commit.
 func TestKillAfterTheCommitIsCompleted(t *testing.T) {
+	// A step with a minus removes an old file, and one without moves a new file in.
 	steps := []string{"-optional", "-seal", "a", "b", "seal"}
 	for done := range len(steps) + 1 {
-		dir, _ := earlier(t)
+		dir, _ := folderWithOldSet(t)
 		os.Mkdir(filepath.Join(dir, incoming), 0o777)
 		for _, name := range steps[2:] {
 			os.WriteFile(filepath.Join(dir, incoming, name), []byte("new"), 0o666)
@@ -96,17 +104,22 @@ func TestKillAfterTheCommitIsCompleted(t *testing.T) {
 		if !set.Sealed(dir) {
 			t.Errorf("killed after %d steps: no set", done)
 		}
-		expect(t, dir, renewed)
+		expectFiles(t, dir, renewed)
 	}
 }
 
-func TestCheck(t *testing.T) {
-	dir, old := earlier(t)
+func TestCheckRefusesOnlyWhatWouldFailOrLoseAFile(t *testing.T) {
+	dir, old := folderWithOldSet(t)
 	path := func(name string) string { return filepath.Join(dir, name) }
-	if err := errors.Join(set.Check(dir, []string{path("notes")}), set.Check(path("new/deeper"), nil), Check(path("new/file"), nil)); err != nil {
+	err := errors.Join(
+		set.Check(dir, []string{path("notes")}),
+		set.Check(path("new/deeper"), nil),
+		Check(path("new/file"), nil),
+	)
+	if err != nil {
 		t.Error(err)
 	}
-	expect(t, dir, old)
+	expectFiles(t, dir, old)
 	refusals := map[string]error{
 		"a set over an input":  set.Check(dir, []string{path("a")}),
 		"a file over an input": Check(path("a"), []string{dir + "/./a"}),

@@ -5,18 +5,18 @@
 package kernel
 
 //go:noescape
-func strip32Asm(mode int, rows int, depth int, a *float32, aRow int, aCol int, b *float32, c *float32, cRow int)
+func strip32AVX2(mode int, rows int, depth int, a *float32, aRow int, aCol int, b *float32, c *float32, cRow int)
 
 //go:noescape
-func strip64Asm(mode int, rows int, depth int, a *float64, aRow int, aCol int, b *float64, c *float64, cRow int)
+func strip64AVX2(mode int, rows int, depth int, a *float64, aRow int, aCol int, b *float64, c *float64, cRow int)
 
 //go:noescape
-func dotsAsm(out *float32, a *float32, b *float32, rows int)
+func dotsAVX2(out *float32, a *float32, b *float32, rows int)
 
 //go:noescape
-func combineAsm(out *float32, alpha *float32, a *float32, beta *float32, b *float32, rows int)
+func combineAVX2(out *float32, alpha *float32, a *float32, beta *float32, b *float32, rows int)
 
 //go:noescape
-func tanhAsm(z *float32, terms *float32, rows int)
+func tanhAVX2(z *float32, terms *float32, rows int)
 
-func peakAsm(rounds int)
+func peakAVX2(rounds int)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func strip32Asm(mode int, rows int, depth int, a *float32, aRow int, aCol int, b *float32, c *float32, cRow int)
+// func strip32AVX2(mode int, rows int, depth int, a *float32, aRow int, aCol int, b *float32, c *float32, cRow int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·strip32Asm(SB), NOSPLIT, $0-72
+TEXT ·strip32AVX2(SB), NOSPLIT, $0-72
 	MOVQ rows+8(FP), AX
 	MOVQ a+24(FP), CX
 	MOVQ c+56(FP), DX
@@ -480,9 +480,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func strip64Asm(mode int, rows int, depth int, a *float64, aRow int, aCol int, b *float64, c *float64, cRow int)
+// func strip64AVX2(mode int, rows int, depth int, a *float64, aRow int, aCol int, b *float64, c *float64, cRow int)
 // Requires: AVX, FMA3
-TEXT ·strip64Asm(SB), NOSPLIT, $0-72
+TEXT ·strip64AVX2(SB), NOSPLIT, $0-72
 	MOVQ rows+8(FP), AX
 	MOVQ a+24(FP), CX
 	MOVQ c+56(FP), DX
@@ -864,9 +864,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func dotsAsm(out *float32, a *float32, b *float32, rows int)
+// func dotsAVX2(out *float32, a *float32, b *float32, rows int)
 // Requires: AVX, FMA3
-TEXT ·dotsAsm(SB), NOSPLIT, $0-32
+TEXT ·dotsAVX2(SB), NOSPLIT, $0-32
 	MOVQ   out+0(FP), AX
 	MOVQ   a+8(FP), CX
 	MOVQ   b+16(FP), DX
@@ -888,9 +888,9 @@ row:
 	VZEROUPPER
 	RET
 
-// func combineAsm(out *float32, alpha *float32, a *float32, beta *float32, b *float32, rows int)
+// func combineAVX2(out *float32, alpha *float32, a *float32, beta *float32, b *float32, rows int)
 // Requires: AVX, FMA3
-TEXT ·combineAsm(SB), NOSPLIT, $0-48
+TEXT ·combineAVX2(SB), NOSPLIT, $0-48
 	MOVQ    out+0(FP), AX
 	MOVQ    a+16(FP), CX
 	MOVQ    b+32(FP), DX
@@ -917,9 +917,9 @@ row:
 	VZEROUPPER
 	RET
 
-// func tanhAsm(z *float32, terms *float32, rows int)
+// func tanhAVX2(z *float32, terms *float32, rows int)
 // Requires: AVX, FMA3
-TEXT ·tanhAsm(SB), NOSPLIT, $0-24
+TEXT ·tanhAVX2(SB), NOSPLIT, $0-24
 	MOVQ         z+0(FP), AX
 	MOVQ         terms+8(FP), CX
 	VBROADCASTSS (CX), Y0
@@ -978,9 +978,9 @@ row:
 	VZEROUPPER
 	RET
 
-// func peakAsm(rounds int)
+// func peakAVX2(rounds int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·peakAsm(SB), NOSPLIT, $0-8
+TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	MOVL         $0x3a83126f, AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0

@@ -15,10 +15,11 @@ import (
 func BenchmarkCorrelate(b *testing.B) {
 	const n, m, starts = 64, 4096, 1331
 	rng := rand.New(rand.NewPCG(1, 1))
-	y := Matrix[float32]{integers[float32](rng, m*n), m, n, n, 1}
+	y := Matrix[float32]{Data: integers[float32](rng, m*n), Rows: m, Cols: n, RowStep: n, ColStep: 1}
 	q, g := make([]Group, Groups(starts)), make([]Group, Groups(starts))
 	for i := range q {
-		q[i], g[i] = integers[float32](rng, n*Lanes), NewGroup(n)
+		q[i] = integers[float32](rng, n*Lanes)
+		g[i] = NewGroup(n)
 	}
 	const passes = 4
 	flops := passes * len(q) * Lanes * 4 * n * m
@@ -30,23 +31,28 @@ func BenchmarkCorrelate(b *testing.B) {
 		})
 	}
 	timed := func(cores int, work func()) float64 {
-		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		before := runtime.GOMAXPROCS(cores)
+		defer runtime.GOMAXPROCS(before)
 		start := time.Now()
 		work()
 		return time.Since(start).Seconds()
 	}
-	var one, two, peak float64
+	const flopsPerRound = 192  // The assembly fixes this.
+	var one, two, peak float64 // These add up seconds.
 	for b.Loop() {
 		one += timed(1, pass)
 		two += timed(2, pass)
-		if vectorized {
-			peak += timed(1, func() { peakAsm(flops / 192) })
+		switch active {
+		case avx2:
+			peak += timed(1, func() { peakAVX2(flops / flopsPerRound) })
+		case neon:
+			peak += timed(1, func() { peakNEON(flops / flopsPerRound) })
 		}
 	}
 	giga := float64(b.N) * float64(flops) / 1e9
 	b.ReportMetric(giga/one, "GFLOP/s")
 	b.ReportMetric(one/two, "two-cores/one")
-	if vectorized {
+	if active != portable {
 		b.ReportMetric(giga/peak, "peak-GFLOP/s")
 		b.ReportMetric(100*peak/one, "%-of-peak")
 	}

@@ -4,5 +4,5 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-// vectorized reports whether this processor runs the assembly.
-var vectorized = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+// hasAVX2 reports whether this processor runs the AVX2 assembly, which needs FMA too.
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA

@@ -5,7 +5,7 @@ import "math"
 // Lanes is the number of vectors in a Group.
 const Lanes = 16
 
-// Group holds 16 vectors side by side: entry i of vector l is at i*Lanes+l.
+// Group holds Lanes vectors side by side: entry i of a vector is at i*Lanes+lane.
 type Group []float32
 
 // Scalars holds a number for each vector of a Group.
@@ -14,7 +14,7 @@ type Scalars [Lanes]float32
 // Groups returns how many groups hold count vectors.
 func Groups(count int) int { return (count + Lanes - 1) / Lanes }
 
-// NewGroup returns 16 zero vectors of length n.
+// NewGroup returns Lanes zero vectors of length n.
 func NewGroup(n int) Group { return make(Group, n*Lanes) }
 
 // All returns x in every lane.
@@ -35,27 +35,34 @@ func (s Scalars) Times(x float32) Scalars {
 
 // Vectors returns a view of g with one vector a row.
 func (g Group) Vectors() Matrix[float32] {
-	return Matrix[float32]{g, Lanes, len(g) / Lanes, 1, Lanes}
+	return Matrix[float32]{Data: g, Rows: Lanes, Cols: len(g) / Lanes, RowStep: 1, ColStep: Lanes}
 }
 
 // Dots returns the inner product of each vector of a with that of b.
 func Dots(a, b Group) (sums Scalars) {
-	if !vectorized {
-		return dotsGo(a, b)
+	_ = b[len(a)-1] // The assembly checks no bounds.
+	switch active {
+	case avx2:
+		dotsAVX2(&sums[0], &a[0], &b[0], len(a)/Lanes)
+	case neon:
+		dotsNEON(&sums[0], &a[0], &b[0], len(a)/Lanes)
+	default:
+		sums = dotsPortable(a, b)
 	}
-	_ = b[len(a)-1]
-	dotsAsm(&sums[0], &a[0], &b[0], len(a)/Lanes)
 	return sums
 }
 
 // Combine sets each vector of g to alpha·a + beta·b. g may be a or b.
 func (g Group) Combine(alpha Scalars, a Group, beta Scalars, b Group) {
-	if !vectorized {
-		combineGo(g, &alpha, a, &beta, b)
-		return
+	_, _ = a[len(g)-1], b[len(g)-1] // The assembly checks no bounds.
+	switch active {
+	case avx2:
+		combineAVX2(&g[0], &alpha[0], &a[0], &beta[0], &b[0], len(g)/Lanes)
+	case neon:
+		combineNEON(&g[0], &alpha[0], &a[0], &beta[0], &b[0], len(g)/Lanes)
+	default:
+		combinePortable(g, &alpha, a, &beta, b)
 	}
-	_, _ = a[len(g)-1], b[len(g)-1]
-	combineAsm(&g[0], &alpha[0], &a[0], &beta[0], &b[0], len(g)/Lanes)
 }
 
 // Normalize scales each vector that is not zero to length 1.

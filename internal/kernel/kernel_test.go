@@ -10,7 +10,7 @@ import (
 )
 
 // integers returns small whole numbers, whose sums of products are exact in
-// any order: the assembly must then equal its twin bit for bit.
+// any order: every instruction set must then give the same bits.
 func integers[T Float](rng *rand.Rand, count int) []T {
 	out := make([]T, count)
 	for i := range out {
@@ -19,110 +19,167 @@ func integers[T Float](rng *rand.Rand, count int) []T {
 	return out
 }
 
+// integerMatrix returns a matrix of integers that is stored with gaps, by rows
+// or by columns at random.
 func integerMatrix[T Float](rng *rand.Rand, rows, cols int) Matrix[T] {
 	if rng.IntN(2) == 0 {
-		return Matrix[T]{integers[T](rng, cols*(rows+3)), rows, cols, 1, rows + 3}
+		return Matrix[T]{Data: integers[T](rng, cols*(rows+3)), Rows: rows, Cols: cols, RowStep: 1, ColStep: rows + 3}
 	}
-	return Matrix[T]{integers[T](rng, rows*(cols+1)), rows, cols, cols + 1, 1}
+	return Matrix[T]{Data: integers[T](rng, rows*(cols+1)), Rows: rows, Cols: cols, RowStep: cols + 1, ColStep: 1}
 }
 
-func checkStrip[T Float](t *testing.T, modes ...store) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	for _, mode := range modes {
-		for rows := 1; rows <= 19; rows++ {
-			for _, depth := range []int{1, 2, 3, 4, 7, 65} {
-				a, b := integerMatrix[T](rng, rows, depth), integers[T](rng, depth*width[T]())
-				got := integers[T](rng, (rows+1)*21) // the gaps must stay as they are
-				want := slices.Clone(got)
-				strip(mode, a, b, got, 21)
-				stripGo(mode, a, b, want, 21)
-				if !slices.Equal(got, want) {
-					t.Fatalf("mode %d, %dx%d:\n got %v\nwant %v", mode, rows, depth, got, want)
-				}
-			}
-		}
-	}
-}
-
-func TestStripMatchesPortableTwin(t *testing.T) {
-	t.Log("assembly in use:", vectorized)
-	checkStrip[float32](t, storeSet, storeAdd, storeSign)
-	checkStrip[float64](t, storeSet, storeAdd)
-}
-
-func TestLaneOperationsMatchPortableTwins(t *testing.T) {
-	rng := rand.New(rand.NewPCG(2, 2))
-	for _, n := range []int{1, 3, 67} {
-		a, b := Group(integers[float32](rng, n*Lanes)), Group(integers[float32](rng, n*Lanes))
-		if got, want := Dots(a, b), dotsGo(a, b); got != want {
-			t.Errorf("Dots, n = %d: got %v, want %v", n, got, want)
-		}
-		alpha, beta := Scalars(integers[float32](rng, Lanes)), Scalars(integers[float32](rng, Lanes))
-		want := NewGroup(n)
-		combineGo(want, &alpha, a, &beta, b)
-		if a.Combine(alpha, a, beta, b); !slices.Equal(a, want) {
-			t.Errorf("Combine, n = %d: got %v, want %v", n, a, want)
-		}
-	}
-}
+// dense copies m entry by entry, so that no expected value depends on Copy.
+func dense[T Float](m Matrix[T]) *mat.Dense { return mat.DenseCopyOf(m) }
 
 func TestTanhIsWithinItsBound(t *testing.T) {
-	const mu = 0.05
-	z := NewGroup(101)
-	for i := range z {
-		z[i] = float32(i-len(z)/2) / 1000
-	}
-	got, twin, terms := slices.Clone(z), slices.Clone(z), padeTanh(1/mu)
-	Tanh(mu).apply(got)
-	tanhGo(twin, &terms)
-	for i, x := range z {
-		want := math.Tanh(float64(x) / mu)
-		if !(math.Abs(float64(got[i])-want) < 1e-5 && math.Abs(float64(twin[i])-want) < 1e-5) {
-			t.Fatalf("tanh(%v/%v): got %v and %v, want %v", x, mu, got[i], twin[i], want)
+	onEverySet(t, func(t *testing.T) {
+		const mu = 0.05
+		z := NewGroup(101)
+		for i := range z {
+			z[i] = float32(i-len(z)/2) / 1000
 		}
-	}
+		got := slices.Clone(z)
+		Tanh(mu).apply(got)
+		for i, x := range z {
+			want := math.Tanh(float64(x) / mu)
+			if !(math.Abs(float64(got[i])-want) < 1e-5) { // Tanh promises this bound.
+				t.Fatalf("tanh(%v/%v): got %v, want %v", x, mu, got[i], want)
+			}
+		}
+	})
 }
 
 func TestCorrelateIsItsDefinition(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 3))
-	responses := map[Response]func(z float64) float64{
-		Sign():  func(z float64) float64 { return math.Copysign(1, z+0.5) },
-		Soft(9): func(z float64) float64 { return math.Copysign(max(math.Abs(z)-9, 0), z) },
+	responses := []struct {
+		response Response
+		phi      func(z float64) float64
+	}{
+		{Sign(), func(z float64) float64 { return math.Copysign(1, z+0.5) }}, // The integer 0 counts as positive.
+		{Soft(9), func(z float64) float64 { return math.Copysign(max(math.Abs(z)-9, 0), z) }},
 	}
-	for response, phi := range responses {
-		for _, size := range [][3]int{{1, 1, 1}, {5, 73, 17}, {31, 145, 16}, {67, 211, 35}} {
-			n, m, count := size[0], size[1], size[2]
-			y, q := integerMatrix[float32](rng, m, n), integerMatrix[float32](rng, n, count)
-			got := New[float32](n, count)
-			CorrelateAll(got, y, q, response)
-			var z, want mat.Dense
-			z.Mul(y.Dense(), q.Dense())
-			z.Apply(func(_, _ int, v float64) float64 { return phi(v) }, &z)
-			want.Mul(y.Dense().T(), &z)
-			if !mat.Equal(got.Dense(), &want) {
-				t.Errorf("%v, n = %d, m = %d: differs from gonum", response, n, m)
+	sizes := []struct{ n, m, count int }{{1, 1, 1}, {5, 73, 17}, {31, 145, 16}, {67, 211, 35}}
+	onEverySet(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 3))
+		for _, c := range responses {
+			for _, size := range sizes {
+				y := integerMatrix[float32](rng, size.m, size.n)
+				q := integerMatrix[float32](rng, size.n, size.count)
+				got := New[float32](size.n, size.count)
+				CorrelateAll(got, y, q, c.response)
+				var z, want mat.Dense
+				z.Mul(dense(y), dense(q))
+				z.Apply(func(_, _ int, v float64) float64 { return c.phi(v) }, &z)
+				want.Mul(dense(y).T(), &z)
+				if !mat.Equal(got, &want) {
+					t.Errorf("%+v, %+v: differs from gonum", c.response, size)
+				}
 			}
 		}
-	}
+	})
 }
 
-func checkMul[T Float](t *testing.T) {
-	rng := rand.New(rand.NewPCG(4, 4))
-	for _, size := range [][3]int{{1, 1, 1}, {7, 5, 3}, {16, 16, 16}, {13, 301, 41}, {201, 151, 263}} {
-		a, b := integerMatrix[T](rng, size[0], size[1]), integerMatrix[T](rng, size[1], size[2])
-		got := New[T](size[0], size[2])
-		Mul(got, a, b)
-		var want mat.Dense
-		want.Mul(a.Dense(), b.Dense())
-		if !mat.Equal(got.Dense(), &want) {
-			t.Errorf("%v: differs from gonum", size)
-		}
+func TestCorrelateForgetsWhatItsResultHeld(t *testing.T) {
+	q := Group(integers[float32](rand.New(rand.NewPCG(6, 6)), 3*Lanes))
+	g := slices.Clone(q)
+	g.Correlate(Identity[float32](3), q, Soft(0))
+	if !slices.Equal(g, q) {
+		t.Errorf("got %v, want %v", g, q)
 	}
 }
 
 func TestMulMatchesGonum(t *testing.T) {
-	checkMul[float32](t)
-	checkMul[float64](t)
+	onEverySet(t, func(t *testing.T) {
+		checkMul[float32](t)
+		checkMul[float64](t)
+	})
+}
+
+func checkMul[T Float](t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	sizes := []struct{ rows, depth, cols int }{{1, 1, 1}, {7, 5, 3}, {16, 16, 16}, {13, 301, 41}, {201, 151, 263}}
+	for _, size := range sizes {
+		a := integerMatrix[T](rng, size.rows, size.depth)
+		b := integerMatrix[T](rng, size.depth, size.cols)
+		got := New[T](size.rows, size.cols)
+		copy(got.Data, integers[T](rng, len(got.Data))) // Mul must overwrite these.
+		Mul(got, a, b)
+		var want mat.Dense
+		want.Mul(dense(a), dense(b))
+		if !mat.Equal(got, &want) {
+			t.Errorf("%+v: differs from gonum", size)
+		}
+	}
+}
+
+func TestMulRefusesShapesThatDoNotFit(t *testing.T) {
+	square, wide, tall := New[float32](2, 2), New[float32](2, 3), New[float32](3, 2)
+	for i, call := range []func(){
+		func() { Mul(New[float32](2, 2), square, tall) },
+		func() { Mul(tall, square, square) },
+		func() { Mul(New[float32](2, 2), square, wide) },
+	} {
+		if !panics(call) {
+			t.Errorf("product %d was accepted", i)
+		}
+	}
+}
+
+func TestTransformIsAProduct(t *testing.T) {
+	onEverySet(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(7, 7))
+		a := integerMatrix[float32](rng, 7, 5)
+		x := Group(integers[float32](rng, 5*Lanes))
+		got := Group(integers[float32](rng, 7*Lanes))
+		got.Transform(a, x)
+		var want mat.Dense
+		want.Mul(dense(x.Vectors()), dense(a).T())
+		if !mat.Equal(got.Vectors(), &want) {
+			t.Errorf("got\n%v", mat.Formatted(got.Vectors()))
+		}
+	})
+}
+
+func TestNormalizeLeavesZeroVectorsAlone(t *testing.T) {
+	onEverySet(t, func(t *testing.T) {
+		got, want := NewGroup(4), NewGroup(4)
+		for i := range 4 {
+			got[i*Lanes+5] = -4
+			want[i*Lanes+5] = -0.5
+		}
+		got.Normalize()
+		if !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestConversionsKeepEveryEntry(t *testing.T) {
+	// The slice has gaps between its rows, and its transpose is copied in bands.
+	whole := mat.NewDense(21, 70, integers[float64](rand.New(rand.NewPCG(8, 8)), 21*70))
+	slice := whole.Slice(1, 20, 2, 69)
+	for name, m := range map[string]mat.Matrix{
+		"a slice":                slice,
+		"its transpose":          slice.T(),
+		"a diagonal matrix":      mat.NewDiagDense(2, []float64{1, 2}),
+		"a transpose in float32": Single(slice).Transposed(),
+	} {
+		single := Single(m)
+		if !mat.Equal(View(m), m) || !mat.Equal(single, m) || !mat.Equal(single.Dense(), m) {
+			t.Errorf("%s has changed", name)
+		}
+		if single.ColStep != 1 {
+			t.Errorf("%s: the rows that Single returns are not contiguous", name)
+		}
+	}
+}
+
+func TestSingleSharesMemoryAndCloneDoesNot(t *testing.T) {
+	m := New[float32](2, 3)
+	shared, clone := Single(m), m.Clone()
+	m.Data[0] = 1
+	if shared.At(0, 0) != 1 || clone.At(0, 0) != 0 {
+		t.Errorf("Single's entry is %v and Clone's is %v, want 1 and 0", shared.At(0, 0), clone.At(0, 0))
+	}
 }
 
 func TestPolarMatchesTheSVD(t *testing.T) {
@@ -130,18 +187,19 @@ func TestPolarMatchesTheSVD(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	x := New[float64](n, n)
 	for i := range x.Data {
-		x.Data[i] = rng.NormFloat64() * math.Pow(0.7, float64(i%n)) // condition number near 10⁵
+		x.Data[i] = rng.NormFloat64() * math.Pow(0.7, float64(i%n)) // The condition number is near 10⁵.
 	}
 	var svd mat.SVD
-	var u, v mat.Dense
-	svd.Factorize(x.Dense(), mat.SVDFull)
+	var u, v, want mat.Dense
+	svd.Factorize(dense(x), mat.SVDFull)
 	svd.UTo(&u)
 	svd.VTo(&v)
+	want.Mul(&u, v.T())
 	for _, guess := range []float64{1e-9, 1e-4, 100} {
 		got := x.Clone()
 		NewPolar[float64](n).Orthogonalize(got, guess, 1e-13)
 		// Rounding errors grow with the condition number.
-		if !mat.EqualApprox(got.Dense(), Product(&u, v.T()), 1e-9) {
+		if !mat.EqualApprox(got, &want, 1e-9) {
 			t.Errorf("guess %g: not UVᵀ", guess)
 		}
 	}

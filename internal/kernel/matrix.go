@@ -12,14 +12,16 @@ type Float interface{ float32 | float64 }
 // Matrix is a view of Data: entry (i, j) is Data[i*RowStep+j*ColStep].
 // Views made from it share its memory. It is a [mat.Matrix].
 type Matrix[T Float] struct {
-	Data             []T
-	Rows, Cols       int
-	RowStep, ColStep int
+	Data    []T
+	Rows    int
+	Cols    int
+	RowStep int // RowStep is the distance in Data from one row to the next.
+	ColStep int // ColStep is the distance in Data from one column to the next.
 }
 
 // New returns a zero matrix whose rows follow each other without a gap.
 func New[T Float](rows, cols int) Matrix[T] {
-	return Matrix[T]{make([]T, rows*cols), rows, cols, cols, 1}
+	return Matrix[T]{Data: make([]T, rows*cols), Rows: rows, Cols: cols, RowStep: cols, ColStep: 1}
 }
 
 // Identity returns the n×n identity.
@@ -41,7 +43,7 @@ func View(m mat.Matrix) Matrix[float64] {
 		return m
 	case *mat.Dense:
 		raw := m.RawMatrix()
-		return Matrix[float64]{raw.Data, raw.Rows, raw.Cols, raw.Stride, 1}
+		return Matrix[float64]{Data: raw.Data, Rows: raw.Rows, Cols: raw.Cols, RowStep: raw.Stride, ColStep: 1}
 	}
 	return View(mat.DenseCopyOf(m))
 }
@@ -53,7 +55,7 @@ func (m Matrix[T]) Dense() *mat.Dense {
 	return out
 }
 
-// Single returns m in float32 with contiguous rows: m itself if it is such a
+// Single returns m in single precision with contiguous rows: m itself if it is such a
 // Matrix already, else a copy.
 func Single(m mat.Matrix) Matrix[float32] {
 	if m, ok := m.(Matrix[float32]); ok && m.ColStep == 1 {
@@ -64,17 +66,20 @@ func Single(m mat.Matrix) Matrix[float32] {
 	return out
 }
 
-// Copy converts src into dst, which has the same shape.
+// Copy converts src into the top left corner of dst, which is at least as large.
 func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
-	// Where one side is transposed, only a few of its rows stay in the cache.
-	span := src.Cols
-	if max(dst.ColStep, src.ColStep) > 4*Lanes {
-		span = 8
+	// Where one side is transposed, its columns lie far apart and only a few of
+	// them stay in the cache. The copy then goes down narrow bands of columns.
+	const farApart, narrowBand = 64, 8
+	band := src.Cols
+	if max(dst.ColStep, src.ColStep) > farApart {
+		band = narrowBand
 	}
-	for first := 0; first < src.Cols; first += span {
-		count := min(span, src.Cols-first)
+	for first := 0; first < src.Cols; first += band {
+		count := min(band, src.Cols-first)
 		for i := range src.Rows {
-			to, from := dst.Data[i*dst.RowStep+first*dst.ColStep:], src.Data[i*src.RowStep+first*src.ColStep:]
+			to := dst.Data[i*dst.RowStep+first*dst.ColStep:]
+			from := src.Data[i*src.RowStep+first*src.ColStep:]
 			for j := range count {
 				to[j*dst.ColStep] = D(from[j*src.ColStep])
 			}
@@ -90,18 +95,20 @@ func (m Matrix[T]) Clone() Matrix[T] {
 
 // Transposed returns a view of mᵀ.
 func (m Matrix[T]) Transposed() Matrix[T] {
-	return Matrix[T]{m.Data, m.Cols, m.Rows, m.ColStep, m.RowStep}
+	return Matrix[T]{Data: m.Data, Rows: m.Cols, Cols: m.Rows, RowStep: m.ColStep, ColStep: m.RowStep}
 }
 
 // RowRange returns a view of count rows from first on, or of as many as m has.
 func (m Matrix[T]) RowRange(first, count int) Matrix[T] {
-	m.Data, m.Rows = m.Data[first*m.RowStep:], min(count, m.Rows-first)
+	m.Data = m.Data[first*m.RowStep:]
+	m.Rows = min(count, m.Rows-first)
 	return m
 }
 
 // ColRange is RowRange for columns.
 func (m Matrix[T]) ColRange(first, count int) Matrix[T] {
-	m.Data, m.Cols = m.Data[first*m.ColStep:], min(count, m.Cols-first)
+	m.Data = m.Data[first*m.ColStep:]
+	m.Cols = min(count, m.Cols-first)
 	return m
 }
 

@@ -8,11 +8,18 @@ import (
 	"github.com/patchdict/patchdict/internal/parallel"
 )
 
-// Mul packs depthBlock rows of a strip of B for the first-level cache, and
-// runs rowBlock rows of A past them from the second.
 const (
-	depthBlock = 144
-	rowBlock   = 192
+	// packedDepth is the number of rows of a strip of B that are packed at a
+	// time, to stay in the first-level cache.
+	packedDepth = 144
+	// jobRows is the most rows of C in one job. That many rows of A run past each
+	// packed strip, from the second-level cache.
+	jobRows = 192
+	// jobCols is the most columns of C in one job of a large product.
+	jobCols = 256
+	// largeProduct is the number of multiplications from which the columns are
+	// shared out too. They take as long as a few wake-ups of a thread.
+	largeProduct = 1 << 22
 )
 
 // Mul sets c to a·b. c has ColStep 1 and overlaps neither factor. Large
@@ -21,55 +28,69 @@ func Mul[T Float](c, a, b Matrix[T]) {
 	if a.Cols != b.Rows || c.Rows != a.Rows || c.Cols != b.Cols {
 		panic(fmt.Sprintf("kernel: %dx%d is not %dx%d times %dx%d", c.Rows, c.Cols, a.Rows, a.Cols, b.Rows, b.Cols))
 	}
-	const worthSharing = 1 << 22 // multiplications: a few wake-ups of a thread
-	colBlock := c.Cols
-	if c.Rows*c.Cols*a.Cols >= worthSharing {
-		colBlock = min(256, Groups(c.Cols/2+1)*Lanes)
+	cols := c.Cols
+	if c.Rows*c.Cols*a.Cols >= largeProduct {
+		halfInWholeStrips := Groups(c.Cols/2+1) * Lanes
+		cols = min(jobCols, halfInWholeStrips)
 	}
-	down, across := (c.Rows+rowBlock-1)/rowBlock, (c.Cols+colBlock-1)/colBlock
-	if down*across == 1 {
+	jobsDown := (c.Rows + jobRows - 1) / jobRows
+	jobsAcross := (c.Cols + cols - 1) / cols
+	if jobsDown*jobsAcross == 1 {
 		mulBlock(c, a, b)
 		return
 	}
-	parallel.Each(down*across, func(job int) {
-		i, j := job/across*rowBlock, job%across*colBlock
-		mulBlock(c.RowRange(i, rowBlock).ColRange(j, colBlock), a.RowRange(i, rowBlock), b.ColRange(j, colBlock))
+	parallel.Each(jobsDown*jobsAcross, func(job int) {
+		top := job / jobsAcross * jobRows
+		left := job % jobsAcross * cols
+		mulBlock(c.RowRange(top, jobRows).ColRange(left, cols), a.RowRange(top, jobRows), b.ColRange(left, cols))
 	})
 }
 
-// mulBlock is Mul for at most rowBlock rows.
+// mulBlock is Mul on one core, for at most jobRows rows.
 func mulBlock[T Float](c, a, b Matrix[T]) {
-	var packBuffer [(depthBlock + 1) * Lanes]T
-	var edgeBuffer [rowBlock * Lanes]T
-	w, packed := width[T](), aligned(packBuffer[:])
+	// Both buffers stay on the stack. No strip is wider than Lanes, and the extra
+	// row leaves room for the alignment.
+	var packBuffer [(packedDepth + 1) * Lanes]T
+	var edgeBuffer [jobRows * Lanes]T
+	packed := aligned(packBuffer[:])
+	width := stripWidth[T]()
 	mode := storeSet
-	for k := 0; k < a.Cols; k += depthBlock {
-		left := a.ColRange(k, depthBlock)
-		for j := 0; j < c.Cols; j += w {
-			right := b.RowRange(k, depthBlock).ColRange(j, w)
-			if right.ColStep == 1 {
-				for i := range right.Rows {
-					copy(packed[i*w:], right.Row(i))
-				}
-			} else {
-				Copy(Matrix[T]{packed, right.Cols, right.Rows, 1, w}, right.Transposed())
-			}
-			if right.Cols == w {
+	for k := 0; k < a.Cols; k += packedDepth {
+		left := a.ColRange(k, packedDepth)
+		for j := 0; j < c.Cols; j += width {
+			right := b.RowRange(k, packedDepth).ColRange(j, width)
+			pack(packed, right)
+			if right.Cols == width {
 				strip(mode, left, packed, c.Data[j:], c.RowStep)
 			} else {
-				// The last strip is too narrow for C: its sums gather aside.
-				strip(mode, left, packed, edgeBuffer[:], w)
+				// C has no room for a whole last strip, so its sums gather aside.
+				strip(mode, left, packed, edgeBuffer[:], width)
 			}
 		}
 		mode = storeAdd
 	}
-	if spare := c.Cols % w; spare > 0 {
-		Copy(c.ColRange(c.Cols-spare, spare), Matrix[T]{edgeBuffer[:], c.Rows, spare, w, 1})
+	if edgeCols := c.Cols % width; edgeCols > 0 {
+		edge := Matrix[T]{Data: edgeBuffer[:], Rows: c.Rows, Cols: edgeCols, RowStep: width, ColStep: 1}
+		Copy(c.ColRange(c.Cols-edgeCols, edgeCols), edge)
 	}
 }
 
-// Product returns a·b in float64, several times sooner than gonum, which has
-// no AVX2 or NEON code.
+// pack copies b, which is no wider than a strip, to the layout that strip wants.
+func pack[T Float](packed []T, b Matrix[T]) {
+	width := stripWidth[T]()
+	if b.ColStep == 1 {
+		for i := range b.Rows {
+			copy(packed[i*width:], b.Row(i))
+		}
+		return
+	}
+	// Copying the transposes reads b in the order of its memory.
+	transposed := Matrix[T]{Data: packed, Rows: b.Cols, Cols: b.Rows, RowStep: 1, ColStep: width}
+	Copy(transposed, b.Transposed())
+}
+
+// Product returns a·b in float64. It is several times as fast as gonum, which
+// has no AVX2 or NEON code.
 func Product(a, b mat.Matrix) *mat.Dense {
 	left, right := View(a), View(b)
 	c := mat.NewDense(left.Rows, right.Cols, nil)

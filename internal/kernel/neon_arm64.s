@@ -120,16 +120,16 @@ depth1: \
 done: \
 	RET
 
-// func strip32Asm(mode, rows, depth int, a *float32, aRow, aCol int, b *float32, c *float32, cRow int)
-TEXT ·strip32Asm(SB), NOSPLIT, $0-72
+// func strip32NEON(mode, rows, depth int, a *float32, aRow, aCol int, b *float32, c *float32, cRow int)
+TEXT ·strip32NEON(SB), NOSPLIT, $0-72
 	MOVW $0x80000000, R10
 	VDUP R10, V30.S4
 	MOVW $0x3f800000, R10
 	VDUP R10, V31.S4
 	STRIP(S4)
 
-// func strip64Asm(mode, rows, depth int, a *float64, aRow, aCol int, b *float64, c *float64, cRow int)
-TEXT ·strip64Asm(SB), NOSPLIT, $0-72
+// func strip64NEON(mode, rows, depth int, a *float64, aRow, aCol int, b *float64, c *float64, cRow int)
+TEXT ·strip64NEON(SB), NOSPLIT, $0-72
 	MOVD $0x3ff0000000000000, R10
 	VDUP R10, V31.D2
 	STRIP(D2)
@@ -141,8 +141,8 @@ TEXT ·strip64Asm(SB), NOSPLIT, $0-72
 	VFMLA V6.S4, c.S4, V2.S4 \
 	VFMLA V7.S4, d.S4, V3.S4
 
-// func dotsAsm(out, a, b *float32, rows int)
-TEXT ·dotsAsm(SB), NOSPLIT, $0-32
+// func dotsNEON(out, a, b *float32, rows int)
+TEXT ·dotsNEON(SB), NOSPLIT, $0-32
 	MOVD out+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -157,8 +157,8 @@ row:
 	VST1   [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	RET
 
-// func combineAsm(out, alpha, a, beta, b *float32, rows int)
-TEXT ·combineAsm(SB), NOSPLIT, $0-48
+// func combineNEON(out, alpha, a, beta, b *float32, rows int)
+TEXT ·combineNEON(SB), NOSPLIT, $0-48
 	MOVD out+0(FP), R0
 	MOVD alpha+8(FP), R1
 	MOVD a+16(FP), R2
@@ -190,8 +190,8 @@ row:
 	VMOV  term.B16, to.B16 \
 	VFMLA from.S4, V1.S4, to.S4
 
-// func tanhAsm(z, terms *float32, rows int)
-TEXT ·tanhAsm(SB), NOSPLIT, $0-24
+// func tanhNEON(z, terms *float32, rows int)
+TEXT ·tanhNEON(SB), NOSPLIT, $0-24
 	MOVD    z+0(FP), R0
 	MOVD    terms+8(FP), R1
 	MOVD    rows+16(FP), R2
@@ -227,8 +227,8 @@ vector:
 	VFMLA V31.S4, V31.S4, c.S4 \
 	VFMLA V31.S4, V31.S4, d.S4
 
-// func peakAsm(rounds int)
-TEXT ·peakAsm(SB), NOSPLIT, $0-8
+// func peakNEON(rounds int)
+TEXT ·peakNEON(SB), NOSPLIT, $0-8
 	MOVD rounds+0(FP), R0
 	MOVW $0x3a83126f, R1  // 0.001
 	VDUP R1, V31.S4

@@ -4,22 +4,33 @@ import "math"
 
 // Polar finds the orthogonal polar factor of n×n matrices by Newton–Schulz
 // iteration, X ← X(3I − XᵀX)/2, which unlike the SVD is all products.
-type Polar[T Float] struct{ gram, next Matrix[T] }
+type Polar[T Float] struct {
+	gram Matrix[T] // gram holds XᵀX, and then the factor that multiplies X.
+	next Matrix[T] // next holds the next iterate.
+}
+
+const (
+	// maxPolarSteps is enough for any matrix that float64 can tell from a singular
+	// one, since each step raises the small singular values by a factor 1.5 at least.
+	maxPolarSteps = 100
+	// leastStretched is the least singular value that a step is tuned for. A step
+	// tuned for less would fold the largest values back towards 0.
+	leastStretched = 0.1
+)
 
 // NewPolar returns the workspace for n×n matrices.
 func NewPolar[T Float](n int) Polar[T] {
-	return Polar[T]{New[T](n, n), New[T](n, n)}
+	return Polar[T]{gram: New[T](n, n), next: New[T](n, n)}
 }
 
 // Orthogonalize replaces x, which is from New and not singular, by the nearest
 // orthogonal matrix, until no entry of xᵀx is further than tolerance from I.
 // smallest is a guess at x's least singular value; a bad one only costs time.
 func (p Polar[T]) Orthogonalize(x Matrix[T], smallest, tolerance float64) {
-	const limit = 100 // each step gains a factor 1.5 at least: more than float64 holds
 	n := x.Rows
-	for step := range limit {
+	for step := range maxPolarSteps {
 		Mul(p.gram, x.Transposed(), x)
-		deviation, bound := p.survey()
+		deviation, bound := p.measureGram()
 		if deviation <= tolerance {
 			return
 		}
@@ -31,10 +42,11 @@ func (p Polar[T]) Orthogonalize(x Matrix[T], smallest, tolerance float64) {
 			scale = 1 / math.Sqrt(bound)
 			smallest = min(1, smallest*scale)
 		}
-		low := max(smallest, 0.1) // a full stretch would fold the largest values back to 0
+		low := max(smallest, leastStretched)
 		stretch := math.Sqrt(3 / (1 + low + low*low))
 		smallest *= stretch * (3 - stretch*stretch*smallest*smallest) / 2
 		scale *= stretch
+		// With s the scale, the step is X ← X·(3s/2·I − s³/2·XᵀX).
 		for i := range p.gram.Data {
 			p.gram.Data[i] *= T(-scale * scale * scale / 2)
 		}
@@ -46,14 +58,14 @@ func (p Polar[T]) Orthogonalize(x Matrix[T], smallest, tolerance float64) {
 	}
 }
 
-// survey returns the largest entry of |gram − I|, and Gershgorin's bound on
+// measureGram returns the largest entry of |gram − I|, and Gershgorin's bound on
 // gram's eigenvalues.
-func (p Polar[T]) survey() (deviation, bound float64) {
+func (p Polar[T]) measureGram() (deviation, bound float64) {
 	for i := range p.gram.Rows {
-		sum := 0.0
+		rowSum := 0.0
 		for j, v := range p.gram.Row(i) {
 			entry := math.Abs(float64(v))
-			sum += entry
+			rowSum += entry
 			if j == i {
 				entry = math.Abs(entry - 1)
 			}
@@ -61,7 +73,7 @@ func (p Polar[T]) survey() (deviation, bound float64) {
 				deviation = entry
 			}
 		}
-		bound = max(bound, sum)
+		bound = max(bound, rowSum)
 	}
 	return deviation, bound
 }

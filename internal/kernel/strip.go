@@ -2,44 +2,70 @@ package kernel
 
 import "unsafe"
 
-// store says what strip does with the product. The assembly knows the values.
-type store int
+// storeMode says what strip does with the product. The assembly knows the values.
+type storeMode int
 
 const (
-	storeSet  store = iota // C = AB
-	storeAdd               // C += AB
-	storeSign              // C = ±1 by the sign bit of AB; float32 only
+	storeSet  storeMode = 0 // storeSet sets C = AB.
+	storeAdd  storeMode = 1 // storeAdd sets C += AB.
+	storeSign storeMode = 2 // storeSign sets C = ±1 by the sign bit of AB, in float32 only.
 )
 
-// width is the number of elements in a row of a strip: 64 bytes.
-func width[T Float]() int {
-	return 64 / int(unsafe.Sizeof(T(0)))
-}
+const (
+	// stripBytes is the length of a row of a strip. A row of a Group is as long,
+	// so a Group can be B or C as it is.
+	stripBytes = 64
+	// cacheLineBytes is the length of a cache line on amd64 and most of arm64.
+	cacheLineBytes = 64
+)
+
+// elementBytes returns the size of a T.
+func elementBytes[T Float]() int { return int(unsafe.Sizeof(T(0))) }
+
+// isFloat32 reports whether T is float32. The compiler works it out.
+func isFloat32[T Float]() bool { return elementBytes[T]() == elementBytes[float32]() }
+
+// stripWidth returns the number of elements in a row of a strip.
+func stripWidth[T Float]() int { return stripBytes / elementBytes[T]() }
 
 // strip is the micro-kernel. It multiplies A, of any shape and steps but not
-// empty, by B, which is A.Cols×width, and stores the product in C, which is
-// A.Rows×width. B is packed, row after row. The rows of C are contiguous and
-// begin cRow elements apart. C overlaps neither factor. Nothing need be aligned, and no
-// memory outside the three matrices is touched.
-func strip[T Float](mode store, a Matrix[T], b []T, c []T, cRow int) {
-	if !vectorized {
-		stripGo(mode, a, b, c, cRow)
-		return
-	}
-	// The assembly checks no bounds.
+// empty, by B, which is A.Cols×stripWidth, and stores the product in C, which is
+// A.Rows×stripWidth. B is packed, row after row. The rows of C are contiguous and
+// begin cRowStep elements apart. C overlaps neither factor. Nothing need be
+// aligned, and no memory outside the three matrices is touched.
+func strip[T Float](mode storeMode, a Matrix[T], b, c []T, cRowStep int) {
+	// The assembly checks no bounds, so the last entry of each matrix is checked here.
 	_ = a.Data[(a.Rows-1)*a.RowStep+(a.Cols-1)*a.ColStep]
-	_ = b[a.Cols*width[T]()-1]
-	_ = c[(a.Rows-1)*cRow+width[T]()-1]
-	pa, pb, pc := unsafe.Pointer(&a.Data[0]), unsafe.Pointer(&b[0]), unsafe.Pointer(&c[0])
-	if width[T]() == Lanes {
-		strip32Asm(int(mode), a.Rows, a.Cols, (*float32)(pa), 4*a.RowStep, 4*a.ColStep, (*float32)(pb), (*float32)(pc), 4*cRow)
-	} else {
-		strip64Asm(int(mode), a.Rows, a.Cols, (*float64)(pa), 8*a.RowStep, 8*a.ColStep, (*float64)(pb), (*float64)(pc), 8*cRow)
+	_ = b[a.Cols*stripWidth[T]()-1]
+	_ = c[(a.Rows-1)*cRowStep+stripWidth[T]()-1]
+
+	// The assembly takes its steps in bytes.
+	size := elementBytes[T]()
+	aRow, aCol, cRow := size*a.RowStep, size*a.ColStep, size*cRowStep
+	switch {
+	case active == avx2 && isFloat32[T]():
+		strip32AVX2(int(mode), a.Rows, a.Cols, first32(a.Data), aRow, aCol, first32(b), first32(c), cRow)
+	case active == avx2:
+		strip64AVX2(int(mode), a.Rows, a.Cols, first64(a.Data), aRow, aCol, first64(b), first64(c), cRow)
+	case active == neon && isFloat32[T]():
+		strip32NEON(int(mode), a.Rows, a.Cols, first32(a.Data), aRow, aCol, first32(b), first32(c), cRow)
+	case active == neon:
+		strip64NEON(int(mode), a.Rows, a.Cols, first64(a.Data), aRow, aCol, first64(b), first64(c), cRow)
+	default:
+		stripPortable(mode, a, b, c, cRowStep)
 	}
 }
+
+// first32 returns the address of x[0]. T must be float32.
+func first32[T Float](x []T) *float32 { return (*float32)(unsafe.Pointer(&x[0])) }
+
+// first64 returns the address of x[0]. T must be float64.
+func first64[T Float](x []T) *float64 { return (*float64)(unsafe.Pointer(&x[0])) }
 
 // aligned returns buffer from its first cache-line boundary on: a vector that
 // straddles two lines costs two loads.
 func aligned[T Float](buffer []T) []T {
-	return buffer[-uintptr(unsafe.Pointer(&buffer[0]))%64/unsafe.Sizeof(T(0)):]
+	address := uintptr(unsafe.Pointer(&buffer[0]))
+	bytesToBoundary := int(-address % cacheLineBytes)
+	return buffer[bytesToBoundary/elementBytes[T]():]
 }

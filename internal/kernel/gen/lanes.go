@@ -1,25 +1,23 @@
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// advance moves each pointer on by one row.
 func advance(pointers ...reg.Register) {
 	for _, p := range pointers {
-		build.ADDQ(operand.Imm(64), p)
+		build.ADDQ(operand.Imm(rowBytes), p)
 	}
 }
 
-func load(m operand.Mem) reg.VecVirtual {
-	v := build.YMM()
-	build.VMOVUPS(m, v)
-	return v
-}
-
+// dots emits the loop of kernel.Dots.
 func dots() {
-	build.TEXT("dotsAsm", build.NOSPLIT, "func(out, a, b *float32, rows int)")
+	build.TEXT("dotsAVX2", build.NOSPLIT, "func(out, a, b *float32, rows int)")
 	build.Pragma("noescape")
 	out, a, b := argument("out"), argument("a"), argument("b")
 	sums := []reg.VecVirtual{zeroed(), zeroed()}
@@ -35,8 +33,9 @@ func dots() {
 	finish()
 }
 
+// combine emits the loop of kernel.Group.Combine.
 func combine() {
-	build.TEXT("combineAsm", build.NOSPLIT, "func(out, alpha, a, beta, b *float32, rows int)")
+	build.TEXT("combineAVX2", build.NOSPLIT, "func(out, alpha, a, beta, b *float32, rows int)")
 	build.Pragma("noescape")
 	out, a, b := argument("out"), argument("a"), argument("b")
 	alpha, beta := argument("alpha"), argument("beta")
@@ -54,9 +53,10 @@ func combine() {
 	finish()
 }
 
-// tanh evaluates kernel's rational function; terms is its type tanhTerms.
+// tanh emits the rational function of kernel.applyTanh. The argument terms
+// points at the 13 numbers of a kernel.tanhTerms.
 func tanh() {
-	build.TEXT("tanhAsm", build.NOSPLIT, "func(z, terms *float32, rows int)")
+	build.TEXT("tanhAVX2", build.NOSPLIT, "func(z, terms *float32, rows int)")
 	build.Pragma("noescape")
 	z, terms := argument("z"), argument("terms")
 	var term [13]reg.VecVirtual
@@ -64,7 +64,8 @@ func tanh() {
 		term[i] = build.YMM()
 		build.VBROADCASTSS(operand.Mem{Base: terms, Disp: 4 * i}, term[i])
 	}
-	scale, low, high, numerator, denominator := term[0], term[1], term[2], term[3:8], term[8:]
+	scale, low, high := term[0], term[1], term[2]
+	numerator, denominator := term[3:8], term[8:]
 	repeat("row", argument("rows"), func() {
 		for h := range 2 {
 			x, square := build.YMM(), build.YMM()
@@ -89,10 +90,11 @@ func tanh() {
 	finish()
 }
 
-// peak emits independent multiply-adds and nothing else: 192 flops a round.
+// peak emits independent multiply-adds and nothing else, for the benchmark
+// of the processor's limit. A round is 12 of them on 8 lanes: 192 flops.
 func peak() {
-	build.TEXT("peakAsm", build.NOSPLIT, "func(rounds int)")
-	x := constant(0x3a83126f) // 0.001
+	build.TEXT("peakAVX2", build.NOSPLIT, "func(rounds int)")
+	x := constant(math.Float32bits(0.001))
 	var sums [12]reg.VecVirtual
 	for i := range sums {
 		sums[i] = zeroed()

@@ -10,8 +10,8 @@ import (
 
 func main() {
 	build.ConstraintExpr("!noasm")
-	strip("strip32Asm", single)
-	strip("strip64Asm", double)
+	strip("strip32AVX2", single)
+	strip("strip64AVX2", double)
 	dots()
 	combine()
 	tanh()
@@ -24,12 +24,17 @@ func argument(name string) reg.Register {
 	return build.Load(build.Param(name), build.GP64())
 }
 
-// half addresses half number h of the 64-byte rows at p.
+const (
+	vectorBytes = 32              // vectorBytes is the length of a YMM register.
+	rowBytes    = 2 * vectorBytes // rowBytes is the length of a row of a strip or a group.
+)
+
+// half addresses vector number h from p on. Two vectors make a row.
 func half(p reg.Register, h int) operand.Mem {
-	return operand.Mem{Base: p, Disp: 32 * h}
+	return operand.Mem{Base: p, Disp: vectorBytes * h}
 }
 
-// repeat emits body count times, count ≥ 1, and uses the register up.
+// repeat emits body in a loop that counts the register down to 0. It runs at least once.
 func repeat(label string, count reg.Register, body func()) {
 	build.Label(label)
 	body()
@@ -37,12 +42,22 @@ func repeat(label string, count reg.Register, body func()) {
 	build.JNZ(operand.LabelRef(label))
 }
 
+// load returns a new vector that is read from m.
+func load(m operand.Mem) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVUPS(m, v)
+	return v
+}
+
+// zeroed returns a new vector of zeros.
 func zeroed() reg.VecVirtual {
 	v := build.YMM()
 	build.VXORPS(v, v, v)
 	return v
 }
 
+// finish emits the return. It clears the upper halves of the vectors first, which
+// would slow the SSE code that Go compiles.
 func finish() {
 	build.VZEROUPPER()
 	build.RET()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -10,17 +11,31 @@ import (
 
 // precision holds the instructions that differ between float32 and float64.
 type precision struct {
-	element   string
+	element   string // element is the name of the Go type.
 	broadcast func(from, to operand.Op)
-	fma, add  func(...operand.Op)
+	fma       func(...operand.Op)
+	add       func(...operand.Op)
 }
 
 var (
-	single = precision{"float32", func(m, v operand.Op) { build.VBROADCASTSS(m, v) }, build.VFMADD231PS, build.VADDPS}
-	double = precision{"float64", func(m, v operand.Op) { build.VBROADCASTSD(m, v) }, build.VFMADD231PD, build.VADDPD}
+	single = precision{
+		element:   "float32",
+		broadcast: func(from, to operand.Op) { build.VBROADCASTSS(from, to) },
+		fma:       build.VFMADD231PS,
+		add:       build.VADDPS,
+	}
+	double = precision{
+		element:   "float64",
+		broadcast: func(from, to operand.Op) { build.VBROADCASTSD(from, to) },
+		fma:       build.VFMADD231PD,
+		add:       build.VADDPD,
+	}
 )
 
-// The values of kernel's type store.
+// fullTile is the most rows of C whose sums fit in the registers.
+const fullTile = 6
+
+// These are the values of kernel.storeMode.
 const (
 	storeAdd  = 1
 	storeSign = 2
@@ -35,11 +50,12 @@ func strip(name string, p precision) {
 	build.Pragma("noescape")
 	rows, a, c := argument("rows"), argument("a"), argument("c")
 	aRow, aCol := argument("aRow"), argument("aCol")
+	// An address scales its index by powers of two only, so 3·aRow and 5·aRow get registers.
 	aRow3, aRow5 := build.GP64(), build.GP64()
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 4}, aRow5)
 
-	for _, height := range []int{6, 4, 2, 1} {
+	for _, height := range []int{fullTile, 4, 2, 1} {
 		label := func(what string) string { return fmt.Sprintf("%s%d", what, height) }
 		build.Label(label("tile"))
 		build.CMPQ(rows, operand.Imm(uint64(height)))
@@ -51,6 +67,7 @@ func strip(name string, p precision) {
 		}
 		column, b := build.GP64(), argument("b")
 		build.MOVQ(a, column)
+		// entries address one column of A, in each row of the tile.
 		entries := []operand.Mem{
 			{Base: column},
 			{Base: column, Index: aRow, Scale: 1},
@@ -62,10 +79,11 @@ func strip(name string, p precision) {
 		depth := argument("depth")
 		// The full tile is unrolled, which counts where two threads share a core.
 		for _, steps := range []int{4, 1} {
-			if steps > 1 && height < 6 {
+			if steps > 1 && height < fullTile {
 				continue
 			}
-			loop, end := label(fmt.Sprint("by", steps, "of")), label(fmt.Sprint("after", steps, "of"))
+			loop := label(fmt.Sprint("by", steps, "of"))
+			end := label(fmt.Sprint("after", steps, "of"))
 			build.SUBQ(operand.Imm(uint64(steps)), depth)
 			build.JL(operand.LabelRef(end))
 			build.Label(loop)
@@ -79,7 +97,7 @@ func strip(name string, p precision) {
 				}
 				build.ADDQ(aCol, column)
 			}
-			build.ADDQ(operand.U32(64*steps), b)
+			build.ADDQ(operand.U32(rowBytes*steps), b)
 			build.SUBQ(operand.Imm(uint64(steps)), depth)
 			build.JGE(operand.LabelRef(loop))
 			build.Label(end)
@@ -113,7 +131,7 @@ func store(p precision, sums [][2]reg.VecVirtual, c reg.Register, label func(str
 	if p.element == "float32" {
 		build.CMPQ(mode, operand.Imm(storeSign))
 		build.JNE(operand.LabelRef(label("store")))
-		signBit, one := constant(0x80000000), constant(0x3f800000)
+		signBit, one := constant(1<<31), constant(math.Float32bits(1))
 		for _, sum := range sums {
 			for _, v := range sum {
 				build.VANDPS(signBit, v, v)

@@ -1,0 +1,43 @@
+package kernel
+
+// instructionSet names one implementation of the routines that exist in
+// assembly: strip, Dots, Combine and the tanh of a Response.
+//
+// Each routine switches on the active set and calls its assembly by name. A
+// table of function values would hide go:noescape from the compiler, which would
+// then move the buffers of Correlate and mulBlock from the stack to the heap.
+//
+// A new set needs a constant, a row in instructionSets, a case in each switch,
+// and stand-ins for the builds that lack it, like those of no_avx2.go.
+type instructionSet int
+
+const (
+	portable instructionSet = iota
+	avx2
+	neon
+)
+
+// instructionSets lists every set, the preferred ones first. The tests run each
+// that is available.
+var instructionSets = []struct {
+	set       instructionSet
+	name      string
+	available bool // available says that both the build and the processor have the set.
+}{
+	{avx2, "AVX2", hasAVX2},
+	{neon, "NEON", hasNEON},
+	{portable, "portable", true},
+}
+
+// active is the set in use. Only tests change it.
+var active = preferredSet()
+
+// preferredSet returns the first of instructionSets that is available.
+func preferredSet() instructionSet {
+	for _, candidate := range instructionSets {
+		if candidate.available {
+			return candidate.set
+		}
+	}
+	return portable
+}

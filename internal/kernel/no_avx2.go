@@ -1,0 +1,22 @@
+//go:build noasm || !amd64
+
+package kernel
+
+// hasAVX2 is false, since this build holds no AVX2 assembly.
+const hasAVX2 = false
+
+// These functions stand in for the assembly, so that the switches over the
+// instruction sets compile in every build. Nothing reaches them.
+
+const noAVX2 = "kernel: this build has no AVX2 assembly"
+
+func strip32AVX2(mode, rows, depth int, a *float32, aRow, aCol int, b, c *float32, cRow int) {
+	panic(noAVX2)
+}
+func strip64AVX2(mode, rows, depth int, a *float64, aRow, aCol int, b, c *float64, cRow int) {
+	panic(noAVX2)
+}
+func dotsAVX2(out, a, b *float32, rows int)                 { panic(noAVX2) }
+func combineAVX2(out, alpha, a, beta, b *float32, rows int) { panic(noAVX2) }
+func tanhAVX2(z, terms *float32, rows int)                  { panic(noAVX2) }
+func peakAVX2(rounds int)                                   { panic(noAVX2) }

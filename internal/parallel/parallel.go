@@ -24,16 +24,21 @@ func For(ctx context.Context, n int, job func(i int)) error {
 
 // Each is For without cancellation, for work that is always short.
 func Each(n int, job func(i int)) {
-	var next atomic.Int64
+	var taken atomic.Int64 // taken counts the jobs that goroutines have claimed.
 	work := func() {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+		for {
+			i := int(taken.Add(1)) - 1
+			if i >= n {
+				return
+			}
 			job(i)
 		}
 	}
-	var helpers sync.WaitGroup
+	// The calling goroutine is one of the workers.
+	var others sync.WaitGroup
 	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		helpers.Go(work)
+		others.Go(work)
 	}
 	work()
-	helpers.Wait()
+	others.Wait()
 }

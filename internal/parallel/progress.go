@@ -5,7 +5,7 @@ import "sync"
 // Progress receives the fraction of a task that is done. It may be nil.
 type Progress func(done float64)
 
-// Report passes done on, if anyone listens.
+// Report calls p, unless it is nil.
 func (p Progress) Report(done float64) {
 	if p != nil {
 		p(done)

@@ -25,29 +25,14 @@ func retract(q kernel.Group, step float64, v kernel.Group) {
 
 // exponential moves q along the great circle of the tangent −step·v.
 func exponential(q kernel.Group, step float64, v kernel.Group) {
-	along, across := kernel.All(1), kernel.Scalars{}
+	weightOfQ, weightOfV := kernel.All(1), kernel.Scalars{}
 	for lane, square := range kernel.Dots(v, v) {
 		if length := math.Sqrt(float64(square)); length > 0 {
 			sin, cos := math.Sincos(step * length)
-			along[lane], across[lane] = float32(cos), float32(-sin/length)
+			weightOfQ[lane] = float32(cos)
+			weightOfV[lane] = float32(-sin / length)
 		}
 	}
-	q.Combine(along, q, across, v)
-	q.Normalize() // off the sphere the map feeds on its own rounding errors, and shrinks q
-}
-
-// gather returns the given rows, at most 16, as a group.
-func gather(from kernel.Matrix[float32], rows []int) kernel.Group {
-	g := kernel.NewGroup(from.Cols)
-	for lane, row := range rows {
-		kernel.Copy(g.Vectors().RowRange(lane, 1), from.RowRange(row, 1))
-	}
-	return g
-}
-
-// scatter undoes gather.
-func scatter(to kernel.Matrix[float32], rows []int, g kernel.Group) {
-	for lane, row := range rows {
-		kernel.Copy(to.RowRange(row, 1), g.Vectors().RowRange(lane, 1))
-	}
+	q.Combine(weightOfQ, q, weightOfV, v)
+	q.Normalize() // Off the sphere the map would amplify its own rounding errors, and shrink q.
 }

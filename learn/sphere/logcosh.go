@@ -14,26 +14,40 @@ import (
 // that is their separable objective, divided by n. A start has converged when
 // its gradient is shorter than 10⁻⁴.
 type LogCosh struct {
-	Mu         float64 // the width of the smoothing; 0 means 0.05
-	Step       float64 // 0 means 2·Mu: the curvature grows as 1/Mu
-	Iterations int     // 0 means 1500
+	// Mu is the width of the smoothing. 0 means 0.05.
+	Mu float64
+	// Step multiplies the gradient. 0 means 2·Mu, since the curvature grows as 1/Mu.
+	Step float64
+	// Iterations is the most steps that a start takes. 0 means 1500.
+	Iterations int
 }
+
+const (
+	defaultMu                = 0.05
+	defaultLogCoshIterations = 1500
+)
 
 // Validate reports a parameter that is out of range.
 func (l LogCosh) Validate() error {
-	return errors.Join(notNegative("mu", l.Mu), notNegative("the step", l.Step), notNegative("iterations", float64(l.Iterations)))
+	return errors.Join(
+		notNegative("mu", l.Mu),
+		notNegative("the step", l.Step),
+		notNegative("iterations", float64(l.Iterations)),
+	)
 }
 
 func (l LogCosh) descend(ctx context.Context, r *run) error {
-	mu, iterations := cmp.Or(l.Mu, 0.05), cmp.Or(l.Iterations, 1500)
+	mu := cmp.Or(l.Mu, defaultMu)
+	iterations := cmp.Or(l.Iterations, defaultLogCoshIterations)
 	step := cmp.Or(l.Step, 2*mu)
 	tick := r.progress.Counter(kernel.Groups(len(r.live)) * iterations)
 	return r.eachGroup(ctx, func(starts []int, q kernel.Group) {
-		g, resting := kernel.NewGroup(r.blocks.Cols), false
+		g := kernel.NewGroup(r.blocks.Cols)
+		allConverged := false
 		for k := 0; k < iterations && ctx.Err() == nil; k++ {
-			if !resting {
+			if !allConverged {
 				gradient(g, r.blocks, q, kernel.Tanh(float32(mu)))
-				resting = r.judge(starts, g)
+				allConverged = r.setStops(starts, g)
 				exponential(q, step, g)
 			}
 			tick()

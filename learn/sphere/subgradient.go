@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/patchdict/patchdict/internal/kernel"
 )
@@ -14,9 +15,14 @@ import (
 // on the sphere. The best iterate is kept. As published it has no test of
 // convergence, so it ends at [IterationLimit] unless the subgradient vanishes.
 type Subgradient struct {
-	Iterations int                 // 0 means 1000
-	Step       func(k int) float64 // for k = 1, 2, …; nil means 1/√k, as in their experiments
+	// Iterations is the number of steps. 0 means 1000.
+	Iterations int
+	// Step returns the multiple of the subgradient that step k takes, for
+	// k = 1, 2 and so on. nil means 1/√k, as in their experiments.
+	Step func(k int) float64
 }
+
+const defaultSubgradientIterations = 1000
 
 // TheoremStep returns the steps k^(−alpha)/(100√n) of their Theorem 3.8, which
 // holds for 0 < alpha < 1/2.
@@ -28,19 +34,24 @@ func TheoremStep(n int, alpha float64) func(k int) float64 {
 func (s Subgradient) Validate() error { return notNegative("iterations", float64(s.Iterations)) }
 
 func (s Subgradient) descend(ctx context.Context, r *run) error {
-	iterations, step := cmp.Or(s.Iterations, 1000), s.Step
+	iterations := cmp.Or(s.Iterations, defaultSubgradientIterations)
+	step := s.Step
 	if step == nil {
 		step = func(k int) float64 { return 1 / math.Sqrt(float64(k)) }
 	}
 	tick := r.progress.Counter(kernel.Groups(len(r.live)) * iterations)
 	return r.eachGroup(ctx, func(starts []int, best kernel.Group) {
-		q, g := append(kernel.Group(nil), best...), kernel.NewGroup(r.blocks.Cols)
+		q := slices.Clone(best)
+		g := kernel.NewGroup(r.blocks.Cols)
 		lowest := kernel.All(math.MaxFloat32)
+		// The loop runs once more than there are steps, to evaluate the last iterate.
 		for k := 1; ctx.Err() == nil; k++ {
-			var take, keep kernel.Scalars
-			for lane, f := range gradient(g, r.blocks, q, kernel.Sign()) {
-				if f < lowest[lane] {
-					lowest[lane], take[lane] = f, 1
+			values := gradient(g, r.blocks, q, kernel.Sign())
+			var take, keep kernel.Scalars // In each lane, one of these is 1 and the other 0.
+			for lane, value := range values {
+				if value < lowest[lane] {
+					lowest[lane] = value
+					take[lane] = 1
 				} else {
 					keep[lane] = 1
 				}
@@ -52,23 +63,6 @@ func (s Subgradient) descend(ctx context.Context, r *run) error {
 			retract(q, step(k), g)
 			tick()
 		}
-		r.judge(starts, g)
+		r.setStops(starts, g)
 	})
-}
-
-// restingGradient is the length below which a gradient counts as zero.
-const restingGradient = 1e-4
-
-// judge sets the stops of starts from their last gradients, and reports
-// whether all have converged.
-func (r *run) judge(starts []int, g kernel.Group) (all bool) {
-	squares := kernel.Dots(g, g)
-	all = true
-	for lane, start := range starts {
-		r.stops[start] = Converged
-		if squares[lane] > restingGradient*restingGradient {
-			r.stops[start], all = IterationLimit, false
-		}
-	}
-	return all
 }

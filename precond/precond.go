@@ -9,7 +9,9 @@ package precond
 import (
 	"errors"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
@@ -22,9 +24,12 @@ const rankThreshold = 1e-13
 
 // Whitening is the preconditioner of one matrix Y.
 type Whitening struct {
-	P       *mat.Dense // n×n
-	Inverse *mat.Dense // n×n, the pseudo-inverse of P
-	Range   *mat.Dense // n×r, orthonormal columns that span Y, strongest first
+	// P is the n×n preconditioner.
+	P *mat.Dense
+	// Inverse is the pseudo-inverse of P.
+	Inverse *mat.Dense
+	// Range is n×r. Its orthonormal columns span Y, the strongest direction first.
+	Range *mat.Dense
 }
 
 // New returns the preconditioner of y. It fails if y is zero or not finite.
@@ -34,33 +39,48 @@ func New(y mat.Matrix) (*Whitening, error) {
 		return nil, errors.New("precond: there are no blocks")
 	}
 	gram := kernel.Product(y, y.T())
-	if trace := mat.Trace(gram); trace == 0 {
+	trace := mat.Trace(gram)
+	if trace == 0 {
 		return nil, errors.New("precond: all blocks are zero")
-	} else if math.IsNaN(trace) || math.IsInf(trace, 0) {
+	}
+	if math.IsNaN(trace) || math.IsInf(trace, 0) {
 		return nil, errors.New("precond: the blocks are not finite")
 	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(n, gram.RawMatrix().Data), true) {
+	converged := eigen.Factorize(mat.NewSymDense(n, gram.RawMatrix().Data), true)
+	if !converged {
 		return nil, errors.New("precond: the eigenvalues of YYᵀ did not converge")
 	}
-	values := eigen.Values(nil) // ascending
+	// gonum lists the eigenvalues and their vectors from the weakest up.
+	values := eigen.Values(nil)
+	slices.Reverse(values)
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
 	rank := 1
-	for rank < n && values[n-1-rank] > rankThreshold*values[n-1] {
+	for rank < n && values[rank] > rankThreshold*values[0] {
 		rank++
 	}
-	span := mat.NewDense(n, rank, nil)
-	span.Apply(func(i, k int, _ float64) float64 { return vectors.At(i, n-1-k) }, span)
-	power := func(exponent float64) *mat.Dense {
-		half := mat.DenseCopyOf(span.T())
-		for k := range rank {
-			row := half.RowView(k).(*mat.VecDense)
-			row.ScaleVec(math.Pow(values[n-1-k]/float64(m), exponent/2), row)
-		}
-		return kernel.Product(half.T(), half)
+	directions := mat.NewDense(n, rank, nil)
+	meanSquares := make([]float64, rank)
+	for k := range rank {
+		directions.SetCol(k, mat.Col(nil, n-1-k, &vectors))
+		meanSquares[k] = values[k] / float64(m)
 	}
-	return &Whitening{P: power(-0.5), Inverse: power(0.5), Range: span}, nil
+	return &Whitening{
+		P:       symmetricPower(directions, meanSquares, -0.5),
+		Inverse: symmetricPower(directions, meanSquares, 0.5),
+		Range:   directions,
+	}, nil
+}
+
+// symmetricPower returns V·diag(values)^exponent·Vᵀ, with V the vectors. It forms
+// that as the product of one factor with its transpose, which is exactly symmetric.
+func symmetricPower(vectors *mat.Dense, values []float64, exponent float64) *mat.Dense {
+	factor := mat.DenseCopyOf(vectors.T())
+	for k, value := range values {
+		floats.Scale(math.Pow(value, exponent/2), factor.RawRowView(k))
+	}
+	return kernel.Product(factor.T(), factor)
 }
 
 // Rank returns r, the number of independent directions in Y.

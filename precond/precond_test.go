@@ -13,7 +13,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	flag.Set("rapid.seed", "1") // unless the command line, parsed later, gives another
+	flag.Set("rapid.seed", "1") // The command line is parsed later, and may give another.
 	os.Exit(m.Run())
 }
 
@@ -46,7 +46,7 @@ func TestIdentitiesAtAnyRank(t *testing.T) {
 		covariance.Scale(1/float64(m), covariance)
 		back := product(w.Inverse, white)
 		back.Sub(back, y)
-		const tolerance = 1e-6 // 10⁻¹⁶ times that ratio's inverse, with room
+		const tolerance = 1e-6 // This is 10⁻¹⁶ divided by that ratio, with room to spare.
 		for fact, holds := range map[string]bool{
 			"P is symmetric":          mat.Equal(w.P, w.P.T()),
 			"PYYᵀP is m·projector":    mat.EqualApprox(covariance, projector, tolerance),
@@ -65,6 +65,22 @@ func TestRefusesZeroAndNaN(t *testing.T) {
 	for _, v := range []float64{0, math.NaN(), math.Inf(1)} {
 		if _, err := New(mat.NewDense(2, 2, []float64{v, 0, 0, 0})); err == nil {
 			t.Errorf("accepted %v", v)
+		}
+	}
+}
+
+func TestRangeIsStrongestFirstAndEndsAtTheThreshold(t *testing.T) {
+	// The eigenvalues are the squares. 10⁻¹² is 16-bit rounding and counts, while 10⁻¹⁴ does not.
+	w, err := New(mat.NewDiagDense(4, []float64{1e-6, 1, 1e-7, 0.5}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w.Rank() != 3 {
+		t.Fatalf("the rank is %d, want 3", w.Rank())
+	}
+	for k, axis := range []int{1, 3, 0} {
+		if math.Abs(w.Range.At(axis, k)) != 1 {
+			t.Errorf("direction %d is %v, want axis %d", k, mat.Col(nil, k, w.Range), axis)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// correlation returns |cos| of the angle between two unit vectors.
 func correlation(p, q []float64) float64 { return math.Abs(floats.Dot(p, q)) }
 
 // Distinct returns, for each candidate, the index of the one that stands for
@@ -17,7 +18,8 @@ func Distinct(candidates [][]float64, same float64) []int {
 	for i, q := range candidates {
 		at := slices.IndexFunc(distinct, func(j int) bool { return correlation(q, candidates[j]) >= same })
 		if at < 0 {
-			at, distinct = len(distinct), append(distinct, i)
+			at = len(distinct)
+			distinct = append(distinct, i)
 		}
 		out[i] = distinct[at]
 	}
@@ -27,33 +29,45 @@ func Distinct(candidates [][]float64, same float64) []int {
 // Decorrelate drops the later candidate of the most correlated pair, again and
 // again, until keep remain or just one. It returns their indices, ascending.
 func Decorrelate(candidates [][]float64, keep int) []int {
-	type neighbour struct {
-		index       int
-		correlation float64
+	remaining := make([]int, len(candidates))
+	// nearest holds each candidate's nearest neighbour among the earlier ones that remain.
+	nearest := make([]neighbour, len(candidates))
+	for i := range candidates {
+		remaining[i] = i
+		nearest[i] = nearestAmong(candidates, remaining[:i], candidates[i])
 	}
-	left := make([]int, len(candidates))
-	for i := range left {
-		left[i] = i
-	}
-	nearest := make([]neighbour, len(candidates)) // among the earlier ones left
-	for dropped := 0; len(left) > max(keep, 1); {
-		worst := 1
-		for at := 1; at < len(left); at++ {
-			i := left[at]
-			if nearest[i].index == dropped { // true of all at first, and the first is never dropped
-				nearest[i].correlation = -1
-				for _, j := range left[:at] {
-					if c := correlation(candidates[i], candidates[j]); c > nearest[i].correlation {
-						nearest[i] = neighbour{j, c}
-					}
-				}
-			}
-			if nearest[i].correlation >= nearest[left[worst]].correlation {
+	for len(remaining) > max(keep, 1) {
+		worst := 1 // The first candidate is never the later of a pair.
+		for at := 2; at < len(remaining); at++ {
+			if nearest[remaining[at]].correlation >= nearest[remaining[worst]].correlation {
 				worst = at
 			}
 		}
-		dropped = left[worst]
-		left = slices.Delete(left, worst, worst+1)
+		dropped := remaining[worst]
+		remaining = slices.Delete(remaining, worst, worst+1)
+		for at, i := range remaining {
+			if nearest[i].index == dropped {
+				nearest[i] = nearestAmong(candidates, remaining[:at], candidates[i])
+			}
+		}
 	}
-	return left
+	return remaining
+}
+
+// neighbour is a candidate, with its correlation to some other one.
+type neighbour struct {
+	index       int
+	correlation float64
+}
+
+// nearestAmong returns the candidate, of those with the given indices, that is
+// most correlated with q. Both fields are −1 if there is none.
+func nearestAmong(candidates [][]float64, indices []int, q []float64) neighbour {
+	nearest := neighbour{index: -1, correlation: -1}
+	for _, i := range indices {
+		if c := correlation(q, candidates[i]); c > nearest.correlation {
+			nearest = neighbour{index: i, correlation: c}
+		}
+	}
+	return nearest
 }

@@ -17,17 +17,19 @@ import (
 
 // Span is the subspace of the atoms kept so far.
 type Span struct {
-	rest    kernel.Matrix[float64] // orthonormal rows that span its complement
+	// complement holds orthonormal rows that span all that is orthogonal to the atoms.
+	complement kernel.Matrix[float64]
+	// outside is a buffer for a candidate's coordinates along those rows.
 	outside []float64
 }
 
 // NewSpan returns the empty span in n dimensions.
 func NewSpan(n int) *Span {
-	return &Span{kernel.Identity[float64](n), make([]float64, n)}
+	return &Span{complement: kernel.Identity[float64](n), outside: make([]float64, n)}
 }
 
 // Missing returns how many more atoms make a basis.
-func (s *Span) Missing() int { return s.rest.Rows }
+func (s *Span) Missing() int { return s.complement.Rows }
 
 // Complement returns Missing() orthonormal rows that are orthogonal to every
 // atom kept, or nil once the basis is complete.
@@ -35,7 +37,7 @@ func (s *Span) Complement() *mat.Dense {
 	if s.Missing() == 0 {
 		return nil
 	}
-	return s.rest.Dense()
+	return s.complement.Dense()
 }
 
 // Offer adds q to the span, and reports so, if its part outside the span is at
@@ -44,21 +46,24 @@ func (s *Span) Complement() *mat.Dense {
 func (s *Span) Offer(q []float64, novelty float64) bool {
 	outside := s.outside[:s.Missing()]
 	for i := range outside {
-		outside[i] = floats.Dot(s.rest.Row(i), q)
+		outside[i] = floats.Dot(s.complement.Row(i), q)
 	}
 	length := math.Sqrt(floats.Dot(outside, outside))
-	if length == 0 || !(length >= novelty) {
+	isNew := length > 0 && length >= novelty // This is false for NaN too.
+	if !isNew {
 		return false
 	}
-	// A Householder reflection turns that part into the first row, which is dropped.
+	// A Householder reflection of the rows turns the first into the direction of
+	// that part, and it is then dropped. outside becomes the normal of the mirror,
+	// in coordinates along the rows, and normal is the same vector in q's.
 	outside[0] += math.Copysign(length, outside[0])
-	mirror := make([]float64, len(q))
+	normal := make([]float64, len(q))
 	for i, v := range outside {
-		floats.AddScaled(mirror, v, s.rest.Row(i))
+		floats.AddScaled(normal, v, s.complement.Row(i))
 	}
 	for i, v := range outside {
-		floats.AddScaled(s.rest.Row(i), -v/(length*math.Abs(outside[0])), mirror)
+		floats.AddScaled(s.complement.Row(i), -v/(length*math.Abs(outside[0])), normal)
 	}
-	s.rest = s.rest.RowRange(1, s.rest.Rows)
+	s.complement = s.complement.RowRange(1, s.complement.Rows)
 	return true
 }

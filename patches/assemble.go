@@ -24,12 +24,14 @@ func Assemble(y mat.Matrix, grid Grid, size image.Point) (image.Image, error) {
 			size.X, size.Y, across*down, grid.Len(), blocks.Cols, blocks.Rows)
 	}
 	out := raster.New(size.X, size.Y, grid.Channels())
-	sums, counts := make([]float64, len(out.Pix)), make([]int32, len(out.Pix))
-	line := grid.side() * out.Channels
+	sums := make([]float64, len(out.Pix))
+	counts := make([]int32, len(out.Pix))
+	lineLen := grid.side() * out.Channels // A line is one row of pixels of a block.
 	for j := range blocks.Cols {
 		left, top := grid.corner(j, across)
 		for i := range blocks.Rows {
-			at := ((top+i/line)*out.Width+left)*out.Channels + i%line
+			line, inLine := i/lineLen, i%lineLen
+			at := ((top+line)*out.Width+left)*out.Channels + inLine
 			sums[at] += blocks.At(i, j)
 			counts[at]++
 		}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
@@ -30,18 +30,23 @@ func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, err
 	src := raster.From(img, grid.Channels())
 	total := across * down
 	count = min(count, total)
-	corners := make([]int, 0, count)
-	rng := rand.New(rand.NewPCG(seed, 0))
+	corners := make([]int, 0, count) // corners holds where each drawn block begins in src.Pix.
+	rng := random.New(seed, random.Blocks)
 	for i := 0; len(corners) < count; i++ {
-		if rng.IntN(total-i) < count-len(corners) {
-			x, y := grid.corner(i, across)
-			corners = append(corners, (y*src.Width+x)*src.Channels)
+		// Taking each block with the chance wanted/unseen makes every subset equally likely.
+		wanted, unseen := count-len(corners), total-i
+		draw := rng.IntN(unseen)
+		if draw < wanted {
+			left, top := grid.corner(i, across)
+			corners = append(corners, (top*src.Width+left)*src.Channels)
 		}
 	}
 	y := mat.NewDense(grid.Len(), count, nil)
-	line := grid.side() * src.Channels
+	lineLen := grid.side() * src.Channels // A line is one row of pixels of a block.
 	for i := range grid.Len() {
-		row, pix := y.RawRowView(i), src.Pix[i/line*src.Width*src.Channels+i%line:]
+		line, inLine := i/lineLen, i%lineLen
+		pix := src.Pix[line*src.Width*src.Channels+inLine:]
+		row := y.RawRowView(i)
 		for j, corner := range corners {
 			row[j] = float64(pix[corner]) / raster.White
 		}
@@ -54,7 +59,10 @@ func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, err
 func Center(y mat.Matrix) *mat.Dense {
 	out := mat.DenseCopyOf(y)
 	n, m := out.Dims()
-	first, means := mat.Row(nil, 0, out), make([]float64, m)
+	// Each block's first sample is subtracted first, so that a flat block leaves
+	// no rounding error in its mean.
+	first := mat.Row(nil, 0, out)
+	means := make([]float64, m)
 	for i := range n {
 		row := out.RawRowView(i)
 		for j := range row {

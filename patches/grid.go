@@ -15,14 +15,19 @@ import (
 
 // Shape is the form of one block.
 type Shape struct {
-	Side  int  // in pixels; 0 means 8
-	Color bool // red, green and blue instead of grey
+	// Side is the width and the height in pixels. 0 means 8.
+	Side int
+	// Color says that a pixel has red, green and blue samples instead of one grey.
+	Color bool
 }
+
+const defaultSide = 8
 
 // ShapeOf returns the shape of blocks of n samples, if there is one. There are
 // never two, since three times a square is not a square.
 func ShapeOf(n int) (shape Shape, ok bool) {
-	for _, shape.Color = range []bool{false, true} {
+	for _, color := range []bool{false, true} {
+		shape.Color = color
 		shape.Side = int(math.Sqrt(float64(n / shape.Channels())))
 		if shape.Side > 0 && shape.Len() == n {
 			return shape, true
@@ -31,7 +36,7 @@ func ShapeOf(n int) (shape Shape, ok bool) {
 	return Shape{}, false
 }
 
-func (s Shape) side() int { return cmp.Or(s.Side, 8) }
+func (s Shape) side() int { return cmp.Or(s.Side, defaultSide) }
 
 // Channels returns 3 for colour and 1 for grey.
 func (s Shape) Channels() int {
@@ -48,8 +53,10 @@ func (s Shape) Len() int { return s.side() * s.side() * s.Channels() }
 // bottom belong to no block.
 type Grid struct {
 	Shape
-	Stride int // from one block to the next, in pixels; 0 means Side
-	Offset int // of the first block from the left and from the top
+	// Stride is the distance in pixels from one block to the next. 0 means Side.
+	Stride int
+	// Offset is the distance in pixels of the first block from the left and from the top.
+	Offset int
 }
 
 func (g Grid) stride() int { return cmp.Or(g.Stride, g.side()) }
@@ -58,20 +65,25 @@ func (g Grid) stride() int { return cmp.Or(g.Stride, g.side()) }
 // It fails if none does.
 func (g Grid) Dims(size image.Point) (across, down int, err error) {
 	if g.Side < 0 || g.Stride < 0 || g.Offset < 0 {
-		return 0, 0, fmt.Errorf("patches: side %d, stride %d and offset %d must not be negative", g.Side, g.Stride, g.Offset)
+		return 0, 0, fmt.Errorf("patches: side %d, stride %d and offset %d must not be negative",
+			g.Side, g.Stride, g.Offset)
 	}
 	side := g.side()
 	if side > min(size.X, size.Y)-g.Offset {
-		at := ""
+		where := ""
 		if g.Offset > 0 {
-			at = fmt.Sprintf(" at offset %d", g.Offset)
+			where = fmt.Sprintf(" at offset %d", g.Offset)
 		}
-		return 0, 0, fmt.Errorf("patches: the %dx%d image is too small for one %dx%d patch%s", size.X, size.Y, side, side, at)
+		return 0, 0, fmt.Errorf("patches: the %dx%d image is too small for one %dx%d patch%s",
+			size.X, size.Y, side, side, where)
 	}
-	return (size.X-g.Offset-side)/g.stride() + 1, (size.Y-g.Offset-side)/g.stride() + 1, nil
+	across = (size.X-g.Offset-side)/g.stride() + 1
+	down = (size.Y-g.Offset-side)/g.stride() + 1
+	return across, down, nil
 }
 
-// corner returns the top left pixel of block number i.
+// corner returns the top left pixel of block number i, where a row of the grid
+// has across blocks.
 func (g Grid) corner(i, across int) (x, y int) {
 	return g.Offset + i%across*g.stride(), g.Offset + i/across*g.stride()
 }

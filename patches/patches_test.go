@@ -4,6 +4,7 @@ import (
 	"flag"
 	"image"
 	"image/color"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -17,14 +18,20 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	flag.Set("rapid.seed", "1") // unless the command line, parsed later, gives another
+	flag.Set("rapid.seed", "1") // The command line is parsed later, and may give another.
 	os.Exit(m.Run())
 }
 
+// drawCase returns a grid, and an image of noise that holds at least one of its blocks.
 func drawCase(t *rapid.T) (*raster.Image, Grid) {
-	grid := Grid{Shape{rapid.IntRange(1, 9).Draw(t, "side"), rapid.Bool().Draw(t, "color")}, rapid.IntRange(1, 11).Draw(t, "stride"), rapid.IntRange(0, 5).Draw(t, "offset")}
+	grid := Grid{
+		Shape:  Shape{Side: rapid.IntRange(1, 9).Draw(t, "side"), Color: rapid.Bool().Draw(t, "color")},
+		Stride: rapid.IntRange(1, 11).Draw(t, "stride"),
+		Offset: rapid.IntRange(0, 5).Draw(t, "offset"),
+	}
 	size := rapid.IntRange(grid.Side+grid.Offset, 40)
-	return testimage.Noise(size.Draw(t, "width"), size.Draw(t, "height"), grid.Channels(), 1<<16, rapid.Uint64().Draw(t, "seed")), grid
+	width, height := size.Draw(t, "width"), size.Draw(t, "height")
+	return testimage.Noise(width, height, grid.Channels(), 1<<16, rapid.Uint64().Draw(t, "seed")), grid
 }
 
 func TestAssembleUndoesCut(t *testing.T) {
@@ -98,7 +105,82 @@ func TestTooSmallNamesBothSizes(t *testing.T) {
 
 func TestCenter(t *testing.T) {
 	got := Center(mat.NewDense(3, 2, []float64{0.1, 1, 0.1, 2, 0.1, 6}))
-	if !slices.Equal(mat.Col(nil, 0, got), []float64{0, 0, 0}) || !mat.EqualApprox(got.ColView(1), mat.NewVecDense(3, []float64{-2, -1, 3}), 1e-15) {
+	flatIsZero := slices.Equal(mat.Col(nil, 0, got), []float64{0, 0, 0})
+	want := mat.NewVecDense(3, []float64{-2, -1, 3})
+	if !flatIsZero || !mat.EqualApprox(got.ColView(1), want, 1e-15) { // Thirds are rounded.
 		t.Errorf("got\n%v", mat.Formatted(got))
+	}
+}
+
+func TestSampleIsUniformOverSeeds(t *testing.T) {
+	const total, count, seeds = 10, 3, 2000
+	img := image.NewGray(image.Rect(0, 0, total, 1))
+	for i := range img.Pix {
+		img.Pix[i] = uint8(i)
+	}
+	var drawn [total]float64
+	for seed := range uint64(seeds) {
+		y, err := Sample(img, Grid{Shape: Shape{Side: 1}}, count, seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, v := range y.RawRowView(0) {
+			drawn[int(math.Round(255*v))]++
+		}
+	}
+	for block, times := range drawn {
+		if share := times / seeds; math.Abs(share-0.3) > 0.05 { // This is five standard errors.
+			t.Errorf("block %d is in a share %v of the samples, want 0.3", block, share)
+		}
+	}
+}
+
+func TestShapeOfKnowsEveryShapeAndNoOther(t *testing.T) {
+	shapes := map[int]Shape{}
+	for side := 1; side <= 20; side++ {
+		shapes[side*side] = Shape{Side: side}
+		shapes[3*side*side] = Shape{Side: side, Color: true}
+	}
+	for n := range 400 {
+		want, exists := shapes[n]
+		if got, ok := ShapeOf(n); got != want || ok != exists {
+			t.Errorf("ShapeOf(%d) is %+v, %v", n, got, ok)
+		}
+	}
+}
+
+func TestRefusesWhatDoesNotFit(t *testing.T) {
+	img := raster.New(8, 10, 1)
+	for _, grid := range []Grid{{Shape: Shape{Side: -1}}, {Stride: -1}, {Offset: -1}, {Offset: 1}} {
+		if _, _, err := grid.Dims(img.Size()); err == nil {
+			t.Errorf("accepted %+v", grid)
+		}
+	}
+	if _, err := Sample(img, Grid{}, 0, 1); err == nil {
+		t.Error("drew no blocks")
+	}
+	for _, y := range []*mat.Dense{mat.NewDense(63, 1, nil), mat.NewDense(64, 2, nil)} {
+		if _, err := Assemble(y, Grid{}, img.Size()); err == nil {
+			t.Errorf("assembled a %dx%d matrix as one block", y.RawMatrix().Rows, y.RawMatrix().Cols)
+		}
+	}
+}
+
+func TestAssembleAveragesAndThenClips(t *testing.T) {
+	// Two 2×2 blocks share the middle column of a 3×2 image.
+	y := mat.NewDense(4, 2, []float64{
+		-1, 0.6,
+		0.2, 2,
+		0.2, -1,
+		1.4, 1,
+	})
+	img, err := Assemble(y, Grid{Shape: Shape{Side: 2}, Stride: 1}, image.Pt(3, 2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const fifth = 0xffff / 5
+	want := []uint16{0, 2 * fifth, 5 * fifth, fifth, fifth, 5 * fifth}
+	if got := raster.From(img, 1).Pix; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -18,10 +18,21 @@ import (
 
 // Layout arranges a mosaic. The zero value works.
 type Layout struct {
-	Scale   int // how many times a tile is enlarged; 0 means to about 96 pixels, or less for many tiles
-	Gap     int // white pixels around the tiles; 0 means a sixteenth of a tile, and less than 0 none
-	Columns int // 0 means as many as make a square
+	// Scale is how many times a tile is enlarged. 0 means to about 96 pixels, or
+	// less for many tiles.
+	Scale int
+	// Gap is the number of white pixels around the tiles. 0 means a sixteenth of
+	// a tile, and a negative Gap means none.
+	Gap int
+	// Columns is the number of tiles in a row. 0 means as many as make a square.
+	Columns int
 }
+
+// The default scale aims at tiles of tileSide pixels, in a mosaic no wider than mosaicSide.
+const (
+	tileSide   = 96
+	mosaicSide = 2048
+)
 
 // Mosaic draws each column of atoms as a tile, left to right and then top to
 // bottom, in colour if the columns are colour patches.
@@ -39,7 +50,7 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	if columns < 0 || layout.Scale < 0 {
 		return nil, fmt.Errorf("render: columns %d and scale %d must not be negative", columns, layout.Scale)
 	}
-	side := shape.Side * cmp.Or(layout.Scale, max(1, min(96, 2048/columns)/shape.Side))
+	side := shape.Side * cmp.Or(layout.Scale, max(1, min(tileSide, mosaicSide/columns)/shape.Side))
 	gap := max(0, cmp.Or(layout.Gap, max(1, side/16)))
 	rows := (count + columns - 1) / columns
 	canvas := imaging.New(columns*(side+gap)+gap, rows*(side+gap)+gap, color.White)
@@ -61,7 +72,7 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 
 // tile draws one atom, which it changes, at one pixel a sample.
 func tile(atom []float64, shape patches.Shape) *image.NRGBA {
-	floor := 1e-6 * floats.Norm(atom, math.Inf(1)) // a flat atom's rounding errors are no pattern
+	floor := 1e-6 * floats.Norm(atom, math.Inf(1)) // A flat atom's rounding errors are no pattern.
 	floats.AddConst(-floats.Sum(atom)/float64(len(atom)), atom)
 	scale := 0.0
 	if peak := floats.Norm(atom, math.Inf(1)); peak > floor {

@@ -20,7 +20,8 @@ func TestTilesAreCrispAndAboutTheirOwnMean(t *testing.T) {
 	const w, g = 255, 128
 	gap := slices.Repeat([]uint8{w}, 11)
 	top, bottom := []uint8{w, w, w, g, g, w, g, g, g, g, w}, []uint8{w, g, g, 0, 0, w, g, g, g, g, w}
-	if got, want := mosaic.(*image.Gray).Pix, slices.Concat(gap, top, top, bottom, bottom, gap); !slices.Equal(got, want) {
+	if got, want := mosaic.(*image.Gray).Pix, slices.Concat(gap, top, top, bottom, bottom, gap); !slices.Equal(got,
+		want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -36,7 +37,8 @@ func TestColourAtomsAreDrawnInColour(t *testing.T) {
 }
 
 func TestHistogramHasBarsInBothPanels(t *testing.T) {
-	for _, x := range []mat.Matrix{samples.Planted(samples.Orthogonal(4, 1), 500, 0.5, 1), mat.NewDense(1, 1, []float64{3})} {
+	for _, x := range []mat.Matrix{samples.Planted(samples.Orthogonal(4, 1), 500, 0.5, 1),
+		mat.NewDense(1, 1, []float64{3})} {
 		picture, err := Histogram(x)
 		if err != nil {
 			t.Fatal(err)

@@ -9,18 +9,18 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/restore"
@@ -29,10 +29,13 @@ import (
 // approx is one run of the command of that name.
 type approx struct {
 	*terminal
-	out, curve imageOutput
-	stored     dictionaryFlags
-	keep       int
-	job        result.Job // that learns a basis, if none is given
+	out imageOutput
+	// curve is the plot of PSNR against the number of atoms, if its path is set.
+	curve  imageOutput
+	stored dictionaryFlags
+	keep   int
+	// learning is the job that learns a basis, if none is given.
+	learning job.Job
 }
 
 func approxCommand(t *terminal) *cobra.Command {
@@ -46,24 +49,26 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
   patchdict approx photo.png --keep 4 --dict out/camera -o photo-4.png`,
 		Args: cobra.ExactArgs(1),
 	}
-	a, learning := &approx{terminal: t}, defaultJobFlags()
+	a := &approx{terminal: t, learning: job.Default()}
+	a.learning.Method = learn.Orthonormal
+	a.learning.Size = 0
 	a.out.register(cmd)
 	a.stored.register(cmd, "a dictionary.npz, a result folder, or dct (default: learn one)")
 	intFlag(cmd.Flags(), &a.keep, "keep", 1, dict.MaxLen, "atoms a block")
 	cmd.Flags().Var(&a.curve, "curve", "also plot PSNR against K, in this image")
-	cmd.Flags().Uint64Var(&learning.seed, "seed", 1, "of the blocks that are drawn from a large image")
+	addSeedFlag(cmd.Flags(), &a.learning.Seed)
 	cobra.CheckErr(cmd.MarkFlagRequired("keep"))
-	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+	cmd.PreRunE = func(*cobra.Command, []string) error {
 		curve, _ := filepath.Abs(a.curve.path)
-		if out, _ := filepath.Abs(a.out.path); a.curve.path != "" && curve == out {
+		out, _ := filepath.Abs(a.out.path)
+		if a.curve.path != "" && curve == out {
 			return errors.New("--curve and --output name the same file")
 		}
 		if n := a.stored.shape.Len(); a.keep > n && (a.stored.path == "" || a.stored.path == "dct") {
 			return fmt.Errorf("--keep %d is more than the %d atoms of the basis", a.keep, n)
 		}
-		learning.method, learning.cut.Size, learning.cut.Grid.Shape = learn.Orthonormal, 0, a.stored.shape
-		a.job, err = learning.job(cmd.Flags())
-		return err
+		a.learning.Grid.Shape = a.stored.shape
+		return a.learning.Validate(nil)
 	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error { return a.run(ctx, args[0], cmd.Flags()) })
 	return cmd
@@ -72,7 +77,8 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) error {
 	inputs := append(dictionaryInputs(a.stored.path), name)
 	if a.curve.path != "" {
-		if err := cmp.Or(safefile.Check(a.curve.path, inputs), a.curve.holds(&imagefile.Picture{Image: raster.New(1, 1, 3)})); err != nil {
+		inColour := &imagefile.Picture{Image: raster.New(1, 1, 3)}
+		if err := cmp.Or(safefile.Check(a.curve.path, inputs), a.curve.holds(inColour)); err != nil {
 			return err
 		}
 	}
@@ -84,9 +90,10 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 	if err != nil {
 		return err
 	}
-	a.notify(warnings...)
+	a.warn(warnings...)
 	shape, _ := d.Shape()
-	dct, progress := dict.DCT(shape), a.progress("approximating")
+	dct := dict.DCT(shape)
+	progress := a.progress("approximating")
 	rebuilt, psnr, err := a.rebuild(ctx, original, d, progress.Part(0, 0.5))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -103,52 +110,62 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 			return err
 		}
 	}
-	return present(a.terminal, struct {
-		Output   string   `json:"output"`
-		Keep     int      `json:"keep"`
-		PSNR     decibels `json:"psnr"`
-		DCT      decibels `json:"psnr_dct"`
-		Warnings []string `json:"warnings"`
-	}{a.out.path, a.keep, psnr, dctPSNR, warnings}, func(w io.Writer) {
-		fmt.Fprintf(w, "%d of %d atoms a block: PSNR %v, and with the DCT %v\nWrote %s\n", a.keep, d.Len(), psnr, dctPSNR, printable(a.out.path))
+	document := approximated{Output: a.out.path, Keep: a.keep, PSNR: psnr, DCT: dctPSNR, Warnings: warnings}
+	return present(a.terminal, document, func(w io.Writer) {
+		fmt.Fprintf(w, "%d of %d atoms a block: PSNR %v, and with the DCT %v\n", a.keep, d.Len(), psnr, dctPSNR)
+		fmt.Fprintf(w, "Wrote %s\n", printable(a.out.path))
 	})
 }
 
-func (a *approx) dictionary(ctx context.Context, name string, original *imagefile.Picture, flags *pflag.FlagSet) (*dict.Dictionary, []string, error) {
-	warnings := a.out.notices(original)
+// approximated is the result of the command approx.
+type approximated struct {
+	Output   string   `json:"output"`
+	Keep     int      `json:"keep"`
+	PSNR     decibels `json:"psnr"`
+	DCT      decibels `json:"psnr_dct"`
+	Warnings []string `json:"warnings"`
+}
+
+// dictionary opens the dictionary or learns it, and returns all warnings of the run.
+func (a *approx) dictionary(ctx context.Context, name string, original *imagefile.Picture,
+	flags *pflag.FlagSet) (*dict.Dictionary, []string, error) {
+	warnings := a.out.warnings(original)
 	if a.stored.path != "" {
 		d, err := a.stored.open(flags)
 		return d, warnings, err
-	} else if a.stored.shape.Channels() > original.Channels {
+	}
+	if a.stored.shape.Channels() > original.Channels {
 		return nil, nil, fmt.Errorf("%s: the image is grey, which does not fit --color", name)
 	}
-	r, err := a.job.Learn(ctx, []string{name}, a.progress("learning"))
+	outcome, err := a.learning.Run(ctx, []string{name}, a.progress("learning"))
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, warning := range r.Summary.Warnings {
-		if fact, _, _ := strings.Cut(warning, "; --"); !slices.Contains(warnings, fact) { // the remedy is a flag of learn
+	for _, fact := range wording.Facts(outcome.Warnings()) { // Their remedies are flags that approx lacks.
+		if !slices.Contains(warnings, fact) {
 			warnings = append(warnings, fact)
 		}
 	}
-	return r.Dictionary, warnings, nil
+	return outcome.Fit.Dictionary, warnings, nil
 }
 
 // rebuild returns the approximation as it will be stored, and the PSNR of that.
-func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, d *dict.Dictionary, progress parallel.Progress) (*imagefile.Picture, decibels, error) {
-	img, err := restore.Approximate(ctx, original.Image, d, restore.ApproximateSettings{Keep: a.keep, Progress: progress})
+func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, d *dict.Dictionary,
+	progress parallel.Progress) (*imagefile.Picture, decibels, error) {
+	img, err := restore.Approximate(ctx, original.Image, d,
+		restore.ApproximateSettings{Keep: a.keep, Progress: progress})
 	if err != nil {
 		return nil, 0, err
 	}
-	rebuilt := like(original, img)
+	rebuilt := storedAs(original, img)
 	psnr, err := psnrOf(rebuilt, original)
 	return rebuilt, psnr, err
 }
 
 func (a *approx) plot(ctx context.Context, name string, original *imagefile.Picture, d, dct *dict.Dictionary) error {
-	panel := chart.Panel{Title: filepath.Base(name)}
+	panel := plots.Panel{Title: filepath.Base(name)}
 	for _, basis := range []*dict.Dictionary{d, dct} {
-		series := chart.Series{Name: "learned (" + basis.Settings.Method + ")"}
+		series := plots.Series{Name: "learned (" + basis.Settings.Method + ")"}
 		if basis.Settings.Method == dct.Settings.Method {
 			series.Name = "DCT"
 		}
@@ -158,10 +175,11 @@ func (a *approx) plot(ctx context.Context, name string, original *imagefile.Pict
 		}
 		for k, psnr := range curve {
 			if k > 0 && !math.IsInf(psnr, 1) {
-				series.Points = append(series.Points, plotter.XY{X: float64(k), Y: float64(inUnitsOf(original, psnr))})
+				point := plotter.XY{X: float64(k), Y: float64(inUnitsOf(original, psnr))}
+				series.Points = append(series.Points, point)
 			}
 		}
 		panel.Series = append(panel.Series, series)
 	}
-	return a.curve.write(ctx, &imagefile.Picture{Image: raster.From(chart.PSNR(panel), 3)})
+	return a.curve.write(ctx, &imagefile.Picture{Image: raster.From(plots.PSNR(panel), 3)})
 }

@@ -19,7 +19,8 @@ func BenchmarkLearn(b *testing.B) {
 		root.SetArgs([]string{"learn", "sample:camera", "-q", "-o", dir})
 		os.Stdout = null
 		err := root.Execute()
-		if os.Stdout = stdout; err != nil {
+		os.Stdout = stdout
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -50,7 +50,8 @@ func newBrowser(t *testing.T) browser {
 		defer mu.Unlock()
 		switch event := event.(type) {
 		case *network.EventRequestWillBeSent:
-			if address := event.Request.URL; strings.HasPrefix(address, "file:") && strings.HasSuffix(address, "/report.html") {
+			if address := event.Request.URL; strings.HasPrefix(address, "file:") &&
+				strings.HasSuffix(address, "/report.html") {
 				pages++
 			} else if !strings.HasPrefix(address, "data:") {
 				complaints = append(complaints, "request for "+address)
@@ -105,7 +106,8 @@ func (b browser) expect(expression, want string) {
 // open loads a page at a phone's width, where nothing may stick out.
 func (b browser) open(path string) {
 	b.t.Helper()
-	b.do(chromedp.EmulateViewport(375, 700), chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()), chromedp.WaitVisible(chromedp.CSS("#zoom svg")))
+	b.do(chromedp.EmulateViewport(375, 700), chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()),
+		chromedp.WaitVisible(chromedp.CSS("#zoom svg")))
 	b.expect(`document.documentElement.scrollWidth <= 375`, "true")
 	b.expect(`document.querySelectorAll("b").length`, "0")
 }
@@ -125,7 +127,8 @@ func TestPagesInABrowser(t *testing.T) {
 	b.expect(`document.querySelector("h1").textContent`, name)
 	b.expect(`document.querySelectorAll("#minima canvas").length > 0`, "true")
 	pictures := func() []string {
-		return []string{b.text(`document.getElementById("atom").toDataURL()`), b.text(`document.querySelector("#usage canvas").toDataURL()`),
+		return []string{b.text(`document.getElementById("atom").toDataURL()`),
+			b.text(`document.querySelector("#usage canvas").toDataURL()`),
 			b.text(`document.getElementById("atom-histogram").innerHTML`)}
 	}
 	const title = `document.getElementById("atom-title").textContent`

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/internal/compare"
-	"github.com/patchdict/patchdict/internal/report"
-	"github.com/patchdict/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 )
 
 func compareCommand(t *terminal) *cobra.Command {
@@ -30,10 +30,11 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	}
 	var dir string
 	cmd.Flags().StringVarP(&dir, "output", "o", "out/compare", "the folder to write")
-	job := addJobFlags(cmd)
+	j := addJobFlags(cmd)
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		plan, err := compare.NewPlan(inputs, *job, compare.Flags{
-			Given:   cmd.Flags().Changed,
+		plan, err := compare.NewPlan(inputs, compare.Request{
+			Job:     *j,
+			Stated:  statedIn(cmd.Flags()),
 			Command: func(image string) string { return commandLine("learn", []string{image}, cmd.Flags()) },
 		})
 		if err != nil {
@@ -48,34 +49,40 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		}
 		for _, e := range c.Images {
 			for _, warning := range e.Warnings {
-				t.notify(e.Image + ": " + warning)
+				t.warn(e.Image + ": " + warning)
 			}
 		}
 		if len(c.Images) == 0 {
 			last := len(c.Failed) - 1
-			t.notify(c.Failed[:last]...)
+			t.warn(c.Failed[:last]...)
 			return errors.New(c.Failed[last])
 		}
-		t.notify(append(c.Warnings, c.Failed...)...)
+		t.warn(append(c.Warnings, c.Failed...)...)
 		c.Command = commandLine("compare", inputs, cmd.Flags())
 		files := c.Files()
 		files[result.ReportFile] = func(w io.Writer) error { return report.Comparison(w, c) }
 		if err := compare.Folder.Write(ctx, dir, files); err != nil {
 			return err
 		}
-		if err := present(t, c, func(w io.Writer) { rank(w, c, dir) }); err != nil || len(c.Failed) == 0 {
+		if err := present(t, c, func(w io.Writer) { printRanking(w, c, dir) }); err != nil {
 			return err
 		}
-		return fmt.Errorf("%d of the %d inputs could not be compared", len(c.Failed), len(c.Failed)+len(c.Images))
+		if failed := len(c.Failed); failed > 0 {
+			return fmt.Errorf("%d of the %d inputs could not be compared", failed, failed+len(c.Images))
+		}
+		return nil
 	})
 	return cmd
 }
 
-func rank(w io.Writer, c *compare.Comparison, dir string) {
+func printRanking(w io.Writer, c *compare.Comparison, dir string) {
 	fmt.Fprintln(w, "   #           ℓ1/ℓ2    DCT  held out  its DCT  whitened  noise  image")
 	for i, e := range c.Images {
-		fmt.Fprintf(w, "%4d  %6.3f ± %5.3f  %5.2f  %8s  %7s  %8s  %5.2f  %s\n", i+1, e.Sparsity, e.SparsitySE, e.SparsityDCT,
-			optional(e.SparsityHeldOut), optional(e.SparsityHeldOutDCT), optional(e.SparsityWhitened), e.SparsityNoise, printable(e.Label))
+		fmt.Fprintf(w, "%4d  %6.3f ± %5.3f  %5.2f  %8s  %7s  %8s  %5.2f  %s\n", i+1, e.Sparsity, e.SparsitySE,
+			e.SparsityDCT,
+			optional(e.SparsityHeldOut), optional(e.SparsityHeldOutDCT), optional(e.SparsityWhitened),
+			e.SparsityNoise, printable(e.Label))
 	}
-	fmt.Fprintf(w, "\nLower is sparser. Wrote %s; open %s\n", printable(dir), printable(filepath.Join(dir, result.ReportFile)))
+	fmt.Fprintf(w, "\nLower is sparser. Wrote %s; open %s\n", printable(dir),
+		printable(filepath.Join(dir, result.ReportFile)))
 }

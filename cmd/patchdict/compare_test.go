@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/compare"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
@@ -34,19 +34,22 @@ func TestCompareGivesTheFiguresOfLearn(t *testing.T) {
 		stdout, _ := d.run(exitDone, "compare", "noise.png", first, "--patch", "4", "--json", "-o", "out")
 		c := decode[compare.Comparison](d, stdout)
 		got := c.Images[0]
-		if got.Image != "photo.png" || got.Sparsity != want.Sparsity || *got.SparsityHeldOut != *want.SparsityHeldOut || got.Command != want.Command {
+		if got.Image != "photo.png" || got.Sparsity != want.Sparsity || *got.SparsityHeldOut != *want.SparsityHeldOut ||
+			got.Command != want.Command {
 			t.Errorf("%s: got %+v", first, got.Summary)
 		}
 		if (got.Seconds == want.Seconds) != (first == "result") {
 			t.Errorf("%s: a stored result, and only that, must not be learned again", first)
 		}
 		for i, e := range c.Images {
-			if math.Abs(c.Cross[i][i]-e.Sparsity) > 1e-9 || math.Abs(c.CrossBasis[i][i]-e.Sparsity) > 1e-9 || c.CrossBasis[i][1-i] <= e.Sparsity {
+			if math.Abs(c.Cross[i][i]-e.Sparsity) > 1e-9 || math.Abs(c.CrossBasis[i][i]-e.Sparsity) > 1e-9 ||
+				c.CrossBasis[i][1-i] <= e.Sparsity {
 				t.Errorf("image %d has sparsity %v, and across %v and %v", i, e.Sparsity, c.Cross[i], c.CrossBasis[i])
 			}
 		}
 		rows := d.table("out/compare.csv")
-		if value, _ := strconv.ParseFloat(rows[1][slices.Index(rows[0], "sparsity_dct")], 64); value != want.SparsityDCT || len(rows) != 3 {
+		if value, _ := strconv.ParseFloat(rows[1][slices.Index(rows[0], "sparsity_dct")],
+			64); value != want.SparsityDCT || len(rows) != 3 {
 			t.Errorf("got %v", rows)
 		}
 	}
@@ -96,7 +99,8 @@ func TestCompareSaysWhyItsRankingMayMislead(t *testing.T) {
 	d.save("peer.png", testimage.Photo(120, 112, 1))
 	d.save("small.png", testimage.Photo(60, 60, 1))
 	d.save("doubled.png", testimage.Draw(120, 120, func(x, y int) uint16 { return photo.RGBA64At(x/2, y/2).R }))
-	for other, want := range map[string]string{"small.png": "225 to 900 blocks", "doubled.png": "rank", "peer.png": ""} {
+	for other, want := range map[string]string{"small.png": "225 to 900 blocks", "doubled.png": "rank",
+		"peer.png": ""} {
 		stdout, stderr := d.run(exitDone, "compare", "photo.png", other, "--patch", "4", "--json", "-o", "out")
 		caveats := strings.Join(decode[compare.Comparison](d, stdout).Warnings, "\n")
 		if want == "" && caveats != "" {

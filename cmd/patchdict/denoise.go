@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/internal/gather"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/restore"
 )
@@ -36,17 +36,19 @@ func denoiseCommand(t *terminal) *cobra.Command {
 	var seed uint64
 	var referenceName string
 	out.register(cmd)
-	floatFlag(cmd.Flags(), &sigma, "sigma", 1e-4, 255, "the noise's standard deviation on 0..255, whatever the depth (default: estimated)")
+	floatFlag(cmd.Flags(), &sigma, "sigma", 1e-4, 255,
+		"the noise's standard deviation on 0..255, whatever the depth (default: estimated)")
 	cmd.Flags().StringVar(&referenceName, "reference", "", "a clean image, to print the PSNR against")
-	cmd.Flags().Uint64Var(&seed, "seed", 1, "of the patches that are learned from")
+	addSeedFlag(cmd.Flags(), &seed)
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
 		noisy, err := out.source(args[0], referenceName)
 		if err != nil {
 			return err
-		} else if noisy.Flat() {
-			return gather.ErrFlat(args[0])
 		}
-		document := denoised{Output: out.path, Estimated: sigma == 0, Warnings: out.notices(noisy)}
+		if noisy.Flat() {
+			return fmt.Errorf("%s: %w", args[0], imagefile.ErrFlat)
+		}
+		document := denoised{Output: out.path, Estimated: sigma == 0, Warnings: out.warnings(noisy)}
 		score := func(*imagefile.Picture) (*decibels, error) { return nil, nil }
 		if referenceName != "" {
 			if score, err = scorer(referenceName, noisy); err != nil {
@@ -56,15 +58,20 @@ func denoiseCommand(t *terminal) *cobra.Command {
 		if document.NoisyPSNR, err = score(noisy); err != nil {
 			return fmt.Errorf("%s: %w", referenceName, err)
 		}
-		t.notify(document.Warnings...)
-		img, used, err := restore.Denoise(ctx, noisy.Image, restore.DenoiseSettings{Sigma: min(1, sigma/255/noisy.Stretch()), Seed: seed, Progress: t.progress("denoising")})
+		t.warn(document.Warnings...)
+		img, used, err := restore.Denoise(ctx, noisy.Image, restore.DenoiseSettings{
+			Sigma:    min(1, sigma/255/noisy.Stretch()),
+			Seed:     seed,
+			Progress: t.progress("denoising"),
+		})
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
-		if document.Sigma = sigma; document.Estimated {
+		document.Sigma = sigma
+		if document.Estimated {
 			document.Sigma = 255 * used * noisy.Stretch()
 		}
-		clean := like(noisy, img)
+		clean := storedAs(noisy, img)
 		if document.PSNR, err = score(clean); err != nil {
 			return err
 		}
@@ -78,7 +85,7 @@ func denoiseCommand(t *terminal) *cobra.Command {
 
 // scorer returns the PSNR against the named image, read with the channels of noisy.
 func scorer(name string, noisy *imagefile.Picture) (func(*imagefile.Picture) (*decibels, error), error) {
-	reference, err := imagefile.Read(name, noisy.Channels)
+	reference, err := input.Read(name, noisy.Channels)
 	if err != nil {
 		return nil, err
 	}

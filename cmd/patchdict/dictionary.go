@@ -7,22 +7,25 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/imagefile"
-	"github.com/patchdict/patchdict/internal/result"
 	"github.com/patchdict/patchdict/patches"
 )
 
 // dictionaryFlags name a dictionary to use.
 type dictionaryFlags struct {
-	path  string
+	// path is that of a file or a result folder, or "dct".
+	path string
+	// shape is the shape that the flags ask for.
 	shape patches.Shape
 }
 
 func (f *dictionaryFlags) register(cmd *cobra.Command, usage string) {
-	f.shape.Side = 8
+	f.shape = job.DefaultShape
 	cmd.Flags().StringVar(&f.path, "dict", "", usage)
-	shapeFlags(cmd.Flags(), &f.shape)
+	addShapeFlags(cmd.Flags(), &f.shape)
 }
 
 // open refuses a stored dictionary that --patch or --color contradicts.
@@ -36,9 +39,12 @@ func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	}
 	shape, _ := d.Shape()
 	if flags.Changed("patch") && shape.Side != f.shape.Side {
-		return nil, fmt.Errorf("%s: its patches are %dx%[2]d, which does not fit --patch %d", f.path, shape.Side, f.shape.Side)
-	} else if flags.Changed("color") && shape.Color != f.shape.Color {
-		return nil, fmt.Errorf("%s: it was learned with --color=%t, which does not fit --color=%t", f.path, shape.Color, f.shape.Color)
+		return nil, fmt.Errorf("%s: its patches are %dx%[2]d, which does not fit --patch %d", f.path, shape.Side,
+			f.shape.Side)
+	}
+	if flags.Changed("color") && shape.Color != f.shape.Color {
+		return nil, fmt.Errorf("%s: it was learned with --color=%t, which does not fit --color=%t", f.path, shape.Color,
+			f.shape.Color)
 	}
 	return d, nil
 }
@@ -46,7 +52,7 @@ func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 // dictionaryInputs returns the files of the dictionary or the result at path.
 func dictionaryInputs(path string) []string {
 	inputs := []string{path}
-	if imagefile.IsFolder(path) {
+	if input.IsFolder(path) {
 		for _, name := range append([]string{result.Folder.Seal}, result.Folder.Others...) {
 			inputs = append(inputs, filepath.Join(path, name))
 		}

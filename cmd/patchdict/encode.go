@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,11 +10,14 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/internal/gather"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/ram"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -31,10 +33,10 @@ scaled unless --size says so.`,
 	}
 	var path string
 	var stored dictionaryFlags
-	var cut gather.Settings
+	var cut job.Cutting
 	cmd.Flags().StringVarP(&path, "output", "o", "", "the .npy file to write")
 	stored.register(cmd, "a dictionary.npz, a result folder, or dct")
-	placementFlags(cmd.Flags(), &cut)
+	addPlacementFlags(cmd.Flags(), &cut)
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -51,7 +53,7 @@ scaled unless --size says so.`,
 		if err != nil {
 			return err
 		}
-		file, err := imagefile.Stat(args[0])
+		file, err := input.Stat(args[0])
 		if err != nil {
 			return err
 		}
@@ -62,33 +64,47 @@ scaled unless --size says so.`,
 			return err
 		}
 		across, down, err := grid.Dims(picture.Size())
-		if err == nil && grid.Channels() > picture.Channels {
-			err = fmt.Errorf("the image is grey and the dictionary %s is in colour", stored.path)
-		}
-		if err = cmp.Or(err, ram.Check("its coefficients", 16*float64(grid.Len())*float64(across*down))); err != nil {
+		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
-		warnings := append([]string{}, picture.Notices()...)
-		if size := raster.Shrunk(file.Size, cut.Size); size != file.Size {
-			warnings = append(warnings, gather.ScalingNotice(file.Size, size))
+		if grid.Channels() > picture.Channels {
+			return fmt.Errorf("%s: the image is grey and the dictionary %s is in colour", args[0], stored.path)
 		}
-		t.notify(warnings...)
+		const bytesPerSample = 8 // Both the blocks and their coefficients are in float64.
+		bytes := bytesPerSample * float64(grid.Len()+d.Len()) * float64(across*down)
+		if err := ram.Check("its coefficients", bytes); err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		causes := picture.Warnings()
+		if size := raster.Shrunk(file.Size, cut.Size); size != file.Size {
+			causes = append(causes, warning.Scaled{From: file.Size, To: size})
+		}
+		warnings := wording.WithRemedies(causes)
+		t.warn(warnings...)
 		y, err := patches.Cut(picture.Image, grid)
 		if err != nil {
 			return err
 		}
-		if err := safefile.Write(ctx, path, func(w io.Writer) error { return npy.Write(w, d.Encode(y)) }); err != nil {
+		err = safefile.Write(ctx, path, func(w io.Writer) error { return npy.Write(w, d.Encode(y)) })
+		if err != nil {
 			return err
 		}
-		return present(t, struct {
-			Output   string   `json:"output"`
-			Atoms    int      `json:"atoms"`
-			Across   int      `json:"across"`
-			Down     int      `json:"down"`
-			Warnings []string `json:"warnings"`
-		}{path, d.Len(), across, down, warnings}, func(w io.Writer) {
-			fmt.Fprintf(w, "Wrote %s: %d atoms by %d blocks, %d across and %d down\n", printable(path), d.Len(), across*down, across, down)
-		})
+		document := encoded{Output: path, Atoms: d.Len(), Across: across, Down: down, Warnings: warnings}
+		return present(t, document, document.describe)
 	})
 	return cmd
+}
+
+// encoded is the result of the command encode.
+type encoded struct {
+	Output   string   `json:"output"`
+	Atoms    int      `json:"atoms"`
+	Across   int      `json:"across"`
+	Down     int      `json:"down"`
+	Warnings []string `json:"warnings"`
+}
+
+func (e encoded) describe(w io.Writer) {
+	fmt.Fprintf(w, "Wrote %s: %d atoms by %d blocks, %d across and %d down\n", printable(e.Output), e.Atoms,
+		e.Across*e.Down, e.Across, e.Down)
 }

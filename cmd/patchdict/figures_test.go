@@ -154,7 +154,8 @@ func TestTheFirstRoundsObjectivesAreThoseOfItsAtoms(t *testing.T) {
 	first := mat.Norm(responses.RowView(0), 1) / float64(s.Patches)
 	// The solves run in float32, and a later round may find a slightly sparser atom.
 	if math.Abs(*s.BestObjective/first-1) > 0.01 || *s.MeanObjective < *s.BestObjective || *s.MeanObjective > 0.8 {
-		t.Errorf("the sparsest atom has %v, the best solve %v and the mean one %v", first, *s.BestObjective, *s.MeanObjective)
+		t.Errorf("the sparsest atom has %v, the best solve %v and the mean one %v", first, *s.BestObjective,
+			*s.MeanObjective)
 	}
 	if want := int(math.Round(5 * 16 * math.Log(16))); *s.Starts != want || *s.Distinct < 1 || *s.Distinct >= want {
 		t.Errorf("%d starts reached %d minima", *s.Starts, *s.Distinct)

@@ -13,10 +13,12 @@ import (
 
 // bounded is the value of a numeric flag that must lie in low..high.
 type bounded[Number int | float64] struct {
+	// to receives the value.
 	to        *Number
 	low, high Number
 	parse     func(string) (Number, error)
-	kind      string
+	// kind is the name of the value in the help.
+	kind string
 }
 
 func (b bounded[Number]) Set(text string) error {
@@ -46,6 +48,7 @@ func floatFlag(flags *pflag.FlagSet, to *float64, name string, low, high float64
 
 // choice is the value of a flag that names one of a few options.
 type choice[Option comparable] struct {
+	// to receives the option that is chosen.
 	to      *Option
 	options []Option
 }
@@ -74,17 +77,11 @@ func choiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage s
 	*to = options[0]
 	c := choice[Option]{to, options}
 	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.names(), ", "))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)))
+	completions := cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completions))
 }
 
-// refuse fails if one of the named flags was given.
-func refuse(flags *pflag.FlagSet, reason string, names ...string) error {
-	if i := slices.IndexFunc(names, flags.Changed); i >= 0 {
-		return fmt.Errorf("--%s does not apply to %s", names[i], reason)
-	}
-	return nil
-}
-
+// plainWord matches what a shell takes as it is.
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
 // commandLine returns a shell command that gives the same result.

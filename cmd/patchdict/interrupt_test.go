@@ -55,10 +55,12 @@ func TestFullDiskLeavesTheEarlierResult(t *testing.T) {
 	d := newDesk(t)
 	defer d.earlier()()
 	// A limit on the size of files fails writes as a full disk does.
-	cmd := exec.Command("sh", "-c", "trap '' XFSZ; ulimit -f 40; exec patchdict learn a.png --patch 4 --seed 2 -o result")
+	const script = "trap '' XFSZ; ulimit -f 40; exec patchdict learn a.png --patch 4 --seed 2 -o result"
+	cmd := exec.Command("sh", "-c", script)
 	cmd.Dir = d.dir
 	output, _ := cmd.CombinedOutput()
-	if d.mentions(string(output), "cannot write"); cmd.ProcessState.ExitCode() != exitFailed {
+	d.mentions(string(output), "cannot write")
+	if cmd.ProcessState.ExitCode() != exitFailed {
 		t.Errorf("got status %d", cmd.ProcessState.ExitCode())
 	}
 }

@@ -11,9 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/imagefile"
-	"github.com/patchdict/patchdict/internal/report"
-	"github.com/patchdict/patchdict/internal/result"
 )
 
 func learnCommand(t *terminal) *cobra.Command {
@@ -33,9 +34,9 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	}
 	var dir string
 	cmd.Flags().StringVarP(&dir, "output", "o", "", "the result folder (default out/NAME)")
-	job := addJobFlags(cmd)
+	j := addJobFlags(cmd)
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		earlier := "" // another photo of the same name may have the default folder
+		earlier := "" // Another photo of the same name may have the default folder.
 		if dir == "" {
 			dir = defaultFolder(inputs)
 			earlier = result.ImageOf(dir)
@@ -43,26 +44,29 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 		if i := slices.IndexFunc(inputs, result.InFolder); i >= 0 {
 			return fmt.Errorf("%s: the folder is a result, and its pictures are not photos to learn from", inputs[i])
 		}
-		names, err := imagefile.Expand(inputs)
+		names, err := input.Expand(inputs)
 		if err != nil {
 			return err
 		}
 		if err := result.Folder.Check(dir, names); err != nil {
 			return err
 		}
-		r, err := job.Learn(ctx, names, t.progress("learning"))
+		outcome, err := j.Run(ctx, names, t.progress("learning"))
 		if err != nil {
 			return err
 		}
-		t.notify(r.Summary.Warnings...)
-		r.Summary.Command = commandLine("learn", inputs, cmd.Flags())
+		r, err := result.Of(outcome, commandLine("learn", inputs, cmd.Flags()))
+		if err != nil {
+			return err
+		}
+		t.warn(r.Summary.Warnings...)
 		files := r.Files()
 		files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
 		if err := result.Folder.Write(ctx, dir, files); err != nil {
 			return err
 		}
 		if earlier != "" && earlier != r.Summary.Image {
-			t.notify(fmt.Sprintf("this replaced the result of %s in %s; -o chooses another folder", earlier, dir))
+			t.warn(fmt.Sprintf("this replaced the result of %s in %s; -o chooses another folder", earlier, dir))
 		}
 		return present(t, r.Summary, func(w io.Writer) { describe(w, r, dir) })
 	})
@@ -70,9 +74,9 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 }
 
 func defaultFolder(inputs []string) string {
-	first, _ := filepath.Abs(strings.TrimPrefix(inputs[0], imagefile.SamplePrefix))
+	first, _ := filepath.Abs(strings.TrimPrefix(inputs[0], input.SamplePrefix))
 	name := filepath.Base(first)
-	if !imagefile.IsFolder(inputs[0]) {
+	if !input.IsFolder(inputs[0]) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
 	name = cmp.Or(strings.Trim(name, `./\`), "image")
@@ -82,22 +86,21 @@ func defaultFolder(inputs []string) string {
 	return filepath.Join("out", name)
 }
 
+// describe prints a result's figures as a table, and its verdict.
 func describe(w io.Writer, r *result.Result, dir string) {
-	s, side := &r.Summary, r.Shape().Side
-	fmt.Fprintf(w, "%s: %d atoms from %d blocks of %d×%[4]d in %.2f s, condition number %.2f\n", printable(s.Image), s.Rank, s.Patches, side, s.Seconds, s.Condition)
+	s := &r.Summary
+	fmt.Fprintf(w, "%s: %d atoms from %d blocks of %d×%[4]d in %.2f s, condition number %.2f\n",
+		printable(s.Image), s.Rank, s.Patches, r.Shape().Side, s.Seconds, s.Condition)
 	if s.Stops != nil {
-		fmt.Fprintf(w, "%d starts reached %d distinct minima; in all rounds %d solves stalled and %d ran out of iterations\n",
-			*s.Starts, *s.Distinct, s.Stops.Stalled, s.Stops.IterationLimit)
+		fmt.Fprintf(w, "%d starts reached %d distinct minima; ", *s.Starts, *s.Distinct)
+		fmt.Fprintf(w, "in all rounds %d solves stalled and %d ran out of iterations\n", s.Stops.Stalled,
+			s.Stops.IterationLimit)
 	}
-	fmt.Fprintf(w, `
-  ℓ1/ℓ2 (lower is sparser)  own blocks  held out
-  learned basis             %10.2f  %8s
-  DCT                       %10.2f  %8s
-  whitened pixels           %10s
-  Gaussian noise            %10.2f
-
-%s
-Wrote %s; open %s
-`, s.Sparsity, optional(s.SparsityHeldOut), s.SparsityDCT, optional(s.SparsityHeldOutDCT), optional(s.SparsityWhitened), s.SparsityNoise,
-		s.Verdict(), printable(dir), printable(filepath.Join(dir, result.ReportFile)))
+	fmt.Fprintf(w, "\n  ℓ1/ℓ2 (lower is sparser)  own blocks  held out\n")
+	fmt.Fprintf(w, "  learned basis             %10.2f  %8s\n", s.Sparsity, optional(s.SparsityHeldOut))
+	fmt.Fprintf(w, "  DCT                       %10.2f  %8s\n", s.SparsityDCT, optional(s.SparsityHeldOutDCT))
+	fmt.Fprintf(w, "  whitened pixels           %10s\n", optional(s.SparsityWhitened))
+	fmt.Fprintf(w, "  Gaussian noise            %10.2f\n\n", s.SparsityNoise)
+	fmt.Fprintln(w, r.Verdict)
+	fmt.Fprintf(w, "Wrote %s; open %s\n", printable(dir), printable(filepath.Join(dir, result.ReportFile)))
 }

@@ -11,9 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
 
@@ -36,7 +36,8 @@ func TestLargeImagesAreScaledDownAndSmallOnesNeverUp(t *testing.T) {
 	d.save("a.png", testimage.Photo(150, 102, 1))
 	for size, want := range map[string]image.Point{"68": {100, 68}, "0": {150, 102}, "512": {150, 102}} {
 		s := d.learn("a.png --patch 4 --size " + size)
-		if got := d.load("result").Image.Size(); got != want || s.Patches != (want.X/4)*(want.Y/4) || strings.Contains(warnings(s), "scaled down") != (size == "68") {
+		if got := d.load("result").Image.Size(); got != want || s.Patches != (want.X/4)*(want.Y/4) ||
+			strings.Contains(warnings(s), "scaled down") != (size == "68") {
 			t.Errorf("--size %s: %v, %d blocks, %q", size, got, s.Patches, s.Warnings)
 		}
 		if d.picture("result/image.png").Deep != (size == "68") {
@@ -49,7 +50,8 @@ func TestFewBlocksLowerTheStride(t *testing.T) {
 	d := newDesk(t)
 	d.save("a.png", testimage.Photo(40, 40, 1))
 	s := d.learn("a.png --patch 4")
-	if d.mentions(warnings(s), "lowered to 3"); s.Patches != 169 || d.load("result").Dictionary.Settings.Stride != 3 {
+	d.mentions(warnings(s), "lowered to 3")
+	if s.Patches != 169 || d.load("result").Dictionary.Settings.Stride != 3 {
 		t.Errorf("%d blocks", s.Patches)
 	}
 	if s := d.learn("a.png --patch 4 --stride 1 --offset 7"); s.Patches != 900 || s.SparsityHeldOut != nil {
@@ -62,7 +64,8 @@ func TestUnusableImagesGetOneLine(t *testing.T) {
 	d.save("tiny.png", testimage.Photo(20, 5, 1))
 	d.save("flat.png", testimage.Draw(40, 40, func(int, int) uint16 { return 77 * 257 }))
 	d.write("text.png", []byte("not a picture"))
-	for _, command := range []string{"learn -o out", "compare -o out", "approx --keep 1 -o out/a.png", "denoise -o out/a.png"} {
+	for _, command := range []string{"learn -o out", "compare -o out", "approx --keep 1 -o out/a.png",
+		"denoise -o out/a.png"} {
 		d.refuses(exitFailed, command+" missing.png", "missing.png: ")
 		d.refuses(exitFailed, command+" text.png", "text.png", "not an image")
 		d.refuses(exitFailed, command+" tiny.png", "tiny.png", "20x5", "8x8")
@@ -129,11 +132,13 @@ func TestLowRankGivesASmallerDictionary(t *testing.T) {
 	d.save("grey.png", raster.From(photo, 3))
 	for args, rank := range map[string]int{
 		"doubled.png": 4, "doubled.png --center": 4, "doubled.png --method joint": 4, "stripes.png --method deflate": 4,
-		"stripes.png --solver bfgs --prune paper": 4, "chess.png": 1, "chess.png --method joint": 1, "grey.png --color": 16,
+		"stripes.png --solver bfgs --prune paper": 4, "chess.png": 1, "chess.png --method joint": 1,
+		"grey.png --color": 16,
 	} {
 		s := d.learn(args + " --patch 4")
 		d.mentions(warnings(s), "rank")
-		if r := d.load("result"); s.Rank != rank || r.Dictionary.Len() != rank || !mat.EqualApprox(r.Dictionary.Decode(r.Dictionary.Encode(r.Y)), r.Y, 1e-9) {
+		if r := d.load("result"); s.Rank != rank || r.Dictionary.Len() != rank ||
+			!mat.EqualApprox(r.Dictionary.Decode(r.Dictionary.Encode(r.Y)), r.Y, 1e-9) {
 			t.Errorf("%s: rank %d, want %d and the blocks back", args, s.Rank, rank)
 		}
 	}
@@ -148,7 +153,8 @@ func TestZeroBlocksAreCountedAndLeftOut(t *testing.T) {
 	photo.Pix, photo.Height = append(photo.Pix, make([]uint16, 80*80)...), 160
 	d.save("a.png", photo)
 	if s := d.learn("a.png --patch 4"); s.ZeroPatches != 400 || math.Abs(s.SparsityDCT-before.SparsityDCT) > 1e-9 {
-		t.Errorf("%d zero blocks moved the DCT's figure from %v to %v", s.ZeroPatches, before.SparsityDCT, s.SparsityDCT)
+		t.Errorf("%d zero blocks moved the DCT's figure from %v to %v", s.ZeroPatches, before.SparsityDCT,
+			s.SparsityDCT)
 	}
 }
 
@@ -160,7 +166,8 @@ func TestDepthAndGainChangeNoFigure(t *testing.T) {
 	d.save("float.npy", photo)
 	d.save("12.tif", testimage.Draw(120, 120, func(x, y int) uint16 { return photo.Row(y)[x] / 257 * 13 }))
 	for _, name := range []string{"float.npy", "12.tif"} {
-		if got := d.learn(name + " --patch 5"); math.Abs(got.Sparsity-want.Sparsity) > 1e-6 || *got.Distinct != *want.Distinct {
+		if got := d.learn(name + " --patch 5"); math.Abs(got.Sparsity-want.Sparsity) > 1e-6 ||
+			*got.Distinct != *want.Distinct {
 			t.Errorf("%s: sparsity %v, want %v", name, got.Sparsity, want.Sparsity)
 		}
 	}
@@ -171,7 +178,8 @@ func TestWorkersChangeNoByte(t *testing.T) {
 	d.save("a.png", testimage.Photo(120, 120, 3))
 	d.learn("a.png --patch 3 --color --center --workers 1")
 	want := d.read("result/dictionary.npz")
-	if d.learn("a.png --patch 3 --color --center --workers 7"); !bytes.Equal(d.read("result/dictionary.npz"), want) {
+	d.learn("a.png --patch 3 --color --center --workers 7")
+	if !bytes.Equal(d.read("result/dictionary.npz"), want) {
 		t.Error("1 and 7 workers differ")
 	}
 	if d.picture("result/atoms.png").Grey() {
@@ -182,7 +190,8 @@ func TestWorkersChangeNoByte(t *testing.T) {
 func TestUnfinishedSolvesAreCounted(t *testing.T) {
 	d := newDesk(t)
 	d.save("a.png", testimage.Photo(80, 80, 1))
-	if s := d.learn("a.png --patch 4 --solver logcosh --iterations 2 --starts 50"); s.Stops.IterationLimit < 50 || *s.Starts != 50 {
+	if s := d.learn("a.png --patch 4 --solver logcosh --iterations 2 --starts 50"); s.Stops.IterationLimit < 50 ||
+		*s.Starts != 50 {
 		t.Errorf("got %+v", s.Stops)
 	}
 	if s := d.learn("a.png --patch 4 --method joint"); s.Stops != nil || s.Starts != nil || s.MeanObjective != nil {
@@ -195,15 +204,18 @@ func TestJPEGGridIsPointedOut(t *testing.T) {
 	d.save("a.jpg", testimage.Photo(220, 220, 1))
 	d.mentions(warnings(d.learn("a.jpg --method joint --iterations 5")), "--offset 4")
 	// On the JPEG's grid the held-out DCT would score far lower than on the learned one.
-	if s := d.learn("a.jpg --method joint --iterations 5 --offset 4"); len(s.Warnings) > 0 || *s.SparsityHeldOutDCT < s.SparsityDCT-0.15 {
-		t.Errorf("got %q, and the DCT scores %v held out and %v otherwise", s.Warnings, *s.SparsityHeldOutDCT, s.SparsityDCT)
+	if s := d.learn("a.jpg --method joint --iterations 5 --offset 4"); len(s.Warnings) > 0 ||
+		*s.SparsityHeldOutDCT < s.SparsityDCT-0.15 {
+		t.Errorf("got %q, and the DCT scores %v held out and %v otherwise", s.Warnings, *s.SparsityHeldOutDCT,
+			s.SparsityDCT)
 	}
 }
 
 func TestFormatVersion1StillOpens(t *testing.T) {
 	d := desk{t, "testdata/v1"}
 	for dir, blocks := range map[string]int{"single": 256, "several": 200} {
-		if r := d.load(dir); r.Dictionary.Len() != 16 || r.Y.RawMatrix().Cols != blocks || r.Dictionary.Settings.Solver != "momentum" {
+		if r := d.load(dir); r.Dictionary.Len() != 16 || r.Y.RawMatrix().Cols != blocks ||
+			r.Dictionary.Settings.Solver != "momentum" {
 			t.Errorf("%s: got %+v", dir, r.Summary)
 		}
 	}

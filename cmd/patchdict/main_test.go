@@ -12,9 +12,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
 
@@ -71,7 +71,8 @@ func (d desk) path(name string) string { return filepath.Join(d.dir, name) }
 
 func (d desk) write(name string, content []byte) {
 	d.t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(d.path(name)), 0o777), os.WriteFile(d.path(name), content, 0o666)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(d.path(name)), 0o777),
+		os.WriteFile(d.path(name), content, 0o666)); err != nil {
 		d.t.Fatal(err)
 	}
 }
@@ -158,7 +159,9 @@ func (d desk) learn(args string) result.Summary {
 	d.t.Helper()
 	stdout, stderr := d.run(exitDone, strings.Fields("learn --json -o result "+args)...)
 	summary := decode[result.Summary](d, stdout)
-	if d.mentions(stderr, summary.Warnings...); strings.Count(stderr, "\n") != len(summary.Warnings) || stdout != string(d.read("result/summary.json")) {
+	d.mentions(stderr, summary.Warnings...)
+	if strings.Count(stderr, "\n") != len(summary.Warnings) ||
+		stdout != string(d.read("result/summary.json")) {
 		d.t.Errorf("%s: the terminal and summary.json differ: %s", args, stderr)
 	}
 	return summary

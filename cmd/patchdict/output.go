@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
@@ -56,20 +58,21 @@ func (o *imageOutput) source(name string, otherInputs ...string) (*imagefile.Pic
 	if err := safefile.Check(o.path, append(otherInputs, name)); err != nil {
 		return nil, err
 	}
-	p, err := imagefile.Read(name, imagefile.Own)
+	p, err := input.Read(name, imagefile.Own)
 	if err != nil {
 		return nil, err
 	}
-	return like(p, p.Image), o.holds(p) // laying over white may have left fractions of an 8-bit step
+	// Laying it over white may have left fractions of an 8-bit step.
+	return storedAs(p, p.Image), o.holds(p)
 }
 
-// notices returns what the user should know of reading p and writing its like.
-func (o *imageOutput) notices(p *imagefile.Picture) []string {
-	notices := append([]string{}, p.Notices()...)
+// warnings returns what the user should know of reading p and writing it again.
+func (o *imageOutput) warnings(p *imagefile.Picture) []string {
+	warnings := wording.Facts(p.Warnings())
 	if o.kind == ".jpg" || o.kind == ".jpeg" {
-		notices = append(notices, "JPEG is lossy, and any PSNR is that of the pixels before it; a .png keeps them")
+		warnings = append(warnings, "JPEG is lossy, and any PSNR is that of the pixels before it; a .png keeps them")
 	}
-	return notices
+	return warnings
 }
 
 // psnrOf returns the PSNR of p against reference, which is in the same units.
@@ -83,10 +86,11 @@ func inUnitsOf(p *imagefile.Picture, psnr float64) decibels {
 	return decibels(psnr - 20*math.Log10(p.Stretch()))
 }
 
-// like returns img, which it may change, at the depth and in the units of original.
-func like(original *imagefile.Picture, img image.Image) *imagefile.Picture {
+// storedAs returns img, which it may change, at the depth and in the units of original.
+func storedAs(original *imagefile.Picture, img image.Image) *imagefile.Picture {
 	p := *original
-	if p.Image = raster.From(img, original.Channels); !p.Deep {
+	p.Image = raster.From(img, original.Channels)
+	if !p.Deep {
 		p.RoundTo8()
 	}
 	return &p

@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/internal/recovery"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/recovery"
 )
 
 func recoverCommand(t *terminal) *cobra.Command {
@@ -25,7 +26,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 		Args: cobra.NoArgs,
 	}
 	var dir, kind string
-	var solving solverFlags
+	solving := job.DefaultSolving()
 	e := recovery.Experiment{Instances: 10, Tolerance: 1e-3}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -33,13 +34,15 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 	flags.IntSliceVar(&e.N, "n", []int{30, 50}, "dimensions")
 	flags.Float64SliceVar(&e.Theta, "theta", []float64{0.1, 0.3, 0.5}, "shares of the coefficients that are not zero")
 	flags.Float64SliceVar(&e.Power, "power", []float64{0.5, 1, 1.5, 2, 2.5}, "powers of n")
-	flags.Lookup("theta").DefValue, flags.Lookup("power").DefValue = "[0.1,0.3,0.5]", "[0.5,1,1.5,2,2.5]" // not to six decimals
+	// The help would otherwise show these defaults to six decimals.
+	flags.Lookup("theta").DefValue = "[0.1,0.3,0.5]"
+	flags.Lookup("power").DefValue = "[0.5,1,1.5,2,2.5]"
 	intFlag(flags, &e.Instances, "instances", 1, large, "problems for each point")
 	choiceFlag(cmd, &kind, "dictionary", "what is planted", "identity", "orthogonal")
 	floatFlag(flags, &e.Tolerance, "tolerance", 1e-6, 1, "the distance within which an atom is found")
 	intFlag(flags, &e.Atoms, "atoms", 1, large, "how many atoms make a success (default all)")
-	solving.register(cmd)
-	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+	addSolvingFlags(cmd, &solving)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
 		switch {
 		case slices.Min(e.N) < max(2, e.Atoms):
 			return fmt.Errorf("each of --n %v must be at least %d", e.N, max(2, e.Atoms))
@@ -48,9 +51,11 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 		case !(slices.Min(e.Power) >= 0) || math.IsInf(slices.Max(e.Power), 0):
 			return fmt.Errorf("each of --power %v must be finite and at least 0", e.Power)
 		}
-		e.Orthogonal, e.Starts, e.Seed = kind == "orthogonal", solving.starts, solving.seed
-		e.Solver, err = solving.solver(flags)
-		return err
+		e.Orthogonal = kind == "orthogonal"
+		e.Solver = solving.NewSolver()
+		e.Starts = solving.Starts
+		e.Seed = solving.Seed
+		return solving.Validate(statedIn(flags))
 	}
 	cmd.RunE = work(t, func(ctx context.Context, _ []string) error {
 		if err := e.CheckMemory(); err != nil {
@@ -64,14 +69,17 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 			done = cells
 			if c := cells[len(cells)-1]; !t.json {
 				t.clearProgress()
-				fmt.Printf("n = %-3d  θ = %-4g  power %-4g  m = %-8d  recovered %d of %d\n", c.N, c.Theta, c.Power, c.M, c.Recovered, c.Instances)
+				fmt.Printf("n = %-3d  θ = %-4g  power %-4g  m = %-8d  recovered %d of %d\n", c.N, c.Theta, c.Power, c.M,
+					c.Recovered, c.Instances)
 			}
 			return recovery.Folder.Write(ctx, dir, recovery.Files(cells))
 		})
 		if err != nil {
 			return err
 		}
-		return present(t, done, func(w io.Writer) { fmt.Fprintf(w, "Wrote recovery.csv and recovery.png in %s\n", printable(dir)) })
+		return present(t, done, func(w io.Writer) {
+			fmt.Fprintf(w, "Wrote recovery.csv and recovery.png in %s\n", printable(dir))
+		})
 	})
 	return cmd
 }

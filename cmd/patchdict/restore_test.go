@@ -22,7 +22,8 @@ func TestApproxWithAllAtomsIsExact(t *testing.T) {
 	for _, name := range []string{"grey.png", "colour.bmp", "deep.tif"} {
 		stdout, _ := d.run(exitDone, "approx", name, "--keep", "64", "-o", "out.png")
 		d.mentions(stdout, "exact")
-		if got, want := d.picture("out.png"), d.picture(name); !slices.Equal(got.Pix, want.Pix) || got.Size() != want.Size() || got.Deep != want.Deep {
+		if got, want := d.picture("out.png"), d.picture(name); !slices.Equal(got.Pix, want.Pix) ||
+			got.Size() != want.Size() || got.Deep != want.Deep {
 			t.Errorf("%s changed", name)
 		}
 	}
@@ -39,9 +40,11 @@ func TestDenoiseKeepsSizeColourAndDepth(t *testing.T) {
 			}
 			d.save("clean.png", clean)
 			d.save("noisy.png", noisy)
-			stdout, _ := d.run(exitDone, strings.Fields("denoise noisy.png --sigma 20 --reference clean.png --json -o out.png")...)
+			const args = "denoise noisy.png --sigma 20 --reference clean.png --json -o out.png"
+			stdout, _ := d.run(exitDone, strings.Fields(args)...)
 			got, figures := d.picture("out.png"), decode[denoised](d, stdout)
-			if got.Size() != clean.Size() || got.Channels != channels || got.Deep != deep || *figures.PSNR < *figures.NoisyPSNR+6 {
+			if got.Size() != clean.Size() || got.Channels != channels || got.Deep != deep ||
+				*figures.PSNR < *figures.NoisyPSNR+6 {
 				t.Errorf("%d channels, deep %t: %v, %s", channels, deep, got.Size(), stdout)
 			}
 		}

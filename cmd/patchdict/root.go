@@ -18,7 +18,8 @@ func newRoot() *cobra.Command {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
-	t, workers := new(terminal), 0
+	t := new(terminal)
+	workers := 0
 	root := &cobra.Command{
 		Use:   "patchdict",
 		Short: "Learn a sparse basis from a photo",

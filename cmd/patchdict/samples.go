@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/samples"
 )
 
@@ -20,7 +20,7 @@ func samplesCommand(t *terminal) *cobra.Command {
 		RunE: work(t, func(context.Context, []string) error {
 			return present(t, samples.Photos(), func(w io.Writer) {
 				for _, photo := range samples.Photos() {
-					fmt.Fprintf(w, "%-17s %s. %s\n", imagefile.SamplePrefix+photo.Name, photo.Subject, photo.Credit)
+					fmt.Fprintf(w, "%-17s %s. %s\n", input.SamplePrefix+photo.Name, photo.Subject, photo.Credit)
 				}
 			})
 		}),

@@ -2,18 +2,49 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/render"
 )
+
+// view names one of a dictionary's arrays.
+type view string
+
+const (
+	basisView   view = "basis"
+	atomsView   view = "atoms"
+	filtersView view = "filters"
+)
+
+// of returns that array of d, with a column for each atom. Atoms that were never
+// whitened are their own basis.
+func (v view) of(d *dict.Dictionary) (mat.Matrix, error) {
+	switch {
+	case v == filtersView && d.Filters == nil:
+		return nil, errors.New("the dictionary has no filters, only atoms")
+	case v == filtersView:
+		return d.Filters.T(), nil
+	case v == basisView && d.Basis != nil:
+		return d.Basis, nil
+	}
+	return d.Atoms, nil
+}
+
+// shown is the result of the command show.
+type shown struct {
+	Output string `json:"output"`
+	Atoms  int    `json:"atoms"`
+}
 
 func showCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
@@ -25,9 +56,9 @@ func showCommand(t *terminal) *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	var out imageOutput
-	var view string
+	var chosen view
 	out.register(cmd)
-	choiceFlag(cmd, &view, "view", "the array to draw", "basis", "atoms", "filters")
+	choiceFlag(cmd, &chosen, "view", "the array to draw", basisView, atomsView, filtersView)
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
 		if err := safefile.Check(out.path, dictionaryInputs(args[0])); err != nil {
 			return err
@@ -36,7 +67,11 @@ func showCommand(t *terminal) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		mosaic, err := render.Mosaic(map[string]mat.Matrix{"basis": d.Basis, "atoms": d.Atoms, "filters": d.Filters.T()}[view], render.Layout{})
+		columns, err := chosen.of(d)
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		mosaic, err := render.Mosaic(columns, render.Layout{})
 		if err != nil {
 			return err
 		}
@@ -44,10 +79,9 @@ func showCommand(t *terminal) *cobra.Command {
 		if err := out.write(ctx, picture); err != nil {
 			return err
 		}
-		return present(t, struct {
-			Output string `json:"output"`
-			Atoms  int    `json:"atoms"`
-		}{out.path, d.Len()}, func(w io.Writer) { fmt.Fprintf(w, "Wrote %d atoms to %s\n", d.Len(), printable(out.path)) })
+		return present(t, shown{Output: out.path, Atoms: d.Len()}, func(w io.Writer) {
+			fmt.Fprintf(w, "Wrote %d atoms to %s\n", d.Len(), printable(out.path))
+		})
 	})
 	return cmd
 }

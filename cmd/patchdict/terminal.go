@@ -12,11 +12,11 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/result"
 )
 
-// terminal puts results on stdout, and progress and notices on stderr.
+// terminal puts results on stdout, and progress and warnings on stderr.
 type terminal struct {
 	json, quiet bool
 	bar         *progressbar.ProgressBar
@@ -29,10 +29,14 @@ func (t *terminal) progress(label string) parallel.Progress {
 		return nil
 	}
 	const steps = 10000
-	bar := progressbar.NewOptions(steps, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
-		progressbar.OptionSetWidth(30), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
+	bar := progressbar.NewOptions(steps,
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetDescription(label),
+		progressbar.OptionSetWidth(30),
+		progressbar.OptionThrottle(50*time.Millisecond),
+		progressbar.OptionSetRenderBlankState(true))
 	t.bar = bar
-	return func(done float64) { _ = bar.Set(min(int(done*steps), steps-1)) } // a full bar would stay on the screen
+	return func(done float64) { _ = bar.Set(min(int(done*steps), steps-1)) } // A full bar would stay on the screen.
 }
 
 // clearProgress makes room for a line. The bar comes back when it next moves.
@@ -47,10 +51,10 @@ func (t *terminal) endProgress() {
 	t.bar = nil
 }
 
-func (t *terminal) notify(notices ...string) {
+func (t *terminal) warn(warnings ...string) {
 	t.clearProgress()
-	for _, notice := range notices {
-		fmt.Fprintln(os.Stderr, "patchdict:", printable(notice))
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "patchdict:", printable(warning))
 	}
 }
 
@@ -76,6 +80,7 @@ func printable(text string) string {
 	}, text)
 }
 
+// optional writes a figure that may not apply.
 func optional(v *float64) string {
 	if v == nil {
 		return "-"

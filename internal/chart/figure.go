@@ -1,4 +1,5 @@
-// Package chart draws patchdict's plots with gonum/plot, in one style.
+// Package chart holds the one style of patchdict's plots, on gonum/plot, and the
+// histograms that both package render and the command draw.
 package chart
 
 import (
@@ -29,23 +30,26 @@ type Figure struct {
 
 // NewFigure returns a figure of the given size in inches.
 func NewFigure(width, height float64, dpi int) Figure {
-	raster := vgimg.NewWith(vgimg.UseWH(vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch), vgimg.UseDPI(dpi))
+	size := vgimg.UseWH(vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch)
+	raster := vgimg.NewWith(size, vgimg.UseDPI(dpi))
 	return Figure{draw.New(raster), raster}
 }
 
 // Image returns what has been drawn.
 func (f Figure) Image() image.Image { return f.raster.Image() }
 
-// paste copies picture pixel for pixel, where the canvas would resample it.
-func (f Figure) paste(picture image.Image, centre image.Point) {
+// Paste copies picture pixel for pixel, where the canvas would resample it.
+func (f Figure) Paste(picture image.Image, centre image.Point) {
 	bounds := picture.Bounds()
 	corner := centre.Sub(bounds.Size().Div(2))
-	imagedraw.Draw(f.raster.Image(), image.Rectangle{Min: corner, Max: corner.Add(bounds.Size())}, picture, bounds.Min, imagedraw.Src)
+	target := image.Rectangle{Min: corner, Max: corner.Add(bounds.Size())}
+	imagedraw.Draw(f.raster.Image(), target, picture, bounds.Min, imagedraw.Src)
 }
 
 // Grid divides the figure into cells with margins, row by row from the top.
 func (f Figure) Grid(rows, columns int) (cells []draw.Canvas) {
-	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 14, PadY: 14, PadLeft: 6, PadRight: 10, PadTop: 6, PadBottom: 6}
+	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 14, PadY: 14, PadLeft: 6, PadRight: 10, PadTop: 6,
+		PadBottom: 6}
 	for i := range rows * columns {
 		cells = append(cells, tiles.At(f.Canvas, i%columns, i/columns))
 	}
@@ -56,28 +60,37 @@ func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
 
-// textStyle draws text as it is: no character has a special meaning.
-func textStyle(size vg.Length) text.Style {
+// TextStyle draws text as it is: no character has a special meaning.
+func TextStyle(size vg.Length) text.Style {
 	return text.Style{Color: color.Black, Font: sans(size), Handler: plot.DefaultTextHandler}
 }
 
-func newPlot(xLabel, yLabel string) *plot.Plot {
+// NewPlot returns empty axes with the given labels.
+func NewPlot(xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Title.TextStyle.Font, p.Title.Padding = sans(10), 4
-	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.ThumbnailWidth = sans(8), true, 16
+	p.Title.TextStyle.Font = sans(10)
+	p.Title.Padding = 4
+	p.Legend.TextStyle.Font = sans(8)
+	p.Legend.Top = true
+	p.Legend.ThumbnailWidth = 16
 	p.Legend.Padding = 2
-	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
+	p.X.Label.Text = xLabel
+	p.Y.Label.Text = yLabel
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Label.Padding = sans(9), 3
-		axis.Tick.Label.Font, axis.Tick.Length, axis.Padding = sans(8), 4, 2
-		axis.Tick.Marker = roundTicks{}
+		axis.Padding = 2
+		axis.Label.TextStyle.Font = sans(9)
+		axis.Label.Padding = 3
+		axis.Tick.Label.Font = sans(8)
+		axis.Tick.Length = 4
+		axis.Tick.Marker = RoundTicks{}
 	}
 	return p
 }
 
-// line returns the curve through points, in the style of series number i.
-func line(points plotter.XYs, i int) *plotter.Line {
+// Line returns the curve through points, in the style of series number i.
+func Line(points plotter.XYs, i int) *plotter.Line {
 	dashes := [][]vg.Length{nil, {4, 2}, {1.5, 1.5}, {5, 2, 1.5, 2}}
-	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: palette[i%len(palette)], Width: 1.1, Dashes: dashes[i%len(dashes)]}}
+	style := draw.LineStyle{Color: palette[i%len(palette)], Width: 1.1, Dashes: dashes[i%len(dashes)]}
+	return &plotter.Line{XYs: points, LineStyle: style}
 }

@@ -30,26 +30,27 @@ func Zoom(v histogram.Views) *plot.Plot {
 // Explain adds the legend to a plot from Whole or Zoom.
 func Explain(p *plot.Plot) {
 	p.Legend.Add("coefficients", &plotter.Line{FillColor: barColor})
-	p.Legend.Add("Laplace fit", line(nil, laplaceSeries))
-	p.Legend.Add("Gaussian fit", line(nil, gaussianSeries))
+	p.Legend.Add("Laplace fit", Line(nil, laplaceSeries))
+	p.Legend.Add("Gaussian fit", Line(nil, gaussianSeries))
 }
 
 func counts(v histogram.Views, bins histogram.Bins, scale func(count float64) float64, floor float64) *plot.Plot {
-	p := newPlot("coefficient", "count")
-	var outline plotter.XYs // one polygon is drawn much sooner than a hundred bars
+	p := NewPlot("coefficient", "count")
+	var outline plotter.XYs // One polygon is drawn much sooner than a hundred bars.
 	for i, count := range bins.Counts {
-		left, height := -bins.Limit+float64(i)*bins.Width(), max(scale(float64(count)), floor)
+		left := -bins.Limit + float64(i)*bins.Width()
+		height := max(scale(float64(count)), floor)
 		outline = append(outline, plotter.XY{X: left, Y: height}, plotter.XY{X: left + bins.Width(), Y: height})
 	}
 	p.Add(&plotter.Line{XYs: outline, FillColor: barColor})
 	for series, fitted := range [][]float64{laplaceSeries: v.Laplace(bins), gaussianSeries: v.Gaussian(bins)} {
 		var curve plotter.XYs
 		for i, count := range fitted {
-			if y := scale(count); y > floor-3 { // what lies a little below the floor is clipped to it
+			if y := scale(count); y > floor-3 { // What lies a little below the floor is clipped to it.
 				curve = append(curve, plotter.XY{X: bins.Limit * (2*float64(i)/float64(len(fitted)-1) - 1), Y: y})
 			}
 		}
-		p.Add(line(curve, series))
+		p.Add(Line(curve, series))
 	}
 	p.X.Min, p.X.Max = -bins.Limit, bins.Limit
 	p.Y.Min, p.Y.Max = floor, 1.05*max(p.Y.Max, 1)

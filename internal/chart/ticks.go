@@ -8,11 +8,11 @@ import (
 	"gonum.org/v1/plot"
 )
 
-// roundTicks marks multiples of 1, 2 or 5 times a power of ten, and so zero,
+// RoundTicks marks multiples of 1, 2 or 5 times a power of ten, and so zero,
 // which gonum's default may pass over.
-type roundTicks struct{}
+type RoundTicks struct{}
 
-func (roundTicks) Ticks(low, high float64) (ticks []plot.Tick) {
+func (RoundTicks) Ticks(low, high float64) (ticks []plot.Tick) {
 	const most = 7
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/most)))
 	for _, factor := range []float64{2, 2.5, 2} {
@@ -21,13 +21,13 @@ func (roundTicks) Ticks(low, high float64) (ticks []plot.Tick) {
 		}
 	}
 	for k := math.Ceil(low / step); k*step <= high+step/1e6; k++ {
-		ticks = append(ticks, plot.Tick{Value: k * step, Label: number(k * step)})
+		ticks = append(ticks, plot.Tick{Value: k * step, Label: Number(k * step)})
 	}
 	return ticks
 }
 
-// number writes v briefly: −0.5, 20k, 1.5M.
-func number(v float64) string {
+// Number writes v briefly: −0.5, 20k, 1.5M.
+func Number(v float64) string {
 	suffix := ""
 	switch size := math.Abs(v); {
 	case size == 0:
@@ -45,7 +45,7 @@ type decadeTicks struct{}
 
 func (decadeTicks) Ticks(_, high float64) (ticks []plot.Tick) {
 	for power := 0.0; power <= high; power++ {
-		ticks = append(ticks, plot.Tick{Value: power, Label: number(math.Pow(10, power))})
+		ticks = append(ticks, plot.Tick{Value: power, Label: Number(math.Pow(10, power))})
 	}
 	return ticks
 }

@@ -38,11 +38,14 @@ func Count(x mat.Matrix, limit float64, half int) Bins {
 
 // Views are the two histograms that are shown of a matrix.
 type Views struct {
-	Whole   Bins    `json:"whole"`
-	Zoom    Bins    `json:"zoom"`
-	Total   int     `json:"total"`
-	MeanAbs float64 `json:"-"` // the scale of the fitted Laplace distribution
-	RMS     float64 `json:"-"` // that of the Gaussian
+	// Whole covers all entries, and Zoom those near zero.
+	Whole Bins `json:"whole"`
+	Zoom  Bins `json:"zoom"`
+	Total int  `json:"total"`
+	// MeanAbs is the scale of the fitted Laplace distribution.
+	MeanAbs float64 `json:"-"`
+	// RMS is the scale of the fitted Gaussian.
+	RMS float64 `json:"-"`
 }
 
 // Of returns the views of x.
@@ -52,16 +55,21 @@ func Of(x mat.Matrix) Views {
 	for i := range view.Rows {
 		for j := range view.Cols {
 			v := math.Abs(view.At(i, j))
-			sum, squares = sum+v, squares+v*v
+			sum += v
+			squares += v * v
 			if v > peak {
 				peak = v
 			}
 		}
 	}
 	v := Views{Total: view.Rows * view.Cols}
-	v.MeanAbs, v.RMS = sum/float64(v.Total), math.Sqrt(squares/float64(v.Total))
+	v.MeanAbs = sum / float64(v.Total)
+	v.RMS = math.Sqrt(squares / float64(v.Total))
 	if v.Drawable() {
-		v.Whole, v.Zoom = Count(x, peak, 60), Count(x, min(4*v.MeanAbs, peak), 50)
+		const wholeBins, zoomBins = 60, 50 // These lie on each side of the middle one.
+		const zoomReach = 4                // This is a multiple of MeanAbs.
+		v.Whole = Count(x, peak, wholeBins)
+		v.Zoom = Count(x, min(zoomReach*v.MeanAbs, peak), zoomBins)
 	}
 	return v
 }

@@ -2,14 +2,14 @@ package imagefile
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-var imageExtensions = strings.Fields(".png .jpg .jpeg .jpe .jfif .gif .tif .tiff .bmp .webp .pbm .pgm .ppm .pnm .pam .npy .heic .heif .avif")
+var imageExtensions = strings.Fields(".png .jpg .jpeg .jpe .jfif .gif .tif .tiff .bmp .webp " +
+	".pbm .pgm .ppm .pnm .pam .npy .heic .heif .avif")
 
 // InFolder returns the images that lie directly in dir, sorted by name. It
 // passes over hidden files, and those that are images neither by content nor by
@@ -33,28 +33,6 @@ func InFolder(dir string) ([]string, error) {
 				names = append(names, name)
 			}
 		}
-	}
-	return names, nil
-}
-
-// IsFolder reports whether name is a folder.
-func IsFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
-}
-
-// Expand replaces each folder among inputs by its images.
-func Expand(inputs []string) (names []string, err error) {
-	for _, input := range inputs {
-		inside := []string{input}
-		if IsFolder(input) {
-			if inside, err = InFolder(input); err != nil {
-				return nil, err
-			} else if len(inside) == 0 {
-				return nil, fmt.Errorf("%s: the folder holds no images", input)
-			}
-		}
-		names = append(names, inside...)
 	}
 	return names, nil
 }

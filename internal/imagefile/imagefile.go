@@ -10,22 +10,24 @@ import (
 	"image"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/samples"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // MaxPixels is the size above which an image is refused from its header.
 const MaxPixels = 250_000_000
 
-// SamplePrefix begins the name of an embedded photo.
-const SamplePrefix = "sample:"
+// ErrFlat is the cause for which an image of one colour is refused.
+var ErrFlat = errors.New("the image is flat: all its pixels have one colour, so there is nothing to learn")
 
 // File is an image whose header has been read. It holds no open file.
 type File struct {
-	Name        string
-	Size        image.Point // when upright
+	Name string
+	// Size is that of the upright image.
+	Size image.Point
+	// open returns the file's bytes, and a function that releases them.
+	open        func() (content *io.SectionReader, release func(), err error)
 	format      *format
 	orientation raster.Orientation
 }
@@ -33,43 +35,48 @@ type File struct {
 // Picture is a decoded image.
 type Picture struct {
 	*raster.Image
-	Deep        bool   // the file has more than 8 bits a sample
-	Transparent bool   // it has been laid over white
-	Range       *Range // the values that black and white stand for, in a NumPy array
+	// Deep says that the file has more than 8 bits a sample.
+	Deep bool
+	// Transparent says that the image has been laid over white.
+	Transparent bool
+	// Range holds the values that black and white stand for in a NumPy array.
+	Range *Range
 }
 
-// with calls use on the named file, and words whatever goes wrong. With a
-// ReaderAt the TIFF decoder need not hold the whole file.
-func with(name string, use func(content *io.SectionReader) error) (err error) {
+// withContent calls use on the file's bytes, and words whatever goes wrong. With
+// a ReaderAt the TIFF decoder need not hold the whole file.
+func (f *File) withContent(use func(content *io.SectionReader) error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // some decoders panic on damaged data
+		if cause := recover(); cause != nil { // Some decoders panic on damaged data.
 			err = fmt.Errorf("the file is damaged: %v", cause)
 		}
 		if err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
+			err = fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}()
-	if sample, ok := strings.CutPrefix(name, SamplePrefix); ok {
-		file, err := samples.PNG(sample)
-		if err != nil {
-			return err
-		}
-		return use(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
-	}
-	info, err := os.Stat(name)
+	content, release, err := f.open()
 	if err != nil {
-		return errors.Unwrap(err)
-	} else if info.IsDir() {
-		return errors.New("is a folder, not an image")
-	} else if !info.Mode().IsRegular() {
-		return errors.New("is not a regular file")
+		return err
 	}
-	file, err := os.Open(name)
+	defer release()
+	return use(content)
+}
+
+func openFile(path string) (content *io.SectionReader, release func(), err error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, nil, errors.Unwrap(err)
+	case info.IsDir():
+		return nil, nil, errors.New("is a folder, not an image")
+	case !info.Mode().IsRegular():
+		return nil, nil, errors.New("is not a regular file")
+	}
+	file, err := os.Open(path)
 	if err != nil {
-		return errors.Unwrap(err)
+		return nil, nil, errors.Unwrap(err)
 	}
-	defer file.Close()
-	return use(io.NewSectionReader(file, 0, info.Size()))
+	return io.NewSectionReader(file, 0, info.Size()), func() { file.Close() }, nil
 }
 
 // rewound returns a new reader of content, at its beginning.
@@ -77,34 +84,46 @@ func rewound(content *io.SectionReader) *io.SectionReader {
 	return io.NewSectionReader(content, 0, content.Size())
 }
 
-// Stat reads the header of the named file, or of "sample:NAME".
-func Stat(name string) (*File, error) {
-	f := &File{Name: name}
-	err := with(name, func(content *io.SectionReader) (err error) {
-		if f.format, err = sniff(content); err != nil {
-			return err
-		}
-		config, err := f.format.config(rewound(content))
-		if err != nil {
-			return f.format.explain(err)
-		}
-		if config.Width < 1 || config.Height < 1 {
-			return fmt.Errorf("the image is %dx%d, and so empty", config.Width, config.Height)
-		}
-		if config.Width > MaxPixels/config.Height {
-			return fmt.Errorf("the image claims %dx%d pixels, and the limit is %d megapixels", config.Width, config.Height, MaxPixels/1_000_000)
-		}
-		tags := readTags(content, f.format)
-		if tags.planar && tags.samples > 1 {
-			return notRead("planar TIFF")
-		}
-		f.Size, f.orientation = image.Pt(config.Width, config.Height), tags.orientation
-		if f.orientation.Turns() {
-			f.Size = image.Pt(config.Height, config.Width)
-		}
-		return nil
-	})
-	return f, err
+// Stat reads the header of the file at path.
+func Stat(path string) (*File, error) {
+	f := &File{Name: path, open: func() (*io.SectionReader, func(), error) { return openFile(path) }}
+	return f, f.withContent(f.readHeader)
+}
+
+// StatBytes is [Stat] for a file in memory, which it keeps without a copy.
+func StatBytes(name string, content []byte) (*File, error) {
+	f := &File{Name: name, open: func() (*io.SectionReader, func(), error) {
+		return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), func() {}, nil
+	}}
+	return f, f.withContent(f.readHeader)
+}
+
+func (f *File) readHeader(content *io.SectionReader) (err error) {
+	f.format, err = sniff(content)
+	if err != nil {
+		return err
+	}
+	config, err := f.format.config(rewound(content))
+	if err != nil {
+		return f.format.explain(err)
+	}
+	if config.Width < 1 || config.Height < 1 {
+		return fmt.Errorf("the image is %dx%d, and so empty", config.Width, config.Height)
+	}
+	if config.Width > MaxPixels/config.Height {
+		return fmt.Errorf("the image claims %dx%d pixels, and the limit is %d megapixels", config.Width, config.Height,
+			MaxPixels/1_000_000)
+	}
+	tags := readTags(content, f.format)
+	if tags.planar && tags.samples > 1 {
+		return notRead("planar TIFF")
+	}
+	f.orientation = tags.orientation
+	f.Size = image.Pt(config.Width, config.Height)
+	if f.orientation.Turns() {
+		f.Size = image.Pt(config.Height, config.Width)
+	}
+	return nil
 }
 
 // IsJPEG reports whether the image was compressed in blocks of 8×8.
@@ -117,7 +136,7 @@ const Own = 0
 // above limit is scaled down to it, unless limit is 0.
 func (f *File) Read(channels, limit int) (*Picture, error) {
 	picture := new(Picture)
-	err := with(f.Name, func(content *io.SectionReader) error {
+	err := f.withContent(func(content *io.SectionReader) error {
 		decoded, err := f.format.decode(content)
 		if err != nil {
 			return f.format.explain(err)
@@ -126,9 +145,11 @@ func (f *File) Read(channels, limit int) (*Picture, error) {
 			return errors.New("the first frame is empty")
 		}
 		if known, ok := decoded.(*Picture); ok {
-			*picture, decoded = *known, known.Image
+			*picture = *known
+			decoded = known.Image
 		} else {
-			picture.Deep, picture.Transparent = raster.Deep(decoded), raster.Transparent(decoded)
+			picture.Deep = raster.Deep(decoded)
+			picture.Transparent = raster.Transparent(decoded)
 		}
 		if channels == Own && greyPNG(content, f.format) {
 			channels = 1
@@ -151,16 +172,16 @@ func Read(name string, channels int) (*Picture, error) {
 	return f.Read(channels, 0)
 }
 
-// Notices returns what was decided for the user in decoding.
-func (p *Picture) Notices() (notices []string) {
+// Warnings returns what was decided for the user in decoding.
+func (p *Picture) Warnings() (warnings []fmt.Stringer) {
 	if p.Transparent {
-		notices = append(notices, "transparent pixels were laid over white")
+		warnings = append(warnings, warning.Transparent{})
 	}
 	if p.Range != nil && p.Range.Fitted {
-		notices = append(notices, fmt.Sprintf("the array's values %.6g to %.6g were mapped to black and white, at 16 bits", p.Range.Black, p.Range.White))
+		warnings = append(warnings, warning.FittedRange{Black: p.Range.Black, White: p.Range.White})
 	}
 	if p.Range != nil && p.Range.Coarse {
-		notices = append(notices, "that leaves most of its values a few levels only, and loses their differences; clip its outliers first")
+		warnings = append(warnings, warning.CoarseRange{})
 	}
-	return notices
+	return warnings
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // save writes content under a name that says nothing true of it.
@@ -53,11 +54,12 @@ func asPNG(img image.Image) []byte {
 	return file.Bytes()
 }
 
-func unpack(text string) []byte {
+func fromBase64(text string) []byte {
 	content, _ := base64.StdEncoding.DecodeString(text)
 	return content
 }
 
+// near reports whether a 16-bit sample is within slack of an 8-bit level.
 func near(got uint16, level, slack float64) bool { return math.Abs(float64(got)/257-level) <= slack }
 
 func TestLosslessKindsKeepEverySample(t *testing.T) {
@@ -91,7 +93,9 @@ func TestScalingKeepsDepthAndShape(t *testing.T) {
 		}
 		for y := 2; y < p.Height-2; y++ {
 			for x := 2; x < p.Width-2; x++ {
-				exact := 10*((float64(x)+0.5)*301/float64(p.Width)-0.5) + (float64(y)+0.5)*200/float64(p.Height) - 0.5
+				sourceX := (float64(x)+0.5)*301/float64(p.Width) - 0.5
+				sourceY := (float64(y)+0.5)*200/float64(p.Height) - 0.5
+				exact := 10*sourceX + sourceY
 				if got := p.Row(y)[x]; math.Abs(float64(got)-exact) > 2 { // two roundings; 8 bits would be off by 128
 					t.Fatalf("limit %d: (%d, %d) is %d, want %.1f", limit, x, y, got, exact)
 				}
@@ -100,13 +104,17 @@ func TestScalingKeepsDepthAndShape(t *testing.T) {
 	}
 }
 
+// exif returns EXIF data whose only tag is the orientation.
 func exif(orientation int) []byte {
-	return fmt.Appendf(nil, "II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00%c\x00\x00\x00\x00\x00\x00\x00", orientation)
+	const before = "II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00"
+	return slices.Concat([]byte(before), []byte{byte(orientation)}, make([]byte, 7))
 }
 
 func pngChunk(kind string, data []byte) []byte {
 	body := append([]byte(kind), data...)
-	return binary.BigEndian.AppendUint32(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), body...), crc32.ChecksumIEEE(body))
+	length := binary.BigEndian.AppendUint32(nil, uint32(len(data)))
+	checksum := binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(body))
+	return slices.Concat(length, body, checksum)
 }
 
 func TestEveryOrientationIsMadeUpright(t *testing.T) {
@@ -116,38 +124,46 @@ func TestEveryOrientationIsMadeUpright(t *testing.T) {
 	app1 := func(data string) []byte { return append([]byte{0xff, 0xe1, 0, byte(len(data) + 2)}, data...) }
 	plain := encoded(".png", stored, false)
 	const afterHeader = 33
+	jpegStart, jpegRest := compressed.Bytes()[:2], compressed.Bytes()[2:]
+	alike := func(a, b uint16) bool { return near(a, float64(b)/257, 2) } // even the best JPEG rounds
 	for i, turn := range []func(image.Image) *image.NRGBA{
-		imaging.Clone, imaging.FlipH, imaging.Rotate180, imaging.FlipV, imaging.Transpose, imaging.Rotate270, imaging.Transverse, imaging.Rotate90,
+		imaging.Clone, imaging.FlipH, imaging.Rotate180, imaging.FlipV,
+		imaging.Transpose, imaging.Rotate270, imaging.Transverse, imaging.Rotate90,
 	} {
 		want, tag := raster.From(turn(stored), 1), exif(i+1)
+		xmp := app1("http://ns.adobe.com/xap/1.0/\x00<x/>")
+		profile := fmt.Appendf(nil, "Raw profile type exif\x00\nexif\n 26\n%x\n", tag)
 		for kind, content := range map[string][]byte{
-			"JPEG with XMP first": slices.Concat(compressed.Bytes()[:2], app1("http://ns.adobe.com/xap/1.0/\x00<x/>"), app1("Exif\x00\x00"+string(tag)), compressed.Bytes()[2:]),
+			"JPEG with XMP first": slices.Concat(jpegStart, xmp, app1(exifPrefix+string(tag)), jpegRest),
 			"PNG":                 slices.Concat(plain[:afterHeader], pngChunk("eXIf", tag), plain[afterHeader:]),
-			"PNG with a profile":  slices.Concat(plain[:afterHeader], pngChunk("tEXt", fmt.Appendf(nil, "Raw profile type exif\x00\nexif\n 26\n%x\n", tag)), plain[afterHeader:]),
+			"PNG with a profile":  slices.Concat(plain[:afterHeader], pngChunk("tEXt", profile), plain[afterHeader:]),
 		} {
 			file, _ := Stat(save(t, content))
 			got := load(t, content, 1)
-			if file.Size != want.Size() || got.Size() != want.Size() || !slices.EqualFunc(got.Pix, want.Pix, func(a, b uint16) bool { return near(a, float64(b)/257, 2) }) {
+			if file.Size != want.Size() || got.Size() != want.Size() || !slices.EqualFunc(got.Pix, want.Pix, alike) {
 				t.Errorf("%s, orientation %d: not upright", kind, i+1)
 			}
 		}
 	}
-	if p := load(t, unpack(turnedWebP), 1); p.Size() != image.Pt(16, 32) || p.Row(0)[0] > p.Row(31)[0] {
+	if p := load(t, fromBase64(turnedWebP), 1); p.Size() != image.Pt(16, 32) || p.Row(0)[0] > p.Row(31)[0] {
 		t.Errorf("WebP: not upright")
 	}
 }
 
 func TestLossyWebPHasLimitedRange(t *testing.T) {
-	if row := load(t, unpack(lossyWebP), 1).Row(8); !near(row[4], 10, 1.5) || !near(row[27], 245, 1.5) {
+	if row := load(t, fromBase64(lossyWebP), 1).Row(8); !near(row[4], 10, 1.5) || !near(row[27], 245, 1.5) {
 		t.Errorf("levels 10 and 245 became %d and %d", row[4]/257, row[27]/257)
 	}
 }
 
 func TestTransparencyLiesOverWhite(t *testing.T) {
 	img := &image.NRGBA{Pix: []uint8{200, 0, 0, 0, 0, 0, 0, 51, 0, 0, 0, 255}, Stride: 12, Rect: image.Rect(0, 0, 3, 1)}
-	for _, content := range [][]byte{asPNG(img), append([]byte("P7\nWIDTH 3\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n"), img.Pix...)} {
-		if p := load(t, content, 1); !slices.Equal(p.Pix, []uint16{255 * 257, 204 * 257, 0}) || len(p.Notices()) != 1 {
-			t.Errorf("got %v, %q", p.Pix, p.Notices())
+	pam := append([]byte("P7\nWIDTH 3\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n"), img.Pix...)
+	for _, content := range [][]byte{asPNG(img), pam} {
+		p := load(t, content, 1)
+		warned := slices.Equal(p.Warnings(), []fmt.Stringer{warning.Transparent{}})
+		if !warned || !slices.Equal(p.Pix, []uint16{255 * 257, 204 * 257, 0}) {
+			t.Errorf("got %v, %q", p.Pix, p.Warnings())
 		}
 	}
 }
@@ -157,7 +173,7 @@ func TestColourBecomesUnroundedLuma(t *testing.T) {
 	for kind, content := range map[string][]byte{
 		"RGB":     asPNG(imaging.New(2, 2, green)),
 		"palette": asPNG(image.NewPaletted(image.Rect(0, 0, 2, 2), color.Palette{green})),
-		"CMYK":    unpack(cmykJPEG),
+		"CMYK":    fromBase64(cmykJPEG),
 	} {
 		if got := load(t, content, 1).Pix[0]; !near(got, 0.587*255, 0.01) {
 			t.Errorf("%s: got %v", kind, float64(got)/257)
@@ -170,19 +186,23 @@ func TestOnlyTheFirstFrameIsRead(t *testing.T) {
 	first := image.NewPaletted(image.Rect(5, 6, 8, 8), palette)
 	first.SetColorIndex(5, 6, 1)
 	var file bytes.Buffer
-	gif.EncodeAll(&file, &gif.GIF{Image: []*image.Paletted{first, image.NewPaletted(image.Rect(0, 0, 9, 9), palette)}, Delay: []int{1, 1},
-		Config: image.Config{ColorModel: palette, Width: 9, Height: 9}})
+	gif.EncodeAll(&file, &gif.GIF{
+		Image:  []*image.Paletted{first, image.NewPaletted(image.Rect(0, 0, 9, 9), palette)},
+		Delay:  []int{1, 1},
+		Config: image.Config{ColorModel: palette, Width: 9, Height: 9},
+	})
 	if p := load(t, file.Bytes(), Own); !slices.Equal(p.Pix, []uint16{raster.White, 0, 0, 0, 0, 0}) {
 		t.Errorf("GIF: got %v", p.Pix)
 	}
-	if p := load(t, unpack(twoPageTIFF), Own); !slices.Equal(p.Pix, slices.Repeat([]uint16{2570}, 6)) {
+	if p := load(t, fromBase64(twoPageTIFF), Own); !slices.Equal(p.Pix, slices.Repeat([]uint16{2570}, 6)) {
 		t.Errorf("TIFF: got %v", p.Pix)
 	}
 }
 
 func TestNetpbmVariants(t *testing.T) {
 	for _, content := range []string{
-		"P1 3 1 101", "P1\n# note\n3 1\n1 0 1\n", "P4 3 1\n\xa0", "P2 3 1 7 0 7 0", "P5 3 #c\n1 4095\n\x00\x00\x0f\xff\x00\x00", "P3 3 1 999 0 0 0 999 999 999 0 0 0",
+		"P1 3 1 101", "P1\n# note\n3 1\n1 0 1\n", "P4 3 1\n\xa0", "P2 3 1 7 0 7 0",
+		"P5 3 #c\n1 4095\n\x00\x00\x0f\xff\x00\x00", "P3 3 1 999 0 0 0 999 999 999 0 0 0",
 	} {
 		if p := load(t, []byte(content), 1); !slices.Equal(p.Pix, []uint16{0, raster.White, 0}) {
 			t.Errorf("%q: got %v", content, p.Pix)
@@ -195,11 +215,13 @@ func TestSubsampledGreenIsInterpolated(t *testing.T) {
 	if !a.repeats(0) {
 		t.Fatal("repeated samples were not seen")
 	}
-	if a.interpolate(0); !slices.Equal(a.pix, []uint8{0, 20, 60, 100, 140, 160}) {
+	a.interpolate(0)
+	if !slices.Equal(a.pix, []uint8{0, 20, 60, 100, 140, 160}) {
 		t.Errorf("got %v", a.pix)
 	}
 }
 
+// numpy returns a .npy file with the given fields in its header.
 func numpy[T int16 | uint8 | float32 | float64](descr, fortran, shape string, values ...T) []byte {
 	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n", descr, fortran, shape)
 	var order binary.ByteOrder = binary.LittleEndian
@@ -225,8 +247,12 @@ func TestArraysAreImages(t *testing.T) {
 }
 
 func TestOutlierThatCrushesAnArrayIsPointedOut(t *testing.T) {
-	for outlier, want := range map[float64]int{400.5: 1, 1e9: 2} {
-		if got := load(t, numpy("<f8", "False", "(2, 2)", 1, 2, 3, outlier), 1).Notices(); len(got) != want {
+	for outlier, want := range map[float64][]fmt.Stringer{
+		400.5: {warning.FittedRange{White: 400.5}},
+		1e9:   {warning.FittedRange{White: 1e9}, warning.CoarseRange{}},
+	} {
+		got := load(t, numpy("<f8", "False", "(2, 2)", 1, 2, 3, outlier), 1).Warnings()
+		if !slices.Equal(got, want) {
 			t.Errorf("%v: got %q", outlier, got)
 		}
 	}
@@ -245,10 +271,14 @@ func tiffWith(tags ...uint16) []byte {
 
 func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 	good := testimage.Photo(40, 40, 1)
-	half := func(kind Output) []byte { file := encoded(kind, good, false); return file[:len(file)/2] }
+	half := func(kind Output) []byte {
+		file := encoded(kind, good, false)
+		return file[:len(file)/2]
+	}
 	hugeTIFF := tiffWith(262, 1)
 	copy(hugeTIFF[18:], "\xff\xff")
 	copy(hugeTIFF[30:], "\xff\xff")
+	hugePNGHeader := pngChunk("IHDR", []byte("\x00\x01\x86\xa0\x00\x01\x86\xa0\x08\x00\x00\x00\x00"))
 	const convert = " is not read, only " + Kinds + "; convert it to PNG"
 	for _, c := range []struct {
 		cause   string
@@ -262,7 +292,7 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		{"cut short", half(".bmp")},
 		{"cut short", half(".pgm")},
 		{"cut short", half(".npy")},
-		{"cut short", unpack(lossyWebP)[:50]},
+		{"cut short", fromBase64(lossyWebP)[:50]},
 		{"HEIC" + convert, []byte("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00")},
 		{"AVIF" + convert, []byte("\x00\x00\x00\x18ftypavif\x00\x00\x00\x00")},
 		{"BigTIFF" + convert, []byte("II+\x00\x08\x00\x00\x00")},
@@ -270,7 +300,7 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		{"floating-point or signed samples" + convert, tiffWith(262, 1, 339, 3)},
 		{"JPEG compression" + convert, tiffWith(259, 7, 262, 1, 273, 8, 278, 4, 279, 16)},
 		{"planar TIFF" + convert, tiffWith(262, 1, 277, 3, 284, 2)},
-		{"100000x100000 pixels", slices.Concat([]byte("\x89PNG\r\n\x1a\n"), pngChunk("IHDR", []byte("\x00\x01\x86\xa0\x00\x01\x86\xa0\x08\x00\x00\x00\x00")))},
+		{"100000x100000 pixels", slices.Concat([]byte("\x89PNG\r\n\x1a\n"), hugePNGHeader)},
 		{"250 megapixels", hugeTIFF},
 		{"250 megapixels", []byte("P5 2000000000 2000000000 255\n")},
 		{"250 megapixels", numpy[uint8]("|u1", "False", "(4294967296, 4294967296)")},
@@ -281,7 +311,8 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		{"type c16", numpy[float64]("<c16", "False", "(1, 1)", 1, 2)},
 	} {
 		path := save(t, c.content)
-		if _, err := Read(path, 1); err == nil || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), c.cause) {
+		_, err := Read(path, 1)
+		if err == nil || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("want %q, got %v", c.cause, err)
 		}
 	}
@@ -289,12 +320,15 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 
 func TestFolderListsImagesSoundOrNot(t *testing.T) {
 	dir, image := t.TempDir(), encoded(".png", testimage.Photo(8, 8, 1), false)
-	for name, content := range map[string][]byte{"a.png": image, "bare": image, "broken.JPG": nil, "notes.txt": []byte("P1 meeting"), "._a.png": {0}} {
+	for name, content := range map[string][]byte{
+		"a.png": image, "bare": image, "broken.JPG": nil, "notes.txt": []byte("P1 meeting"), "._a.png": {0},
+	} {
 		os.WriteFile(filepath.Join(dir, name), content, 0o666)
 	}
 	os.Mkdir(filepath.Join(dir, "inner.png"), 0o777)
 	got, err := InFolder(dir)
-	if want := []string{filepath.Join(dir, "a.png"), filepath.Join(dir, "bare"), filepath.Join(dir, "broken.JPG")}; err != nil || !slices.Equal(got, want) {
+	want := []string{filepath.Join(dir, "a.png"), filepath.Join(dir, "bare"), filepath.Join(dir, "broken.JPG")}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

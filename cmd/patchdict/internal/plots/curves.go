@@ -1,4 +1,5 @@
-package chart
+// Package plots draws the plots of the commands compare, approx and recover.
+package plots
 
 import (
 	"image"
@@ -7,6 +8,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/patchdict/patchdict/internal/chart"
 )
 
 // Series is a named curve.
@@ -23,15 +26,16 @@ type Panel struct {
 
 // PSNR draws the error of an approximation against the number of atoms.
 func PSNR(panel Panel) image.Image {
-	p := newPlot("atoms a block, K", "PSNR (dB)")
-	p.Title.Text, p.Legend.Left, p.Legend.XOffs = caption(panel.Title, 60), true, 8
+	p := chart.NewPlot("atoms a block, K", "PSNR (dB)")
+	p.Title.Text = caption(panel.Title, 60)
+	p.Legend.Left, p.Legend.XOffs = true, 8
 	for i, series := range panel.Series {
-		curve := line(series.Points, i)
+		curve := chart.Line(series.Points, i)
 		p.Add(curve)
 		p.Legend.Add(series.Name, curve)
 	}
 	p.X.Min = 0
-	figure := NewFigure(5, 3.5, 200)
+	figure := chart.NewFigure(5, 3.5, 200)
 	p.Draw(figure.Grid(1, 1)[0])
 	return figure.Image()
 }
@@ -41,34 +45,37 @@ func PSNR(panel Panel) image.Image {
 func Recovery(panels []Panel) image.Image {
 	columns := min(len(panels), 3)
 	rows := (len(panels) + columns - 1) / columns
-	figure := NewFigure(3.2*float64(columns), 2.8*float64(rows), 200)
+	figure := chart.NewFigure(3.2*float64(columns), 2.8*float64(rows), 200)
 	cells := figure.Grid(rows, columns)
 	// Hollow markers of falling size stay apart where curves coincide.
 	shapes := []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}}
 	for at, panel := range panels {
-		p := newPlot("power p, for m = 10·n^p samples", "fraction recovered")
-		p.Title.Text, p.Legend.Left, p.Legend.XOffs = panel.Title, true, 6
+		p := chart.NewPlot("power p, for m = 10·n^p samples", "fraction recovered")
+		p.Title.Text = panel.Title
+		p.Legend.Left, p.Legend.XOffs = true, 6
 		for i, series := range panel.Series {
-			curve := line(series.Points, i)
+			curve := chart.Line(series.Points, i)
 			marks := &plotter.Scatter{XYs: series.Points, GlyphStyle: draw.GlyphStyle{
 				Color: curve.Color, Radius: 4.5 - 0.7*vg.Length(i%len(shapes)), Shape: shapes[i%len(shapes)],
 			}}
 			p.Add(curve, marks)
 			p.Legend.Add(series.Name, curve, marks)
 		}
-		p.X.Tick.Marker, p.Y.Min, p.Y.Max = dataTicks(panel.Series[0].Points), 0, 1
+		p.X.Tick.Marker = dataTicks(panel.Series[0].Points)
+		p.Y.Min, p.Y.Max = 0, 1
 		p.Draw(cells[at])
 	}
 	return figure.Image()
 }
 
+// dataTicks marks the points themselves, if they are few.
 func dataTicks(points plotter.XYs) plot.Ticker {
 	if len(points) > 8 {
-		return roundTicks{}
+		return chart.RoundTicks{}
 	}
 	var ticks plot.ConstantTicks
 	for _, point := range points {
-		ticks = append(ticks, plot.Tick{Value: point.X, Label: number(point.X)})
+		ticks = append(ticks, plot.Tick{Value: point.X, Label: chart.Number(point.X)})
 	}
 	return ticks
 }

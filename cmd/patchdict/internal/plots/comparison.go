@@ -1,4 +1,4 @@
-package chart
+package plots
 
 import (
 	"image"
@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/histogram"
 )
 
@@ -37,37 +38,42 @@ func Comparison(title string, columns []Column) image.Image {
 	bands := (len(columns) + 9) / 10
 	across := (len(columns) + bands - 1) / bands
 	width, height := max(across, 2)*columnWidth, headerHeight+bands*bandHeight
-	figure := NewFigure(float64(width)/comparisonDPI, float64(height)/comparisonDPI, comparisonDPI)
+	figure := chart.NewFigure(float64(width)/comparisonDPI, float64(height)/comparisonDPI, comparisonDPI)
 	point := func(x, y int) vg.Point {
 		return vg.Point{X: vg.Length(x), Y: vg.Length(height - y)}.Scale(vg.Inch / comparisonDPI)
 	}
 	write := func(size vg.Length, x, y int, text string) {
-		style := textStyle(size)
+		style := chart.TextStyle(size)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YTop
 		figure.FillText(style, point(x, y), text)
 	}
 	write(9, width/2, 8, title)
 	for i, column := range columns {
-		left, top := i%across*columnWidth+(width-across*columnWidth)/2, headerHeight+i/across*bandHeight
+		left := i%across*columnWidth + (width-across*columnWidth)/2
+		top := headerHeight + i/across*bandHeight
 		write(10, left+columnWidth/2, top, caption(column.Name, 30))
 		write(8, left+columnWidth/2, top+27, column.Figures)
 		top += titleHeight
-		mosaic := column.Mosaic // stays crisp, unless it is too large
+		mosaic := column.Mosaic // It stays crisp, unless it is too large.
 		if mosaic.Bounds().Dx() > PictureSide+8 {
 			mosaic = fit(mosaic)
 		}
 		for _, picture := range []image.Image{fit(column.Photo), mosaic} {
-			figure.paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2))
+			figure.Paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2))
 			top += PictureSide + 10
 		}
-		whole, zoom := Whole(column.Histograms), Zoom(column.Histograms)
+		whole, zoom := chart.Whole(column.Histograms), chart.Zoom(column.Histograms)
 		if i%across == 0 {
-			Explain(zoom)
+			chart.Explain(zoom)
 			zoom.Legend.TextStyle.Font.Size, zoom.Legend.ThumbnailWidth = 6, 9
 		}
 		whole.X.Label.Text = ""
-		whole.Draw(draw.Canvas{Canvas: figure.raster, Rectangle: vg.Rectangle{Min: point(left+6, top+plotHeight-14), Max: point(left+columnWidth-12, top)}})
-		zoom.Draw(draw.Canvas{Canvas: figure.raster, Rectangle: vg.Rectangle{Min: point(left+6, top+2*plotHeight), Max: point(left+columnWidth-12, top+plotHeight)}})
+		area := func(top, bottom int) draw.Canvas {
+			corners := vg.Rectangle{Min: point(left+6, bottom), Max: point(left+columnWidth-12, top)}
+			return draw.Canvas{Canvas: figure.Canvas, Rectangle: corners}
+		}
+		whole.Draw(area(top, top+plotHeight-14))
+		zoom.Draw(area(top+plotHeight, top+2*plotHeight))
 	}
 	return figure.Image()
 }

@@ -1,0 +1,30 @@
+package job
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/learn"
+)
+
+func TestTheDefaultJobIsValidAndRecordsItself(t *testing.T) {
+	want := dict.Settings{
+		Method: "sphere", Solver: "momentum", Prune: "span", Seed: 1, Size: 512, Stride: 8, MaxPatches: 16384,
+	}
+	if err := Default().Validate(nil); err != nil || Default().Record() != want {
+		t.Errorf("got %+v, %v", Default().Record(), err)
+	}
+}
+
+func TestAStatedSettingMustTakePart(t *testing.T) {
+	j := Default()
+	j.Method = learn.Joint
+	if err := j.Validate(nil); err != nil {
+		t.Error(err)
+	}
+	err := j.Validate(func(s Setting) bool { return s == Solver })
+	if err == nil || !strings.Contains(err.Error(), "--solver does not apply to --method joint") {
+		t.Errorf("got %v", err)
+	}
+}

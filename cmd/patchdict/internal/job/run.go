@@ -1,0 +1,62 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// Outcome is what a run learned, before it is measured or stored.
+type Outcome struct {
+	// Name stands for the inputs: "a.png", or "a.png and 3 more".
+	Name string
+	// Images is the number of pictures that were learned from.
+	Images int
+	Blocks *photo.Blocks
+	Fit    *learn.Result
+	// Seconds is the time from the blocks to the dictionary.
+	Seconds float64
+}
+
+// Warnings returns those of drawing the blocks, and then those of learning.
+func (o *Outcome) Warnings() []fmt.Stringer { return slices.Concat(o.Blocks.Warnings, o.Fit.Causes) }
+
+// Run learns one dictionary from the named pictures.
+func (j Job) Run(ctx context.Context, names []string, progress parallel.Progress) (*Outcome, error) {
+	const fitInImages = 5 // Learning takes about as long as reading this many pictures.
+	reading := float64(len(names)-1) / float64(len(names)-1+fitInImages)
+	o := &Outcome{Name: names[0], Images: len(names)}
+	if len(names) > 1 {
+		o.Name = fmt.Sprintf("%s and %d more", names[0], len(names)-1)
+	}
+
+	sources, err := input.Sources(names...)
+	if err != nil {
+		return nil, err
+	}
+	drawing := j.drawSettings()
+	drawing.Progress = progress.Part(0, reading)
+	o.Blocks, err = photo.Draw(ctx, drawing, sources...)
+	if err != nil {
+		return nil, err
+	}
+
+	fitting := j.fitSettings()
+	fitting.Progress = progress.Part(reading, 1)
+	start := time.Now()
+	o.Fit, err = learn.Fit(ctx, o.Blocks.Y, fitting)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", o.Name, err)
+	}
+	o.Seconds = time.Since(start).Seconds()
+
+	j.Grid = o.Blocks.Grid // The stride may have been lowered.
+	o.Fit.Dictionary.Settings = j.Record()
+	return o, nil
+}

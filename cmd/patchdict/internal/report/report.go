@@ -1,0 +1,88 @@
+// Package report writes report.html, for one result and for a comparison. Each
+// page is one file that loads nothing: its style, script, data and pictures are
+// inside it.
+package report
+
+import (
+	"bytes"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"image"
+	"image/jpeg"
+	"io"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/render"
+)
+
+//go:embed assets
+var assets embed.FS
+
+func asset(name string) string {
+	text, err := assets.ReadFile("assets/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
+// write fills in the page called name with its content.
+func write[Content any](w io.Writer, name string, content Content) error {
+	page, err := template.New("layout.html").Funcs(template.FuncMap{
+		"style":  func() template.CSS { return template.CSS(asset("style.css")) },
+		"script": func() template.JS { return template.JS(asset("shared.js") + asset(name+".js")) },
+		"figure": figure,
+	}).ParseFS(assets, "assets/layout.html", "assets/"+name+".html")
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, content)
+}
+
+// figure writes a number that may not apply.
+func figure(decimals int, v *float64) string {
+	if v == nil {
+		return "–"
+	}
+	return fmt.Sprintf("%.*f", decimals, *v)
+}
+
+// dataURL returns img as a PNG if it must stay exact, else as a JPEG.
+func dataURL(img image.Image, exact bool) (url template.URL, err error) {
+	var file bytes.Buffer
+	kind := "jpeg"
+	if exact {
+		kind, err = "png", imagefile.EncodePNG(&file, img)
+	} else {
+		err = jpeg.Encode(&file, img, &jpeg.Options{Quality: 80})
+	}
+	return template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err
+}
+
+// sprite is a mosaic without gaps at one pixel a sample, which the page cuts up.
+type sprite struct {
+	URL     template.URL `json:"url"`
+	Side    int          `json:"side"`
+	Columns int          `json:"columns"`
+	Count   int          `json:"count"`
+}
+
+// exactSamples is the size up to which a sprite is stored without loss.
+const exactSamples = 1 << 18
+
+func newSprite(atoms mat.Matrix) (s sprite, err error) {
+	n, count := atoms.Dims()
+	shape, _ := patches.ShapeOf(n)
+	s = sprite{Side: shape.Side, Columns: int(math.Ceil(math.Sqrt(float64(count)))), Count: count}
+	mosaic, err := render.Mosaic(atoms, render.Layout{Scale: 1, Gap: -1, Columns: s.Columns})
+	if err == nil {
+		s.URL, err = dataURL(mosaic, n*count <= exactSamples)
+	}
+	return s, err
+}

@@ -1,0 +1,136 @@
+package result
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/learn/sphere"
+	"github.com/patchdict/patchdict/measure"
+)
+
+// formatVersion is that of the folder and its summary.
+const formatVersion = 1
+
+// Summary is summary.json. docs/formats.md defines its fields. A figure that
+// does not apply is nil.
+type Summary struct {
+	Version int    `json:"version"`
+	Image   string `json:"image"`
+	Images  int    `json:"images"`
+	Method  string `json:"method"`
+	Figures
+	Stops    *Stops   `json:"stops"`
+	Warnings []string `json:"warnings"`
+	Command  string   `json:"command"`
+}
+
+// Figures are the numbers of a Summary, and in this order the columns of
+// compare.csv. A new one goes at the end.
+type Figures struct {
+	Sparsity           float64  `json:"sparsity"`
+	SparsitySE         float64  `json:"sparsity_se"`
+	SparsityDCT        float64  `json:"sparsity_dct"`
+	SparsityWhitened   *float64 `json:"sparsity_whitened"`
+	SparsityNoise      float64  `json:"sparsity_noise"`
+	SparsityHeldOut    *float64 `json:"sparsity_heldout"`
+	SparsityHeldOutDCT *float64 `json:"sparsity_heldout_dct"`
+	HeldOutGapSE       *float64 `json:"heldout_gap_se"`
+	L1                 float64  `json:"l1"`
+	Condition          float64  `json:"condition"`
+	Coherence          float64  `json:"coherence"`
+	Dimension          int      `json:"dimension"`
+	Rank               int      `json:"rank"`
+	Patches            int      `json:"patches"`
+	ZeroPatches        int      `json:"zero_patches"`
+	Starts             *int     `json:"starts"`
+	Distinct           *int     `json:"distinct"`
+	MeanObjective      *float64 `json:"mean_objective"`
+	BestObjective      *float64 `json:"best_objective"`
+	Seconds            float64  `json:"seconds"`
+}
+
+// Stops counts the solves of all rounds by why they ended.
+type Stops struct {
+	Converged      int `json:"converged"`
+	Merged         int `json:"merged"`
+	Stalled        int `json:"stalled"`
+	IterationLimit int `json:"iteration_limit"`
+}
+
+// setSolves fills in what only the solver knows.
+func (s *Summary) setSolves(fit *learn.Result) {
+	round := fit.FirstRound
+	if round == nil {
+		return
+	}
+	s.Starts = &round.Starts
+	s.Distinct = new(len(round.Minima))
+	s.MeanObjective = &round.MeanObjective
+	s.BestObjective = &round.BestObjective
+	s.Stops = &Stops{
+		Converged:      fit.Stops[sphere.Converged],
+		Merged:         fit.Stops[sphere.Merged],
+		Stalled:        fit.Stops[sphere.Stalled],
+		IterationLimit: fit.Stops[sphere.IterationLimit],
+	}
+}
+
+// setMeasured fills in the figures of a basis.
+func (f *Figures) setMeasured(m measure.Figures) {
+	f.Sparsity = m.Sparsity.Mean
+	f.SparsitySE = m.Sparsity.StandardError
+	f.ZeroPatches = m.Sparsity.Zero
+	f.SparsityDCT = m.DCT
+	f.SparsityWhitened = unlessZero(m.Whitened)
+	f.SparsityNoise = m.Noise
+	f.L1 = m.L1
+	f.Condition = m.Condition
+	f.Coherence = m.Coherence
+	f.Dimension = m.Dimension
+	f.Rank = m.Atoms
+	if m.HeldOut != nil {
+		f.SparsityHeldOut = &m.HeldOut.Sparsity
+		f.SparsityHeldOutDCT = unlessZero(m.HeldOut.DCT)
+		f.HeldOutGapSE = &m.HeldOut.GapError
+	}
+}
+
+// unlessZero returns nil for the 0 with which package measure marks a figure
+// that does not apply.
+func unlessZero(figure float64) *float64 {
+	if figure == 0 {
+		return nil
+	}
+	return &figure
+}
+
+// WriteJSON writes a document as all of patchdict's JSON is written.
+func WriteJSON[Document any](w io.Writer, document Document) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}
+
+func readSummary(path string) (s Summary, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return s, err
+	}
+	err = json.Unmarshal(text, &s)
+	switch {
+	case s.Version > formatVersion:
+		err = fmt.Errorf("it has format version %d, newer than the %d that this patchdict reads", s.Version,
+			formatVersion)
+	case err == nil && (s.Version < 1 || s.Patches < 1):
+		err = errors.New("it is not a summary of patchdict learn")
+	}
+	if err != nil {
+		return Summary{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}

@@ -1,0 +1,42 @@
+// Package wording puts the libraries' warnings in the words of the command.
+package wording
+
+import (
+	"fmt"
+
+	"github.com/patchdict/patchdict/internal/warning"
+)
+
+// Facts returns each warning as a sentence that names no flag. The result is
+// never nil, so that it is a list in JSON.
+func Facts(warnings []fmt.Stringer) []string {
+	sentences := []string{}
+	for _, w := range warnings {
+		sentences = append(sentences, w.String())
+	}
+	return sentences
+}
+
+// WithRemedies is [Facts] for a command that has the flags of learn. It adds
+// what those flags can do about each warning.
+func WithRemedies(warnings []fmt.Stringer) []string {
+	sentences := Facts(warnings)
+	for i, w := range warnings {
+		if advice := remedy(w); advice != "" {
+			sentences[i] += "; " + advice
+		}
+	}
+	return sentences
+}
+
+func remedy(w fmt.Stringer) string {
+	switch w.(type) {
+	case warning.Scaled, warning.SomeScaled:
+		return "--size 0 keeps every pixel"
+	case warning.Sampled:
+		return "--max-patches changes that"
+	case warning.OnJPEGGrid:
+		return "--offset 4 avoids that"
+	}
+	return ""
+}

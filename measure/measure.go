@@ -1,0 +1,147 @@
+// Package measure says how sparse a basis makes blocks, beside the yardsticks
+// that give the figure its meaning.
+//
+// The figure is ℓ1/ℓ2: the mean of ‖x‖₁/‖x‖₂ over the blocks' coefficients x.
+// Lower is sparser. A basis fits its own blocks a little too well, so the
+// verdict goes by blocks that were held out.
+package measure
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// Figures describe a basis A, with its whitening P, on blocks Y.
+type Figures struct {
+	// Sparsity is that of the coefficients A⁻¹PY.
+	Sparsity dict.Sparsity
+	// DCT is ℓ1/ℓ2 of the DCT of the whitened blocks PY. It is 0 if the blocks
+	// are no patches.
+	DCT float64
+	// Whitened is ℓ1/ℓ2 of PY itself. It is 0 if P is the identity.
+	Whitened float64
+	// Noise is ℓ1/ℓ2 of Gaussian noise in as many dimensions.
+	Noise float64
+	// HeldOut is nil unless at least two blocks were held out.
+	HeldOut *HeldOut
+	// L1 is the mean of |AᵀPY|, which the solvers minimise.
+	L1 float64
+	// Condition and Coherence are those of A.
+	Condition, Coherence float64
+	// Dimension is the number of samples in a block, and Atoms that of the atoms.
+	Dimension, Atoms int
+}
+
+// HeldOut holds the figures of blocks that the basis was not learned from.
+type HeldOut struct {
+	// Sparsity and DCT are as in [Figures].
+	Sparsity, DCT float64
+	// GapError is the standard error of the difference between the two.
+	GapError float64
+}
+
+// Basis measures d on the blocks y that it was learned from, and on heldOut,
+// which may be nil. If d was learned on centred blocks, both are centred first.
+func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
+	if d.Basis == nil || d.Whitening == nil {
+		return Figures{}, errors.New("measure: the dictionary has no basis and whitening")
+	}
+	if y == nil || y.IsEmpty() {
+		return Figures{}, errors.New("measure: there are no blocks")
+	}
+	n, r := d.Basis.Dims()
+	for _, blocks := range []*mat.Dense{y, heldOut} {
+		if blocks != nil && blocks.RawMatrix().Rows != n {
+			return Figures{}, fmt.Errorf("measure: the blocks have %d samples and the atoms %d",
+				blocks.RawMatrix().Rows, n)
+		}
+	}
+	y = asLearned(d, y)
+	white := kernel.Product(d.Whitening, y)
+	responses := kernel.Product(d.Basis.T(), white).RawMatrix().Data
+	f := Figures{
+		Sparsity:  dict.Measure(d.Encode(y)),
+		Noise:     dict.NoiseSparsity(codingAtoms(d)),
+		L1:        floats.Norm(responses, 1) / float64(len(responses)),
+		Condition: d.Condition(),
+		Coherence: d.Coherence(),
+		Dimension: n,
+		Atoms:     r,
+	}
+	if math.IsNaN(f.L1) || math.IsInf(f.L1, 0) {
+		return Figures{}, errors.New("measure: the blocks are not finite")
+	}
+	if !mat.Equal(d.Whitening, kernel.Identity[float64](n)) {
+		f.Whitened = dict.Measure(white).Mean
+	}
+	dct := whitenedDCT(d)
+	if dct != nil {
+		f.DCT = dict.Measure(kernel.Product(dct, y)).Mean
+	}
+	if heldOut != nil {
+		f.HeldOut = measureHeldOut(d, dct, asLearned(d, heldOut))
+	}
+	return f, nil
+}
+
+// asLearned returns y centred if d was learned so.
+func asLearned(d *dict.Dictionary, y *mat.Dense) *mat.Dense {
+	if d.Settings.Center {
+		return patches.Center(y)
+	}
+	return y
+}
+
+// codingAtoms leaves out the flat atom of a centred dictionary, which no
+// centred block uses.
+func codingAtoms(d *dict.Dictionary) int {
+	if d.Settings.Center {
+		return max(d.Len()-1, 1)
+	}
+	return d.Len()
+}
+
+// whitenedDCT returns the filters that whiten as d does and then take the DCT,
+// or nil where the DCT is no yardstick.
+func whitenedDCT(d *dict.Dictionary) *mat.Dense {
+	shape, ok := d.Shape()
+	if !ok {
+		return nil
+	}
+	return kernel.Product(dict.DCT(shape).Filters, d.Whitening)
+}
+
+// measureHeldOut compares d with the filters dct, which may be nil, block by
+// block. It leaves out the blocks that are zero to either.
+func measureHeldOut(d *dict.Dictionary, dct, y *mat.Dense) *HeldOut {
+	learnedRatios := dict.Ratios(d.Encode(y))
+	dctRatios := make([]float64, len(learnedRatios))
+	if dct != nil {
+		dctRatios = dict.Ratios(kernel.Product(dct, y))
+	}
+	var learned, fixed, gaps []float64
+	for j, ratio := range learnedRatios {
+		if ratio > 0 && (dct == nil || dctRatios[j] > 0) {
+			learned = append(learned, ratio)
+			fixed = append(fixed, dctRatios[j])
+			gaps = append(gaps, ratio-dctRatios[j])
+		}
+	}
+	if len(gaps) < 2 {
+		return nil
+	}
+	return &HeldOut{
+		Sparsity: stat.Mean(learned, nil),
+		DCT:      stat.Mean(fixed, nil),
+		GapError: math.Sqrt(max(stat.Variance(gaps, nil), 0) / float64(len(gaps))),
+	}
+}

@@ -1,0 +1,61 @@
+package measure
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+)
+
+// pixelBasis is the identity on 2×2 blocks. A single pixel scores 1 in it and a
+// flat block 2, while their DCTs score 2 and 1 and that of a pair of pixels √2.
+func pixelBasis() *dict.Dictionary {
+	return dict.Orthonormal(mat.DenseCopyOf(mat.NewDiagDense(4, []float64{1, 1, 1, 1})))
+}
+
+func columns(blocks ...float64) *mat.Dense {
+	return mat.DenseCopyOf(mat.NewDense(len(blocks)/4, 4, blocks).T())
+}
+
+func TestFiguresOfBlocksThatCanBeScoredByHand(t *testing.T) {
+	y := columns(3, 0, 0, 0, 0, 0, 0, -5)
+	heldOut := columns(1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0)
+	f, err := Basis(pixelBasis(), y, heldOut)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, pair := range map[string][2]float64{
+		"sparsity":     {f.Sparsity.Mean, 1},
+		"DCT":          {f.DCT, 2},
+		"l1":           {f.L1, 1},
+		"held out":     {f.HeldOut.Sparsity, (2 + math.Sqrt2) / 2},
+		"held-out DCT": {f.HeldOut.DCT, (1 + math.Sqrt2) / 2},
+		"gap's error":  {f.HeldOut.GapError, 0.5}, // The gaps are 1 and 0.
+	} {
+		if math.Abs(pair[0]-pair[1]) > 1e-12 {
+			t.Errorf("%s: got %v, want %v", name, pair[0], pair[1])
+		}
+	}
+}
+
+func TestSignalsAreHeldAgainstNoDCT(t *testing.T) {
+	d, y := pixelBasis(), columns(3, 0, 0, 0, 0, 0, 0, -5)
+	d.Form = dict.SignalForm()
+	if f, err := Basis(d, y, y); err != nil || f.DCT != 0 || *f.HeldOut != (HeldOut{Sparsity: 1}) {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
+func TestBasisRefusesWhatDoesNotFit(t *testing.T) {
+	good := columns(1, 2, 3, 4)
+	for _, y := range []*mat.Dense{nil, {}, mat.NewDense(3, 1, nil), columns(1, 2, 3, math.NaN())} {
+		if _, err := Basis(pixelBasis(), y, nil); err == nil {
+			t.Errorf("accepted %v", y)
+		}
+	}
+	if _, err := Basis(&dict.Dictionary{Atoms: good}, good, nil); err == nil {
+		t.Error("accepted atoms without a basis")
+	}
+}

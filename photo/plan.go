@@ -1,0 +1,157 @@
+package photo
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/ram"
+	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/patches"
+)
+
+const (
+	// blocksPerDimension times n is the number of blocks below which the stride is lowered.
+	blocksPerDimension = 10
+	// jpegBlock is the side of the blocks in which a JPEG is compressed.
+	jpegBlock = 8
+)
+
+// plan says how many blocks to take of each picture, and where.
+type plan struct {
+	headers []header
+	// grid has the side and the stride that are used, neither of them 0.
+	grid patches.Grid
+	// heldOutGrid equals grid if no block can be held out.
+	heldOutGrid patches.Grid
+	// limit is the longest that a shorter side may be, or 0 for any length.
+	limit int
+	seed  uint64
+	// quotas holds the number of blocks to draw from each picture.
+	quotas   []int
+	warnings []fmt.Stringer
+}
+
+func newPlan(settings Settings, sources []Source) (*plan, error) {
+	if settings.MaxPatches < 0 {
+		return nil, fmt.Errorf("photo: cannot draw %d blocks", settings.MaxPatches)
+	}
+	p := &plan{grid: settings.Grid, limit: max(cmp.Or(settings.Size, DefaultSize), 0), seed: settings.Seed}
+	if p.grid.Side == 0 {
+		p.grid.Shape, _ = patches.ShapeOf(p.grid.Len()) // This fills in the default side.
+	}
+	p.grid.Stride = cmp.Or(p.grid.Stride, p.grid.Side)
+	for _, source := range sources {
+		h, err := source.open()
+		if err != nil {
+			return nil, err
+		}
+		if _, _, err := p.grid.Dims(p.scaledSize(h)); err != nil {
+			return nil, fmt.Errorf("%s: %w", h.name, err)
+		}
+		p.headers = append(p.headers, h)
+	}
+	p.warnOfScaling()
+
+	budget := cmp.Or(settings.MaxPatches, DefaultMaxPatches)
+	p.lowerStride(min(blocksPerDimension*p.grid.Len(), budget))
+	if total := sum(p.counts()); total > budget {
+		p.warn(warning.Sampled{Drawn: budget, Total: total})
+	}
+	if p.onJPEGGrid(p.grid) {
+		p.warn(warning.OnJPEGGrid{})
+	}
+	p.placeHeldOutGrid()
+	p.quotas = share(p.counts(), budget, p.seed)
+
+	const bytesPerSample = 6 * 8 // Learning and measuring hold up to six copies of Y in float64.
+	drawn := sum(p.quotas)
+	bytes := bytesPerSample * float64(p.grid.Len()) * float64(drawn)
+	return p, ram.Check(fmt.Sprintf("learning from %d blocks", drawn), bytes)
+}
+
+func (p *plan) warn(w fmt.Stringer) { p.warnings = append(p.warnings, w) }
+
+func (p *plan) scaledSize(h header) image.Point { return raster.Shrunk(h.size, p.limit) }
+
+// counts returns how many blocks each picture has on the grid.
+func (p *plan) counts() []int {
+	counts := make([]int, len(p.headers))
+	for i, h := range p.headers {
+		across, down, _ := p.grid.Dims(p.scaledSize(h))
+		counts[i] = across * down
+	}
+	return counts
+}
+
+func sum(counts []int) (total int) {
+	for _, count := range counts {
+		total += count
+	}
+	return total
+}
+
+// lowerStride makes the blocks overlap until there are as many as wanted.
+func (p *plan) lowerStride(wanted int) {
+	asked, before := p.grid.Stride, sum(p.counts())
+	for p.grid.Stride > 1 && sum(p.counts()) < wanted {
+		p.grid.Stride = min(p.grid.Stride-1, p.grid.Side)
+	}
+	after := sum(p.counts())
+	if p.grid.Stride != asked {
+		p.warn(warning.StrideLowered{From: asked, To: p.grid.Stride, Before: before, After: after, Wanted: wanted})
+	}
+	if after < wanted {
+		p.warn(warning.FewBlocks{Count: after, Wanted: wanted})
+	}
+}
+
+// share divides budget equally among pictures that have the given numbers of
+// blocks. What a small one cannot use goes to the rest.
+func share(counts []int, budget int, seed uint64) []int {
+	order := random.New(seed, random.Quotas).Perm(len(counts)) // The last get the odd blocks.
+	slices.SortStableFunc(order, func(i, j int) int {
+		return cmp.Compare(min(counts[i], budget), min(counts[j], budget))
+	})
+	quotas := make([]int, len(counts))
+	for done, i := range order {
+		quotas[i] = min(counts[i], budget/(len(counts)-done))
+		budget -= quotas[i]
+	}
+	return quotas
+}
+
+func (p *plan) warnOfScaling() {
+	scaled := 0
+	for _, h := range p.headers {
+		if p.scaledSize(h) != h.size {
+			scaled++
+		}
+	}
+	switch first := p.headers[0]; {
+	case scaled > 0 && len(p.headers) == 1:
+		p.warn(warning.Scaled{From: first.size, To: p.scaledSize(first)})
+	case scaled > 0:
+		p.warn(warning.SomeScaled{Count: scaled, Total: len(p.headers), Side: p.limit})
+	}
+}
+
+// onJPEGGrid reports whether all blocks of grid begin where those of a JPEG do.
+func (p *plan) onJPEGGrid(grid patches.Grid) bool {
+	unscaledJPEG := func(h header) bool { return h.jpeg && p.scaledSize(h) == h.size }
+	return grid.Offset%jpegBlock == 0 && grid.Stride%jpegBlock == 0 && slices.ContainsFunc(p.headers, unscaledJPEG)
+}
+
+// placeHeldOutGrid puts it halfway between the learned blocks. If that is a
+// JPEG's own grid, where the DCT has an unfair lead, it goes a quarter of the way.
+func (p *plan) placeHeldOutGrid() {
+	half := min(p.grid.Stride, p.grid.Side) / 2
+	p.heldOutGrid = p.grid
+	p.heldOutGrid.Offset += half
+	if p.onJPEGGrid(p.heldOutGrid) && !p.onJPEGGrid(p.grid) {
+		p.heldOutGrid.Offset -= half / 2
+	}
+}

@@ -60,12 +60,14 @@ func combinePortable(out Group, alpha *Scalars, a Group, beta *Scalars, b Group)
 
 // tanhPortable replaces each entry of z by the rational function that terms describes.
 func tanhPortable(z Group, terms *tanhTerms) {
-	p, q := &terms.numerator, &terms.denominator
 	for i, x := range z {
 		x = min(max(x*terms.scale, terms.low), terms.high)
 		square := x * x
-		numerator := (((p[0]*square+p[1])*square+p[2])*square+p[3])*square + p[4]
-		denominator := (((q[0]*square+q[1])*square+q[2])*square+q[3])*square + q[4]
-		z[i] = x * numerator / denominator
+		z[i] = x * quartic(&terms.numerator, square) / quartic(&terms.denominator, square)
 	}
+}
+
+// quartic returns the polynomial with the coefficients c, the highest power first, at x.
+func quartic(c *[5]float32, x float32) float32 {
+	return (((c[0]*x+c[1])*x+c[2])*x+c[3])*x + c[4]
 }

@@ -58,6 +58,8 @@ type Settings struct {
 	Stride     int     `json:"stride"`
 	Offset     int     `json:"offset"`
 	MaxPatches int     `json:"max_patches"`
+	Atoms      int     `json:"atoms,omitempty"`
+	Refined    bool    `json:"refined,omitempty"`
 }
 
 // New returns the dictionary of a basis, given P and its inverse. It keeps

@@ -22,10 +22,18 @@ func zeroMeanFrame(n int) *mat.Dense {
 	return mat.DenseCopyOf(span.Complement().T())
 }
 
-func withFlatAtom(basis *mat.Dense) *mat.Dense {
-	var out mat.Dense
-	out.Augment(basis, flatAtom(basis.RawMatrix().Rows))
-	return &out
+// addFlatAtom returns basis with the flat atom as its last column, and gives
+// f.Solved the same.
+func (f *fit) addFlatAtom(basis *mat.Dense) *mat.Dense {
+	extended := func(columns *mat.Dense) *mat.Dense {
+		var out mat.Dense
+		out.Augment(columns, flatAtom(columns.RawMatrix().Rows))
+		return &out
+	}
+	if f.Solved != nil {
+		f.Solved = extended(f.Solved)
+	}
+	return extended(basis)
 }
 
 // passMeans extends the whitening of the centred blocks to the flat direction,

@@ -9,7 +9,6 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
 	"github.com/patchdict/patchdict/internal/orthogonal"
-	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/random"
 )
 
@@ -32,7 +31,7 @@ func (f *fit) joint(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.De
 	dimension := float64(max(blocks.Cols, leastDimension))
 	stream := minibatch.New(blocks, random.New(f.Seed, random.Joint))
 	descent := orthogonal.NewDescent(kernel.Identity[float32](blocks.Cols))
-	tick := parallel.Progress(f.Progress).Counter(iterations + polishSteps)
+	tick := f.solving.Counter(iterations + polishSteps)
 	for k := range iterations + polishSteps {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -3,8 +3,9 @@
 // Given Y, n×m with one block a column, [Fit] whitens it to Ȳ = PY and looks for
 // unit vectors q that minimise the mean of |qᵀȳ|. It returns as many as Y has
 // rank, as the columns of a basis A: sparsest first, each with its largest
-// entry positive. It runs on GOMAXPROCS cores, and for one seed gives the same
-// result on any number of them.
+// entry positive. [Settings.Pool] adds a stage that refines them on many more
+// blocks. Fit runs on GOMAXPROCS cores, and for one seed gives the same result
+// on any number of them.
 package learn
 
 import (
@@ -15,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
@@ -30,6 +32,9 @@ type Result struct {
 	Warnings []string
 	// Causes holds each of Warnings as the value that it was worded from.
 	Causes []fmt.Stringer
+	// Solved is the basis before refinement: column k is the atom that became
+	// column k of the dictionary's. It is nil without Settings.Pool.
+	Solved *mat.Dense
 }
 
 // Round describes solves on the same data from many starts.
@@ -62,7 +67,18 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	if _, ok := settings.Form.Shape(n); !ok && settings.Form != (dict.Form{}) && settings.Form != dict.SignalForm() {
 		return nil, fmt.Errorf("learn: blocks of %d samples do not fit the patch that Form gives", n)
 	}
-	f := &fit{Settings: settings}
+	if settings.Atoms > n {
+		return nil, fmt.Errorf("learn: a basis of blocks of %d samples cannot have %d atoms", n, settings.Atoms)
+	}
+	f := &fit{Settings: settings, solving: settings.Progress}
+	if f.Pool != nil {
+		if rows, cols := f.Pool.Dims(); rows != n || cols == 0 {
+			return nil, fmt.Errorf("learn: the pool has %d blocks of %d samples, and those of Y have %d", cols, rows, n)
+		}
+		const solvingShare = 0.7 // This is roughly its share of the time.
+		f.solving = parallel.Progress(f.Progress).Part(0, solvingShare)
+		f.refining = parallel.Progress(f.Progress).Part(solvingShare, 1)
+	}
 	find := f.whitened
 	if f.Method == Orthonormal {
 		find = f.orthonormal
@@ -84,6 +100,8 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 type fit struct {
 	Settings
 	Result
+	// solving and refining are the two parts of Progress.
+	solving, refining parallel.Progress
 }
 
 func (f *fit) warn(cause fmt.Stringer) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
@@ -15,17 +16,17 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
 	"github.com/patchdict/patchdict/internal/orthogonal"
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/patches"
 )
+
+// The soft threshold falls between these multiples of the mean |DCT coefficient|.
+const firstThreshold, lastThreshold = 8, 0.5
 
 // orthonormal keeps the DCT's flat atom and rotates its others, under a soft
 // threshold that falls. Subgradient steps would diverge on unwhitened blocks.
 func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
-	const (
-		defaultIterations             = 300
-		firstThreshold, lastThreshold = 8, 0.5 // These are multiples of the mean |DCT coefficient|.
-	)
+	const defaultIterations = 300
 	n, m := y.Dims()
 	shape, ok := f.Form.Shape(n)
 	if !ok || n == 1 {
@@ -45,7 +46,7 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 
 	iterations := cmp.Or(f.Iterations, defaultIterations)
 	rotation := newRotation(n - 1)
-	tick := parallel.Progress(f.Progress).Counter(iterations)
+	tick := f.solving.Counter(iterations)
 	for k := range iterations {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -53,8 +54,43 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 		rotation.alternate(blocks, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, iterations)))
 		tick()
 	}
-	basis := arrange(orthogonal.Exact(rotation.a.Transposed()), blocks, frame)
-	return dict.Orthonormal(withFlatAtom(basis)), nil
+	solved := orthogonal.Exact(rotation.a.Transposed())
+	var refined *mat.Dense
+	if f.Pool != nil {
+		var toSolver mat.Dense
+		toSolver.Scale(1/mean, frame)
+		if err := f.refineRotation(ctx, rotation, &toSolver); err != nil {
+			return nil, err
+		}
+		refined = orthogonal.Exact(rotation.a.Transposed())
+	}
+	return dict.Orthonormal(f.addFlatAtom(f.arrange(solved, refined, blocks, frame))), nil
+}
+
+// refineRotation is [fit.refine] for blocks that are not whitened. It goes on
+// alternating, on a new batch of the pool at each step.
+func (f *fit) refineRotation(ctx context.Context, r rotation, toSolver *mat.Dense) error {
+	const batchPerDimension, leastBatch = 64, 1024
+	pool, err := transformed(ctx, f.Pool, toSolver)
+	if err != nil {
+		return err
+	}
+	if sum := blas32.Asum(blas32.Vector{N: len(pool.Data), Inc: 1, Data: pool.Data}); !(sum <= math.MaxFloat32) {
+		return errors.New("learn: the blocks of the pool are not finite")
+	}
+	batch := kernel.New[float32](max(leastBatch, batchPerDimension*pool.Cols), pool.Cols)
+	equalWeights := slices.Repeat([]float64{1}, pool.Rows)
+	draws := drawRows(equalWeights, refineSteps*batch.Rows, random.New(f.Seed, random.Refinement))
+	tick := f.refining.Counter(refineSteps)
+	for k := range refineSteps {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		gatherRows(batch, pool, draws[k*batch.Rows:])
+		r.alternate(batch, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, refineSteps)))
+		tick()
+	}
+	return nil
 }
 
 // rotation is an orthogonal matrix, with the buffers to adapt it.

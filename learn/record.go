@@ -16,6 +16,8 @@ func (s Settings) Record() dict.Settings {
 		Iterations: s.Iterations,
 		Seed:       s.Seed,
 		Center:     s.Center,
+		Atoms:      s.Atoms,
+		Refined:    s.Pool != nil,
 	}
 	if s.Method == Sphere {
 		record.Prune = s.Prune.String()

@@ -85,7 +85,7 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 			}
 		}
 	}
-	parallel.Progress(f.Progress).Report(1)
+	f.solving.Report(1)
 	return kept.rows, nil
 }
 
@@ -95,7 +95,7 @@ func (f *fit) planRound(missing, r int) (starts int, progress parallel.Progress)
 	const laterRounds = 0.2 // This is their share of Sphere's time.
 	workLeft := func(missing int) float64 { return float64(missing*missing) / float64(r*r) }
 	before, after := workLeft(missing), workLeft(missing-1)
-	progress = f.Progress
+	progress = f.solving
 	switch {
 	case f.Method == Deflate:
 		return cmp.Or(f.Starts, deflateStarts), progress.Part(1-before, 1-after)

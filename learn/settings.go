@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
@@ -32,6 +34,15 @@ type Settings struct {
 	Progress func(done float64)
 	// Form says whether the blocks are patches, and the dictionary stores it.
 	Form dict.Form
+	// Atoms, if it is below the blocks' rank, keeps the basis to their strongest
+	// principal directions. The flat atom of Center counts as one. 0 means as many
+	// atoms as the rank. It does not apply to Orthonormal.
+	Atoms int
+	// Pool, if not nil, holds many more blocks, one a column, such as those of the
+	// same photo at every shift. A last stage then refines all atoms together on
+	// them, which makes the basis orthogonal, and sparser on blocks that it has
+	// not seen. The whitening stays that of Y. It does not apply to PrunePaper.
+	Pool mat.Matrix
 }
 
 // Method is a way to find the basis.
@@ -81,6 +92,12 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("learn: there is no method %d with pruning %d", int(s.Method), int(s.Prune))
 	case s.Starts < 0 || s.Iterations < 0:
 		return fmt.Errorf("learn: starts %d and iterations %d must not be negative", s.Starts, s.Iterations)
+	case s.Atoms < 0 || s.Atoms == 1 && s.Center:
+		return fmt.Errorf("learn: %d atoms leave none to learn", s.Atoms)
+	case s.Atoms > 0 && s.Method == Orthonormal:
+		return errors.New("learn: method orthonormal always learns a complete basis")
+	case s.Pool != nil && s.Prune == PrunePaper:
+		return errors.New("learn: refinement would undo the paper's pruning")
 	case s.Prune != PruneSpan && s.Method != Sphere:
 		return fmt.Errorf("learn: method %v does not prune", s.Method)
 	case !solves && (s.Solver != nil || s.Starts != 0):

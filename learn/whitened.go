@@ -33,22 +33,35 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 	if err != nil {
 		return nil, err
 	}
-	if rank := white.Rank() + flatAtoms; rank < n {
-		f.warn(warning.LowRank{Rank: rank, Dimension: n})
+	frame := solverFrame(white, f.Center)
+	wanted := cmp.Or(f.Atoms, n)
+	switch rank := white.Rank() + flatAtoms; {
+	case rank < wanted:
+		f.warn(warning.LowRank{Rank: rank, Dimension: wanted})
+	case rank > wanted:
+		white = strongest(white, wanted-flatAtoms)
+		frame = localFrame(white.Range)
 	}
 
-	frame := solverFrame(white, f.Center)
-	blocks := solverBlocks(kernel.Product(data.T(), kernel.Product(white.P, frame)))
+	toSolver := kernel.Product(white.P, frame)
+	blocks := solverBlocks(kernel.Product(data.T(), toSolver))
 	find := f.rounds
 	if f.Method == Joint {
 		find = f.joint
 	}
-	atoms, err := find(ctx, blocks)
+	solved, err := find(ctx, blocks)
 	if err != nil {
 		return nil, err
 	}
+	var refined *mat.Dense
+	if f.Pool != nil {
+		refined, err = f.refine(ctx, solved, toSolver)
+		if err != nil {
+			return nil, err
+		}
+	}
 
-	basis := arrange(atoms, blocks, frame)
+	basis := f.arrange(solved, refined, blocks, frame)
 	if f.FirstRound != nil {
 		for i := range f.FirstRound.Minima {
 			minimum := &f.FirstRound.Minima[i]
@@ -56,7 +69,7 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 		}
 	}
 	if f.Center {
-		basis = withFlatAtom(basis)
+		basis = f.addFlatAtom(basis)
 		passMeans(white, y)
 	}
 	return dict.New(basis, white.P, white.Inverse)
@@ -79,19 +92,46 @@ func solverFrame(white *precond.Whitening, centred bool) *mat.Dense {
 // multiple of 2⁻¹². The solves are chaotic, and without the rounding the last
 // bits in which two gains of one picture differ would lead to other minima.
 func solverBlocks(white *mat.Dense) kernel.Matrix[float32] {
-	const shift = 3 << 39 // Beside this number, a float64 has no bits below 2⁻¹².
 	blocks := kernel.New[float32](white.Dims())
-	for i, v := range white.RawMatrix().Data {
-		blocks.Data[i] = float32(v + shift - shift)
-	}
+	roundForSolver(blocks.Data, white.RawMatrix().Data)
 	return blocks
 }
 
-// arrange returns the basis whose columns are frame times the rows of atoms,
-// with those first that are sparsest on blocks.
-func arrange(atoms *mat.Dense, blocks kernel.Matrix[float32], frame *mat.Dense) *mat.Dense {
+func roundForSolver(to []float32, from []float64) {
+	const shift = 3 << 39 // Beside this number, a float64 has no bits below 2⁻¹².
+	for i, v := range from {
+		to[i] = float32(v + shift - shift)
+	}
+}
+
+// arrange returns the basis whose columns are frame times the atoms, with those
+// first that are sparsest on blocks. The atoms are the rows of refined, or of
+// solved if refined is nil. In the first case it also sets f.Solved.
+func (f *fit) arrange(solved, refined *mat.Dense, blocks kernel.Matrix[float32], frame *mat.Dense) *mat.Dense {
 	n, r := frame.Dims()
-	// The ℓ1 norm of an atom's responses is the atom times its subgradient.
+	atoms := solved
+	if refined != nil {
+		atoms = refined
+		f.Solved = mat.NewDense(n, r, nil)
+	}
+	basis := mat.NewDense(n, r, nil)
+	for column, k := range sparsestFirst(atoms, blocks) {
+		after := atom(frame, atoms.RawRowView(k))
+		basis.SetCol(column, after)
+		if refined != nil {
+			before := atom(frame, solved.RawRowView(k))
+			floats.Scale(math.Copysign(1, floats.Dot(before, after)), before)
+			f.Solved.SetCol(column, before)
+		}
+	}
+	return basis
+}
+
+// sparsestFirst returns the indices of the rows of atoms, by the ℓ1 norm of their
+// responses to blocks.
+func sparsestFirst(atoms *mat.Dense, blocks kernel.Matrix[float32]) []int {
+	r, _ := atoms.Dims()
+	// That norm is the atom times its subgradient.
 	subgradients := kernel.New[float32](r, r)
 	kernel.CorrelateAll(subgradients, blocks, kernel.Single(atoms.T()), kernel.Sign())
 	order := make([]int, r)
@@ -101,11 +141,7 @@ func arrange(atoms *mat.Dense, blocks kernel.Matrix[float32], frame *mat.Dense) 
 		norms[k] = floats.Dot(mat.Col(nil, k, subgradients), atoms.RawRowView(k))
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(norms[i], norms[j]) })
-	basis := mat.NewDense(n, r, nil)
-	for column, k := range order {
-		basis.SetCol(column, atom(frame, atoms.RawRowView(k)))
-	}
-	return basis
+	return order
 }
 
 // atom returns frame·q at unit length, with its largest entry positive.

@@ -21,7 +21,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fit, err := learn.Fit(ctx, blocks.Y, learn.Settings{Method: learn.Joint})
+	fit, err := learn.Fit(ctx, blocks.Y, learn.Settings{Method: learn.Joint, Pool: blocks.Pool})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -29,6 +29,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%.62s\n", figures.Verdict())
-	// Output: On held-out blocks the learned basis is sparser than the DCT:
+	fmt.Printf("%.60s\n", figures.Verdict())
+	// Output: On held-out blocks the learned basis is sparser than the DCT
 }

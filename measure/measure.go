@@ -25,9 +25,10 @@ type Figures struct {
 	// Sparsity is that of the coefficients A⁻¹PY.
 	Sparsity dict.Sparsity
 	// DCT is ℓ1/ℓ2 of the DCT of the whitened blocks PY. It is 0 if the blocks
-	// are no patches.
+	// are no patches, or if the basis was kept to their strongest directions.
 	DCT float64
-	// Whitened is ℓ1/ℓ2 of PY itself. It is 0 if P is the identity.
+	// Whitened is ℓ1/ℓ2 of PY itself. It is 0 if P is the identity, or if the
+	// basis was kept to the strongest directions.
 	Whitened float64
 	// Noise is ℓ1/ℓ2 of Gaussian noise in as many dimensions.
 	Noise float64
@@ -80,7 +81,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	if math.IsNaN(f.L1) || math.IsInf(f.L1, 0) {
 		return Figures{}, errors.New("measure: the blocks are not finite")
 	}
-	if !mat.Equal(d.Whitening, kernel.Identity[float64](n)) {
+	if !truncated(d) && !mat.Equal(d.Whitening, kernel.Identity[float64](n)) {
 		f.Whitened = dict.Measure(white).Mean
 	}
 	dct := whitenedDCT(d)
@@ -110,11 +111,17 @@ func codingAtoms(d *dict.Dictionary) int {
 	return d.Len()
 }
 
+// truncated reports whether d was asked for fewer atoms than a block has samples.
+// Figures of all the samples' coefficients are then on another scale than its own.
+func truncated(d *dict.Dictionary) bool {
+	return d.Settings.Atoms > 0 && d.Settings.Atoms < d.Basis.RawMatrix().Rows
+}
+
 // whitenedDCT returns the filters that whiten as d does and then take the DCT,
 // or nil where the DCT is no yardstick.
 func whitenedDCT(d *dict.Dictionary) *mat.Dense {
 	shape, ok := d.Shape()
-	if !ok {
+	if !ok || truncated(d) {
 		return nil
 	}
 	return kernel.Product(dict.DCT(shape).Filters, d.Whitening)

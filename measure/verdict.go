@@ -15,10 +15,18 @@ const (
 func (f Figures) Verdict() string {
 	if f.HeldOut == nil {
 		return fmt.Sprintf("The learned basis scores %s. "+
-			"No blocks could be held out, so this does not show which basis is sparser.",
+			"No blocks could be held out, so this does not show which is sparser.",
 			f.scores(f.Sparsity.Mean, f.DCT))
 	}
 	return "On held-out blocks the learned basis " + f.heldOutVerdict()
+}
+
+// dctName says which DCT the figures are of.
+func (f Figures) dctName() string {
+	if f.Whitened == 0 {
+		return "the DCT"
+	}
+	return "the DCT of the whitened blocks"
 }
 
 // scores lists the learned basis's figure and its yardsticks.
@@ -26,7 +34,7 @@ func (f Figures) scores(learned, dct float64) string {
 	if dct == 0 {
 		return fmt.Sprintf("%.2f, and Gaussian noise %.2f", learned, f.Noise)
 	}
-	return fmt.Sprintf("%.2f, the DCT %.2f and Gaussian noise %.2f", learned, dct, f.Noise)
+	return fmt.Sprintf("%.2f, %s %.2f and Gaussian noise %.2f", learned, f.dctName(), dct, f.Noise)
 }
 
 func (f Figures) heldOutVerdict() string {
@@ -44,16 +52,16 @@ func (f Figures) heldOutVerdict() string {
 	case dct == 0:
 		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise)
 	case f.Atoms < f.Dimension:
-		return fmt.Sprintf("scores %s. The DCT's %.2f is of %d coefficients instead of %d, and cannot be compared.",
-			f.scores(learned, 0), dct, f.Dimension, f.Atoms)
+		return fmt.Sprintf("scores %s. The %.2f of %s is of %d coefficients instead of %d, and cannot be compared.",
+			f.scores(learned, 0), dct, f.dctName(), f.Dimension, f.Atoms)
 	case !beatsNoise: // The DCT may score worse still, which is no merit.
-		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f, where the DCT scores %.2f.",
-			learned, f.Noise, dct)
+		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f, where %s scores %.2f.",
+			learned, f.Noise, f.dctName(), dct)
 	case learned < dct-doubt:
 		relation = "sparser than"
 	case learned > dct+doubt:
 		relation = "less sparse than"
 	}
-	return fmt.Sprintf("is %s the DCT: %.2f against %.2f, where Gaussian noise scores %.2f.",
-		relation, learned, dct, f.Noise)
+	return fmt.Sprintf("is %s %s: %.2f against %.2f, where Gaussian noise scores %.2f.",
+		relation, f.dctName(), learned, dct, f.Noise)
 }

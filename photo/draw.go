@@ -11,6 +11,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -32,6 +33,8 @@ type Settings struct {
 	MaxPatches int
 	// Seed decides which blocks are drawn. The command's default is 1.
 	Seed uint64
+	// SkipPool spares the time and the memory of [Blocks.Pool].
+	SkipPool bool
 	// Progress, if not nil, is told the fraction done.
 	Progress func(done float64)
 }
@@ -43,6 +46,10 @@ type Blocks struct {
 	// HeldOut holds about as many blocks from a grid that lies between those of
 	// Y, to test a basis on. It is nil if there is no such grid.
 	HeldOut *mat.Dense
+	// Pool holds up to 65,536 blocks at every shift but those of the held-out grid,
+	// for learn.Settings.Pool. It takes 4 bytes a sample, however many and large the
+	// pictures are.
+	Pool mat.Matrix
 	// Grid is that of Y, with the stride that was used.
 	Grid patches.Grid
 	// First is the first picture as it was cut up: upright and scaled.
@@ -62,6 +69,7 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 		return nil, err
 	}
 	d := drawing{plan: p, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
+	d.pool = pool{samples: make([]float32, 0, sum(p.poolQuotas)*p.grid.Len()), shape: p.grid.Shape}
 	tick := parallel.Progress(settings.Progress).Counter(len(sources))
 	for i := range sources {
 		if err := ctx.Err(); err != nil {
@@ -80,7 +88,10 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	}
 	d.Y = sideBySide(d.learned)
 	d.HeldOut = sideBySide(d.heldOut)
-	return &d.Blocks, nil
+	if len(d.pool.samples) > 0 {
+		d.Pool = d.pool.matrix()
+	}
+	return new(d.Blocks), nil
 }
 
 // drawing is the state of one call of Draw.
@@ -89,6 +100,7 @@ type drawing struct {
 	plan *plan
 	// learned and heldOut hold the blocks of each picture so far.
 	learned, heldOut []*mat.Dense
+	pool             pool
 	// allFlat is true until a picture has more than one colour.
 	allFlat bool
 }
@@ -123,11 +135,12 @@ func (d *drawing) add(i int) error {
 		return fmt.Errorf("%s: %w", p.headers[i].name, err)
 	}
 	d.learned = append(d.learned, y)
-	if p.heldOutGrid == p.grid {
+	d.pool.add(picture.Image, p.poolQuotas[i], p.heldOutGrid, random.New(seed, random.Pool))
+	if p.heldOutGrid == nil {
 		return nil
 	}
 	// This fails only for a picture that is too small to have a shifted block.
-	if y, err := patches.Sample(picture.Image, p.heldOutGrid, quota, seed); err == nil {
+	if y, err := patches.Sample(picture.Image, *p.heldOutGrid, quota, seed); err == nil {
 		d.heldOut = append(d.heldOut, y)
 	}
 	return nil

@@ -25,14 +25,16 @@ type plan struct {
 	headers []header
 	// grid has the side and the stride that are used, neither of them 0.
 	grid patches.Grid
-	// heldOutGrid equals grid if no block can be held out.
-	heldOutGrid patches.Grid
+	// heldOutGrid is nil if no block can be held out.
+	heldOutGrid *patches.Grid
 	// limit is the longest that a shorter side may be, or 0 for any length.
 	limit int
 	seed  uint64
 	// quotas holds the number of blocks to draw from each picture.
-	quotas   []int
-	warnings []fmt.Stringer
+	quotas []int
+	// poolQuotas holds the same for the pool.
+	poolQuotas []int
+	warnings   []fmt.Stringer
 }
 
 func newPlan(settings Settings, sources []Source) (*plan, error) {
@@ -66,10 +68,15 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 	}
 	p.placeHeldOutGrid()
 	p.quotas = share(p.counts(), budget, p.seed)
+	p.poolQuotas = make([]int, len(sources))
+	if !settings.SkipPool {
+		p.poolQuotas = share(p.shiftCounts(), poolSize, p.seed)
+	}
 
 	const bytesPerSample = 6 * 8 // Learning and measuring hold up to six copies of Y in float64.
 	drawn := sum(p.quotas)
-	bytes := bytesPerSample * float64(p.grid.Len()) * float64(drawn)
+	const bytesPerPoolSample = 2 * 4 // The pool is held as pixels and whitened, in float32.
+	bytes := float64(p.grid.Len()) * (bytesPerSample*float64(drawn) + bytesPerPoolSample*float64(sum(p.poolQuotas)))
 	return p, ram.Check(fmt.Sprintf("learning from %d blocks", drawn), bytes)
 }
 
@@ -83,6 +90,19 @@ func (p *plan) counts() []int {
 	for i, h := range p.headers {
 		across, down, _ := p.grid.Dims(p.scaledSize(h))
 		counts[i] = across * down
+	}
+	return counts
+}
+
+// shiftCounts returns how many blocks each picture has at all shifts, and 0 for
+// one that is not read.
+func (p *plan) shiftCounts() []int {
+	counts := make([]int, len(p.headers))
+	for i, h := range p.headers {
+		if p.quotas[i] > 0 {
+			across, down := shifts(p.scaledSize(h), p.grid.Side)
+			counts[i] = across * down
+		}
 	}
 	return counts
 }
@@ -149,9 +169,12 @@ func (p *plan) onJPEGGrid(grid patches.Grid) bool {
 // JPEG's own grid, where the DCT has an unfair lead, it goes a quarter of the way.
 func (p *plan) placeHeldOutGrid() {
 	half := min(p.grid.Stride, p.grid.Side) / 2
-	p.heldOutGrid = p.grid
+	if half == 0 {
+		return
+	}
+	p.heldOutGrid = new(p.grid)
 	p.heldOutGrid.Offset += half
-	if p.onJPEGGrid(p.heldOutGrid) && !p.onJPEGGrid(p.grid) {
+	if p.onJPEGGrid(*p.heldOutGrid) && !p.onJPEGGrid(p.grid) {
 		p.heldOutGrid.Offset -= half / 2
 	}
 }

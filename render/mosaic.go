@@ -26,6 +26,11 @@ type Layout struct {
 	Gap int
 	// Columns is the number of tiles in a row. 0 means as many as make a square.
 	Columns int
+	// KeepFlat draws an atom that is mostly its mean as the nearly flat tile that
+	// it is. Its faint ripple would otherwise be magnified, and look like noise.
+	// That suits a whitened basis, where one atom carries the mean, and not pixel
+	// atoms, which all do.
+	KeepFlat bool
 }
 
 // The default scale aims at tiles of tileSide pixels, in a mosaic no wider than mosaicSide.
@@ -55,7 +60,8 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	rows := (count + columns - 1) / columns
 	canvas := imaging.New(columns*(side+gap)+gap, rows*(side+gap)+gap, color.White)
 	for k := range count {
-		enlarged := imaging.Resize(tile(mat.Col(nil, k, atoms), shape), side, side, imaging.NearestNeighbor)
+		enlarged := imaging.Resize(tile(mat.Col(nil, k, atoms), shape, layout.KeepFlat), side, side,
+			imaging.NearestNeighbor)
 		corner := image.Pt(k%columns, k/columns).Mul(side + gap).Add(image.Pt(gap, gap))
 		// Both are opaque, and as RGBA they are simply copied.
 		draw.Draw((*image.RGBA)(canvas), enlarged.Rect.Add(corner), (*image.RGBA)(enlarged), image.Point{}, draw.Src)
@@ -71,11 +77,16 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 }
 
 // tile draws one atom, which it changes, at one pixel a sample.
-func tile(atom []float64, shape patches.Shape) *image.NRGBA {
+func tile(atom []float64, shape patches.Shape, keepFlat bool) *image.NRGBA {
 	floor := 1e-6 * floats.Norm(atom, math.Inf(1)) // A flat atom's rounding errors are no pattern.
-	floats.AddConst(-floats.Sum(atom)/float64(len(atom)), atom)
+	mean := floats.Sum(atom) / float64(len(atom))
+	floats.AddConst(-mean, atom)
 	scale := 0.0
 	if peak := floats.Norm(atom, math.Inf(1)); peak > floor {
+		if keepFlat {
+			const leastRange = 4 // A deviation of this many means is black or white.
+			peak = max(peak, leastRange*math.Abs(mean))
+		}
 		scale = 127.5 / peak
 	}
 	out := imaging.New(shape.Side, shape.Side, color.Black)

@@ -26,6 +26,17 @@ func TestTilesAreCrispAndAboutTheirOwnMean(t *testing.T) {
 	}
 }
 
+func TestKeepFlatSparesANearlyFlatAtomAlone(t *testing.T) {
+	atoms := mat.NewDense(4, 2, []float64{11, 1, 10, 0, 10, 0, 9, -1})
+	mosaic, err := Mosaic(atoms, Layout{Scale: 1, Gap: -1, KeepFlat: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := mosaic.(*image.Gray).Pix; !slices.Equal(got, []uint8{131, 128, 255, 128, 128, 124, 128, 0}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestColourAtomsAreDrawnInColour(t *testing.T) {
 	mosaic, err := Mosaic(mat.NewDense(3, 1, []float64{1, 0, -1}), Layout{Gap: -1})
 	if err != nil || mosaic.At(0, 0) != (color.NRGBA{255, 128, 0, 255}) {

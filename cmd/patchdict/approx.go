@@ -52,6 +52,7 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 	a := &approx{terminal: t, learning: job.Default()}
 	a.learning.Method = learn.Orthonormal
 	a.learning.Size = 0
+	a.learning.Refine = false // The basis is meant to fit these very blocks.
 	a.out.register(cmd)
 	a.stored.register(cmd, "a dictionary.npz, a result folder, or dct (default: learn one)")
 	intFlag(cmd.Flags(), &a.keep, "keep", 1, dict.MaxLen, "atoms a block")

@@ -78,11 +78,15 @@ cannot be read, the rest are finished and the exit status is 1.`,
 func printRanking(w io.Writer, c *compare.Comparison, dir string) {
 	fmt.Fprintln(w, "   #           ℓ1/ℓ2    DCT  held out  its DCT  whitened  noise  image")
 	for i, e := range c.Images {
-		fmt.Fprintf(w, "%4d  %6.3f ± %5.3f  %5.2f  %8s  %7s  %8s  %5.2f  %s\n", i+1, e.Sparsity, e.SparsitySE,
-			e.SparsityDCT,
+		fmt.Fprintf(w, "%4d  %6.3f ± %5.3f  %5s  %8s  %7s  %8s  %5.2f  %s\n", i+1, e.Sparsity, e.SparsitySE,
+			optional(e.SparsityDCT),
 			optional(e.SparsityHeldOut), optional(e.SparsityHeldOutDCT), optional(e.SparsityWhitened),
 			e.SparsityNoise, printable(e.Label))
 	}
-	fmt.Fprintf(w, "\nLower is sparser. Wrote %s; open %s\n", printable(dir),
+	fmt.Fprint(w, "\nLower is sparser.")
+	if c.Images[0].SparsityWhitened != nil {
+		fmt.Fprint(w, " The DCT is that of the whitened blocks.")
+	}
+	fmt.Fprintf(w, "\nWrote %s; open %s\n", printable(dir),
 		printable(filepath.Join(dir, result.ReportFile)))
 }

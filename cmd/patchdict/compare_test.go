@@ -49,7 +49,7 @@ func TestCompareGivesTheFiguresOfLearn(t *testing.T) {
 		}
 		rows := d.table("out/compare.csv")
 		if value, _ := strconv.ParseFloat(rows[1][slices.Index(rows[0], "sparsity_dct")],
-			64); value != want.SparsityDCT || len(rows) != 3 {
+			64); value != *want.SparsityDCT || len(rows) != 3 {
 			t.Errorf("got %v", rows)
 		}
 	}

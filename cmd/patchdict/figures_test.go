@@ -131,7 +131,8 @@ func TestEveryFigureOfTheSummaryIsItsDefinition(t *testing.T) {
 	img := testimage.Noisy(testimage.Photo(122, 100, 1), 0.002) // The noise leaves no block flat.
 	d.save("a.png", img)
 	// Gaussian noise in r dimensions scores r·Γ(r/2)/(√π·Γ((r+1)/2)), and centring leaves 15 of the 16.
-	for flags, noise := range map[string]float64{"": 3.24176, "--center": 3.14209, "--prune paper": 3.24176} {
+	for flags, noise := range map[string]float64{"": 3.24176, "--center": 3.14209, "--refine=false": 3.24176,
+		"--prune paper": 3.24176} {
 		d.learn("a.png --patch 4 " + flags)
 		want := plainFigures(img, d.load("result").Dictionary, 4, flags == "--center")
 		want["sparsity_noise"] = noise
@@ -148,7 +149,7 @@ func TestTheFirstRoundsObjectivesAreThoseOfItsAtoms(t *testing.T) {
 	d := newDesk(t)
 	img := testimage.Photo(120, 100, 1)
 	d.save("a.png", img)
-	s := d.learn("a.png --patch 4")
+	s := d.learn("a.png --patch 4 --refine=false")
 	stored := d.load("result").Dictionary
 	responses := product(stored.Basis.T(), stored.Whitening, plainBlocks(img, 4, 0, false))
 	first := mat.Norm(responses.RowView(0), 1) / float64(s.Patches)

@@ -98,7 +98,10 @@ func commandLine(command string, inputs []string, flags *pflag.FlagSet) string {
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
-		case slices.Contains([]string{"output", "json", "quiet", "workers"}, flag.Name), value == "false":
+		case slices.Contains([]string{"output", "json", "quiet", "workers"}, flag.Name):
+		case value == "false" && flag.DefValue == "true":
+			words = append(words, "--"+flag.Name+"=false")
+		case value == "false":
 		case value == "true":
 			words = append(words, "--"+flag.Name)
 		default:

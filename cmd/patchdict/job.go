@@ -5,6 +5,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -16,6 +17,9 @@ func addJobFlags(cmd *cobra.Command) *job.Job {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	choiceFlag(cmd, &j.Method, "method", "how the basis is found", job.Methods...)
+	intFlag(flags, &j.Atoms, "atoms", 1, dict.MaxLen,
+		"fewer atoms than a block has samples, in its strongest directions")
+	flags.BoolVar(&j.Refine, "refine", j.Refine, "refine the basis on blocks at every shift")
 	choiceFlag(cmd, &j.Prune, "prune", "how atoms are chosen among the solutions", learn.PruneSpan, learn.PrunePaper)
 	addSolvingFlags(cmd, &j.Solving)
 	addShapeFlags(flags, &j.Grid.Shape)

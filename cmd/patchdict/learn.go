@@ -28,7 +28,7 @@ It reads ` + imagefile.Kinds + `. The result folder holds
 dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 		Example: `  patchdict learn sample:camera
   patchdict learn photo.jpg --method joint -o out/joint
-  patchdict learn frames/ --size 0 --center
+  patchdict learn photos/ --patch 16 --center --atoms 100 --method joint
   patchdict learn sample:camera --solver bfgs --prune paper`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -98,8 +98,12 @@ func describe(w io.Writer, r *result.Result, dir string) {
 	}
 	fmt.Fprintf(w, "\n  ℓ1/ℓ2 (lower is sparser)  own blocks  held out\n")
 	fmt.Fprintf(w, "  learned basis             %10.2f  %8s\n", s.Sparsity, optional(s.SparsityHeldOut))
-	fmt.Fprintf(w, "  DCT                       %10.2f  %8s\n", s.SparsityDCT, optional(s.SparsityHeldOutDCT))
-	fmt.Fprintf(w, "  whitened pixels           %10s\n", optional(s.SparsityWhitened))
+	if s.SparsityDCT != nil {
+		fmt.Fprintf(w, "  %-24s  %10.2f  %8s\n", s.DCTName(), *s.SparsityDCT, optional(s.SparsityHeldOutDCT))
+	}
+	if s.SparsityWhitened != nil {
+		fmt.Fprintf(w, "  whitened pixels           %10.2f\n", *s.SparsityWhitened)
+	}
 	fmt.Fprintf(w, "  Gaussian noise            %10.2f\n\n", s.SparsityNoise)
 	fmt.Fprintln(w, r.Verdict)
 	fmt.Fprintf(w, "Wrote %s; open %s\n", printable(dir), printable(filepath.Join(dir, result.ReportFile)))

@@ -152,9 +152,9 @@ func TestZeroBlocksAreCountedAndLeftOut(t *testing.T) {
 	before := d.learn("a.png --patch 4")
 	photo.Pix, photo.Height = append(photo.Pix, make([]uint16, 80*80)...), 160
 	d.save("a.png", photo)
-	if s := d.learn("a.png --patch 4"); s.ZeroPatches != 400 || math.Abs(s.SparsityDCT-before.SparsityDCT) > 1e-9 {
-		t.Errorf("%d zero blocks moved the DCT's figure from %v to %v", s.ZeroPatches, before.SparsityDCT,
-			s.SparsityDCT)
+	if s := d.learn("a.png --patch 4"); s.ZeroPatches != 400 || math.Abs(*s.SparsityDCT-*before.SparsityDCT) > 1e-9 {
+		t.Errorf("%d zero blocks moved the DCT's figure from %v to %v", s.ZeroPatches, *before.SparsityDCT,
+			*s.SparsityDCT)
 	}
 }
 
@@ -205,7 +205,7 @@ func TestJPEGGridIsPointedOut(t *testing.T) {
 	d.mentions(warnings(d.learn("a.jpg --method joint --iterations 5")), "--offset 4")
 	// On the JPEG's grid the held-out DCT would score far lower than on the learned one.
 	if s := d.learn("a.jpg --method joint --iterations 5 --offset 4"); len(s.Warnings) > 0 ||
-		*s.SparsityHeldOutDCT < s.SparsityDCT-0.15 {
+		*s.SparsityHeldOutDCT < *s.SparsityDCT-0.15 {
 		t.Errorf("got %q, and the DCT scores %v held out and %v otherwise", s.Warnings, *s.SparsityHeldOutDCT,
 			s.SparsityDCT)
 	}

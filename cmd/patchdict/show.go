@@ -2,43 +2,17 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
-	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/render"
 )
-
-// view names one of a dictionary's arrays.
-type view string
-
-const (
-	basisView   view = "basis"
-	atomsView   view = "atoms"
-	filtersView view = "filters"
-)
-
-// of returns that array of d, with a column for each atom. Atoms that were never
-// whitened are their own basis.
-func (v view) of(d *dict.Dictionary) (mat.Matrix, error) {
-	switch {
-	case v == filtersView && d.Filters == nil:
-		return nil, errors.New("the dictionary has no filters, only atoms")
-	case v == filtersView:
-		return d.Filters.T(), nil
-	case v == basisView && d.Basis != nil:
-		return d.Basis, nil
-	}
-	return d.Atoms, nil
-}
 
 // shown is the result of the command show.
 type shown struct {
@@ -56,9 +30,9 @@ func showCommand(t *terminal) *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	var out imageOutput
-	var chosen view
+	var chosen result.View
 	out.register(cmd)
-	choiceFlag(cmd, &chosen, "view", "the array to draw", basisView, atomsView, filtersView)
+	choiceFlag(cmd, &chosen, "view", "the array to draw", result.Views...)
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
 		if err := safefile.Check(out.path, dictionaryInputs(args[0])); err != nil {
 			return err
@@ -67,13 +41,9 @@ func showCommand(t *terminal) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		columns, err := chosen.of(d)
+		mosaic, err := chosen.Mosaic(d, render.Layout{})
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		mosaic, err := render.Mosaic(columns, render.Layout{})
-		if err != nil {
-			return err
 		}
 		picture := &imagefile.Picture{Image: raster.From(mosaic, raster.Channels(mosaic))}
 		if err := out.write(ctx, picture); err != nil {

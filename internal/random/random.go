@@ -21,6 +21,10 @@ const (
 	Quotas Stream = 4
 	// Denoiser chooses the blocks that the denoiser learns from.
 	Denoiser Stream = 5
+	// Pool chooses the blocks, at every shift, that a basis is refined on.
+	Pool Stream = 6
+	// Refinement draws the minibatches from that pool.
+	Refinement Stream = 7
 )
 
 // Planted returns the stream of one part of a planted problem's coefficients.

@@ -97,6 +97,10 @@ func caveats(entries []Entry) []string {
 		warnings = append(warnings, "the images differ in rank, and fewer atoms score lower; "+
 			"hold each against its own figure for noise")
 	}
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Refined != entries[0].Refined }) {
+		warnings = append(warnings, "only some of the bases were refined, which moves ℓ1/ℓ2; "+
+			"learn the others again, or give --refine=false")
+	}
 	return warnings
 }
 

@@ -83,13 +83,14 @@ func (c *Comparison) writeFigure(w io.Writer) error {
 		shape, _ := patches.ShapeOf(n)
 		const gap = 2
 		room := plots.PictureSide/int(math.Ceil(math.Sqrt(float64(r)))) - gap
-		mosaic, err := render.Mosaic(e.Basis, render.Layout{Scale: max(1, room/shape.Side), Gap: gap})
+		mosaic, err := render.Mosaic(e.Basis,
+			render.Layout{Scale: max(1, room/shape.Side), Gap: gap, KeepFlat: e.Refined})
 		if err != nil {
 			return err
 		}
 		columns[i] = plots.Column{
 			Name:       e.Label,
-			Figures:    fmt.Sprintf("ℓ1/ℓ2 %.3f ± %.3f, DCT %.3f", e.Sparsity, e.SparsitySE, e.SparsityDCT),
+			Figures:    fmt.Sprintf("ℓ1/ℓ2 %.3f ± %.3f", e.Sparsity, e.SparsitySE),
 			Photo:      photo,
 			Mosaic:     mosaic,
 			Histograms: e.Histograms,

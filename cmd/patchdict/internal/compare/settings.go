@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,6 +30,7 @@ func decisive(shape patches.Shape, s dict.Settings) []choice {
 		{job.MaxPatches, fmt.Sprint(s.MaxPatches)},
 		{job.Method, s.Method},
 		{job.Prune, s.Prune},
+		{job.Atoms, fmt.Sprint(cmp.Or(s.Atoms, shape.Len()))},
 	}
 }
 

@@ -5,6 +5,7 @@ package job
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/patchdict/patchdict/dict"
@@ -23,6 +24,10 @@ type Job struct {
 	MaxPatches int
 	// Center removes each block's mean.
 	Center bool
+	// Atoms is the number of atoms. 0 means as many as a block has samples.
+	Atoms int
+	// Refine asks for the last stage, on blocks at every shift, wherever it applies.
+	Refine bool
 }
 
 // Cutting says how a picture is cut into blocks.
@@ -44,6 +49,7 @@ func Default() Job {
 		Solving:    DefaultSolving(),
 		Cutting:    Cutting{Grid: patches.Grid{Shape: DefaultShape}, Size: photo.DefaultSize},
 		MaxPatches: photo.DefaultMaxPatches,
+		Refine:     true,
 	}
 }
 
@@ -65,6 +71,8 @@ const (
 	Center     Setting = "center"
 	Size       Setting = "size"
 	MaxPatches Setting = "max-patches"
+	Atoms      Setting = "atoms"
+	Refine     Setting = "refine"
 )
 
 // Stated reports whether the user gave a setting, even at its default value.
@@ -92,22 +100,41 @@ func (j Job) Validate(stated Stated) error {
 		return fmt.Errorf("--max-patches %d is fewer than the %d samples of a block", j.MaxPatches, n)
 	case j.Size != 0 && j.Size < side+j.Grid.Offset:
 		return fmt.Errorf("--size %d leaves no room for --patch %d at --offset %d", j.Size, side, j.Grid.Offset)
+	case j.Atoms > n:
+		return fmt.Errorf("--atoms %d is more than the %d samples of a block", j.Atoms, n)
+	case j.Atoms == 1 && j.Center:
+		return errors.New("--atoms 1 with --center leaves only the flat atom")
 	}
 	var err error
 	switch j.Method {
 	case learn.Sphere:
 		err = j.Solving.Validate(stated)
+		if j.Refine && !j.refines() {
+			err = cmp.Or(err, stated.refuse(Prune, j.Prune, Refine))
+		}
 	case learn.Deflate:
 		err = cmp.Or(stated.refuse(Method, j.Method, Prune), j.Solving.Validate(stated))
-	default:
+	case learn.Joint:
 		err = stated.refuse(Method, j.Method, Prune, Solver, Starts, Mu)
+	case learn.Orthonormal:
+		err = stated.refuse(Method, j.Method, Prune, Solver, Starts, Mu, Atoms)
 	}
 	return cmp.Or(err, j.fitSettings().Validate())
 }
 
+// refines reports whether the job ends with refinement. The paper's pruning is
+// there to show the paper's basis, which refinement would undo.
+func (j Job) refines() bool { return j.Refine && j.Prune != learn.PrunePaper }
+
 func (j Job) drawSettings() photo.Settings {
 	const everyPixel = -1
-	return photo.Settings{Grid: j.Grid, Size: cmp.Or(j.Size, everyPixel), MaxPatches: j.MaxPatches, Seed: j.Seed}
+	return photo.Settings{
+		Grid:       j.Grid,
+		Size:       cmp.Or(j.Size, everyPixel),
+		MaxPatches: j.MaxPatches,
+		Seed:       j.Seed,
+		SkipPool:   !j.refines(),
+	}
 }
 
 func (j Job) fitSettings() learn.Settings {
@@ -118,6 +145,9 @@ func (j Job) fitSettings() learn.Settings {
 		Center: j.Center,
 		Seed:   j.Seed,
 		Form:   dict.PatchForm(j.Grid.Shape),
+	}
+	if j.Atoms != j.Grid.Len() { // All atoms make the same job whether or not they are asked for.
+		settings.Atoms = j.Atoms
 	}
 	if j.Method == learn.Sphere || j.Method == learn.Deflate {
 		settings.Solver = j.NewSolver()
@@ -134,5 +164,6 @@ func (j Job) Record() dict.Settings {
 	record.Stride = cmp.Or(j.Grid.Stride, j.Grid.Side)
 	record.Offset = j.Grid.Offset
 	record.MaxPatches = j.MaxPatches
+	record.Refined = j.refines()
 	return record
 }

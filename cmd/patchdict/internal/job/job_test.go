@@ -11,6 +11,7 @@ import (
 func TestTheDefaultJobIsValidAndRecordsItself(t *testing.T) {
 	want := dict.Settings{
 		Method: "sphere", Solver: "momentum", Prune: "span", Seed: 1, Size: 512, Stride: 8, MaxPatches: 16384,
+		Refined: true,
 	}
 	if err := Default().Validate(nil); err != nil || Default().Record() != want {
 		t.Errorf("got %+v, %v", Default().Record(), err)

@@ -49,6 +49,7 @@ func (j Job) Run(ctx context.Context, names []string, progress parallel.Progress
 
 	fitting := j.fitSettings()
 	fitting.Progress = progress.Part(reading, 1)
+	fitting.Pool = o.Blocks.Pool
 	start := time.Now()
 	o.Fit, err = learn.Fit(ctx, o.Blocks.Y, fitting)
 	if err != nil {
@@ -56,6 +57,8 @@ func (j Job) Run(ctx context.Context, names []string, progress parallel.Progress
 	}
 	o.Seconds = time.Since(start).Seconds()
 
+	o.Blocks.Pool = nil // It is large, and has served.
+	j.Refine = o.Fit.Dictionary.Settings.Refined
 	j.Grid = o.Blocks.Grid // The stride may have been lowered.
 	o.Fit.Dictionary.Settings = j.Record()
 	return o, nil

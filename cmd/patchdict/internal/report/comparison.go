@@ -51,7 +51,7 @@ func Comparison(w io.Writer, c *compare.Comparison) error {
 		if err != nil {
 			return err
 		}
-		mosaic, err := render.Mosaic(e.Basis, render.Layout{Scale: 1, Gap: 1})
+		mosaic, err := render.Mosaic(e.Basis, render.Layout{Scale: 1, Gap: 1, KeepFlat: e.Refined})
 		if err != nil {
 			return err
 		}

@@ -76,11 +76,11 @@ type sprite struct {
 // exactSamples is the size up to which a sprite is stored without loss.
 const exactSamples = 1 << 18
 
-func newSprite(atoms mat.Matrix) (s sprite, err error) {
+func newSprite(atoms mat.Matrix, keepFlat bool) (s sprite, err error) {
 	n, count := atoms.Dims()
 	shape, _ := patches.ShapeOf(n)
 	s = sprite{Side: shape.Side, Columns: int(math.Ceil(math.Sqrt(float64(count)))), Count: count}
-	mosaic, err := render.Mosaic(atoms, render.Layout{Scale: 1, Gap: -1, Columns: s.Columns})
+	mosaic, err := render.Mosaic(atoms, render.Layout{Scale: 1, Gap: -1, Columns: s.Columns, KeepFlat: keepFlat})
 	if err == nil {
 		s.URL, err = dataURL(mosaic, n*count <= exactSamples)
 	}

@@ -26,9 +26,11 @@ type resultPage struct {
 
 // resultData is what result.js draws.
 type resultData struct {
-	Basis   sprite     `json:"basis"`
-	Atoms   sprite     `json:"atoms"`
-	Filters sprite     `json:"filters"`
+	Basis   sprite `json:"basis"`
+	Atoms   sprite `json:"atoms"`
+	Filters sprite `json:"filters"`
+	// Solved is the basis before refinement, if there was one.
+	Solved  *sprite    `json:"solved"`
 	PerAtom []atomData `json:"perAtom"`
 	Whole   fitted     `json:"whole"`
 	Zoom    fitted     `json:"zoom"`
@@ -57,15 +59,20 @@ type minima struct {
 // Result writes the page of one result.
 func Result(w io.Writer, r *result.Result) error {
 	const photoSide = 1024
-	page := resultPage{Summary: &r.Summary, Verdict: r.Verdict, Whitened: r.Summary.SparsityWhitened != nil}
+	page := resultPage{Summary: &r.Summary, Verdict: r.Verdict,
+		Whitened: r.Summary.Method != learn.Orthonormal.String()}
 	data, d := &page.Data, r.Dictionary
-	var errs [6]error
+	var errs [7]error
 	page.Photo, errs[0] = dataURL(r.Image.Thumbnail(photoSide).Standard(false), false)
-	data.Basis, errs[1] = newSprite(d.Basis)
-	data.Atoms, errs[2] = newSprite(d.Atoms)
-	data.Filters, errs[3] = newSprite(d.Filters.T())
+	data.Basis, errs[1] = newSprite(d.Basis, result.BasisView.KeepsFlat(d))
+	data.Atoms, errs[2] = newSprite(d.Atoms, false)
+	data.Filters, errs[3] = newSprite(d.Filters.T(), false)
 	data.Maps, errs[4] = newMaps(r)
 	data.Minima, errs[5] = newMinima(r.Minima)
+	if r.Solved != nil {
+		data.Solved = new(sprite)
+		*data.Solved, errs[6] = newSprite(r.Solved, false)
+	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
@@ -97,6 +104,6 @@ func newMinima(all []learn.Minimum) (m *minima, err error) {
 		m.Starts = append(m.Starts, minimum.Starts)
 		m.Objectives = append(m.Objectives, float32(minimum.Objective))
 	}
-	m.Sprite, err = newSprite(atoms)
+	m.Sprite, err = newSprite(atoms, false)
 	return m, err
 }

@@ -36,8 +36,8 @@ func (r *Result) Files() map[string]safefile.Content {
 		summaryFile:    func(w io.Writer) error { return WriteJSON(w, r.Summary) },
 		DictionaryFile: d.Write,
 		imageFile:      func(w io.Writer) error { return writeExactly(w, r.Image) },
-		atomsFile:      asPNG(func() (image.Image, error) { return render.Mosaic(d.Basis, render.Layout{}) }),
-		pixelAtomsFile: asPNG(func() (image.Image, error) { return render.Mosaic(d.Atoms, render.Layout{}) }),
+		atomsFile:      asPNG(func() (image.Image, error) { return BasisView.Mosaic(d, render.Layout{}) }),
+		pixelAtomsFile: asPNG(func() (image.Image, error) { return AtomsView.Mosaic(d, render.Layout{}) }),
 		histogramFile:  asPNG(func() (image.Image, error) { return render.Histogram(r.Coefficients()) }),
 	}
 	if r.Summary.Images > 1 { // Then image.png is only the first, and does not give Y.

@@ -31,6 +31,8 @@ type Result struct {
 	Verdict string
 	// Minima are those of the first round. A stored result has none.
 	Minima []learn.Minimum
+	// Solved is the basis before refinement. A stored result has none.
+	Solved *mat.Dense
 }
 
 // Of returns the result of an outcome. command is the one that gives it again.
@@ -46,7 +48,7 @@ func Of(o *job.Outcome, command string) (*Result, error) {
 			Image:    o.Name,
 			Images:   o.Images,
 			Method:   d.Settings.Method,
-			Figures:  Figures{Patches: blocks.Y.RawMatrix().Cols, Seconds: o.Seconds},
+			Figures:  Figures{Patches: blocks.Y.RawMatrix().Cols, Seconds: o.Seconds, Refined: d.Settings.Refined},
 			Warnings: wording.WithRemedies(o.Warnings()),
 			Command:  command,
 		},
@@ -55,6 +57,7 @@ func Of(o *job.Outcome, command string) (*Result, error) {
 		Y:          blocks.Y,
 		X:          d.Encode(AsLearned(d, blocks.Y)),
 		Verdict:    figures.Verdict(),
+		Solved:     o.Fit.Solved,
 	}
 	r.Summary.setMeasured(figures)
 	r.Summary.setSolves(o.Fit)

@@ -33,7 +33,7 @@ type Summary struct {
 type Figures struct {
 	Sparsity           float64  `json:"sparsity"`
 	SparsitySE         float64  `json:"sparsity_se"`
-	SparsityDCT        float64  `json:"sparsity_dct"`
+	SparsityDCT        *float64 `json:"sparsity_dct"`
 	SparsityWhitened   *float64 `json:"sparsity_whitened"`
 	SparsityNoise      float64  `json:"sparsity_noise"`
 	SparsityHeldOut    *float64 `json:"sparsity_heldout"`
@@ -51,6 +51,15 @@ type Figures struct {
 	MeanObjective      *float64 `json:"mean_objective"`
 	BestObjective      *float64 `json:"best_objective"`
 	Seconds            float64  `json:"seconds"`
+	Refined            bool     `json:"refined"`
+}
+
+// DCTName says which DCT the figures are of, for a heading.
+func (f *Figures) DCTName() string {
+	if f.SparsityWhitened == nil {
+		return "DCT"
+	}
+	return "DCT of whitened blocks"
 }
 
 // Stops counts the solves of all rounds by why they ended.
@@ -84,7 +93,7 @@ func (f *Figures) setMeasured(m measure.Figures) {
 	f.Sparsity = m.Sparsity.Mean
 	f.SparsitySE = m.Sparsity.StandardError
 	f.ZeroPatches = m.Sparsity.Zero
-	f.SparsityDCT = m.DCT
+	f.SparsityDCT = unlessZero(m.DCT)
 	f.SparsityWhitened = unlessZero(m.Whitened)
 	f.SparsityNoise = m.Noise
 	f.L1 = m.L1
@@ -95,6 +104,8 @@ func (f *Figures) setMeasured(m measure.Figures) {
 	if m.HeldOut != nil {
 		f.SparsityHeldOut = &m.HeldOut.Sparsity
 		f.SparsityHeldOutDCT = unlessZero(m.HeldOut.DCT)
+	}
+	if f.SparsityHeldOutDCT != nil {
 		f.HeldOutGapSE = &m.HeldOut.GapError
 	}
 }

@@ -31,7 +31,7 @@ function drawHistogram(host, bins, floor) {
   plot(host, { limit: bins.limit || 1, floor, label: "count" }, [{ points: outline(bins), attributes: { class: "bars" } }, ...fits]);
 }
 
-await Promise.all([data.basis, data.atoms, data.filters, data.minima?.sprite].filter(Boolean).map(decode));
+await Promise.all([data.basis, data.atoms, data.filters, data.solved, data.minima?.sprite].filter(Boolean).map(decode));
 
 const { count, columns } = data.basis;
 const mosaic = byId("mosaic"), usage = bytes(data.maps.usage), cells = data.maps.across * data.maps.down;

@@ -1,0 +1,52 @@
+package result
+
+import (
+	"errors"
+	"image"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/render"
+)
+
+// View names one of a dictionary's arrays.
+type View string
+
+// The views.
+const (
+	BasisView   View = "basis"
+	AtomsView   View = "atoms"
+	FiltersView View = "filters"
+)
+
+// Views lists the views, the default first.
+var Views = []View{BasisView, AtomsView, FiltersView}
+
+// Of returns that array of d, with a column for each atom. Atoms that were never
+// whitened are their own basis.
+func (v View) Of(d *dict.Dictionary) (mat.Matrix, error) {
+	switch {
+	case v == FiltersView && d.Filters == nil:
+		return nil, errors.New("the dictionary has no filters, only atoms")
+	case v == FiltersView:
+		return d.Filters.T(), nil
+	case v == BasisView && d.Basis != nil:
+		return d.Basis, nil
+	}
+	return d.Atoms, nil
+}
+
+// KeepsFlat is render.Layout's KeepFlat for that array of d. Refinement gathers
+// the mean in one atom of the basis, which leaves that atom nearly flat.
+func (v View) KeepsFlat(d *dict.Dictionary) bool { return v == BasisView && d.Settings.Refined }
+
+// Mosaic draws that array of d.
+func (v View) Mosaic(d *dict.Dictionary, layout render.Layout) (image.Image, error) {
+	columns, err := v.Of(d)
+	if err != nil {
+		return nil, err
+	}
+	layout.KeepFlat = v.KeepsFlat(d)
+	return render.Mosaic(columns, layout)
+}

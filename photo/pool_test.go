@@ -1,0 +1,54 @@
+package photo
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// Each pixel holds its own number, so a block's first sample tells where it lay.
+func TestThePoolHasEveryShiftButTheHeldOutOne(t *testing.T) {
+	const side = 250
+	numbered := Image("a", testimage.Draw(side, side, func(x, y int) uint16 { return uint16(y*side + x) }))
+	pool := mustDraw(t, Settings{Grid: patches.Grid{Offset: 1}}, numbered).Pool
+	var perShift [8][8]int
+	_, count := pool.Dims()
+	for j := range count {
+		first := int(math.Round(pool.At(0, j) * math.MaxUint16))
+		if last := int(math.Round(pool.At(63, j) * math.MaxUint16)); last != first+7*side+7 {
+			t.Fatalf("block %d runs from pixel %d to %d", j, first, last)
+		}
+		perShift[first/side%8][first%side%8]++
+	}
+	for y, row := range perShift {
+		for x, got := range row {
+			if heldOut := x == 5 && y == 5; heldOut && got > 0 || !heldOut && got < 30*30 {
+				t.Errorf("the shift (%d, %d) has %d blocks", x, y, got)
+			}
+		}
+	}
+}
+
+func TestThePoolIsBoundedAndShared(t *testing.T) {
+	dark := Image("dark", testimage.Noise(500, 500, 1, 1<<15, 1))
+	bright := Image("bright", testimage.Draw(150, 150, func(x, y int) uint16 { return 1<<15 + uint16(x*y) }))
+	sources := append(slices.Repeat([]Source{dark}, 9), bright)
+	pool := mustDraw(t, Settings{Grid: smallGrid}, sources...).Pool
+	_, count := pool.Dims()
+	fromBright := 0
+	for j := range count {
+		if pool.At(0, j) > 0.5 {
+			fromBright++
+		}
+	}
+	// The held-out grid takes a sixteenth of the places.
+	if count > poolSize || count < poolSize*9/10 || math.Abs(float64(fromBright)/float64(count)-0.1) > 0.005 {
+		t.Errorf("%d of %d blocks are from one picture of ten", fromBright, count)
+	}
+	if mustDraw(t, Settings{SkipPool: true}, dark).Pool != nil {
+		t.Error("there is a pool that was not asked for")
+	}
+}

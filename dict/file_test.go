@@ -113,6 +113,16 @@ func TestTheFormIsStoredAndNotGuessed(t *testing.T) {
 	}
 }
 
+func TestAFileThatSaysNothingOfItsFormHasPatches(t *testing.T) {
+	d, err := read(replaced(t, written(t, skewed(t)), "meta.json", []byte(`{"patch": null}`)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if shape, ok := d.Shape(); !ok || shape.Side != 3 {
+		t.Errorf("got %+v, %t", shape, ok)
+	}
+}
+
 func TestWriteRefusesWhatReadWould(t *testing.T) {
 	for cause, d := range map[string]*Dictionary{
 		"no atoms":          {},
@@ -120,6 +130,7 @@ func TestWriteRefusesWhatReadWould(t *testing.T) {
 		"shapes do not fit": {Atoms: wide(), Filters: wide()},
 		"not the inverse":   {Atoms: wide(), Filters: mat.NewDense(20, 9, nil)},
 		"does not fit":      {Atoms: wide(), Form: PatchForm(patches.Shape{})},
+		"entries":           {Atoms: mat.NewDense(4097, 4096, nil)},
 		"+Inf":              {Atoms: mat.NewDense(1, 1, []float64{math.Inf(1)})},
 	} {
 		if err := d.Write(io.Discard); err == nil || !strings.Contains(err.Error(), cause) {

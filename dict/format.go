@@ -20,10 +20,11 @@ const (
 	atomsVersion = 2
 )
 
-// MaxLen is the most samples that a patch may have: 32×32 in grey.
+// MaxLen is the most samples in a block that the command works on, and in an
+// atom of format version 1: 32×32 in grey.
 const MaxLen = 1024
 
-// maxEntries bounds each array that is read from a file of atomsVersion.
+// maxEntries bounds each array of a file.
 const maxEntries = 1 << 24
 
 // meta is the member meta.json.
@@ -31,6 +32,8 @@ type meta struct {
 	// Patch is nil for atoms that are no patches.
 	Patch    *patchMeta `json:"patch"`
 	Settings Settings   `json:"settings"`
+	// Signals says so outright. Without it and Patch, the length of the atoms decides.
+	Signals bool `json:"signals,omitempty"`
 }
 
 type patchMeta struct {
@@ -59,6 +62,9 @@ func (d *Dictionary) check() error {
 		return errors.New("it has only one of a basis and its whitening")
 	}
 	n, r := d.Atoms.Dims()
+	if r > maxEntries/n || d.Whitening != nil && n > maxEntries/n {
+		return fmt.Errorf("%d atoms of %d samples make an array of more than %d entries", r, n, maxEntries)
+	}
 	sizes := [][2]int{{n, r}, {n, n}, {n, r}, {r, n}}
 	for i, array := range d.arrays() {
 		if *array.field == nil {

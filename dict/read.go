@@ -141,7 +141,9 @@ func (d *Dictionary) readMeta(archive *zip.Reader) error {
 		return err
 	}
 	d.Settings = stored.Settings
-	d.Form = SignalForm()
+	if stored.Signals {
+		d.Form = SignalForm()
+	}
 	if stored.Patch == nil {
 		return nil
 	}

@@ -31,7 +31,7 @@ func (d *Dictionary) Write(w io.Writer) error {
 			return err
 		}
 	}
-	stored := meta{Settings: d.Settings}
+	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm()}
 	if shape, ok := d.Shape(); ok {
 		stored.Patch = &patchMeta{Height: shape.Side, Width: shape.Side, Channels: shape.Channels()}
 	}

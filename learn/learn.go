@@ -30,7 +30,8 @@ type Result struct {
 	Stops map[sphere.Stop]int
 	// Warnings are sentences for the user.
 	Warnings []string
-	// Causes holds each of Warnings as the value that it was worded from.
+	// Causes holds the same warnings in the form of photo.Blocks.Warnings, so that
+	// the two lists can be joined.
 	Causes []fmt.Stringer
 	// Solved is the basis before refinement: column k is the atom that became
 	// column k of the dictionary's. It is nil without Settings.Pool.

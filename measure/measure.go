@@ -53,19 +53,10 @@ type HeldOut struct {
 // Basis measures d on the blocks y that it was learned from, and on heldOut,
 // which may be nil. If d was learned on centred blocks, both are centred first.
 func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
-	if d.Basis == nil || d.Whitening == nil {
-		return Figures{}, errors.New("measure: the dictionary has no basis and whitening")
-	}
-	if y == nil || y.IsEmpty() {
-		return Figures{}, errors.New("measure: there are no blocks")
+	if err := check(d, y, heldOut); err != nil {
+		return Figures{}, err
 	}
 	n, r := d.Basis.Dims()
-	for _, blocks := range []*mat.Dense{y, heldOut} {
-		if blocks != nil && blocks.RawMatrix().Rows != n {
-			return Figures{}, fmt.Errorf("measure: the blocks have %d samples and the atoms %d",
-				blocks.RawMatrix().Rows, n)
-		}
-	}
 	y = asLearned(d, y)
 	white := kernel.Product(d.Whitening, y)
 	responses := kernel.Product(d.Basis.T(), white).RawMatrix().Data
@@ -78,8 +69,8 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		Dimension: n,
 		Atoms:     r,
 	}
-	if math.IsNaN(f.L1) || math.IsInf(f.L1, 0) {
-		return Figures{}, errors.New("measure: the blocks are not finite")
+	if f.L1 == 0 {
+		return Figures{}, errors.New("measure: all blocks are zero")
 	}
 	if !truncated(d) && !mat.Equal(d.Whitening, kernel.Identity[float64](n)) {
 		f.Whitened = dict.Measure(white).Mean
@@ -92,6 +83,28 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		f.HeldOut = measureHeldOut(d, dct, asLearned(d, heldOut))
 	}
 	return f, nil
+}
+
+// check reports why d cannot be measured on y and heldOut.
+func check(d *dict.Dictionary, y, heldOut *mat.Dense) error {
+	if d == nil || d.Atoms == nil || d.Basis == nil || d.Whitening == nil {
+		return errors.New("measure: the dictionary is not a basis with its whitening and its atoms")
+	}
+	if y == nil {
+		return errors.New("measure: there are no blocks")
+	}
+	for _, blocks := range []*mat.Dense{y, heldOut} {
+		if blocks == nil {
+			continue
+		}
+		if got, want := blocks.RawMatrix().Rows, d.Basis.RawMatrix().Rows; got != want {
+			return fmt.Errorf("measure: the blocks have %d samples and the atoms %d", got, want)
+		}
+		if sum := mat.Sum(blocks); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return errors.New("measure: the blocks are not finite")
+		}
+	}
+	return nil
 }
 
 // asLearned returns y centred if d was learned so.

@@ -49,8 +49,11 @@ func TestSignalsAreHeldAgainstNoDCT(t *testing.T) {
 }
 
 func TestBasisRefusesWhatDoesNotFit(t *testing.T) {
-	good := columns(1, 2, 3, 4)
-	for _, y := range []*mat.Dense{nil, {}, mat.NewDense(3, 1, nil), columns(1, 2, 3, math.NaN())} {
+	good, notFinite := columns(1, 2, 3, 4), columns(1, 2, 3, math.NaN())
+	if _, err := Basis(pixelBasis(), good, notFinite); err == nil {
+		t.Error("accepted a NaN among the held-out blocks")
+	}
+	for _, y := range []*mat.Dense{nil, {}, mat.NewDense(3, 1, nil), columns(0, 0, 0, 0), notFinite} {
 		if _, err := Basis(pixelBasis(), y, nil); err == nil {
 			t.Errorf("accepted %v", y)
 		}

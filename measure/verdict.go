@@ -51,7 +51,7 @@ func (f Figures) heldOutVerdict() string {
 		return fmt.Sprintf("is sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise)
 	case dct == 0:
 		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise)
-	case f.Atoms < f.Dimension:
+	case f.Atoms != f.Dimension:
 		return fmt.Sprintf("scores %s. The %.2f of %s is of %d coefficients instead of %d, and cannot be compared.",
 			f.scores(learned, 0), dct, f.dctName(), f.Dimension, f.Atoms)
 	case !beatsNoise: // The DCT may score worse still, which is no merit.

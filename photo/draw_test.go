@@ -101,6 +101,7 @@ func TestANegativeSizeKeepsEveryPixel(t *testing.T) {
 func TestDrawNamesWhatItCannotUse(t *testing.T) {
 	for want, sources := range map[string][]Source{
 		"no picture":       nil,
+		"has no picture":   {Image("nothing", nil)},
 		"pipe: unplugged":  {Reader("pipe", iotest.ErrReader(errors.New("unplugged")))},
 		"text: not an":     {Reader("text", strings.NewReader("hello"))},
 		"missing.png: ":    {File("missing.png")},

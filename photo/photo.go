@@ -7,6 +7,7 @@
 package photo
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -18,7 +19,14 @@ import (
 // Source is a picture that has not been decoded yet. Errors about it begin with
 // its name.
 type Source struct {
-	open func() (header, error)
+	readHeader func() (header, error)
+}
+
+func (s Source) open() (header, error) {
+	if s.readHeader == nil {
+		return header{}, errors.New("photo: the source has no picture")
+	}
+	return s.readHeader()
 }
 
 // header is what is known of a picture before it is decoded.
@@ -57,8 +65,11 @@ func Reader(name string, r io.Reader) Source {
 
 // Image returns a picture that is in memory already. It keeps img without a copy.
 func Image(name string, img image.Image) Source {
+	if img == nil {
+		return Source{}
+	}
 	read := func(channels, limit int) (*imagefile.Picture, error) {
-		if channels == imagefile.Own {
+		if channels == imagefile.StoredChannels {
 			channels = raster.Channels(img)
 		}
 		whole := raster.From(img, channels)
@@ -74,7 +85,7 @@ func (s Source) Decode() (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	picture, err := h.read(imagefile.Own, 0)
+	picture, err := h.read(imagefile.StoredChannels, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -21,9 +21,9 @@ func Histogram(x mat.Matrix) (image.Image, error) {
 	whole, zoom := chart.Whole(views), chart.Zoom(views)
 	whole.Title.Text, zoom.Title.Text = "Whole range", "About zero"
 	chart.Explain(zoom)
-	figure := chart.NewFigure(8, 3, 200)
-	cells := figure.Grid(1, 2)
+	sheet := chart.NewSheet(8, 3, 200)
+	cells := sheet.Grid(1, 2)
 	whole.Draw(cells[0])
 	zoom.Draw(cells[1])
-	return figure.Image(), nil
+	return sheet.Image(), nil
 }

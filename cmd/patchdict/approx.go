@@ -95,11 +95,11 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 	shape, _ := d.Shape()
 	dct := dict.DCT(shape)
 	progress := a.progress("approximating")
-	rebuilt, psnr, err := a.rebuild(ctx, original, d, progress.Part(0, 0.5))
+	rebuilt, psnr, err := a.rebuild(ctx, original, d, a.keep, progress.Part(0, 0.5))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	_, dctPSNR, err := a.rebuild(ctx, original, dct, progress.Part(0.5, 1))
+	_, dctPSNR, err := a.rebuild(ctx, original, dct, min(a.keep, dct.Len()), progress.Part(0.5, 1))
 	if err != nil {
 		return err
 	}
@@ -151,10 +151,10 @@ func (a *approx) dictionary(ctx context.Context, name string, original *imagefil
 }
 
 // rebuild returns the approximation as it will be stored, and the PSNR of that.
-func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, d *dict.Dictionary,
+func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, d *dict.Dictionary, keep int,
 	progress parallel.Progress) (*imagefile.Picture, decibels, error) {
 	img, err := restore.Approximate(ctx, original.Image, d,
-		restore.ApproximateSettings{Keep: a.keep, Progress: progress})
+		restore.ApproximateSettings{Keep: keep, Progress: progress})
 	if err != nil {
 		return nil, 0, err
 	}

@@ -59,7 +59,7 @@ scaled unless --size says so.`,
 		}
 		grid := cut.Grid
 		grid.Shape, _ = d.Shape()
-		picture, err := file.Read(imagefile.Own, cut.Size)
+		picture, err := file.Read(imagefile.StoredChannels, cut.Size)
 		if err != nil {
 			return err
 		}

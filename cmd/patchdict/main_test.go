@@ -99,7 +99,7 @@ func (d desk) save(name string, m *raster.Image) {
 
 func (d desk) picture(name string) *imagefile.Picture {
 	d.t.Helper()
-	p, err := imagefile.Read(d.path(name), imagefile.Own)
+	p, err := imagefile.Read(d.path(name), imagefile.StoredChannels)
 	if err != nil {
 		d.t.Fatal(err)
 	}
@@ -115,13 +115,13 @@ func (d desk) command(args ...string) *exec.Cmd {
 // run fails the test unless the command ends with the given status.
 func (d desk) run(status int, args ...string) (stdout, stderr string) {
 	d.t.Helper()
-	var out, notices strings.Builder
+	var out, warnings strings.Builder
 	cmd := d.command(args...)
-	cmd.Stdout, cmd.Stderr = &out, &notices
+	cmd.Stdout, cmd.Stderr = &out, &warnings
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
-		d.t.Fatalf("%q: want status %d, got %v: %s", args, status, err, &notices)
+		d.t.Fatalf("%q: want status %d, got %v: %s", args, status, err, &warnings)
 	}
-	return out.String(), notices.String()
+	return out.String(), warnings.String()
 }
 
 // refuses expects one line of error that has all the words.

@@ -58,7 +58,7 @@ func (o *imageOutput) source(name string, otherInputs ...string) (*imagefile.Pic
 	if err := safefile.Check(o.path, append(otherInputs, name)); err != nil {
 		return nil, err
 	}
-	p, err := input.Read(name, imagefile.Own)
+	p, err := input.Read(name, imagefile.StoredChannels)
 	if err != nil {
 		return nil, err
 	}

@@ -129,10 +129,10 @@ func (f *File) readHeader(content *io.SectionReader) (err error) {
 // IsJPEG reports whether the image was compressed in blocks of 8×8.
 func (f *File) IsJPEG() bool { return f.format == &jpegFormat }
 
-// Own, as a number of channels, keeps the file's.
-const Own = 0
+// StoredChannels, as a number of channels, keeps the file's.
+const StoredChannels = 0
 
-// Read decodes the first frame, with 1 or 3 channels or its Own. A shorter side
+// Read decodes the first frame, with 1 or 3 channels or its StoredChannels. A shorter side
 // above limit is scaled down to it, unless limit is 0.
 func (f *File) Read(channels, limit int) (*Picture, error) {
 	picture := new(Picture)
@@ -151,9 +151,9 @@ func (f *File) Read(channels, limit int) (*Picture, error) {
 			picture.Deep = raster.Deep(decoded)
 			picture.Transparent = raster.Transparent(decoded)
 		}
-		if channels == Own && greyPNG(content, f.format) {
+		if channels == StoredChannels && greyPNG(content, f.format) {
 			channels = 1
-		} else if channels == Own {
+		} else if channels == StoredChannels {
 			channels = raster.Channels(decoded)
 		}
 		m := raster.From(decoded, channels)

@@ -191,10 +191,10 @@ func TestOnlyTheFirstFrameIsRead(t *testing.T) {
 		Delay:  []int{1, 1},
 		Config: image.Config{ColorModel: palette, Width: 9, Height: 9},
 	})
-	if p := load(t, file.Bytes(), Own); !slices.Equal(p.Pix, []uint16{raster.White, 0, 0, 0, 0, 0}) {
+	if p := load(t, file.Bytes(), StoredChannels); !slices.Equal(p.Pix, []uint16{raster.White, 0, 0, 0, 0, 0}) {
 		t.Errorf("GIF: got %v", p.Pix)
 	}
-	if p := load(t, fromBase64(twoPageTIFF), Own); !slices.Equal(p.Pix, slices.Repeat([]uint16{2570}, 6)) {
+	if p := load(t, fromBase64(twoPageTIFF), StoredChannels); !slices.Equal(p.Pix, slices.Repeat([]uint16{2570}, 6)) {
 		t.Errorf("TIFF: got %v", p.Pix)
 	}
 }
@@ -240,7 +240,7 @@ func TestArraysAreImages(t *testing.T) {
 		"Fortran order":      numpy[float64]("<f8", "True", "(2, 3)", 0, 3e-9, 1e-9, 4e-9, 2e-9, 5e-9),
 		"signed, big-endian": numpy[int16](">i2", "False", "(2, 3)", -200, -100, 0, 100, 200, 300),
 	} {
-		if p := load(t, content, Own); p.Width != 3 || !slices.Equal(p.Pix, want) {
+		if p := load(t, content, StoredChannels); p.Width != 3 || !slices.Equal(p.Pix, want) {
 			t.Errorf("%s: got %v", kind, p.Pix)
 		}
 	}

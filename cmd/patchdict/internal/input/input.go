@@ -58,7 +58,7 @@ func Stat(name string) (*imagefile.File, error) {
 	return imagefile.Stat(name)
 }
 
-// Read decodes the named picture whole, with 1 or 3 channels or imagefile.Own.
+// Read decodes the named picture whole, with 1 or 3 channels or imagefile.StoredChannels.
 func Read(name string, channels int) (*imagefile.Picture, error) {
 	file, err := Stat(name)
 	if err != nil {

@@ -1,6 +1,7 @@
 // Package job describes how a dictionary is learned from pictures, and runs that
 // description. It is the one place for the defaults, the rules that settings
-// must keep, and the record that a dictionary stores. It knows no command line.
+// must keep, and the record that a dictionary stores. It parses no flags,
+// though its errors name each setting as the flag that users know it by.
 package job
 
 import (

@@ -38,14 +38,14 @@ func Comparison(title string, columns []Column) image.Image {
 	bands := (len(columns) + 9) / 10
 	across := (len(columns) + bands - 1) / bands
 	width, height := max(across, 2)*columnWidth, headerHeight+bands*bandHeight
-	figure := chart.NewFigure(float64(width)/comparisonDPI, float64(height)/comparisonDPI, comparisonDPI)
+	sheet := chart.NewSheet(float64(width)/comparisonDPI, float64(height)/comparisonDPI, comparisonDPI)
 	point := func(x, y int) vg.Point {
 		return vg.Point{X: vg.Length(x), Y: vg.Length(height - y)}.Scale(vg.Inch / comparisonDPI)
 	}
 	write := func(size vg.Length, x, y int, text string) {
 		style := chart.TextStyle(size)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YTop
-		figure.FillText(style, point(x, y), text)
+		sheet.FillText(style, point(x, y), text)
 	}
 	write(9, width/2, 8, title)
 	for i, column := range columns {
@@ -59,7 +59,7 @@ func Comparison(title string, columns []Column) image.Image {
 			mosaic = fit(mosaic)
 		}
 		for _, picture := range []image.Image{fit(column.Photo), mosaic} {
-			figure.Paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2))
+			sheet.Paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2))
 			top += PictureSide + 10
 		}
 		whole, zoom := chart.Whole(column.Histograms), chart.Zoom(column.Histograms)
@@ -70,12 +70,12 @@ func Comparison(title string, columns []Column) image.Image {
 		whole.X.Label.Text = ""
 		area := func(top, bottom int) draw.Canvas {
 			corners := vg.Rectangle{Min: point(left+6, bottom), Max: point(left+columnWidth-12, top)}
-			return draw.Canvas{Canvas: figure.Canvas, Rectangle: corners}
+			return draw.Canvas{Canvas: sheet.Canvas, Rectangle: corners}
 		}
 		whole.Draw(area(top, top+plotHeight-14))
 		zoom.Draw(area(top+plotHeight, top+2*plotHeight))
 	}
-	return figure.Image()
+	return sheet.Image()
 }
 
 // fit scales photo up or down until it just fits its room.

@@ -35,9 +35,9 @@ func PSNR(panel Panel) image.Image {
 		p.Legend.Add(series.Name, curve)
 	}
 	p.X.Min = 0
-	figure := chart.NewFigure(5, 3.5, 200)
-	p.Draw(figure.Grid(1, 1)[0])
-	return figure.Image()
+	sheet := chart.NewSheet(5, 3.5, 200)
+	p.Draw(sheet.Grid(1, 1)[0])
+	return sheet.Image()
 }
 
 // Recovery draws fractions of success against the power of n, as Bai, Jiang and
@@ -45,8 +45,8 @@ func PSNR(panel Panel) image.Image {
 func Recovery(panels []Panel) image.Image {
 	columns := min(len(panels), 3)
 	rows := (len(panels) + columns - 1) / columns
-	figure := chart.NewFigure(3.2*float64(columns), 2.8*float64(rows), 200)
-	cells := figure.Grid(rows, columns)
+	sheet := chart.NewSheet(3.2*float64(columns), 2.8*float64(rows), 200)
+	cells := sheet.Grid(rows, columns)
 	// Hollow markers of falling size stay apart where curves coincide.
 	shapes := []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}}
 	for at, panel := range panels {
@@ -65,7 +65,7 @@ func Recovery(panels []Panel) image.Image {
 		p.Y.Min, p.Y.Max = 0, 1
 		p.Draw(cells[at])
 	}
-	return figure.Image()
+	return sheet.Image()
 }
 
 // dataTicks marks the points themselves, if they are few.

@@ -36,6 +36,9 @@ func OpenDictionary(path string) (*dict.Dictionary, error) {
 	if err != nil {
 		return nil, err
 	}
+	if n, _ := d.Atoms.Dims(); n > dict.MaxLen {
+		return nil, fmt.Errorf("%s: its atoms have %d samples, and the limit is %d", path, n, dict.MaxLen)
+	}
 	if _, ok := d.Shape(); !ok {
 		return nil, fmt.Errorf("%s: its atoms of %d samples are no square patches", path, d.Atoms.RawMatrix().Rows)
 	}

@@ -22,32 +22,32 @@ var palette = []color.RGBA{
 	{0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0, 0, 0, 0xff},
 }
 
-// Figure is a white canvas.
-type Figure struct {
+// Sheet is a white canvas.
+type Sheet struct {
 	draw.Canvas
 	raster *vgimg.Canvas
 }
 
-// NewFigure returns a figure of the given size in inches.
-func NewFigure(width, height float64, dpi int) Figure {
+// NewSheet returns a sheet of the given size in inches.
+func NewSheet(width, height float64, dpi int) Sheet {
 	size := vgimg.UseWH(vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch)
 	raster := vgimg.NewWith(size, vgimg.UseDPI(dpi))
-	return Figure{draw.New(raster), raster}
+	return Sheet{draw.New(raster), raster}
 }
 
 // Image returns what has been drawn.
-func (f Figure) Image() image.Image { return f.raster.Image() }
+func (f Sheet) Image() image.Image { return f.raster.Image() }
 
 // Paste copies picture pixel for pixel, where the canvas would resample it.
-func (f Figure) Paste(picture image.Image, centre image.Point) {
+func (f Sheet) Paste(picture image.Image, centre image.Point) {
 	bounds := picture.Bounds()
 	corner := centre.Sub(bounds.Size().Div(2))
 	target := image.Rectangle{Min: corner, Max: corner.Add(bounds.Size())}
 	imagedraw.Draw(f.raster.Image(), target, picture, bounds.Min, imagedraw.Src)
 }
 
-// Grid divides the figure into cells with margins, row by row from the top.
-func (f Figure) Grid(rows, columns int) (cells []draw.Canvas) {
+// Grid divides the sheet into cells with margins, row by row from the top.
+func (f Sheet) Grid(rows, columns int) (cells []draw.Canvas) {
 	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 14, PadY: 14, PadLeft: 6, PadRight: 10, PadTop: 6,
 		PadBottom: 6}
 	for i := range rows * columns {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
@@ -16,7 +15,6 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
 	"github.com/patchdict/patchdict/internal/orthogonal"
-	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -71,22 +69,16 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 // alternating, on a new batch of the pool at each step.
 func (f *fit) refineRotation(ctx context.Context, r rotation, toSolver *mat.Dense) error {
 	const batchPerDimension, leastBatch = 64, 1024
-	pool, err := transformed(ctx, f.Pool, toSolver)
+	pool, err := f.shuffledPool(ctx, toSolver, nil)
 	if err != nil {
 		return err
 	}
-	if sum := blas32.Asum(blas32.Vector{N: len(pool.Data), Inc: 1, Data: pool.Data}); !(sum <= math.MaxFloat32) {
-		return errors.New("learn: the blocks of the pool are not finite")
-	}
-	batch := kernel.New[float32](max(leastBatch, batchPerDimension*pool.Cols), pool.Cols)
-	equalWeights := slices.Repeat([]float64{1}, pool.Rows)
-	draws := drawRows(equalWeights, refineSteps*batch.Rows, random.New(f.Seed, random.Refinement))
 	tick := f.refining.Counter(refineSteps)
 	for k := range refineSteps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		gatherRows(batch, pool, draws[k*batch.Rows:])
+		batch := pool.next(max(leastBatch, batchPerDimension*pool.blocks.Cols))
 		r.alternate(batch, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, refineSteps)))
 		tick()
 	}

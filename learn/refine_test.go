@@ -3,7 +3,6 @@ package learn
 import (
 	"image"
 	"math"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -123,14 +122,22 @@ func TestSolvedPairsEachAtomWithItsRefinedSelf(t *testing.T) {
 	}
 }
 
-func TestRowsAreDrawnByTheirWeights(t *testing.T) {
-	counts := make([]int, 4)
-	draws := drawRows([]float64{1, 0, 6, 3}, 1000, rand.New(rand.NewPCG(1, 1)))
-	for _, row := range draws {
-		counts[row]++
+func TestAPoolOfZerosLeavesTheBasisAsSolved(t *testing.T) {
+	got := mustFit(t, smallBlocks(), Settings{Pool: mat.NewDense(25, 4, nil)})
+	if !mat.Equal(got.Dictionary.Basis, mustFit(t, smallBlocks(), Settings{}).Dictionary.Basis) {
+		t.Error("the basis moved")
 	}
-	if !slices.Equal(counts, []int{100, 0, 600, 300}) || slices.IsSorted(draws) {
-		t.Errorf("got %v", counts)
+}
+
+func TestBatchesGoRoundTheWholePool(t *testing.T) {
+	p := pool{blocks: kernel.New[float32](5, 1)}
+	copy(p.blocks.Data, []float32{0, 1, 2, 3, 4})
+	var firsts []float32
+	for _, size := range []int{2, 2, 2, 2, 9} {
+		firsts = append(firsts, p.next(size).Data[0])
+	}
+	if !slices.Equal(firsts, []float32{0, 2, 3, 0, 0}) {
+		t.Errorf("the batches begin at %v", firsts)
 	}
 }
 
@@ -162,7 +169,6 @@ func TestFitRefusesAPoolOrACountThatDoesNotFit(t *testing.T) {
 	notFinite.Set(3, 3, math.NaN())
 	for i, settings := range []Settings{
 		{Pool: mat.NewDense(4, 4, nil)},
-		{Pool: mat.NewDense(25, 4, nil)},
 		{Pool: notFinite},
 		{Pool: notFinite, Method: Orthonormal},
 		{Pool: y, Prune: PrunePaper},

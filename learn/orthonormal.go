@@ -73,12 +73,13 @@ func (f *fit) refineRotation(ctx context.Context, r rotation, toSolver *mat.Dens
 	if err != nil {
 		return err
 	}
+	batches := minibatch.NewCycle(pool.blocks)
 	tick := f.refining.Counter(refineSteps)
 	for k := range refineSteps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		batch := pool.next(max(leastBatch, batchPerDimension*pool.blocks.Cols))
+		batch := batches.Next(max(leastBatch, batchPerDimension*pool.blocks.Cols))
 		r.alternate(batch, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, refineSteps)))
 		tick()
 	}

@@ -14,21 +14,11 @@ import (
 	"github.com/patchdict/patchdict/internal/random"
 )
 
-// pool hands out minibatches of the blocks that a basis is refined on.
+// pool holds the blocks that a basis is refined on.
 type pool struct {
 	// blocks has one block a row, in the solvers' coordinates and in random order.
 	blocks     kernel.Matrix[float32]
 	meanLength float64
-	// used is the number of rows that have been handed out since the first.
-	used int
-}
-
-// next returns the next size blocks, or all if there are no more than that.
-func (p *pool) next(size int) kernel.Matrix[float32] {
-	size = min(size, p.blocks.Rows)
-	first := min(p.used, p.blocks.Rows-size)
-	p.used = (first + size) % p.blocks.Rows
-	return p.blocks.RowRange(first, size)
 }
 
 // shuffledPool takes each block of f.Pool to the solvers' coordinates, rounded as

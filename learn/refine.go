@@ -34,13 +34,14 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 	}
 	// The steps are meant for blocks whose entries are about 1.
 	gain := math.Sqrt(float64(pool.blocks.Cols)) / pool.meanLength
+	batches := minibatch.NewCycle(pool.blocks)
 	descent := orthogonal.NewDescent(kernel.Single(orthogonal.Exact(kernel.Single(solved.T()))))
 	tick := f.refining.Counter(refineSteps)
 	for k := range refineSteps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		descent.Step(pool.next(max(leastBatch, batchPerDimension*pool.blocks.Cols)), gain*refineStep(k))
+		descent.Step(batches.Next(max(leastBatch, batchPerDimension*pool.blocks.Cols)), gain*refineStep(k))
 		tick()
 	}
 	return orthogonal.Exact(descent.Basis.Transposed()), nil

@@ -129,18 +129,6 @@ func TestAPoolOfZerosLeavesTheBasisAsSolved(t *testing.T) {
 	}
 }
 
-func TestBatchesGoRoundTheWholePool(t *testing.T) {
-	p := pool{blocks: kernel.New[float32](5, 1)}
-	copy(p.blocks.Data, []float32{0, 1, 2, 3, 4})
-	var firsts []float32
-	for _, size := range []int{2, 2, 2, 2, 9} {
-		firsts = append(firsts, p.next(size).Data[0])
-	}
-	if !slices.Equal(firsts, []float32{0, 2, 3, 0, 0}) {
-		t.Errorf("the batches begin at %v", firsts)
-	}
-}
-
 func TestFewerAtomsSpanTheStrongestDirections(t *testing.T) {
 	y := smallBlocks()
 	for _, center := range []bool{false, true} {

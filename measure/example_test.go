@@ -7,9 +7,34 @@ import (
 
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/photo"
 	"github.com/patchdict/patchdict/samples"
 )
+
+func ExampleSurvey() {
+	for _, name := range []string{"brick", "grass"} {
+		img, err := samples.Image(name)
+		if err != nil {
+			log.Fatal(err)
+		}
+		survey := measure.NewSurvey(patches.Shape{}, 1)
+		survey.Add(img)
+		robust, err := survey.Robust(context.Background())
+		if err != nil {
+			log.Fatal(err)
+		}
+		y, err := patches.Cut(img, patches.Grid{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s: %.1f against %.2f, JPEG grid %t, flat share %.1f\n", name, robust.Sparsity, robust.Noise,
+			survey.JPEGGrid(), measure.FlatShare(y, patches.Shape{}))
+	}
+	// Output:
+	// brick: 2.5 against 3.24, JPEG grid false, flat share 0.0
+	// grass: 3.1 against 3.24, JPEG grid true, flat share 0.0
+}
 
 func Example() {
 	ctx := context.Background()

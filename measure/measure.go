@@ -4,6 +4,9 @@
 // The figure is ℓ1/ℓ2: the mean of ‖x‖₁/‖x‖₂ over the blocks' coefficients x.
 // Lower is sparser. A basis fits its own blocks a little too well, so the
 // verdict goes by blocks that were held out.
+//
+// That figure says how good a basis is. To compare pictures, take the [Robust]
+// score of a [Survey] instead.
 package measure
 
 import (

@@ -2,12 +2,12 @@ package measure
 
 import "fmt"
 
-const (
-	// illConditioned is far above the 1.5 to 2 that pruning against the span gives.
-	illConditioned = 30
-	// leastGap is the smallest difference that two decimals show.
-	leastGap = 0.01
-)
+// NearlySingular is the condition number above which the ℓ1/ℓ2 of a basis means
+// little. It is far above the 1.5 to 2 that pruning against the span gives.
+const NearlySingular = 30
+
+// leastGap is the smallest difference that two decimals show.
+const leastGap = 0.01
 
 // Verdict says in a sentence how the basis stands to noise and the DCT. It goes
 // by the held-out blocks, and calls no gap that is within two standard errors or
@@ -43,7 +43,7 @@ func (f Figures) heldOutVerdict() string {
 	beatsNoise := learned <= f.Noise-max(doubt, 2*f.Sparsity.StandardError)
 	relation := "about as sparse as"
 	switch {
-	case f.Condition > illConditioned:
+	case f.Condition > NearlySingular:
 		return fmt.Sprintf("scores %s. "+
 			"But the basis is nearly singular, and a few huge coefficients can lower its score.",
 			f.scores(learned, dct))

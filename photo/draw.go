@@ -35,6 +35,8 @@ type Settings struct {
 	Seed uint64
 	// SkipPool spares the time and the memory of [Blocks.Pool].
 	SkipPool bool
+	// Visit, if not nil, is shown each picture that is read, upright and scaled.
+	Visit func(image.Image)
 	// Progress, if not nil, is told the fraction done.
 	Progress func(done float64)
 }
@@ -68,7 +70,7 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	if err != nil {
 		return nil, err
 	}
-	d := drawing{plan: p, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
+	d := drawing{plan: p, visit: settings.Visit, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
 	d.pool = pool{samples: make([]float32, 0, sum(p.poolQuotas)*p.grid.Len()), shape: p.grid.Shape}
 	tick := parallel.Progress(settings.Progress).Counter(len(sources))
 	for i := range sources {
@@ -97,7 +99,8 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 // drawing is the state of one call of Draw.
 type drawing struct {
 	Blocks
-	plan *plan
+	plan  *plan
+	visit func(image.Image)
 	// learned and heldOut hold the blocks of each picture so far.
 	learned, heldOut []*mat.Dense
 	pool             pool
@@ -123,6 +126,9 @@ func (d *drawing) add(i int) error {
 	}
 	if i == 0 {
 		d.First = picture.Image
+	}
+	if d.visit != nil {
+		d.visit(picture.Image)
 	}
 	d.allFlat = d.allFlat && picture.Flat()
 	if quota == 0 {

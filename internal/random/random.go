@@ -23,8 +23,12 @@ const (
 	Denoiser Stream = 5
 	// Pool chooses the blocks, at every shift, that a basis is refined on.
 	Pool Stream = 6
-	// Refinement draws the minibatches from that pool.
+	// Refinement shuffles that pool.
 	Refinement Stream = 7
+	// Survey draws the blocks by which a picture itself is measured.
+	Survey Stream = 8
+	// Bootstrap resamples the scores of a group of images.
+	Bootstrap Stream = 9
 )
 
 // Planted returns the stream of one part of a planted problem's coefficients.

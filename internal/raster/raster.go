@@ -94,6 +94,15 @@ func (m *Image) SetRGBA64(x, y int, c color.RGBA64) {
 	}
 }
 
+// Luma returns the Rec. 601 brightness at (x, y).
+func (m *Image) Luma(x, y int) float32 {
+	p := m.Pix[(y*m.Width+x)*m.Channels:]
+	if m.Channels == 1 {
+		return float32(p[0])
+	}
+	return 0.299*float32(p[0]) + 0.587*float32(p[1]) + 0.114*float32(p[2])
+}
+
 // Flat reports whether all pixels have one colour.
 func (m *Image) Flat() bool {
 	return slices.Equal(m.Pix[m.Channels:], m.Pix[:len(m.Pix)-m.Channels])

@@ -1,0 +1,69 @@
+package measure
+
+import (
+	"image"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// Survey measures pictures themselves, whatever basis is learned from them. It
+// keeps a sample of their blocks, so its memory does not grow with their size.
+// It takes no seed: equal pictures give equal figures.
+type Survey struct {
+	shape patches.Shape
+	// quota is the number of blocks that are drawn from each picture.
+	quota int
+	// samples holds the drawn blocks one after the other, each channel less its mean.
+	samples []float32
+	// weights holds, for each drawn block, the number of blocks that it stands for.
+	weights []float64
+	// detailed counts the blocks of all pictures that are not flat.
+	detailed int
+	jpegGrid bool
+}
+
+// surveyBlocks is the size of the sample. It leaves the robust score of a photo
+// a standard error of about 0.004.
+const surveyBlocks = 40_000
+
+// NewSurvey prepares for the given number of pictures, and blocks of the given shape.
+func NewSurvey(shape patches.Shape, pictures int) *Survey {
+	shape, _ = patches.ShapeOf(shape.Len()) // This fills in a default side.
+	return &Survey{shape: shape, quota: max(surveyBlocks/max(pictures, 1), 1)}
+}
+
+// Add takes a picture in. It keeps no reference to it.
+func (s *Survey) Add(img image.Image) {
+	picture := raster.From(img, s.shape.Channels())
+	inner := trim(picture)
+	rng := random.New(0, random.Survey)
+	s.drawDetail(picture, inner, rng)
+	s.jpegGrid = s.jpegGrid || hasJPEGGrid(picture, inner, rng)
+}
+
+// JPEGGrid reports whether any of the pictures shows the 8×8 grid of a JPEG,
+// whatever kind of file it came in and wherever it was cropped. Scaling erases
+// the grid.
+func (s *Survey) JPEGGrid() bool { return s.jpegGrid }
+
+// FlatShare returns the share of the blocks y, one a column, that are of one
+// colour. ℓ1/ℓ2 counts each of them as much as an edge.
+func FlatShare(y mat.Matrix, shape patches.Shape) float64 {
+	blocks, channels := kernel.View(y), shape.Channels()
+	flat := 0
+	for j := range blocks.Cols {
+		i := channels
+		for i < blocks.Rows && blocks.At(i, j) == blocks.At(i-channels, j) {
+			i++
+		}
+		if i >= blocks.Rows {
+			flat++
+		}
+	}
+	return float64(flat) / float64(max(blocks.Cols, 1))
+}

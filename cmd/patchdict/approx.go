@@ -138,7 +138,7 @@ func (a *approx) dictionary(ctx context.Context, name string, original *imagefil
 	if a.stored.shape.Channels() > original.Channels {
 		return nil, nil, fmt.Errorf("%s: the image is grey, which does not fit --color", name)
 	}
-	outcome, err := a.learning.Run(ctx, []string{name}, a.progress("learning"))
+	outcome, err := a.learning.Run(ctx, []string{name}, nil, a.progress("learning"))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -18,24 +18,35 @@ func compareCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare INPUT...",
 		Short: "Rank images by sparsity",
-		Long: `Compare learns a basis for each image and ranks them. An input is an image, a
-result folder, or a folder of either. Result folders are used as they are.
+		Long: `Compare learns a basis for each image and ranks them, by a robust score that
+JPEG, faint noise and flat areas hardly move. The paper's ℓ1/ℓ2 stands beside it.
+An input is an image, a result folder, or a folder of either.
 
 It writes compare.csv, compare.json, compare.png and report.html. If an input
 cannot be read, the rest are finished and the exit status is 1.`,
 		Example: `  patchdict compare sample:camera sample:brick sample:grass
   patchdict compare photos/ --method joint -o out/photos
+  patchdict compare faces/ scenes/ textures/ --groups
   patchdict compare results/ -o out/all`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	var dir string
 	cmd.Flags().StringVarP(&dir, "output", "o", "out/compare", "the folder to write")
+	var by compare.Score
+	choiceFlag(cmd, &by, "by", "the score to rank by", compare.ByRobust, compare.BySparsity)
+	groups := cmd.Flags().Bool("groups", false, "make each folder a group, or each subfolder of a single input")
 	j := addJobFlags(cmd)
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
 		plan, err := compare.NewPlan(inputs, compare.Request{
-			Job:     *j,
-			Stated:  statedIn(cmd.Flags()),
-			Command: func(image string) string { return commandLine("learn", []string{image}, cmd.Flags()) },
+			Job:    *j,
+			Stated: statedIn(cmd.Flags()),
+			Command: func(image string) string {
+				return commandLine("learn", []string{image}, cmd.Flags(), "by",
+					"groups")
+			},
+			By:         by,
+			OrderFiles: cmd.Flags().Changed("by"),
+			Groups:     *groups,
 		})
 		if err != nil {
 			return err
@@ -75,18 +86,55 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	return cmd
 }
 
+// printRanking prints the images sparsest first, and then the groups.
 func printRanking(w io.Writer, c *compare.Comparison, dir string) {
-	fmt.Fprintln(w, "   #           ℓ1/ℓ2    DCT  held out  its DCT  whitened  noise  image")
-	for i, e := range c.Images {
-		fmt.Fprintf(w, "%4d  %6.3f ± %5.3f  %5s  %8s  %7s  %8s  %5.2f  %s\n", i+1, e.Sparsity, e.SparsitySE,
-			optional(e.SparsityDCT),
-			optional(e.SparsityHeldOut), optional(e.SparsityHeldOutDCT), optional(e.SparsityWhitened),
-			e.SparsityNoise, printable(e.Label))
+	fmt.Fprintln(w, "   #  robust           ℓ1/ℓ2  held out  its DCT  flat  JPEG  image")
+	for place, i := range c.Ranking {
+		e := &c.Images[i]
+		robust, jpeg, note := "-", "no", ""
+		if e.SparsityRobust != nil {
+			robust = fmt.Sprintf("%.3f", *e.SparsityRobust)
+		}
+		if e.JPEGGrid {
+			jpeg = "yes"
+		}
+		if e.NotComparable != "" {
+			note = "  (ℓ1/ℓ2 not comparable: " + e.NotComparable + ")"
+		}
+		fmt.Fprintf(w, "%4d  %6s  %6.3f ± %5.3f  %8s  %7s  %3.0f%%  %4s  %s%s\n", place+1, robust, e.Sparsity,
+			e.SparsitySE,
+			optional(e.SparsityHeldOut), optional(e.SparsityHeldOutDCT), 100*e.FlatShare, jpeg,
+			printable(e.Label), note)
 	}
-	fmt.Fprint(w, "\nLower is sparser.")
-	if c.Images[0].SparsityWhitened != nil {
-		fmt.Fprint(w, " The DCT is that of the whitened blocks.")
+	printGroups(w, c)
+
+	first := &c.Images[c.Ranking[0]]
+	fmt.Fprintf(w, "\nRanked by %s; lower is sparser. Noise has an ℓ1/ℓ2 of %.2f", c.By.Name(),
+		first.SparsityNoise)
+	if first.SparsityRobustNoise != nil {
+		fmt.Fprintf(w, " and a robust score of %.2f", *first.SparsityRobustNoise)
 	}
-	fmt.Fprintf(w, "\nWrote %s; open %s\n", printable(dir),
-		printable(filepath.Join(dir, result.ReportFile)))
+	fmt.Fprintln(w, ".")
+	if first.SparsityWhitened != nil {
+		fmt.Fprintln(w, "The DCT is that of the whitened blocks.")
+	}
+	fmt.Fprintf(w, "Wrote %s; open %s\n", printable(dir), printable(filepath.Join(dir, result.ReportFile)))
+}
+
+func printGroups(w io.Writer, c *compare.Comparison) {
+	if len(c.Groups) == 0 {
+		return
+	}
+	fmt.Fprintln(w, "\nimages  median    95% interval  group")
+	for _, g := range c.Groups {
+		median, interval := "-", "-"
+		if g.Median != nil {
+			median = fmt.Sprintf("%.3f", *g.Median)
+			interval = fmt.Sprintf("%.3f to %.3f", *g.Low, *g.High)
+		}
+		fmt.Fprintf(w, "%6d  %6s  %14s  %s\n", g.Images, median, interval, printable(g.Name))
+	}
+	if c.GroupsP != nil {
+		fmt.Fprintf(w, "Kruskal–Wallis p = %.2g\n", *c.GroupsP)
+	}
 }

@@ -84,8 +84,10 @@ func choiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage s
 // plainWord matches what a shell takes as it is.
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// commandLine returns a shell command that gives the same result.
-func commandLine(command string, inputs []string, flags *pflag.FlagSet) string {
+// commandLine returns a shell command that gives the same result. It leaves
+// out the flags named in foreign, which that command does not have.
+func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign ...string) string {
+	omitted := append(foreign, "output", "json", "quiet", "workers")
 	words := []string{"patchdict", command}
 	for _, input := range inputs {
 		if strings.HasPrefix(input, "-") {
@@ -98,7 +100,7 @@ func commandLine(command string, inputs []string, flags *pflag.FlagSet) string {
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
-		case slices.Contains([]string{"output", "json", "quiet", "workers"}, flag.Name):
+		case slices.Contains(omitted, flag.Name):
 		case value == "false" && flag.DefValue == "true":
 			words = append(words, "--"+flag.Name+"=false")
 		case value == "false":

@@ -51,11 +51,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 		if err := result.Folder.Check(dir, names); err != nil {
 			return err
 		}
-		outcome, err := j.Run(ctx, names, t.progress("learning"))
-		if err != nil {
-			return err
-		}
-		r, err := result.Of(outcome, commandLine("learn", inputs, cmd.Flags()))
+		r, err := result.Learn(ctx, *j, names, commandLine("learn", inputs, cmd.Flags()), t.progress("learning"))
 		if err != nil {
 			return err
 		}
@@ -106,5 +102,9 @@ func describe(w io.Writer, r *result.Result, dir string) {
 	}
 	fmt.Fprintf(w, "  Gaussian noise            %10.2f\n\n", s.SparsityNoise)
 	fmt.Fprintln(w, r.Verdict)
+	if s.SparsityRobust != nil {
+		fmt.Fprintf(w, "The robust score, which compares images, is %.2f, where noise scores %.2f.\n",
+			*s.SparsityRobust, *s.SparsityRobustNoise)
+	}
 	fmt.Fprintf(w, "Wrote %s; open %s\n", printable(dir), printable(filepath.Join(dir, result.ReportFile)))
 }

@@ -21,7 +21,7 @@ func warnings(s result.Summary) string { return strings.Join(s.Warnings, "\n") }
 
 func (d desk) load(dir string) *result.Result {
 	d.t.Helper()
-	r, err := result.Load(d.path(dir))
+	r, err := result.Load(d.t.Context(), d.path(dir))
 	if err != nil {
 		d.t.Fatal(err)
 	}

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"image/jpeg"
 	"slices"
 
@@ -25,7 +24,7 @@ const MaxCross = 50
 // Comparison is compare.json, and what the pictures need.
 type Comparison struct {
 	Version int `json:"version"`
-	// Images has the sparsest first.
+	// Images is in the order of the files: by ℓ1/ℓ2, unless the user chose a score.
 	Images []Entry `json:"images"`
 	// Cross[i][j] is the sparsity of image i under the filters of image j.
 	Cross [][]float64 `json:"cross_sparsity"`
@@ -36,6 +35,14 @@ type Comparison struct {
 	// Warnings are about the ranking as a whole.
 	Warnings []string `json:"warnings"`
 	Command  string   `json:"command"`
+	// By is the score of Ranking and of Groups.
+	By Score `json:"by"`
+	// Ranking holds the indices of Images, sparsest first.
+	Ranking []int `json:"-"`
+	// Groups is nil unless groups were asked for.
+	Groups []Group `json:"groups"`
+	// GroupsP is the p of the Kruskal–Wallis test between them.
+	GroupsP *float64 `json:"groups_p"`
 }
 
 // Entry is what is kept of one image's result: little, as there may be thousands.
@@ -43,6 +50,10 @@ type Entry struct {
 	result.Summary
 	// Source is the image or the result folder.
 	Source string `json:"source"`
+	// Group is nil unless groups were asked for.
+	Group *string `json:"group"`
+	// NotComparable says why its ℓ1/ℓ2 and its dictionary are not, or is empty.
+	NotComparable string `json:"not_comparable"`
 	// Label is the shortest name that keeps the image apart from the others.
 	Label string `json:"-"`
 	// Photo is a small JPEG of the image.
@@ -58,7 +69,7 @@ type Entry struct {
 // Run learns each image of the plan and loads each of its results. One that
 // fails is listed in Failed, and the rest are finished.
 func (p *Plan) Run(ctx context.Context, progress parallel.Progress) (*Comparison, error) {
-	c := &Comparison{Version: 1, Failed: append([]string{}, p.failed...)}
+	c := &Comparison{Version: 1, By: p.request.By, Failed: append([]string{}, p.failed...)}
 	for i, source := range p.sources {
 		part := progress.Part(float64(i)/float64(len(p.sources)), float64(i+1)/float64(len(p.sources)))
 		entry, err := p.entry(ctx, source, part, len(c.Images) < MaxCross)
@@ -72,48 +83,35 @@ func (p *Plan) Run(ctx context.Context, progress parallel.Progress) (*Comparison
 		}
 		part.Report(1)
 	}
-	slices.SortStableFunc(c.Images, func(a, b Entry) int { return cmp.Compare(a.Sparsity, b.Sparsity) })
-	name(c.Images)
-	c.Warnings = caveats(c.Images)
+	c.order(p.request.OrderFiles)
+	setNames(c.Images)
+	c.summarizeGroups(p.groups, p.request.Job.Seed)
+	c.Warnings = append(c.caveats(), p.warnings...)
 	if len(c.Images) > MaxCross {
 		return c, nil
 	}
 	return c, c.cross(ctx)
 }
 
-// caveats says why the ranking may mislead.
-func caveats(entries []Entry) []string {
-	warnings := []string{}
-	if len(entries) == 0 {
-		return warnings
+// order sorts the images by ℓ1/ℓ2, or if filesToo is set by the comparison's
+// score, and sets the ranking.
+func (c *Comparison) order(filesToo bool) {
+	slices.SortStableFunc(c.Images, func(a, b Entry) int { return cmp.Compare(a.Sparsity, b.Sparsity) })
+	if filesToo {
+		slices.SortStableFunc(c.Images, func(a, b Entry) int { return c.By.compare(&a, &b) })
 	}
-	byBlocks := func(a, b Entry) int { return a.Patches - b.Patches }
-	few, many := slices.MinFunc(entries, byBlocks), slices.MaxFunc(entries, byBlocks)
-	if 2*few.Patches < many.Patches {
-		warnings = append(warnings, fmt.Sprintf("the images have from %d to %d blocks, "+
-			"and fewer overfit more and rank too well; go by the held-out figures", few.Patches, many.Patches))
+	for i := range c.Images {
+		c.Ranking = append(c.Ranking, i)
 	}
-	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Rank != entries[0].Rank }) {
-		warnings = append(warnings, "the images differ in rank, and fewer atoms score lower; "+
-			"hold each against its own figure for noise")
-	}
-	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Refined != entries[0].Refined }) {
-		warnings = append(warnings, "only some of the bases were refined, which moves ℓ1/ℓ2; "+
-			"learn the others again, or give --refine=false")
-	}
-	return warnings
+	slices.SortStableFunc(c.Ranking, func(i, j int) int { return c.By.compare(&c.Images[i], &c.Images[j]) })
 }
 
 // resultOf loads a stored source, and learns any other.
 func (p *Plan) resultOf(ctx context.Context, s source, progress parallel.Progress) (*result.Result, error) {
 	if s.stored {
-		return result.Load(s.path)
+		return result.Load(ctx, s.path)
 	}
-	outcome, err := p.request.Job.Run(ctx, []string{s.path}, progress)
-	if err != nil {
-		return nil, err
-	}
-	return result.Of(outcome, p.request.Command(s.path))
+	return result.Learn(ctx, p.request.Job, []string{s.path}, p.request.Command(s.path), progress)
 }
 
 func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, forCross bool) (Entry, error) {
@@ -127,11 +125,13 @@ func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, 
 		return Entry{}, err
 	}
 	entry := Entry{
-		Summary:    r.Summary,
-		Source:     s.path,
-		Photo:      photo.Bytes(),
-		Basis:      r.Dictionary.Basis,
-		Histograms: histogram.Of(r.Coefficients()),
+		Summary:       r.Summary,
+		Source:        s.path,
+		Group:         s.group,
+		NotComparable: whyNotComparable(r),
+		Photo:         photo.Bytes(),
+		Basis:         r.Dictionary.Basis,
+		Histograms:    histogram.Of(r.Coefficients()),
 	}
 	if forCross {
 		entry.dictionary = r.Dictionary

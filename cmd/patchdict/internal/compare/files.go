@@ -2,6 +2,7 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"image/jpeg"
@@ -19,21 +20,27 @@ import (
 )
 
 const (
-	jsonFile   = "compare.json"
-	csvFile    = "compare.csv"
-	figureFile = "compare.png"
+	jsonFile    = "compare.json"
+	csvFile     = "compare.csv"
+	pictureFile = "compare.png"
+	groupsFile  = "groups.png"
 )
 
 // Folder is the set of files that a comparison writes.
-var Folder = safefile.Set{Seal: jsonFile, Witness: csvFile, Others: []string{csvFile, figureFile, result.ReportFile}}
+var Folder = safefile.Set{Seal: jsonFile, Witness: csvFile,
+	Others: []string{csvFile, pictureFile, groupsFile, result.ReportFile}}
 
 // Files returns the contents of c's folder, all but the report.
 func (c *Comparison) Files() map[string]safefile.Content {
-	return map[string]safefile.Content{
-		jsonFile:   func(w io.Writer) error { return result.WriteJSON(w, c) },
-		csvFile:    c.writeCSV,
-		figureFile: c.writeFigure,
+	files := map[string]safefile.Content{
+		jsonFile:    func(w io.Writer) error { return result.WriteJSON(w, c) },
+		csvFile:     c.writeCSV,
+		pictureFile: c.writePicture,
 	}
+	if len(c.Groups) > 0 {
+		files[groupsFile] = c.writeGroups
+	}
+	return files
 }
 
 func (c *Comparison) writeCSV(w io.Writer) error {
@@ -41,6 +48,7 @@ func (c *Comparison) writeCSV(w io.Writer) error {
 	for field := range reflect.TypeFor[result.Figures]().Fields() {
 		rows[0] = append(rows[0], field.Tag.Get("json"))
 	}
+	rows[0] = append(rows[0], "group", "not_comparable")
 	for _, e := range c.Images {
 		row := []string{spreadsheetText(e.Image)}
 		for _, value := range reflect.ValueOf(e.Figures).Fields() {
@@ -50,6 +58,7 @@ func (c *Comparison) writeCSV(w io.Writer) error {
 			}
 			row = append(row, cell)
 		}
+		row = append(row, spreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable)
 		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
@@ -63,18 +72,20 @@ func spreadsheetText(text string) string {
 	return text
 }
 
-// maxColumns is how many images compare.png shows: past it, a spread over the ranking.
+// maxColumns is how many images compare.png shows: past it, that many at even steps
+// through the ranking.
 const maxColumns = 30
 
-func (c *Comparison) writeFigure(w io.Writer) error {
-	total, title := len(c.Images), "Sparsest first, by mean ℓ1/ℓ2 ± standard error"
+func (c *Comparison) writePicture(w io.Writer) error {
+	total := len(c.Images)
+	title := "Sparsest first, by " + c.By.Name()
 	shown := min(total, maxColumns)
 	if shown < total {
 		title += fmt.Sprintf("; %d of the %d images, spread evenly over the ranking", shown, total)
 	}
 	columns := make([]plots.Column, shown)
 	for i := range columns {
-		e := c.Images[i*(total-1)/max(shown-1, 1)]
+		e := c.Images[c.Ranking[i*(total-1)/max(shown-1, 1)]]
 		photo, err := jpeg.Decode(bytes.NewReader(e.Photo))
 		if err != nil {
 			return err
@@ -90,11 +101,39 @@ func (c *Comparison) writeFigure(w io.Writer) error {
 		}
 		columns[i] = plots.Column{
 			Name:       e.Label,
-			Figures:    fmt.Sprintf("ℓ1/ℓ2 %.3f ± %.3f", e.Sparsity, e.SparsitySE),
+			Figures:    e.caption(),
 			Photo:      photo,
 			Mosaic:     mosaic,
 			Histograms: e.Histograms,
 		}
 	}
 	return imagefile.EncodePNG(w, plots.Comparison(title, columns))
+}
+
+// caption gives both scores on one line.
+func (e *Entry) caption() string {
+	robust := "no robust score"
+	if e.SparsityRobust != nil {
+		robust = fmt.Sprintf("robust %.3f", *e.SparsityRobust)
+	}
+	if e.NotComparable != "" {
+		return robust + ", ℓ1/ℓ2 not comparable"
+	}
+	return fmt.Sprintf("%s, ℓ1/ℓ2 %.3f ± %.3f", robust, e.Sparsity, e.SparsitySE)
+}
+
+func (c *Comparison) writeGroups(w io.Writer) error {
+	groups := make([]plots.Group, len(c.Groups))
+	for i, g := range c.Groups {
+		groups[i] = plots.Group{Name: g.Name, Scores: g.scores}
+		if g.Median != nil {
+			groups[i].Median = *g.Median
+			groups[i].Low, groups[i].High = *g.Low, *g.High
+		}
+	}
+	title := "Every image, and the median with its 95% interval"
+	if c.GroupsP != nil {
+		title += fmt.Sprintf("; Kruskal–Wallis p = %.2g", *c.GroupsP)
+	}
+	return imagefile.EncodePNG(w, plots.Groups(title, c.By.Name(), groups))
 }

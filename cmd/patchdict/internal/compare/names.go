@@ -5,37 +5,49 @@ import (
 	"strings"
 )
 
-// name makes the entries' Image unique, and labels each with the shortest end
-// of that path which no other has.
-func name(entries []Entry) {
+// setNames makes the entries' Image unique, and gives each its Label.
+func setNames(entries []Entry) {
 	uses := map[string]int{}
 	for _, e := range entries {
 		uses[e.Image]++
 	}
+	paths := make([]string, len(entries))
 	for i, e := range entries {
 		if uses[e.Image] > 1 {
 			entries[i].Image = e.Source
 		}
+		paths[i] = entries[i].Image
 	}
-	ends := func(e Entry) (ends []string) {
-		parts := strings.Split(filepath.ToSlash(filepath.Clean(e.Image)), "/")
-		for from := len(parts) - 1; from >= 0; from-- {
-			ends = append(ends, strings.Join(parts[from:], "/"))
-		}
-		return ends
+	for i, label := range shortestEnds(paths) {
+		entries[i].Label = label
 	}
-	clear(uses)
-	for _, e := range entries {
-		for _, end := range ends(e) {
+}
+
+// shortestEnds returns, for each path, its shortest end that no other path has.
+func shortestEnds(paths []string) []string {
+	uses := map[string]int{}
+	for _, path := range paths {
+		for _, end := range ends(path) {
 			uses[end]++
 		}
 	}
-	for i, e := range entries {
-		for _, end := range ends(e) {
-			entries[i].Label = end
+	shortest := make([]string, len(paths))
+	for i, path := range paths {
+		for _, end := range ends(path) {
+			shortest[i] = end
 			if uses[end] == 1 {
 				break
 			}
 		}
 	}
+	return shortest
+}
+
+// ends returns "c", "b/c" and "a/b/c" for the path a/b/c.
+func ends(path string) (ends []string) {
+	parts := strings.Split(filepath.ToSlash(filepath.Clean(path)), "/")
+	for from := len(parts) - 1; from >= 0; from-- {
+		ends = append(ends, strings.Join(parts[from:], "/"))
+	}
+	return ends
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/internal/imagefile"
 )
 
@@ -18,6 +19,9 @@ type Plan struct {
 	sources []source
 	// failed holds a message for each input that gave no source.
 	failed []string
+	groups []groupFolder
+	// warnings say what was passed over.
+	warnings []string
 }
 
 // Request says how the images of a comparison are learned.
@@ -27,12 +31,19 @@ type Request struct {
 	Stated job.Stated
 	// Command returns the command that learns one image by itself.
 	Command func(image string) string
+	// By is the score to rank by.
+	By Score
+	// OrderFiles puts compare.csv and compare.json in that order too.
+	OrderFiles bool
+	// Groups makes each folder a group.
+	Groups bool
 }
 
 type source struct {
 	path string
 	// stored is true for a result folder, and false for an image.
 	stored bool
+	group  *string
 }
 
 // NewPlan sorts out inputs: images, result folders, and folders of either. It
@@ -40,7 +51,7 @@ type source struct {
 func NewPlan(inputs []string, request Request) (*Plan, error) {
 	p := &Plan{request: request}
 	seen := map[string]bool{}
-	for _, name := range inputs {
+	add := func(name string, group *string) {
 		sources, err := sourcesIn(name)
 		if err != nil {
 			p.failed = append(p.failed, err.Error())
@@ -48,8 +59,30 @@ func NewPlan(inputs []string, request Request) (*Plan, error) {
 		for _, s := range sources {
 			if path, _ := filepath.Abs(s.path); !seen[path] {
 				seen[path] = true
+				s.group = group
 				p.sources = append(p.sources, s)
 			}
+		}
+	}
+	if !request.Groups {
+		for _, name := range inputs {
+			add(name, nil)
+		}
+		return p, p.checkSettings()
+	}
+
+	var err error
+	p.groups, err = groupFolders(inputs)
+	if err != nil {
+		return nil, err
+	}
+	for _, group := range p.groups {
+		add(group.path, &group.name)
+	}
+	if len(inputs) == 1 {
+		if loose, _ := sourcesIn(inputs[0]); len(loose) > 0 {
+			p.warnings = append(p.warnings, fmt.Sprintf("%s has %s outside its subfolders, in no group and so left out",
+				inputs[0], wording.Count(len(loose), "image")))
 		}
 	}
 	return p, p.checkSettings()
@@ -74,10 +107,8 @@ func sourcesIn(name string) (sources []source, err error) {
 	for _, image := range images {
 		sources = append(sources, source{path: image})
 	}
-	entries, _ := os.ReadDir(name)
-	for _, entry := range entries {
-		dir := filepath.Join(name, entry.Name())
-		if !strings.HasPrefix(entry.Name(), ".") && input.IsFolder(dir) && result.InFolder(dir) {
+	for _, dir := range subfolders(name) {
+		if result.InFolder(dir) {
 			sources = append(sources, source{path: dir, stored: true})
 		}
 	}
@@ -85,4 +116,16 @@ func sourcesIn(name string) (sources []source, err error) {
 		err = fmt.Errorf("%s: the folder holds no images and no results", name)
 	}
 	return sources, err
+}
+
+// subfolders returns the folders in dir that are not hidden.
+func subfolders(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if !strings.HasPrefix(entry.Name(), ".") && input.IsFolder(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

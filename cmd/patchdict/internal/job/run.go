@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"fmt"
+	"image"
 	"slices"
 	"time"
 
@@ -27,8 +28,10 @@ type Outcome struct {
 // Warnings returns those of drawing the blocks, and then those of learning.
 func (o *Outcome) Warnings() []fmt.Stringer { return slices.Concat(o.Blocks.Warnings, o.Fit.Causes) }
 
-// Run learns one dictionary from the named pictures.
-func (j Job) Run(ctx context.Context, names []string, progress parallel.Progress) (*Outcome, error) {
+// Run learns one dictionary from the named pictures. It shows each of them to
+// visit, if that is not nil.
+func (j Job) Run(ctx context.Context, names []string, visit func(image.Image), progress parallel.Progress) (*Outcome,
+	error) {
 	const fitInImages = 5 // Learning takes about as long as reading this many pictures.
 	reading := float64(len(names)-1) / float64(len(names)-1+fitInImages)
 	o := &Outcome{Name: names[0], Images: len(names)}
@@ -41,6 +44,7 @@ func (j Job) Run(ctx context.Context, names []string, progress parallel.Progress
 		return nil, err
 	}
 	drawing := j.drawSettings()
+	drawing.Visit = visit
 	drawing.Progress = progress.Part(0, reading)
 	o.Blocks, err = photo.Draw(ctx, drawing, sources...)
 	if err != nil {

@@ -2,9 +2,11 @@ package report
 
 import (
 	"bytes"
+	"fmt"
 	"html/template"
 	"image/jpeg"
 	"io"
+	"slices"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
 	"github.com/patchdict/patchdict/internal/histogram"
@@ -12,59 +14,145 @@ import (
 	"github.com/patchdict/patchdict/render"
 )
 
+// comparisonPage is what comparison.html is filled in with.
 type comparisonPage struct {
 	*compare.Comparison
-	Rows     []comparisonRow
-	Notes    []string
-	MaxCross int
-	Data     comparisonData
+	// Rows are in the order of the ranking.
+	Rows []comparisonRow
+	// ImageWarnings are the warnings of each image, after its label.
+	ImageWarnings []string
+	MaxCross      int
+	Data          comparisonData
 }
 
+// comparisonRow is one image in the table.
 type comparisonRow struct {
 	*compare.Entry
+	// Place counts from 1, and is 0 for an image without a score to rank by.
 	Place     int
 	Thumbnail template.URL
 	Mosaic    template.URL
 }
 
-// comparisonData is what comparison.js draws.
+// comparisonData is what comparison.js draws. Images, and the rows and columns
+// of Cross and CrossBasis, are in the order of the ranking.
 type comparisonData struct {
-	Labels     []string          `json:"labels"`
-	Histograms []histogram.Views `json:"histograms"`
-	Cross      [][]float64       `json:"cross"`
-	CrossBasis [][]float64       `json:"crossBasis"`
+	Images     []imageData     `json:"images"`
+	Groups     []compare.Group `json:"groups"`
+	Cross      [][]float64     `json:"cross"`
+	CrossBasis [][]float64     `json:"crossBasis"`
+}
+
+// imageData is what the plots need of one image.
+type imageData struct {
+	Label string  `json:"label"`
+	Group *string `json:"group"`
+	// Score is the one that the images are ranked by.
+	Score         *float64        `json:"score"`
+	NotComparable bool            `json:"notComparable"`
+	Histograms    histogram.Views `json:"histograms"`
 }
 
 // Comparison writes the page of a comparison.
 func Comparison(w io.Writer, c *compare.Comparison) error {
-	const thumbnailSide = 128
-	page := comparisonPage{Comparison: c, MaxCross: compare.MaxCross,
-		Data: comparisonData{Cross: c.Cross, CrossBasis: c.CrossBasis}}
-	for i := range c.Images {
+	page := comparisonPage{
+		Comparison: c,
+		MaxCross:   compare.MaxCross,
+		Data: comparisonData{
+			Groups:     c.Groups,
+			Cross:      reordered(c.Cross, c.Ranking),
+			CrossBasis: reordered(c.CrossBasis, c.Ranking),
+		},
+	}
+	for place, i := range c.Ranking {
 		e := &c.Images[i]
-		photo, err := jpeg.Decode(bytes.NewReader(e.Photo))
+		row, err := newComparisonRow(e)
 		if err != nil {
 			return err
 		}
-		small := raster.From(photo, raster.Channels(photo)).Thumbnail(thumbnailSide)
-		thumbnail, err := dataURL(small.Standard(false), false)
-		if err != nil {
-			return err
+		score := c.By.Of(e)
+		if score != nil {
+			row.Place = place + 1
 		}
-		mosaic, err := render.Mosaic(e.Basis, render.Layout{Scale: 1, Gap: 1, KeepFlat: e.Refined})
-		if err != nil {
-			return err
-		}
-		mosaicURL, err := dataURL(mosaic, mosaic.Bounds().Dx() <= 300)
-		if err != nil {
-			return err
-		}
-		page.Rows = append(page.Rows, comparisonRow{e, i + 1, thumbnail, mosaicURL})
-		page.Data.Labels = append(page.Data.Labels, e.Label)
-		page.Data.Histograms = append(page.Data.Histograms, e.Histograms)
+		page.Rows = append(page.Rows, row)
+		page.Data.Images = append(page.Data.Images, imageData{
+			Label:         e.Label,
+			Group:         e.Group,
+			Score:         score,
+			NotComparable: e.NotComparable != "",
+			Histograms:    e.Histograms,
+		})
 		for _, warning := range e.Warnings {
-			page.Notes = append(page.Notes, e.Label+": "+warning)
+			page.ImageWarnings = append(page.ImageWarnings, e.Label+": "+warning)
 		}
 	}
 	return write(w, "comparison", page)
+}
+
+// reordered returns a square table with its rows and its columns in the given order, or nil if there is no table.
+func reordered(table [][]float64, order []int) [][]float64 {
+	if table == nil {
+		return nil
+	}
+	rows := make([][]float64, len(order))
+	for place, i := range order {
+		for _, j := range order {
+			rows[place] = append(rows[place], table[i][j])
+		}
+	}
+	return rows
+}
+
+// newComparisonRow draws the two pictures of an image's row.
+func newComparisonRow(e *compare.Entry) (comparisonRow, error) {
+	const (
+		thumbnailSide = 128
+		// exactMosaicSide is the width up to which a mosaic is stored without loss.
+		exactMosaicSide = 300
+	)
+	row := comparisonRow{Entry: e}
+	photo, err := jpeg.Decode(bytes.NewReader(e.Photo))
+	if err != nil {
+		return row, err
+	}
+	small := raster.From(photo, raster.Channels(photo)).Thumbnail(thumbnailSide)
+	row.Thumbnail, err = dataURL(small.Standard(false), false)
+	if err != nil {
+		return row, err
+	}
+	mosaic, err := render.Mosaic(e.Basis, render.Layout{Scale: 1, Gap: 1, KeepFlat: e.Refined})
+	if err != nil {
+		return row, err
+	}
+	row.Mosaic, err = dataURL(mosaic, mosaic.Bounds().Dx() <= exactMosaicSide)
+	return row, err
+}
+
+// FlatPercent is the flat share in percent.
+func (r comparisonRow) FlatPercent() float64 { return 100 * r.FlatShare }
+
+// ByRobust reports whether the images are ranked by the robust score.
+func (p comparisonPage) ByRobust() bool { return p.By == compare.ByRobust }
+
+// WhitenedDCT reports whether any image's DCT is that of its whitened blocks.
+func (p comparisonPage) WhitenedDCT() bool {
+	return slices.ContainsFunc(p.Rows, func(r comparisonRow) bool { return r.SparsityWhitened != nil })
+}
+
+// AnyWithoutRobust reports whether any image has no robust score.
+func (p comparisonPage) AnyWithoutRobust() bool {
+	return slices.ContainsFunc(p.Rows, func(r comparisonRow) bool { return r.SparsityRobust == nil })
+}
+
+// AnyNotComparable reports whether any image is marked as not comparable.
+func (p comparisonPage) AnyNotComparable() bool {
+	return slices.ContainsFunc(p.Rows, func(r comparisonRow) bool { return r.NotComparable != "" })
+}
+
+// P is the groups' p to two significant digits, or empty if there is none.
+func (p comparisonPage) P() string {
+	if p.GroupsP == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.2g", *p.GroupsP)
 }

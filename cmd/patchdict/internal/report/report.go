@@ -35,7 +35,7 @@ func asset(name string) string {
 // write fills in the page called name with its content.
 func write[Content any](w io.Writer, name string, content Content) error {
 	page, err := template.New("layout.html").Funcs(template.FuncMap{
-		"style":  func() template.CSS { return template.CSS(asset("style.css")) },
+		"style":  func() template.CSS { return template.CSS(asset("style.css") + asset(name+".css")) },
 		"script": func() template.JS { return template.JS(asset("shared.js") + asset(name+".js")) },
 		"figure": figure,
 	}).ParseFS(assets, "assets/layout.html", "assets/"+name+".html")

@@ -18,10 +18,11 @@ import (
 
 type resultPage struct {
 	*result.Summary
-	Verdict  string
-	Photo    template.URL
-	Whitened bool
-	Data     resultData
+	FlatPercent float64
+	Verdict     string
+	Photo       template.URL
+	Whitened    bool
+	Data        resultData
 }
 
 // resultData is what result.js draws.
@@ -61,6 +62,7 @@ func Result(w io.Writer, r *result.Result) error {
 	const photoSide = 1024
 	page := resultPage{Summary: &r.Summary, Verdict: r.Verdict,
 		Whitened: r.Summary.Method != learn.Orthonormal.String()}
+	page.FlatPercent = 100 * r.Summary.FlatShare
 	data, d := &page.Data, r.Dictionary
 	var errs [7]error
 	page.Photo, errs[0] = dataURL(r.Image.Thumbnail(photoSide).Standard(false), false)

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -46,7 +48,7 @@ func OpenDictionary(path string) (*dict.Dictionary, error) {
 }
 
 // Load reads a result folder, without learning anything again.
-func Load(dir string) (*Result, error) {
+func Load(ctx context.Context, dir string) (*Result, error) {
 	d, err := OpenDictionary(dir)
 	if err != nil {
 		return nil, err
@@ -79,5 +81,15 @@ func Load(dir string) (*Result, error) {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	r.X = d.Encode(AsLearned(d, r.Y))
-	return r, nil
+	if summary.Pixels > 0 {
+		return r, nil
+	}
+	// The summary is from before pictures were surveyed.
+	if summary.Images > 1 {
+		r.Summary.Warnings = append(r.Summary.Warnings,
+			"the robust score is of the first image alone, the only one stored")
+	}
+	survey := measure.NewSurvey(shape, 1)
+	survey.Add(r.Image)
+	return r, r.setSurveyed(ctx, survey)
 }

@@ -3,6 +3,8 @@
 package result
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"image"
 
@@ -11,7 +13,9 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
@@ -35,8 +39,15 @@ type Result struct {
 	Solved *mat.Dense
 }
 
-// Of returns the result of an outcome. command is the one that gives it again.
-func Of(o *job.Outcome, command string) (*Result, error) {
+// Learn runs a job on the named pictures, and measures what it learned. command is
+// the one that gives the result again.
+func Learn(ctx context.Context, j job.Job, names []string, command string, progress parallel.Progress) (*Result,
+	error) {
+	survey := measure.NewSurvey(j.Grid.Shape, len(names))
+	o, err := j.Run(ctx, names, survey.Add, progress)
+	if err != nil {
+		return nil, err
+	}
 	d, blocks := o.Fit.Dictionary, o.Blocks
 	figures, err := measure.Basis(d, blocks.Y, blocks.HeldOut)
 	if err != nil {
@@ -64,7 +75,26 @@ func Of(o *job.Outcome, command string) (*Result, error) {
 	if o.Fit.FirstRound != nil {
 		r.Minima = o.Fit.FirstRound.Minima
 	}
-	return r, nil
+	for _, w := range o.Warnings() {
+		if scaled, ok := w.(warning.Scaled); ok {
+			r.Summary.Pixels = scaled.From.X * scaled.From.Y
+		}
+	}
+	return r, r.setSurveyed(ctx, survey)
+}
+
+// setSurveyed fills in the figures of the pictures themselves.
+func (r *Result) setSurveyed(ctx context.Context, survey *measure.Survey) error {
+	s := &r.Summary
+	s.FlatShare = measure.FlatShare(r.Y, r.Shape())
+	s.JPEGGrid = survey.JPEGGrid()
+	s.Pixels = cmp.Or(s.Pixels, r.Image.Width*r.Image.Height)
+	robust, err := survey.Robust(ctx)
+	if robust != nil {
+		s.SparsityRobust = &robust.Sparsity
+		s.SparsityRobustNoise = &robust.Noise
+	}
+	return err
 }
 
 // AsLearned returns the blocks y centred if d was learned so.

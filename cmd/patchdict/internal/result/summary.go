@@ -23,6 +23,7 @@ type Summary struct {
 	Images  int    `json:"images"`
 	Method  string `json:"method"`
 	Figures
+	Pixels   int      `json:"pixels"`
 	Stops    *Stops   `json:"stops"`
 	Warnings []string `json:"warnings"`
 	Command  string   `json:"command"`
@@ -31,27 +32,31 @@ type Summary struct {
 // Figures are the numbers of a Summary, and in this order the columns of
 // compare.csv. A new one goes at the end.
 type Figures struct {
-	Sparsity           float64  `json:"sparsity"`
-	SparsitySE         float64  `json:"sparsity_se"`
-	SparsityDCT        *float64 `json:"sparsity_dct"`
-	SparsityWhitened   *float64 `json:"sparsity_whitened"`
-	SparsityNoise      float64  `json:"sparsity_noise"`
-	SparsityHeldOut    *float64 `json:"sparsity_heldout"`
-	SparsityHeldOutDCT *float64 `json:"sparsity_heldout_dct"`
-	HeldOutGapSE       *float64 `json:"heldout_gap_se"`
-	L1                 float64  `json:"l1"`
-	Condition          float64  `json:"condition"`
-	Coherence          float64  `json:"coherence"`
-	Dimension          int      `json:"dimension"`
-	Rank               int      `json:"rank"`
-	Patches            int      `json:"patches"`
-	ZeroPatches        int      `json:"zero_patches"`
-	Starts             *int     `json:"starts"`
-	Distinct           *int     `json:"distinct"`
-	MeanObjective      *float64 `json:"mean_objective"`
-	BestObjective      *float64 `json:"best_objective"`
-	Seconds            float64  `json:"seconds"`
-	Refined            bool     `json:"refined"`
+	Sparsity            float64  `json:"sparsity"`
+	SparsitySE          float64  `json:"sparsity_se"`
+	SparsityDCT         *float64 `json:"sparsity_dct"`
+	SparsityWhitened    *float64 `json:"sparsity_whitened"`
+	SparsityNoise       float64  `json:"sparsity_noise"`
+	SparsityHeldOut     *float64 `json:"sparsity_heldout"`
+	SparsityHeldOutDCT  *float64 `json:"sparsity_heldout_dct"`
+	HeldOutGapSE        *float64 `json:"heldout_gap_se"`
+	L1                  float64  `json:"l1"`
+	Condition           float64  `json:"condition"`
+	Coherence           float64  `json:"coherence"`
+	Dimension           int      `json:"dimension"`
+	Rank                int      `json:"rank"`
+	Patches             int      `json:"patches"`
+	ZeroPatches         int      `json:"zero_patches"`
+	Starts              *int     `json:"starts"`
+	Distinct            *int     `json:"distinct"`
+	MeanObjective       *float64 `json:"mean_objective"`
+	BestObjective       *float64 `json:"best_objective"`
+	Seconds             float64  `json:"seconds"`
+	SparsityRobust      *float64 `json:"sparsity_robust"`
+	SparsityRobustNoise *float64 `json:"sparsity_robust_noise"`
+	FlatShare           float64  `json:"flat_share"`
+	JPEGGrid            bool     `json:"jpeg_grid"`
+	Refined             bool     `json:"refined"`
 }
 
 // DCTName says which DCT the figures are of, for a heading.

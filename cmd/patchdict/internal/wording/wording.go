@@ -7,6 +7,14 @@ import (
 	"github.com/patchdict/patchdict/internal/warning"
 )
 
+// Count returns a number with its noun: "1 atom", "2 atoms".
+func Count(number int, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
+}
+
 // Facts returns each warning as a sentence that names no flag. The result is
 // never nil, so that it is a list in JSON.
 func Facts(warnings []fmt.Stringer) []string {

@@ -1,64 +1,178 @@
-const palette = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a8a8a", "#9467bd"];
-const colorOf = (i) => `--color: ${palette[i % palette.length]}`;
-const table = byId("ranking"), rows = [...table.tBodies[0].rows], headings = [...table.tHead.rows[0].cells];
+// Everything in data is in the order of the ranking, as the table's rows are at first.
+const table = byId("ranking");
+const rows = [...table.tBodies[0].rows];
+const headings = [...table.tHead.rows[0].cells];
 
+// sortBy sorts the table by a column, or reverses it. A figure that is missing or not comparable goes last.
 function sortBy(column) {
-  const heading = headings[column], order = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  const heading = headings[column];
+  const order = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   headings.forEach((other) => other.removeAttribute("aria-sort"));
   heading.setAttribute("aria-sort", order > 0 ? "ascending" : "descending");
-  const cell = (row) => row.cells[column].textContent;
-  const number = (row) => parseFloat(cell(row)) || order * Number.MAX_VALUE; // a missing figure goes last
-  const compare = heading.classList.contains("text")
-    ? (a, b) => cell(a).localeCompare(cell(b), undefined, { numeric: true })
+  const text = (row) => row.cells[column].textContent;
+  const number = (row) => {
+    const figure = parseFloat(text(row));
+    return isNaN(figure) || row.cells[column].matches(".incomparable") ? order * Number.MAX_VALUE : figure;
+  };
+  const compare = heading.matches(".text")
+    ? (a, b) => text(a).localeCompare(text(b), undefined, { numeric: true })
     : (a, b) => number(a) - number(b);
   table.tBodies[0].append(...[...rows].sort((a, b) => order * compare(a, b)));
 }
 headings.forEach((heading, column) => heading.addEventListener("click", () => sortBy(column)));
 
-// overlay draws one view of every image as a density, since their bins differ.
-function overlay(view, limit, floor) {
-  const curves = data.histograms.map((views, i) => {
-    const bins = views[view], width = binWidth(bins);
-    return {
-      points: bins.counts.map((count, k) => [(k + 0.5) * width - bins.limit, count / views.total / width]),
-      attributes: { style: colorOf(i) },
-    };
-  });
-  return plot(byId(view), { limit, floor, label: "density" }, curves);
-}
-const limits = (view) => data.histograms.map((views) => views[view].limit);
-const rarest = Math.min(...data.histograms.map((views) => 0.5 / views.total / binWidth(views.whole)));
-const overlays = [overlay("whole", Math.max(...limits("whole")), rarest), overlay("zoom", Math.min(...limits("zoom")))];
+// A pen is a colour and a pattern of dashes. The first forty all differ.
+const colors = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#a0714f", "#9467bd"];
+const dashes = ["none", "7 3", "2 2", "9 2 2 2", "3 6"];
+const pen = (k) =>
+  `--color: ${colors[k % colors.length]}; --dashes: ${dashes[Math.floor(k / colors.length) % dashes.length]}`;
+const greyPen = "--color: var(--faint); --dashes: none";
 
-function highlight(i) {
-  for (const paths of overlays) paths.forEach((path, k) => path.classList.toggle("faded", i !== null && k !== i));
+// drawOverlays draws every image's histograms as densities, since their bins differ,
+// on axes that suit the images in fitted. It returns the curves of each view.
+function drawOverlays(fitted) {
+  const histograms = fitted.map((image) => data.images[image].histograms);
+  const limits = (view) => histograms.map((views) => views[view].limit);
+  const rarest = Math.min(...histograms.map((views) => 0.5 / views.total / binWidth(views.whole)));
+  function draw(view, limit, floor) {
+    const curves = data.images.map((image) => {
+      const bins = image.histograms[view];
+      const width = binWidth(bins);
+      const point = (count, k) => [(k + 0.5) * width - bins.limit, count / image.histograms.total / width];
+      return { points: bins.counts.map(point), attributes: { class: "curve" } };
+    });
+    const peak = peakOf(fitted.map((image) => curves[image]));
+    return plot(byId(view), { limit, floor, peak, label: "density" }, curves);
+  }
+  return [draw("whole", Math.max(...limits("whole")), rarest), draw("zoom", Math.min(...limits("zoom")))];
 }
-rows.forEach((row, i) => {
-  const key = element("span", { class: "key", style: colorOf(i), tabindex: 0 }, data.labels[i]);
-  row.style.cssText = colorOf(i);
-  byId("legend").append(key);
-  for (const node of [row, key]) {
-    for (const type of ["pointerenter", "focus"]) node.addEventListener(type, () => highlight(i));
-    for (const type of ["pointerleave", "blur"]) node.addEventListener(type, () => highlight(null));
+
+// Each image has a label with a checkbox in the table, and a copy of it in the legend.
+const labels = rows.map((row) => [row.querySelector("label"), row.querySelector("label").cloneNode(true)]);
+byId("legend").append(...labels.map(([, copy]) => copy));
+
+// chosen maps each chosen image to its pen. It takes the first free one, so that
+// up to eight chosen curves are solid and differ in colour, however many images there are.
+const chosen = new Map();
+let overlays;
+
+function redraw() {
+  overlays = drawOverlays([...(chosen.size > 0 ? chosen : rows).keys()]);
+  paint(null);
+}
+
+function choose(image, wanted) {
+  if (wanted) {
+    const taken = new Set(chosen.values());
+    chosen.set(image, [...rows.keys()].find((k) => !taken.has(k)));
+  } else {
+    chosen.delete(image);
+  }
+  redraw();
+}
+
+// paint shows what is chosen. The image that is pointed at, if there is one, stands out as well.
+function paint(pointed) {
+  const anyStandsOut = chosen.size > 0 || pointed !== null;
+  labels.forEach((pair, image) => {
+    const isChosen = chosen.has(image);
+    const style = chosen.size > 0 && !isChosen ? greyPen : pen(chosen.get(image) ?? image);
+    for (const label of pair) {
+      label.control.checked = isChosen;
+      label.style.cssText = style;
+    }
+    for (const curves of overlays) {
+      const curve = curves[image];
+      curve.style.cssText = style;
+      curve.classList.toggle("chosen", isChosen);
+      curve.classList.toggle("pointed", image === pointed);
+      curve.classList.toggle("faded", anyStandsOut && !isChosen && image !== pointed);
+      if (isChosen) curve.parentNode.append(curve); // The last is drawn on top.
+    }
+  });
+}
+
+labels.forEach((pair, image) => {
+  for (const label of pair) {
+    label.addEventListener("change", () => choose(image, label.control.checked));
+    label.addEventListener("pointerenter", () => paint(image));
+    label.addEventListener("focusin", () => paint(image));
+    label.addEventListener("pointerleave", () => paint(null));
+    label.addEventListener("focusout", () => paint(null));
   }
 });
+byId("show-all").addEventListener("click", () => {
+  chosen.clear();
+  redraw();
+});
+redraw();
 
+// groupPlot draws a strip for each group, on one axis. Positions are percentages,
+// so that the dots and the text keep their size at any width.
+function groupPlot(host) {
+  const scored = data.images.filter((image) => image.score !== null);
+  if (scored.length === 0) return;
+  const scores = scored.map((image) => image.score);
+  const margin = Math.max(0.06 * (Math.max(...scores) - Math.min(...scores)), 0.01);
+  const low = Math.min(...scores) - margin;
+  const high = Math.max(...scores) + margin;
+  const x = (score) => `${(100 * (score - low)) / (high - low)}%`;
+  const upright = (name, score) => element("line", { class: name, x1: x(score), x2: x(score), y1: 0, y2: "100%" });
+  // Neighbours in the ranking take turns at five heights, so that their dots do not hide each other.
+  const heights = ["50%", "35%", "65%", "20%", "80%"];
+  const dot = (image, k) => element("circle",
+    { cx: x(image.score), cy: heights[k % heights.length], r: 4 },
+    element("title", {}, `${image.label}: ${image.score.toFixed(3)}`));
+
+  for (const group of data.groups) {
+    const strip = element("svg", { class: "strip", role: "img", "aria-label": `The scores of ${group.name}` });
+    strip.append(...ticks(low, high).map((score) => upright("axis", score)));
+    if (group.median !== null) {
+      const interval = { class: "interval", x1: x(group.low), x2: x(group.high), y1: "50%", y2: "50%" };
+      strip.append(element("line", interval), upright("median", group.median));
+    }
+    strip.append(...scored.filter((image) => image.group === group.name).map(dot));
+    host.append(element("p", {}, group.name), strip);
+  }
+  const tick = (score) => element("text", { x: x(score), y: 15, "text-anchor": "middle" }, brief(score));
+  host.append(element("svg", { class: "ticks" }, ...ticks(low, high).map(tick)));
+}
+if (data.groups) groupPlot(byId("group-plot"));
+
+// heatMap fills in the table id, where scores[i][j] is of image i in the dictionary of image j.
+// The row and the column of an image that is not comparable stay out of the colour scale.
 function heatMap(id, scores) {
-  const low = Math.min(...scores.flat()), high = Math.max(...scores.flat(), low + 0.1);
-  const cell = (i) => (value, j) => {
-    const t = (value - low) / (high - low);
-    return element("td", {
-      class: i === j ? "own" : "",
-      style: `background: rgb(${viridis(t)}); color: ${t > 0.5 ? "#000" : "#fff"}`,
-      title: `${data.labels[i]} in the dictionary of ${data.labels[j]}`,
-    }, value.toFixed(2));
-  };
-  const numbers = data.labels.map((label, j) => element("th", { scope: "col", title: label }, j + 1));
-  byId(id).classList.toggle("dense", data.labels.length > 15);
-  byId(id).append(
-    element("thead", {}, element("tr", {}, element("td"), ...numbers)),
-    element("tbody", {}, ...scores.map((row, i) => element("tr", {}, element("th", { scope: "row" }, `${i + 1} ${data.labels[i]}`), ...row.map(cell(i))))));
-  showScale(byId(`${id}-scale`), low, high);
+  const comparable = (i) => !data.images[i].notComparable;
+  const onScale = scores.flatMap((row, i) => row.filter((_, j) => comparable(i) && comparable(j)));
+  const low = Math.min(...onScale);
+  const high = Math.max(...onScale, low + 0.1);
+
+  function cell(i, j) {
+    const title = `${data.images[i].label} in the dictionary of ${data.images[j].label}`;
+    const node = element("td", { class: i === j ? "own" : "", title }, scores[i][j].toFixed(2));
+    if (comparable(i) && comparable(j)) {
+      const t = (scores[i][j] - low) / (high - low);
+      node.style.cssText = `background: rgb(${viridis(t)}); color: ${t > 0.45 ? "#000" : "#fff"}`;
+    } else {
+      node.classList.add("incomparable");
+      node.title += ": not comparable";
+    }
+    return node;
+  }
+  function heading(i, scope) {
+    const name = data.images[i].label + (comparable(i) ? "" : " †");
+    const node = element("th", { scope }, element("span", {}, name));
+    node.classList.toggle("name", scope === "row");
+    node.classList.toggle("incomparable", !comparable(i));
+    return node;
+  }
+
+  const images = [...scores.keys()];
+  const top = element("tr", {}, element("td", { class: "name" }), ...images.map((j) => heading(j, "col")));
+  const body = images.map((i) => element("tr", {}, heading(i, "row"), ...images.map((j) => cell(i, j))));
+  byId(id).style.setProperty("--count", images.length);
+  byId(id).append(element("thead", {}, top), element("tbody", {}, ...body));
+  if (onScale.length > 0) showScale(byId(`${id}-scale`), low, high, 2);
 }
 if (data.cross) {
   heatMap("cross-basis", data.crossBasis);

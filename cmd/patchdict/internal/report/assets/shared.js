@@ -3,7 +3,7 @@ const byId = (id) => document.getElementById(id);
 
 // element makes an element. Strings among children stay text.
 function element(tag, attributes = {}, ...children) {
-  const node = ["svg", "path", "text"].includes(tag)
+  const node = ["svg", "path", "text", "line", "circle", "title"].includes(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -19,9 +19,10 @@ function viridis(t) {
   return stops[i].map((v, c) => Math.round(v + (at - i) * (stops[i + 1][c] - v)));
 }
 
-function showScale(host, low, high) {
+function showScale(host, low, high, decimals = 1) {
   const colors = [0, 0.25, 0.5, 0.75, 1].map((t) => `rgb(${viridis(t)})`);
-  host.append(`${low.toFixed(1)} sparser`, element("i", { style: `background: linear-gradient(90deg, ${colors})` }), `${high.toFixed(1)} denser`);
+  const bar = element("i", { style: `background: linear-gradient(90deg, ${colors})` });
+  host.append(`${low.toFixed(decimals)} sparser`, bar, `${high.toFixed(decimals)} denser`);
 }
 
 function ticks(low, high) {
@@ -47,11 +48,15 @@ function outline(bins) {
   return [[-bins.limit, 0], ...tops, [bins.limit, 0]];
 }
 
+// peakOf returns the height of the highest point of curves.
+const peakOf = (curves) => Math.max(...curves.map((curve) => Math.max(...curve.points.map((point) => point[1]))));
+
 // plot draws curves, each {points, attributes}, from −limit to limit. With a
-// floor, the vertical axis is logarithmic and begins there. It returns the paths.
-function plot(host, { limit, floor, label }, curves) {
+// floor, the vertical axis is logarithmic and begins there. It ends a little above
+// peak, by default that of the curves. It returns the paths.
+function plot(host, { limit, floor, peak, label }, curves) {
   const width = 400, height = 240, left = 56, right = 392, top = 8, bottom = 200;
-  const peak = curves.reduce((most, curve) => Math.max(most, ...curve.points.map((point) => point[1])), floor ?? 0);
+  peak ??= Math.max(peakOf(curves), floor ?? 0);
   const lift = floor ? (v) => Math.log10(Math.max(v, floor)) : (v) => v;
   const low = lift(0), high = floor ? lift(2 * peak) : 1.05 * peak;
   const x = (v) => (left + ((v + limit) / (2 * limit)) * (right - left)).toFixed(1);

@@ -1,0 +1,149 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+)
+
+// caveats says why the comparison may mislead. The result is never nil.
+func (c *Comparison) caveats() []string {
+	warnings := []string{}
+	if len(c.Images) == 0 {
+		return warnings
+	}
+	for _, warning := range slices.Concat(
+		[]string{unequalBlocks(c.Images), unequalRefinement(c.Images)},
+		missingScores(c.Images),
+		[]string{disagreement(c.Images)},
+		c.unequalGroups(),
+	) {
+		if warning != "" {
+			warnings = append(warnings, warning)
+		}
+	}
+	return warnings
+}
+
+func unequalBlocks(entries []Entry) string {
+	byBlocks := func(a, b Entry) int { return a.Patches - b.Patches }
+	few, many := slices.MinFunc(entries, byBlocks).Patches, slices.MaxFunc(entries, byBlocks).Patches
+	if 2*few >= many {
+		return ""
+	}
+	return fmt.Sprintf("the images have from %d to %d blocks, and fewer give too low an ℓ1/ℓ2; "+
+		"go by the held-out figures", few, many)
+}
+
+func unequalRefinement(entries []Entry) string {
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Refined != entries[0].Refined }) {
+		return ""
+	}
+	return "only some of the bases were refined, which moves ℓ1/ℓ2; learn the others again, or give --refine=false"
+}
+
+// missingScores names the images that one of the scores cannot rank.
+func missingScores(entries []Entry) (warnings []string) {
+	var withoutRobust, notComparable []string
+	for _, e := range entries {
+		if e.SparsityRobust == nil {
+			withoutRobust = append(withoutRobust, e.Label)
+		}
+		if e.NotComparable != "" {
+			notComparable = append(notComparable, fmt.Sprintf("%s (%s)", e.Label, e.NotComparable))
+		}
+	}
+	if len(withoutRobust) > 0 {
+		warnings = append(warnings, "there is too little detail for a robust score in "+someOf(withoutRobust))
+	}
+	if len(notComparable) > 0 {
+		warnings = append(warnings, "ℓ1/ℓ2 and the dictionary are not comparable for "+someOf(notComparable))
+	}
+	return warnings
+}
+
+// someOf lists the first few of names.
+func someOf(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// disagreement says where the two scores order a pair of images in opposite ways,
+// each by more than chance.
+func disagreement(entries []Entry) string {
+	const chance = 0.01 // This is a share of the score: about twice what a seed moves it by.
+	var scored []*Entry
+	for i := range entries {
+		if e := &entries[i]; ByRobust.Of(e) != nil && BySparsity.Of(e) != nil {
+			scored = append(scored, e)
+		}
+	}
+	opposed, widest := 0, 0.0
+	var flattered, other *Entry
+	for _, a := range scored {
+		for _, b := range scored {
+			lead := min(b.Sparsity/a.Sparsity, *a.SparsityRobust / *b.SparsityRobust) - 1
+			if lead > chance {
+				opposed++
+			}
+			if lead > widest {
+				widest = lead
+				flattered, other = a, b
+			}
+		}
+	}
+	if opposed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("the two scores disagree on the order of %d of %s: ℓ1/ℓ2 puts %s before %s, likely because %s",
+		opposed, wording.Count(len(scored)*(len(scored)-1)/2, "pair"), flattered.Label, other.Label,
+		likelyCause(flattered, other))
+}
+
+// likelyCause says why ℓ1/ℓ2 alone finds flattered sparser than other.
+func likelyCause(flattered, other *Entry) string {
+	const telling = 0.02 // From this difference on, the share of flat blocks moves ℓ1/ℓ2 by about 0.1.
+	switch {
+	case flattered.FlatShare > other.FlatShare+telling:
+		return fmt.Sprintf("%.0f%% of the first one's blocks are flat", 100*flattered.FlatShare)
+	case flattered.JPEGGrid && other.JPEGGrid:
+		return "both have been JPEGs"
+	case flattered.JPEGGrid:
+		return "the first has been a JPEG"
+	case other.JPEGGrid:
+		return "the second has been a JPEG"
+	}
+	return "it also counts brightness, smooth areas and faint noise"
+}
+
+// unequalGroups says where groups differ in more than what they show.
+func (c *Comparison) unequalGroups() (warnings []string) {
+	const (
+		tellingShare = 0.2 // This is a difference in the share of JPEGs.
+		tellingRatio = 1.5 // This is a ratio of median pixel counts.
+	)
+	if len(c.Groups) < 2 {
+		return nil
+	}
+	byJPEG := func(a, b Group) int { return cmp.Compare(a.jpegShare, b.jpegShare) }
+	few, many := slices.MinFunc(c.Groups, byJPEG), slices.MaxFunc(c.Groups, byJPEG)
+	if many.jpegShare-few.jpegShare > tellingShare {
+		const text = "the groups differ in JPEG history: %.0f%% of %s show a JPEG's grid, and %.0f%% of %s; " +
+			"that alone can part them in ℓ1/ℓ2"
+		warnings = append(warnings, fmt.Sprintf(text, 100*many.jpegShare, many.Name, 100*few.jpegShare, few.Name))
+	}
+	bySize := func(a, b Group) int { return cmp.Compare(a.pixels, b.pixels) }
+	small, large := slices.MinFunc(c.Groups, bySize), slices.MaxFunc(c.Groups, bySize)
+	if large.pixels > tellingRatio*small.pixels {
+		const text = "the groups differ in size: the median image has %.2g megapixels in %s, and %.2g in %s; " +
+			"both scores depend on the scale"
+		warnings = append(warnings, fmt.Sprintf(text, large.pixels/1e6, large.Name, small.pixels/1e6, small.Name))
+	}
+	return warnings
+}

@@ -1,0 +1,64 @@
+package plots
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/patchdict/patchdict/internal/chart"
+)
+
+// Group is one group of a comparison.
+type Group struct {
+	Name string
+	// Scores is in ascending order. If it is empty, the other figures are ignored.
+	Scores []float64
+	// Low and High bound the interval of the median.
+	Median, Low, High float64
+}
+
+// Groups draws every image's score, a row for each group, with the group's
+// median and its interval below them.
+func Groups(title, score string, groups []Group) image.Image {
+	const spread, barOffset = 0.3, 0.25 // These are shares of a row's height.
+	p := chart.NewPlot(score+" (lower is sparser)", "")
+	p.Title.Text = title
+	var names plot.ConstantTicks
+	for i, g := range groups {
+		row := -float64(i)
+		names = append(names, plot.Tick{Value: row, Label: fmt.Sprintf("%s (%d)", caption(g.Name, 28), len(g.Scores))})
+		if len(g.Scores) == 0 {
+			continue
+		}
+		dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: chart.Line(nil, i).Color, Radius: 2.2,
+			Shape: draw.CircleGlyph{}}}
+		for k, v := range g.Scores {
+			_, place := math.Modf(float64(k) * math.Phi) // Neighbours get heights that lie far apart.
+			dots.XYs = append(dots.XYs, plotter.XY{X: v, Y: row + spread*place})
+		}
+		ink := draw.LineStyle{Color: color.Black, Width: 1.2}
+		interval := &plotter.Line{XYs: plotter.XYs{{X: g.Low, Y: row - barOffset}, {X: g.High, Y: row - barOffset}},
+			LineStyle: ink}
+		median := &plotter.Scatter{
+			XYs:        plotter.XYs{{X: g.Median, Y: row - barOffset}},
+			GlyphStyle: draw.GlyphStyle{Color: color.Black, Radius: 3, Shape: draw.BoxGlyph{}},
+		}
+		p.Add(dots, interval, median)
+	}
+	if p.X.Min > p.X.Max { // No image has a score.
+		p.X.Min, p.X.Max = 0, 1
+	}
+	margin := max((p.X.Max-p.X.Min)/20, 0.01)
+	p.X.Min -= margin
+	p.X.Max += margin
+	p.Y.Tick.Marker = names
+	p.Y.Min, p.Y.Max = 0.5-float64(len(groups)), 0.5
+	sheet := chart.NewSheet(6, 0.9+0.55*float64(len(groups)), 200)
+	p.Draw(sheet.Grid(1, 1)[0])
+	return sheet.Image()
+}

@@ -60,6 +60,8 @@ type Settings struct {
 	MaxPatches int     `json:"max_patches"`
 	Atoms      int     `json:"atoms,omitempty"`
 	Refined    bool    `json:"refined,omitempty"`
+	Keep       int     `json:"keep,omitempty"`
+	Init       bool    `json:"init,omitempty"`
 }
 
 // New returns the dictionary of a basis, given P and its inverse. It keeps
@@ -134,12 +136,19 @@ func (d *Dictionary) Condition() float64 { return mat.Cond(d.columns(), 2) }
 // Coherence returns the largest |cos| between two columns of the basis, or
 // without one between two atoms.
 func (d *Dictionary) Coherence() float64 {
-	gram := kernel.Product(d.columns().T(), d.columns())
+	const batch = 256 // Thousands of atoms have too many pairs to hold at once.
+	atoms := kernel.View(d.columns()).Transposed()
+	lengths := make([]float64, atoms.Rows)
 	largest := 0.0
-	for i := range d.Len() {
-		for j, product := range gram.RawRowView(i)[:i] {
-			if product != 0 {
-				largest = max(largest, math.Abs(product)/math.Sqrt(gram.At(i, i)*gram.At(j, j)))
+	for first := 0; first < atoms.Rows; first += batch {
+		products := kernel.Product(atoms.RowRange(first, batch), atoms.RowRange(0, first+batch).Transposed())
+		for k := first; k < min(first+batch, atoms.Rows); k++ {
+			row := products.RawRowView(k - first)
+			lengths[k] = math.Sqrt(row[k])
+			for j, product := range row[:k] {
+				if product != 0 {
+					largest = max(largest, math.Abs(product)/(lengths[k]*lengths[j]))
+				}
 			}
 		}
 	}

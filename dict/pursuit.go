@@ -57,6 +57,38 @@ func (p *Pursuit) Errors(y mat.Matrix) []float64 {
 	return errors
 }
 
+// ErrorsUpTo is Errors for k from 0 to keep.
+func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
+	n, m := y.Dims()
+	_, gains := p.run(y, keep)
+	left := math.Pow(mat.Norm(y, 2), 2)
+	errors := []float64{left}
+	for k := range keep {
+		left -= mat.Sum(gains.ColView(k))
+		errors = append(errors, max(left, 0))
+	}
+	floats.Scale(1/float64(n*m), errors)
+	return errors
+}
+
+// EncodeWithin is Encode that gives a block no further atom once its residual
+// is at most tolerance long.
+func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.Dense {
+	_, m := y.Dims()
+	x := mat.NewDense(p.dictionary.Len(), m, nil)
+	for j := range m {
+		block := mat.NewDense(p.dictionary.Atoms.RawMatrix().Rows, 1, mat.Col(nil, j, y))
+		errors := p.ErrorsUpTo(block, keep)
+		count := 0
+		for count < keep && errors[count]*float64(block.RawMatrix().Rows) > tolerance*tolerance {
+			count++
+		}
+		code, _ := p.run(block, count)
+		x.SetCol(j, code.RawRowView(0))
+	}
+	return x
+}
+
 // run returns, one block a row, the coefficients and the energy that each
 // successive atom took out of the residual.
 func (p *Pursuit) run(y mat.Matrix, keep int) (x, gains *mat.Dense) {

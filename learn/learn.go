@@ -4,8 +4,13 @@
 // unit vectors q that minimise the mean of |qᵀȳ|. It returns as many as Y has
 // rank, as the columns of a basis A: sparsest first, each with its largest
 // entry positive. [Settings.Pool] adds a stage that refines them on many more
-// blocks. Fit runs on GOMAXPROCS cores, and for one seed gives the same result
-// on any number of them.
+// blocks.
+//
+// The method [Overcomplete] instead looks for any number of unit atoms D that
+// minimise ‖Y − DX‖, where each column of X has few entries that are not zero.
+//
+// Fit runs on GOMAXPROCS cores, and for one seed gives the same result on any
+// number of them.
 package learn
 
 import (
@@ -24,7 +29,7 @@ import (
 // Result is what [Fit] learned, and how.
 type Result struct {
 	Dictionary *dict.Dictionary
-	// FirstRound describes the first solves. It is nil for Joint and Orthonormal.
+	// FirstRound describes the first solves. It is nil but for Sphere and Deflate.
 	FirstRound *Round
 	// Stops counts the solves of all rounds by why they ended.
 	Stops map[sphere.Stop]int
@@ -34,7 +39,7 @@ type Result struct {
 	// the two lists can be joined.
 	Causes []fmt.Stringer
 	// Solved is the basis before refinement: column k is the atom that became
-	// column k of the dictionary's. It is nil without Settings.Pool.
+	// column k of the dictionary's. It is nil without Settings.Pool, and for Overcomplete.
 	Solved *mat.Dense
 }
 
@@ -68,7 +73,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	if _, ok := settings.Form.Shape(n); !ok && settings.Form != (dict.Form{}) && settings.Form != dict.SignalForm() {
 		return nil, fmt.Errorf("learn: blocks of %d samples do not fit the patch that Form gives", n)
 	}
-	if settings.Atoms > n {
+	if settings.Atoms > n && settings.Method != Overcomplete {
 		return nil, fmt.Errorf("learn: a basis of blocks of %d samples cannot have %d atoms", n, settings.Atoms)
 	}
 	f := &fit{Settings: settings, solving: settings.Progress}
@@ -81,14 +86,17 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 		f.refining = parallel.Progress(f.Progress).Part(solvingShare, 1)
 	}
 	find := f.whitened
-	if f.Method == Orthonormal {
+	switch f.Method {
+	case Orthonormal:
 		find = f.orthonormal
+	case Overcomplete:
+		find = f.overcomplete
 	}
 	d, err := find(ctx, y)
 	if err != nil {
 		return nil, err
 	}
-	d.Settings = settings.Record()
+	d.Settings = f.Record()
 	d.Form = settings.Form
 	f.Dictionary = d
 	if f.Prune == PrunePaper {

@@ -17,7 +17,9 @@ func (s Settings) Record() dict.Settings {
 		Seed:       s.Seed,
 		Center:     s.Center,
 		Atoms:      s.Atoms,
-		Refined:    s.Pool != nil,
+		Refined:    s.Pool != nil && s.Method != Overcomplete,
+		Keep:       s.Keep,
+		Init:       s.Init != nil,
 	}
 	if s.Method == Sphere {
 		record.Prune = s.Prune.String()

@@ -10,6 +10,16 @@ import (
 	"github.com/patchdict/patchdict/learn/sphere"
 )
 
+const (
+	// DefaultAtoms is the number of atoms that Overcomplete learns unless it is told.
+	DefaultAtoms = 256
+	// MaxAtoms is the most atoms that Overcomplete learns.
+	MaxAtoms = 4096
+	// DefaultKeep is the number of atoms a block that Overcomplete learns for
+	// unless it is told.
+	DefaultKeep = 8
+)
+
 // Settings control [Fit]. The zero value works. A field that does not apply to
 // the chosen method must be left zero.
 type Settings struct {
@@ -22,11 +32,12 @@ type Settings struct {
 	// Starts is the number of solves in Sphere's first round, where 0 means
 	// sphere.DefaultStarts of the rank, or for each atom of Deflate, where 0 means 32.
 	Starts int
-	// Iterations is for Joint, where 0 means 140, and for Orthonormal, where 0
-	// means 300. A Solver has its own.
+	// Iterations is the number of steps for Joint, where 0 means 140, and for
+	// Orthonormal and Overcomplete, where 0 means 300. A Solver has its own.
 	Iterations int
 	// Center removes each block's mean first. The flat atom, which carries the
-	// mean, then completes the basis as its last column.
+	// mean, then completes the basis as its last column. It does not apply to
+	// Overcomplete, which sees from the blocks whether they need a flat atom.
 	Center bool
 	// Seed decides all random choices. The command's default is 1.
 	Seed uint64
@@ -37,12 +48,25 @@ type Settings struct {
 	// Atoms, if it is below the blocks' rank, keeps the basis to their strongest
 	// principal directions. The flat atom of Center counts as one. 0 means as many
 	// atoms as the rank. It does not apply to Orthonormal.
+	//
+	// For Overcomplete it is any number up to MaxAtoms. There 0 means as many as
+	// Init has, or without Init, DefaultAtoms.
 	Atoms int
 	// Pool, if not nil, holds many more blocks, one a column, such as those of the
 	// same photo at every shift. A last stage then refines all atoms together on
 	// them, which makes the basis orthogonal, and sparser on blocks that it has
 	// not seen. The whitening stays that of Y. It does not apply to PrunePaper.
+	//
+	// For Overcomplete it is simply more blocks to draw from.
 	Pool mat.Matrix
+	// Keep is the number of atoms a block that Overcomplete learns for. 0 means
+	// DefaultKeep. It is cut down to the number of atoms, and of samples in a block.
+	Keep int
+	// Init, if not nil, is the dictionary from which Overcomplete or Joint starts.
+	// Its atoms must be as long as the blocks. Overcomplete adds to them if Atoms
+	// asks for more. Joint takes them to the new whitening and makes them
+	// orthogonal, so it needs as many independent atoms as it learns.
+	Init *dict.Dictionary
 }
 
 // Method is a way to find the basis.
@@ -60,10 +84,14 @@ const (
 	// Orthonormal finds an orthonormal basis of the pixels, without whitening,
 	// for approximation by few terms. The blocks must be square patches.
 	Orthonormal
+	// Overcomplete finds any number of atoms, usually more than a block has
+	// samples, of which a pursuit needs only a few for each block. They are no
+	// basis, so the dictionary has no whitening and no filters.
+	Overcomplete
 )
 
 func (m Method) String() string {
-	return [...]string{"sphere", "deflate", "joint", "orthonormal"}[m]
+	return [...]string{"sphere", "deflate", "joint", "orthonormal", "overcomplete"}[m]
 }
 
 // solvesOnSphere reports whether the method finds its atoms one by one, by a solver.
@@ -88,10 +116,20 @@ func (p Pruning) String() string { return [...]string{"span", "paper"}[p] }
 func (s Settings) Validate() error {
 	solves := s.Method.solvesOnSphere()
 	switch {
-	case s.Method < Sphere || s.Method > Orthonormal || s.Prune < PruneSpan || s.Prune > PrunePaper:
+	case s.Method < Sphere || s.Method > Overcomplete || s.Prune < PruneSpan || s.Prune > PrunePaper:
 		return fmt.Errorf("learn: there is no method %d with pruning %d", int(s.Method), int(s.Prune))
 	case s.Starts < 0 || s.Iterations < 0:
 		return fmt.Errorf("learn: starts %d and iterations %d must not be negative", s.Starts, s.Iterations)
+	case s.Center && s.Method == Overcomplete:
+		return errors.New("learn: method overcomplete sees for itself whether to remove the means")
+	case s.Atoms > MaxAtoms && s.Method == Overcomplete:
+		return fmt.Errorf("learn: %d atoms are more than the limit of %d", s.Atoms, MaxAtoms)
+	case s.Keep < 0:
+		return fmt.Errorf("learn: keep %d must not be negative", s.Keep)
+	case s.Keep > 0 && s.Method != Overcomplete:
+		return fmt.Errorf("learn: method %v does not learn for a number of atoms a block", s.Method)
+	case s.Init != nil && s.Method != Overcomplete && s.Method != Joint:
+		return fmt.Errorf("learn: method %v cannot start from a dictionary; joint and overcomplete can", s.Method)
 	case s.Atoms < 0 || s.Atoms == 1 && s.Center:
 		return fmt.Errorf("learn: %d atoms leave none to learn", s.Atoms)
 	case s.Atoms > 0 && s.Method == Orthonormal:

@@ -1,0 +1,143 @@
+package dict
+
+import (
+	"fmt"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/lasso"
+	"github.com/patchdict/patchdict/internal/parallel"
+)
+
+// Lasso codes each block y with the coefficients x that minimise
+//
+//	½‖y − Atoms·x‖² + λ‖x‖₁.
+//
+// The atoms count as they are, so a longer atom is a cheaper one. The method is
+// an active-set search that ends at the minimum, to within rounding. A Lasso is
+// safe for concurrent use.
+type Lasso struct {
+	// units is n×r, and holds the atoms scaled to length 1. Zero atoms stay zero.
+	units kernel.Matrix[float64]
+	// lengths holds the lengths of the atoms.
+	lengths []float64
+	// gram holds the inner products of units with each other.
+	gram kernel.Matrix[float64]
+}
+
+// NewLasso prepares d for the lasso. The result holds r² numbers for r atoms.
+func NewLasso(d *Dictionary) *Lasso {
+	n, r := d.Atoms.Dims()
+	l := &Lasso{
+		units:   kernel.New[float64](n, r),
+		lengths: make([]float64, r),
+		gram:    kernel.New[float64](r, r),
+	}
+	atom := make([]float64, n)
+	for j := range r {
+		mat.Col(atom, j, d.Atoms)
+		l.lengths[j] = floats.Norm(atom, 2)
+		if l.lengths[j] == 0 {
+			continue
+		}
+		for i, entry := range atom {
+			l.units.Row(i)[j] = entry / l.lengths[j]
+		}
+	}
+	kernel.Mul(l.gram, l.units.Transposed(), l.units)
+	return l
+}
+
+// Encode returns the coefficients X (r×m) of the blocks y (n×m), with exact
+// zeros for the atoms that a block does not use. Where several codes are equally
+// good, as with duplicate atoms, it returns one whose atoms are independent. A
+// block that holds NaN or an infinity gets NaN for every coefficient. Encode
+// panics if lambda is negative or NaN.
+func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
+	const blocksPerJob = 96
+	n, m := y.Dims()
+	if n != l.units.Rows {
+		panic(fmt.Sprintf("dict: blocks of %d values do not fit atoms of %d", n, l.units.Rows))
+	}
+	penalties := l.penalties(lambda)
+	read := lassoReader(y)
+	x := mat.NewDense(l.units.Cols, m, nil)
+	workers := sync.Pool{New: func() any {
+		return &lassoWorker{
+			solver:   lasso.NewSolver(l.gram, n, penalties),
+			blocks:   kernel.New[float64](min(blocksPerJob, m), n),
+			products: kernel.New[float64](min(blocksPerJob, m), l.units.Cols),
+		}
+	}}
+	parallel.Each((m+blocksPerJob-1)/blocksPerJob, func(job int) {
+		worker := workers.Get().(*lassoWorker)
+		defer workers.Put(worker)
+		first := job * blocksPerJob
+		codes := kernel.View(x).ColRange(first, blocksPerJob)
+		read(worker.blocks, first)
+		l.code(codes, worker)
+	})
+	return x
+}
+
+// penalties returns the weights that lambda gives to the coefficients of the unit atoms.
+func (l *Lasso) penalties(lambda float64) []float64 {
+	if lambda < 0 || math.IsNaN(lambda) {
+		panic(fmt.Sprintf("dict: the lasso's lambda is %v, and must be 0 or more", lambda))
+	}
+	penalties := make([]float64, len(l.lengths))
+	for j, length := range l.lengths {
+		penalties[j] = math.Inf(1)
+		if length > 0 {
+			penalties[j] = lambda / length
+		}
+	}
+	return penalties
+}
+
+// lassoReader returns a function that fills the rows of dst with the blocks of y
+// from first on, as far as there are any. Blocks in single precision are thus
+// never converted all at once.
+func lassoReader(y mat.Matrix) func(dst kernel.Matrix[float64], first int) {
+	if single, ok := y.(kernel.Matrix[float32]); ok {
+		return func(dst kernel.Matrix[float64], first int) {
+			kernel.Copy(dst, single.Transposed().RowRange(first, dst.Rows))
+		}
+	}
+	double := kernel.View(y)
+	return func(dst kernel.Matrix[float64], first int) {
+		kernel.Copy(dst, double.Transposed().RowRange(first, dst.Rows))
+	}
+}
+
+// lassoWorker holds the buffers that one goroutine reuses from job to job.
+type lassoWorker struct {
+	solver *lasso.Solver
+	// blocks holds the blocks of a job, one a row.
+	blocks kernel.Matrix[float64]
+	// products holds their inner products with the unit atoms, one block a row.
+	products kernel.Matrix[float64]
+}
+
+// code fills the columns of codes, which are zero, from the worker's first blocks.
+func (l *Lasso) code(codes kernel.Matrix[float64], worker *lassoWorker) {
+	kernel.Mul(worker.products.RowRange(0, codes.Cols), worker.blocks.RowRange(0, codes.Cols), l.units)
+	for block := range codes.Cols {
+		products := worker.products.Row(block)
+		// One product that is not finite makes the sum so too.
+		if sum := floats.Sum(products); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			for atom := range codes.Rows {
+				codes.Row(atom)[block] = math.NaN()
+			}
+			continue
+		}
+		atoms, values := worker.solver.Solve(products)
+		for i, atom := range atoms {
+			codes.Row(atom)[block] = values[i] / l.lengths[atom]
+		}
+	}
+}

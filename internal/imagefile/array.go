@@ -35,8 +35,7 @@ func openArray(r io.Reader) (*npyfile.Array, error) {
 		return nil, refusal{fmt.Errorf("the array has the shape %v, and an image is a 2-D array", array.Shape)}
 	}
 	if !array.Numeric() {
-		err := fmt.Errorf("the array has the type %s, and only integers, float32 and float64 are read", array.Type)
-		return nil, refusal{err}
+		return nil, refusal{fmt.Errorf("the array holds %s", array.Type.Refusal())}
 	}
 	return array, nil
 }
@@ -69,7 +68,7 @@ func decodeArray(r io.Reader) (image.Image, error) {
 		row, column := place(i)
 		return nil, refusal{fmt.Errorf("the array holds %v at row %d, column %d", values[i], row, column)}
 	}
-	span := rangeOf(array.Type, values)
+	span := rangeOf(string(array.Type), values)
 	out := &Picture{Image: raster.New(width, height, 1), Deep: array.Type != "u1", Range: &span}
 	levels := map[uint16]float64{} // the first few in use, each with a value that it stands for
 	for i, v := range values {

@@ -7,12 +7,12 @@ import (
 	"image/png"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"codeberg.org/sbinet/npyio/npy"
 	"github.com/disintegration/imaging"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/npyfile"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
@@ -75,7 +75,7 @@ func encodeArray(w io.Writer, p *Picture) error {
 	for i, v := range p.Pix {
 		values[i] = span.value(v)
 	}
-	return npy.Write(w, mat.NewDense(p.Height, p.Width, values))
+	return npyfile.Write(w, []int{p.Height, p.Width}, slices.Values([][]float64{values}))
 }
 
 // encodeNetpbm writes a raw PGM or PPM file, which begins with magic.

@@ -1,107 +1,117 @@
-// Package npyfile reads NumPy arrays that cannot be trusted. npyio parses the
-// header; this package bounds it, and detects data that ends early.
+// Package npyfile reads and writes NumPy's .npy files, as numpy.lib.format
+// describes them. It trusts no header, and holds no more of an array than is
+// asked for.
 package npyfile
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
-	"codeberg.org/sbinet/npyio/npy"
+	"github.com/patchdict/patchdict/internal/npyfile/entries"
 )
 
-// Array is an array whose header has been read.
-type Array struct {
-	Shape   []int            // Shape holds the length of each axis.
-	Fortran bool             // Fortran tells that the first index runs fastest.
-	Type    string           // Type is NumPy's code without the byte order, such as "f8" or "u2".
-	order   binary.ByteOrder // order is the byte order of the entries.
-	data    io.Reader        // data holds the entries that have not been read.
-}
+// Magic begins every file. Two bytes of version follow, then the length of the
+// header, the header, and the entries.
+const Magic = "\x93NUMPY"
 
 // longestHeader bounds the memory that a header may claim, in bytes.
 const longestHeader = 1 << 16
 
-// Open reads the header from r.
-func Open(r io.Reader) (a *Array, err error) {
-	buffered := bufio.NewReader(r)
-	// The file begins with 6 magic bytes, 2 of version, and the header's length,
-	// which has 2 bytes in version 1 and 4 bytes later.
-	start, err := buffered.Peek(12)
-	if err != nil {
-		return nil, fmt.Errorf("the array's header is cut short: %w", err)
-	}
-	if start[6] > 1 && binary.LittleEndian.Uint32(start[8:]) > longestHeader {
-		return nil, errors.New("the array's header is too long")
-	}
-	defer func() { // npyio slices a malformed header out of bounds
-		if recover() != nil {
-			a, err = nil, errors.New("the array's header is damaged")
-		}
-	}()
-	reader, err := npy.NewReader(buffered)
+// Array is an array whose header has been read.
+type Array struct {
+	// Reader gives the entries.
+	*entries.Reader
+	// Shape holds the length of each axis. Their product may overflow, unless CheckSize has passed.
+	Shape []int
+	// Fortran tells that the first index runs fastest.
+	Fortran bool
+	// Type is that of the entries, and may be one that is not read.
+	Type entries.Type
+	// source stands at the first entry that has not been read.
+	source io.Reader
+	// start is the number of bytes before the entries.
+	start int64
+}
+
+// Is reports whether a file that begins with start is a .npy.
+func Is(start []byte) bool { return bytes.HasPrefix(start, []byte(Magic)) }
+
+// Open reads the header from r, and nothing beyond it.
+func Open(r io.Reader) (*Array, error) {
+	text, start, err := readHeader(r)
 	if err != nil {
 		return nil, err
 	}
-	descr := reader.Header.Descr
-	code := strings.Trim(descr.Type, `'"`)
-	a = &Array{
-		Shape:   descr.Shape,
-		Fortran: descr.Fortran,
-		Type:    strings.TrimLeft(code, "<>|="),
-		order:   binary.LittleEndian,
-		data:    buffered,
+	h, err := parseHeader(text)
+	if errors.Is(err, errRecords) {
+		return nil, err
 	}
-	if strings.HasPrefix(code, ">") {
-		a.order = binary.BigEndian
+	if err != nil {
+		return nil, fmt.Errorf("the array's header is damaged: %w", err)
 	}
-	return a, nil
+	stored, order := typeOf(h.descr)
+	return &Array{
+		Reader:  entries.NewReader(r, stored, order, entries.Count(h.shape)),
+		Shape:   h.shape,
+		Fortran: h.fortran,
+		Type:    stored,
+		source:  r,
+		start:   start,
+	}, nil
 }
 
-// readers holds the function that reads each Type.
-var readers = map[string]func(*Array, int) ([]float64, error){
-	"f4": read[float32], "f8": read[float64], "b1": read[uint8],
-	"u1": read[uint8], "u2": read[uint16], "u4": read[uint32], "u8": read[uint64],
-	"i1": read[int8], "i2": read[int16], "i4": read[int32], "i8": read[int64],
+// readHeader returns the header's text, and the number of bytes up to its end.
+func readHeader(r io.Reader) (text string, end int64, err error) {
+	const newestVersion = 3
+	next := func(count int) ([]byte, error) {
+		part := make([]byte, count)
+		if _, err := io.ReadFull(r, part); err != nil {
+			return nil, fmt.Errorf("the array's header is cut short: %w", err)
+		}
+		end += int64(count)
+		return part, nil
+	}
+	start, err := next(len(Magic) + 2)
+	if err != nil {
+		return "", 0, err
+	}
+	if !Is(start) {
+		return "", 0, errors.New("it is not a NumPy array")
+	}
+	major, minor := start[len(Magic)], start[len(Magic)+1]
+	if major < 1 || major > newestVersion || minor != 0 {
+		return "", 0, fmt.Errorf("the array has format version %d.%d, and 1.0 to %d.0 are read",
+			major, minor, newestVersion)
+	}
+	width := 4
+	if major == 1 {
+		width = 2
+	}
+	field, err := next(width)
+	if err != nil {
+		return "", 0, err
+	}
+	length := binary.LittleEndian.Uint32(append(field, 0, 0))
+	if length > longestHeader {
+		return "", 0, errors.New("the array's header is too long")
+	}
+	header, err := next(int(length))
+	return string(header), end, err
 }
 
 // Numeric reports whether Read knows the array's type.
-func (a *Array) Numeric() bool { return readers[a.Type] != nil }
+func (a *Array) Numeric() bool { return a.Type.Size() > 0 }
 
-// Read returns the next count entries, in the file's order. Memory grows with
-// the data that is there, not with what the header claims.
-func (a *Array) Read(count int) ([]float64, error) {
-	if !a.Numeric() {
-		return nil, fmt.Errorf("the array's type %q is not numeric", a.Type)
-	}
-	return readers[a.Type](a, count)
-}
-
-type number interface {
-	float32 | float64 | uint8 | uint16 | uint32 | uint64 | int8 | int16 | int32 | int64
-}
-
-func read[T number](a *Array, count int) ([]float64, error) {
-	var out []float64
-	buffer := make([]T, min(count, 1<<14))
-	for len(out) < count {
-		part := buffer[:min(len(buffer), count-len(out))]
-		if err := binary.Read(a.data, a.order, part); err != nil {
-			return nil, fmt.Errorf("the array is cut short or damaged: %w", err)
-		}
-		for _, v := range part {
-			out = append(out, float64(v))
-		}
-	}
-	return out, nil
-}
+// CheckSize fails if a file of size bytes cannot hold the array. Call it before
+// the first Read, which it makes quicker.
+func (a *Array) CheckSize(size int64) error { return a.CheckBytes(size - a.start) }
 
 // End reads what follows the entries, so that an archive checks its checksum.
 func (a *Array) End() error {
-	_, err := io.CopyN(io.Discard, a.data, 1)
+	_, err := io.CopyN(io.Discard, a.source, 1)
 	switch err {
 	case io.EOF:
 		return nil

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
@@ -36,6 +37,19 @@ func TestFiguresOfBlocksThatCanBeScoredByHand(t *testing.T) {
 	} {
 		if math.Abs(pair[0]-pair[1]) > 1e-12 {
 			t.Errorf("%s: got %v, want %v", name, pair[0], pair[1])
+		}
+	}
+}
+
+func TestPSNRIsThatOfWhatTheLargestCoefficientsLeave(t *testing.T) {
+	got, err := PSNR(pixelBasis(), columns(0.2, 0, -0.02, 0), 5)
+	want := []float64{-10 * math.Log10(0.0404/4), 40, math.Inf(1), math.Inf(1), math.Inf(1), math.Inf(1)}
+	if err != nil || !floats.EqualApprox(got, want, 1e-4) { // The pursuit may run in float32.
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, y := range []*mat.Dense{{}, mat.NewDense(3, 1, nil), columns(1, 2, 3, math.NaN())} {
+		if _, err := PSNR(pixelBasis(), y, 1); err == nil {
+			t.Errorf("accepted %v", y)
 		}
 	}
 }

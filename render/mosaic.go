@@ -39,6 +39,32 @@ const (
 	mosaicSide = 2048
 )
 
+// tileGrid is a layout without defaults, in pixels.
+type tileGrid struct{ columns, rows, side, gap int }
+
+// arrange lays out count tiles whose side is unit pixels at a scale of 1.
+func (l Layout) arrange(count, unit int) (tileGrid, error) {
+	if l.Columns < 0 || l.Scale < 0 {
+		return tileGrid{}, fmt.Errorf("render: columns %d and scale %d must not be negative", l.Columns, l.Scale)
+	}
+	var g tileGrid
+	g.columns = cmp.Or(l.Columns, int(math.Ceil(math.Sqrt(float64(count)))))
+	g.rows = (count + g.columns - 1) / g.columns
+	g.side = unit * cmp.Or(l.Scale, max(1, min(tileSide, mosaicSide/g.columns)/unit))
+	g.gap = max(0, cmp.Or(l.Gap, max(1, g.side/16)))
+	return g, nil
+}
+
+func (g tileGrid) bounds() image.Rectangle {
+	return image.Rect(0, 0, g.columns*(g.side+g.gap)+g.gap, g.rows*(g.side+g.gap)+g.gap)
+}
+
+// tile returns the place of tile number k.
+func (g tileGrid) tile(k int) image.Rectangle {
+	corner := image.Pt(k%g.columns, k/g.columns).Mul(g.side + g.gap).Add(image.Pt(g.gap, g.gap))
+	return image.Rect(0, 0, g.side, g.side).Add(corner)
+}
+
 // Mosaic draws each column of atoms as a tile, left to right and then top to
 // bottom, in colour if the columns are colour patches.
 //
@@ -51,20 +77,16 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	if !ok || count == 0 {
 		return nil, fmt.Errorf("render: %d atoms of %d samples make no square tiles", count, n)
 	}
-	columns := cmp.Or(layout.Columns, int(math.Ceil(math.Sqrt(float64(count)))))
-	if columns < 0 || layout.Scale < 0 {
-		return nil, fmt.Errorf("render: columns %d and scale %d must not be negative", columns, layout.Scale)
+	grid, err := layout.arrange(count, shape.Side)
+	if err != nil {
+		return nil, err
 	}
-	side := shape.Side * cmp.Or(layout.Scale, max(1, min(tileSide, mosaicSide/columns)/shape.Side))
-	gap := max(0, cmp.Or(layout.Gap, max(1, side/16)))
-	rows := (count + columns - 1) / columns
-	canvas := imaging.New(columns*(side+gap)+gap, rows*(side+gap)+gap, color.White)
+	canvas := imaging.New(grid.bounds().Dx(), grid.bounds().Dy(), color.White)
 	for k := range count {
-		enlarged := imaging.Resize(tile(mat.Col(nil, k, atoms), shape, layout.KeepFlat), side, side,
-			imaging.NearestNeighbor)
-		corner := image.Pt(k%columns, k/columns).Mul(side + gap).Add(image.Pt(gap, gap))
+		small := tile(mat.Col(nil, k, atoms), shape, layout.KeepFlat)
+		enlarged := imaging.Resize(small, grid.side, grid.side, imaging.NearestNeighbor)
 		// Both are opaque, and as RGBA they are simply copied.
-		draw.Draw((*image.RGBA)(canvas), enlarged.Rect.Add(corner), (*image.RGBA)(enlarged), image.Point{}, draw.Src)
+		draw.Draw((*image.RGBA)(canvas), grid.tile(k), (*image.RGBA)(enlarged), image.Point{}, draw.Src)
 	}
 	if shape.Color {
 		return canvas, nil

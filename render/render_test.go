@@ -37,6 +37,22 @@ func TestKeepFlatSparesANearlyFlatAtomAlone(t *testing.T) {
 	}
 }
 
+func TestACurveRunsThroughItsSamples(t *testing.T) {
+	picture, err := Curves(mat.NewDense(5, 1, []float64{0, 7, 0, -3.5, 0}), Layout{Scale: 25, Gap: -1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The tile has 200 pixels, and the largest sample lies 88 above the middle.
+	for x, want := range map[int]int{25: 56, 50: 12, 100: 100, 150: 144} {
+		for y := range 200 {
+			dark, distance := picture.(*image.Gray).GrayAt(x, y).Y < 50, max(y-want, want-y)
+			if dark && distance > 4 || !dark && distance == 0 {
+				t.Errorf("column %d is dark at %d: %t, and should be at %d", x, y, dark, want)
+			}
+		}
+	}
+}
+
 func TestColourAtomsAreDrawnInColour(t *testing.T) {
 	mosaic, err := Mosaic(mat.NewDense(3, 1, []float64{1, 0, -1}), Layout{Gap: -1})
 	if err != nil || mosaic.At(0, 0) != (color.NRGBA{255, 128, 0, 255}) {

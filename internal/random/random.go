@@ -29,6 +29,8 @@ const (
 	Survey Stream = 8
 	// Bootstrap resamples the scores of a group of images.
 	Bootstrap Stream = 9
+	// Signals chooses the signals of a data matrix that are held out.
+	Signals Stream = 20
 )
 
 // Planted returns the stream of one part of a planted problem's coefficients.

@@ -66,6 +66,14 @@ func (w FewBlocks) String() string {
 		w.Count, w.Wanted)
 }
 
+// FewSignals says that a data matrix has fewer signals than each has samples.
+type FewSignals struct{ Count, Samples int }
+
+func (w FewSignals) String() string {
+	return fmt.Sprintf("there are only %d signals of %d samples, so the matrix may be the wrong way round", w.Count,
+		w.Samples)
+}
+
 // Sampled says that only some of the blocks were learned from.
 type Sampled struct{ Drawn, Total int }
 

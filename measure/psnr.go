@@ -1,0 +1,41 @@
+package measure
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+)
+
+// PSNR returns, at index k, how well k atoms of d a block give the blocks y, for k
+// from 0 to keep. The atoms are chosen by [dict.Pursuit]. The figure is in decibels
+// for a peak of 1, and +Inf where nothing but rounding errors is left.
+//
+// It is the fair test of any dictionary, where ℓ1/ℓ2 suits only a basis.
+func PSNR(d *dict.Dictionary, y mat.Matrix, keep int) ([]float64, error) {
+	const rounding = 1e-12 // This is a share of the blocks' energy.
+	n, m := y.Dims()
+	switch {
+	case m == 0 || keep < 0:
+		return nil, fmt.Errorf("measure: cannot code %d blocks with %d atoms each", m, keep)
+	case d == nil || d.Atoms == nil:
+		return nil, errors.New("measure: the dictionary has no atoms")
+	case n != d.Atoms.RawMatrix().Rows:
+		return nil, fmt.Errorf("measure: the blocks have %d samples and the atoms %d", n, d.Atoms.RawMatrix().Rows)
+	}
+	meanSquares := dict.NewPursuit(d).ErrorsUpTo(y, keep)
+	if math.IsNaN(meanSquares[0]) || math.IsInf(meanSquares[0], 0) {
+		return nil, errors.New("measure: the blocks are not finite")
+	}
+	decibels := make([]float64, keep+1)
+	for k := range decibels {
+		decibels[k] = math.Inf(1)
+		if left := meanSquares[min(k, len(meanSquares)-1)]; left > rounding*meanSquares[0] {
+			decibels[k] = -10 * math.Log10(left)
+		}
+	}
+	return decibels, nil
+}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,12 +15,11 @@ import (
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/restore"
 )
@@ -55,7 +53,7 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 	a.learning.Refine = false // The basis is meant to fit these very blocks.
 	a.out.register(cmd)
 	a.stored.register(cmd, "a dictionary.npz, a result folder, or dct (default: learn one)")
-	intFlag(cmd.Flags(), &a.keep, "keep", 1, dict.MaxLen, "atoms a block")
+	intFlag(cmd.Flags(), &a.keep, "keep", 1, large, "atoms a block")
 	cmd.Flags().Var(&a.curve, "curve", "also plot PSNR against K, in this image")
 	addSeedFlag(cmd.Flags(), &a.learning.Seed)
 	cobra.CheckErr(cmd.MarkFlagRequired("keep"))
@@ -69,7 +67,7 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 			return fmt.Errorf("--keep %d is more than the %d atoms of the basis", a.keep, n)
 		}
 		a.learning.Grid.Shape = a.stored.shape
-		return a.learning.Validate(nil)
+		return a.learning.Settle()
 	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error { return a.run(ctx, args[0], cmd.Flags()) })
 	return cmd
@@ -77,11 +75,8 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 
 func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) error {
 	inputs := append(dictionaryInputs(a.stored.path), name)
-	if a.curve.path != "" {
-		inColour := &imagefile.Picture{Image: raster.New(1, 1, 3)}
-		if err := cmp.Or(safefile.Check(a.curve.path, inputs), a.curve.holds(inColour)); err != nil {
-			return err
-		}
+	if err := a.curve.checkForPlot(inputs); err != nil {
+		return err
 	}
 	original, err := a.out.source(name, inputs...)
 	if err != nil {
@@ -92,7 +87,13 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 		return err
 	}
 	a.warn(warnings...)
-	shape, _ := d.Shape()
+	shape, arePatches := d.Shape()
+	if !arePatches {
+		return result.NoPatches(a.stored.path)
+	}
+	if err := checkKeep(a.keep, d); err != nil {
+		return err
+	}
 	dct := dict.DCT(shape)
 	progress := a.progress("approximating")
 	rebuilt, psnr, err := a.rebuild(ctx, original, d, a.keep, progress.Part(0, 0.5))
@@ -120,11 +121,11 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 
 // approximated is the result of the command approx.
 type approximated struct {
-	Output   string   `json:"output"`
-	Keep     int      `json:"keep"`
-	PSNR     decibels `json:"psnr"`
-	DCT      decibels `json:"psnr_dct"`
-	Warnings []string `json:"warnings"`
+	Output   string          `json:"output"`
+	Keep     int             `json:"keep"`
+	PSNR     result.Decibels `json:"psnr"`
+	DCT      result.Decibels `json:"psnr_dct"`
+	Warnings []string        `json:"warnings"`
 }
 
 // dictionary opens the dictionary or learns it, and returns all warnings of the run.
@@ -152,7 +153,7 @@ func (a *approx) dictionary(ctx context.Context, name string, original *imagefil
 
 // rebuild returns the approximation as it will be stored, and the PSNR of that.
 func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, d *dict.Dictionary, keep int,
-	progress parallel.Progress) (*imagefile.Picture, decibels, error) {
+	progress parallel.Progress) (*imagefile.Picture, result.Decibels, error) {
 	img, err := restore.Approximate(ctx, original.Image, d,
 		restore.ApproximateSettings{Keep: keep, Progress: progress})
 	if err != nil {
@@ -182,5 +183,5 @@ func (a *approx) plot(ctx context.Context, name string, original *imagefile.Pict
 		}
 		panel.Series = append(panel.Series, series)
 	}
-	return a.curve.write(ctx, &imagefile.Picture{Image: raster.From(plots.PSNR(panel), 3)})
+	return a.curve.writePlot(ctx, plots.PSNR(panel))
 }

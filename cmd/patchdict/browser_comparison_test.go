@@ -146,7 +146,7 @@ func (b browser) numbers(selector, expression string) (values []float64) {
 // cells returns the first cells of the row of an image, from its place to its JPEG grid.
 func (s study) cells(place int) []string {
 	e := s.comparison.Images[s.ranked[place]]
-	paper := fmt.Sprintf("%.3f ± %.3f", e.Sparsity, e.SparsitySE)
+	paper := fmt.Sprintf("%.3f ± %.3f", *e.Sparsity, *e.SparsitySE)
 	if path.Base(e.Image) == lowRankImage {
 		paper += " not comparable: low rank"
 	}

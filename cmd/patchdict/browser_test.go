@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/samples"
 )
 
 // browser is a headless Chromium that fails the test at any console message or request.
@@ -146,6 +147,14 @@ func TestPagesInABrowser(t *testing.T) {
 	b.do(chromedp.Click(chromedp.CSS(`[data-view="filters"]`)))
 	if switched := pictures(); switched[0] == chosen[0] || !slices.Equal(switched[1:], chosen[1:]) {
 		t.Error("the view must change the enlarged atom, and only that")
+	}
+
+	d.saveArray("signals.npy", samples.Planted(samples.Orthogonal(10, 1), 400, 0.3, 1))
+	for _, args := range []string{"noise.png --patch 4 --atoms 20", "signals.npy --matrix columns --atoms 20"} {
+		d.run(exitDone, strings.Fields("learn -o wide "+args)...)
+		b.open(d.path("wide/report.html"))
+		b.do(chromedp.Click(chromedp.CSS("#mosaic canvas:nth-child(7)")))
+		b.expect(title, "Atom 7 of 20")
 	}
 
 	b.open(d.path("out/report.html"))

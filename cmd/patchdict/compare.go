@@ -6,13 +6,18 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/learn"
 )
+
+func isOvercomplete(m learn.Method) bool { return m == learn.Overcomplete }
 
 func compareCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
@@ -35,11 +40,17 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	var by compare.Score
 	choiceFlag(cmd, &by, "by", "the score to rank by", compare.ByRobust, compare.BySparsity)
 	groups := cmd.Flags().Bool("groups", false, "make each folder a group, or each subfolder of a single input")
-	j := addJobFlags(cmd)
+	j := addJobFlags(cmd, slices.DeleteFunc(slices.Clone(job.Methods), isOvercomplete)...)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if j.Atoms > j.Grid.Len() {
+			return fmt.Errorf("--atoms %d is more than a basis has; patchdict evaluate tests overcomplete dictionaries",
+				j.Atoms)
+		}
+		return j.Settle()
+	}
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
 		plan, err := compare.NewPlan(inputs, compare.Request{
-			Job:    *j,
-			Stated: statedIn(cmd.Flags()),
+			Job: *j,
 			Command: func(image string) string {
 				return commandLine("learn", []string{image}, cmd.Flags(), "by",
 					"groups")
@@ -101,16 +112,17 @@ func printRanking(w io.Writer, c *compare.Comparison, dir string) {
 		if e.NotComparable != "" {
 			note = "  (ℓ1/ℓ2 not comparable: " + e.NotComparable + ")"
 		}
-		fmt.Fprintf(w, "%4d  %6s  %6.3f ± %5.3f  %8s  %7s  %3.0f%%  %4s  %s%s\n", place+1, robust, e.Sparsity,
-			e.SparsitySE,
+		fmt.Fprintf(w, "%4d  %6s  %6.3f ± %5.3f  %8s  %7s  %3.0f%%  %4s  %s%s\n", place+1, robust, *e.Sparsity,
+			*e.SparsitySE,
 			optional(e.SparsityHeldOut), optional(e.SparsityHeldOutDCT), 100*e.FlatShare, jpeg,
 			printable(e.Label), note)
 	}
 	printGroups(w, c)
 
-	first := &c.Images[c.Ranking[0]]
+	// An image of low rank has a yardstick of its own.
+	first := slices.MaxFunc(c.Images, func(a, b compare.Entry) int { return a.Rank - b.Rank })
 	fmt.Fprintf(w, "\nRanked by %s; lower is sparser. Noise has an ℓ1/ℓ2 of %.2f", c.By.Name(),
-		first.SparsityNoise)
+		*first.SparsityNoise)
 	if first.SparsityRobustNoise != nil {
 		fmt.Fprintf(w, " and a robust score of %.2f", *first.SparsityRobustNoise)
 	}

@@ -34,7 +34,8 @@ func TestCompareGivesTheFiguresOfLearn(t *testing.T) {
 		stdout, _ := d.run(exitDone, "compare", "noise.png", first, "--patch", "4", "--json", "-o", "out")
 		c := decode[compare.Comparison](d, stdout)
 		got := c.Images[0]
-		if got.Image != "photo.png" || got.Sparsity != want.Sparsity || *got.SparsityHeldOut != *want.SparsityHeldOut ||
+		if got.Image != "photo.png" || *got.Sparsity != *want.Sparsity ||
+			*got.SparsityHeldOut != *want.SparsityHeldOut ||
 			got.Command != want.Command {
 			t.Errorf("%s: got %+v", first, got.Summary)
 		}
@@ -42,9 +43,9 @@ func TestCompareGivesTheFiguresOfLearn(t *testing.T) {
 			t.Errorf("%s: a stored result, and only that, must not be learned again", first)
 		}
 		for i, e := range c.Images {
-			if math.Abs(c.Cross[i][i]-e.Sparsity) > 1e-9 || math.Abs(c.CrossBasis[i][i]-e.Sparsity) > 1e-9 ||
-				c.CrossBasis[i][1-i] <= e.Sparsity {
-				t.Errorf("image %d has sparsity %v, and across %v and %v", i, e.Sparsity, c.Cross[i], c.CrossBasis[i])
+			if math.Abs(c.Cross[i][i]-*e.Sparsity) > 1e-9 || math.Abs(c.CrossBasis[i][i]-*e.Sparsity) > 1e-9 ||
+				c.CrossBasis[i][1-i] <= *e.Sparsity {
+				t.Errorf("image %d has sparsity %v, and across %v and %v", i, *e.Sparsity, c.Cross[i], c.CrossBasis[i])
 			}
 		}
 		rows := d.table("out/compare.csv")

@@ -8,18 +8,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/restore"
 )
 
 // denoised is the result of the command denoise.
 type denoised struct {
-	Output    string    `json:"output"`
-	Sigma     float64   `json:"sigma"`
-	Estimated bool      `json:"estimated"`
-	PSNR      *decibels `json:"psnr"`
-	NoisyPSNR *decibels `json:"psnr_noisy"`
-	Warnings  []string  `json:"warnings"`
+	Output    string           `json:"output"`
+	Sigma     float64          `json:"sigma"`
+	Estimated bool             `json:"estimated"`
+	PSNR      *result.Decibels `json:"psnr"`
+	NoisyPSNR *result.Decibels `json:"psnr_noisy"`
+	Warnings  []string         `json:"warnings"`
 }
 
 func denoiseCommand(t *terminal) *cobra.Command {
@@ -49,7 +50,7 @@ func denoiseCommand(t *terminal) *cobra.Command {
 			return fmt.Errorf("%s: %w", args[0], imagefile.ErrFlat)
 		}
 		document := denoised{Output: out.path, Estimated: sigma == 0, Warnings: out.warnings(noisy)}
-		score := func(*imagefile.Picture) (*decibels, error) { return nil, nil }
+		score := func(*imagefile.Picture) (*result.Decibels, error) { return nil, nil }
 		if referenceName != "" {
 			if score, err = scorer(referenceName, noisy); err != nil {
 				return err
@@ -84,7 +85,7 @@ func denoiseCommand(t *terminal) *cobra.Command {
 }
 
 // scorer returns the PSNR against the named image, read with the channels of noisy.
-func scorer(name string, noisy *imagefile.Picture) (func(*imagefile.Picture) (*decibels, error), error) {
+func scorer(name string, noisy *imagefile.Picture) (func(*imagefile.Picture) (*result.Decibels, error), error) {
 	reference, err := input.Read(name, noisy.Channels)
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func scorer(name string, noisy *imagefile.Picture) (func(*imagefile.Picture) (*d
 	if err := reference.Rescale(noisy); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return func(p *imagefile.Picture) (*decibels, error) {
+	return func(p *imagefile.Picture) (*result.Decibels, error) {
 		psnr, err := psnrOf(p, reference)
 		return &psnr, err
 	}, nil

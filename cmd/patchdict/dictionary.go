@@ -37,7 +37,10 @@ func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	if err != nil {
 		return nil, err
 	}
-	shape, _ := d.Shape()
+	shape, arePatches := d.Shape()
+	if !arePatches && (flags.Changed("patch") || flags.Changed("color")) {
+		return nil, result.NoPatches(f.path)
+	}
 	if flags.Changed("patch") && shape.Side != f.shape.Side {
 		return nil, fmt.Errorf("%s: its patches are %dx%[2]d, which does not fit --patch %d", f.path, shape.Side,
 			f.shape.Side)
@@ -47,6 +50,14 @@ func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 			f.shape.Color)
 	}
 	return d, nil
+}
+
+// checkKeep refuses more atoms a block than d has.
+func checkKeep(keep int, d *dict.Dictionary) error {
+	if keep > d.Len() {
+		return fmt.Errorf("cannot keep %d atoms of the dictionary's %d", keep, d.Len())
+	}
+	return nil
 }
 
 // dictionaryInputs returns the files of the dictionary or the result at path.

@@ -1,110 +1,193 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
-	"codeberg.org/sbinet/npyio/npy"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/ram"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
 )
 
-func encodeCommand(t *terminal) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "encode IMAGE --dict DICT -o X.npy",
-		Short: "Write an image's coefficients in a dictionary",
-		Long: `Encode writes X = filters·Y as a NumPy array, with a row for each atom and a
-column for each block, left to right and then top to bottom. The image is not
-scaled unless --size says so.`,
-		Example: "  patchdict encode sample:brick --dict out/camera/dictionary.npz -o X.npy",
-		Args:    cobra.ExactArgs(1),
-	}
-	var path string
-	var stored dictionaryFlags
-	var cut job.Cutting
-	cmd.Flags().StringVarP(&path, "output", "o", "", "the .npy file to write")
-	stored.register(cmd, "a dictionary.npz, a result folder, or dct")
-	addPlacementFlags(cmd.Flags(), &cut)
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
-	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if path != "" && !strings.EqualFold(filepath.Ext(path), ".npy") {
-			return fmt.Errorf("%s: the name of the coefficients' file must end in .npy", path)
-		}
-		return nil
-	}
-	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
-		if err := safefile.Check(path, append(dictionaryInputs(stored.path), args[0])); err != nil {
-			return err
-		}
-		d, err := stored.open(cmd.Flags())
-		if err != nil {
-			return err
-		}
-		file, err := input.Stat(args[0])
-		if err != nil {
-			return err
-		}
-		grid := cut.Grid
-		grid.Shape, _ = d.Shape()
-		picture, err := file.Read(imagefile.StoredChannels, cut.Size)
-		if err != nil {
-			return err
-		}
-		across, down, err := grid.Dims(picture.Size())
-		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		if grid.Channels() > picture.Channels {
-			return fmt.Errorf("%s: the image is grey and the dictionary %s is in colour", args[0], stored.path)
-		}
-		const bytesPerSample = 8 // Both the blocks and their coefficients are in float64.
-		bytes := bytesPerSample * float64(grid.Len()+d.Len()) * float64(across*down)
-		if err := ram.Check("its coefficients", bytes); err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		causes := picture.Warnings()
-		if size := raster.Shrunk(file.Size, cut.Size); size != file.Size {
-			causes = append(causes, warning.Scaled{From: file.Size, To: size})
-		}
-		warnings := wording.WithRemedies(causes)
-		t.warn(warnings...)
-		y, err := patches.Cut(picture.Image, grid)
-		if err != nil {
-			return err
-		}
-		err = safefile.Write(ctx, path, func(w io.Writer) error { return npy.Write(w, d.Encode(y)) })
-		if err != nil {
-			return err
-		}
-		document := encoded{Output: path, Atoms: d.Len(), Across: across, Down: down, Warnings: warnings}
-		return present(t, document, document.describe)
-	})
-	return cmd
+// encode is one run of the command of that name.
+type encode struct {
+	*terminal
+	flags  *pflag.FlagSet
+	output string
+	stored dictionaryFlags
+	cut    job.Cutting
+	// orientation is empty for an image.
+	orientation matrix.Orientation
+	// keep and lambda are 0 unless they are given.
+	keep   int
+	lambda float64
 }
 
 // encoded is the result of the command encode.
 type encoded struct {
-	Output   string   `json:"output"`
-	Atoms    int      `json:"atoms"`
-	Across   int      `json:"across"`
-	Down     int      `json:"down"`
+	Output string `json:"output"`
+	Atoms  int    `json:"atoms"`
+	Blocks int    `json:"blocks"`
+	// Across and Down are 0 for a data matrix.
+	Across int `json:"across"`
+	Down   int `json:"down"`
+	// Used is the mean number of a block's coefficients that are not zero.
+	Used     float64  `json:"used"`
 	Warnings []string `json:"warnings"`
 }
 
+func encodeCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "encode INPUT --dict DICT -o X.npy",
+		Short: "Write the coefficients of an image or a data matrix in a dictionary",
+		Long: `Encode writes the coefficients X, with a row for each atom and a column for each
+block, left to right and then top to bottom. With --matrix rows, X is the other way
+round, like its input. The image is not scaled unless --size says so.
+
+A basis gives X = filters·Y. --keep and --lambda give sparse codes.`,
+		Example: `  patchdict encode sample:brick --dict out/camera/dictionary.npz -o X.npy
+  patchdict encode signals.npy --matrix rows --dict out/signals --lambda 0.1 -o codes.npy`,
+		Args: cobra.ExactArgs(1),
+	}
+	flags := cmd.Flags()
+	e := &encode{terminal: t, flags: flags}
+	flags.StringVarP(&e.output, "output", "o", "", "the .npy or .mat file to write")
+	e.stored.register(cmd, "a dictionary.npz, a result folder, or dct")
+	addPlacementFlags(flags, &e.cut)
+	addMatrixFlag(cmd, &e.orientation)
+	intFlag(flags, &e.keep, "keep", 1, large, "atoms a block, chosen by pursuit (default: all of a basis)")
+	floatFlag(flags, &e.lambda, "lambda", 1e-30, 1e30, "solve the lasso, min ½‖y − Dx‖² + λ‖x‖₁")
+	cmd.MarkFlagsMutuallyExclusive("keep", "lambda")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		if e.output != "" {
+			err = matrix.CheckOutput(e.output)
+		}
+		if err == nil && e.orientation != "" {
+			err = statedIn(flags).Refuse(job.Matrix, string(e.orientation), job.Size, job.Stride, job.Offset)
+		}
+		return err
+	}
+	cmd.RunE = work(t, func(ctx context.Context, args []string) error { return e.run(ctx, args[0]) })
+	return cmd
+}
+
+func (e *encode) run(ctx context.Context, name string) error {
+	if err := safefile.Check(e.output, append(dictionaryInputs(e.stored.path), matrix.Path(name))); err != nil {
+		return err
+	}
+	d, err := e.stored.open(e.flags)
+	if err != nil {
+		return err
+	}
+	if err := checkKeep(e.keep, d); err != nil {
+		return err
+	}
+	document := encoded{Output: e.output, Atoms: d.Len(), Warnings: []string{}}
+	var y mat.Matrix
+	if e.orientation != "" {
+		y, err = matrix.Read(name, e.orientation, result.Expected(d))
+	} else {
+		y, err = e.cutImage(name, d, &document)
+	}
+	if err != nil {
+		return err
+	}
+	_, document.Blocks = y.Dims()
+	if err := checkCodesFit(d, document.Blocks); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if d.Filters == nil && e.keep == 0 && e.lambda == 0 {
+		e.keep = cmp.Or(d.Settings.Keep, min(learn.DefaultKeep, d.Len()))
+		document.Warnings = append(document.Warnings,
+			fmt.Sprintf("the dictionary is no basis, so each block got %s; --keep and --lambda change that",
+				wording.Count(e.keep, "atom")))
+	}
+	e.warn(document.Warnings...)
+
+	x := e.code(d, y)
+	used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
+	document.Used = float64(used) / float64(document.Blocks)
+	err = safefile.Write(ctx, e.output, func(w io.Writer) error {
+		return matrix.Write(w, e.output, "X", x, cmp.Or(e.orientation, matrix.Columns), nil)
+	})
+	if err != nil {
+		return err
+	}
+	return present(e.terminal, document, document.describe)
+}
+
+func (e *encode) code(d *dict.Dictionary, y mat.Matrix) *mat.Dense {
+	switch {
+	case e.lambda > 0:
+		return dict.NewLasso(d).Encode(y, e.lambda)
+	case e.keep > 0:
+		return dict.NewPursuit(d).Encode(y, e.keep)
+	}
+	return d.Encode(y)
+}
+
+// checkCodesFit refuses more blocks than there is memory for, with their codes.
+func checkCodesFit(d *dict.Dictionary, blocks int) error {
+	const bytesPerEntry = 8
+	n, atoms := d.Atoms.Dims()
+	return ram.Check("its coefficients", bytesPerEntry*float64(n+atoms)*float64(blocks))
+}
+
+// cutImage returns the blocks of the named image, and notes in document how they lie.
+func (e *encode) cutImage(name string, d *dict.Dictionary, document *encoded) (mat.Matrix, error) {
+	grid := e.cut.Grid
+	var arePatches bool
+	grid.Shape, arePatches = d.Shape()
+	if !arePatches {
+		return nil, result.NoPatches(e.stored.path)
+	}
+	file, err := input.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := file.Read(imagefile.StoredChannels, e.cut.Size)
+	if err != nil {
+		return nil, err
+	}
+	document.Across, document.Down, err = grid.Dims(picture.Size())
+	if err == nil && grid.Channels() > picture.Channels {
+		err = fmt.Errorf("the image is grey and the dictionary %s is in colour", e.stored.path)
+	}
+	if err = cmp.Or(err, checkCodesFit(d, document.Across*document.Down)); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	causes := picture.Warnings()
+	if size := raster.Shrunk(file.Size, e.cut.Size); size != file.Size {
+		causes = append(causes, warning.Scaled{From: file.Size, To: size})
+	}
+	document.Warnings = wording.WithRemedies(causes)
+	return patches.Cut(picture.Image, grid)
+}
+
 func (e encoded) describe(w io.Writer) {
-	fmt.Fprintf(w, "Wrote %s: %d atoms by %d blocks, %d across and %d down\n", printable(e.Output), e.Atoms,
-		e.Across*e.Down, e.Across, e.Down)
+	fmt.Fprintf(w, "Wrote %s: %s by %s", printable(e.Output), wording.Count(e.Atoms, "atom"),
+		wording.Count(e.Blocks, "block"))
+	if e.Across > 0 {
+		fmt.Fprintf(w, ", %d across and %d down", e.Across, e.Down)
+	}
+	fmt.Fprintf(w, "\nA block uses %.1f atoms on average.\n", e.Used)
 }

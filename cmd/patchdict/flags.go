@@ -84,6 +84,14 @@ func choiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage s
 // plainWord matches what a shell takes as it is.
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
+// shellWord quotes text, if a shell would not take it as it is.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) && text[0] != '=' {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
 // commandLine returns a shell command that gives the same result. It leaves
 // out the flags named in foreign, which that command does not have.
 func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign ...string) string {
@@ -93,10 +101,7 @@ func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign 
 		if strings.HasPrefix(input, "-") {
 			input = "./" + input
 		}
-		if !plainWord.MatchString(input) || input[0] == '=' {
-			input = "'" + strings.ReplaceAll(input, "'", `'\''`) + "'"
-		}
-		words = append(words, input)
+		words = append(words, shellWord(input))
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
@@ -107,7 +112,7 @@ func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign 
 		case value == "true":
 			words = append(words, "--"+flag.Name)
 		default:
-			words = append(words, "--"+flag.Name, value)
+			words = append(words, "--"+flag.Name, shellWord(value))
 		}
 	})
 	return strings.Join(words, " ")

@@ -1,24 +1,29 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
-	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
 )
 
-// addJobFlags gives cmd all the flags of a job. It returns the default job, which
-// the flags will have changed and validated by the time that cmd runs.
-func addJobFlags(cmd *cobra.Command) *job.Job {
+// addJobFlags gives cmd the flags of a job on images. It returns the default job,
+// which the flags will have changed by the time that cmd runs.
+func addJobFlags(cmd *cobra.Command, methods ...learn.Method) *job.Job {
 	j := new(job.Default())
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	choiceFlag(cmd, &j.Method, "method", "how the basis is found", job.Methods...)
-	intFlag(flags, &j.Atoms, "atoms", 1, dict.MaxLen,
-		"fewer atoms than a block has samples, in its strongest directions")
+	choiceFlag(cmd, &j.Method, "method", "how the basis is found", methods...)
+	intFlag(flags, &j.Atoms, "atoms", 1, learn.MaxAtoms,
+		"the number of atoms (default: as many as a block has samples)")
 	flags.BoolVar(&j.Refine, "refine", j.Refine, "refine the basis on blocks at every shift")
 	choiceFlag(cmd, &j.Prune, "prune", "how atoms are chosen among the solutions", learn.PruneSpan, learn.PrunePaper)
 	addSolvingFlags(cmd, &j.Solving)
@@ -26,7 +31,7 @@ func addJobFlags(cmd *cobra.Command) *job.Job {
 	addPlacementFlags(flags, &j.Cutting)
 	intFlag(flags, &j.MaxPatches, "max-patches", 1, large, "learn from a sample if there are more blocks")
 	flags.BoolVar(&j.Center, "center", j.Center, "remove each block's mean")
-	cmd.PreRunE = func(*cobra.Command, []string) error { return j.Validate(statedIn(flags)) }
+	j.Stated = statedIn(flags)
 	return j
 }
 
@@ -58,4 +63,31 @@ func addPlacementFlags(flags *pflag.FlagSet, c *job.Cutting) {
 	intFlag(flags, &c.Size, "size", 0, large, "scale a larger shorter side down to this; 0 keeps every pixel")
 	intFlag(flags, &c.Grid.Stride, "stride", 1, large, "pixels from one block to the next (default: the patch)")
 	intFlag(flags, &c.Grid.Offset, "offset", 0, large, "pixels before the first block, across and down")
+}
+
+// addMatrixFlag adds a flag whose default says that the inputs are images.
+func addMatrixFlag(cmd *cobra.Command, o *matrix.Orientation) {
+	choiceFlag(cmd, o, "matrix", "the inputs are data matrices, whose signals are their", matrix.Rows, matrix.Columns)
+	*o = ""
+	cmd.Flag("matrix").DefValue = ""
+}
+
+// expandInputs replaces each folder among inputs by its images, unless they are matrices.
+func expandInputs(inputs []string, o matrix.Orientation) ([]string, error) {
+	if i := slices.IndexFunc(inputs, result.InFolder); i >= 0 {
+		return nil, fmt.Errorf("%s: the folder is a result, and its pictures are not photos", inputs[i])
+	}
+	if o != "" {
+		return inputs, nil
+	}
+	return input.Expand(inputs)
+}
+
+// filesOf returns the files that hold the named inputs.
+func filesOf(names []string) []string {
+	files := make([]string, len(names))
+	for i, name := range names {
+		files[i] = matrix.Path(name)
+	}
+	return files
 }

@@ -19,14 +19,18 @@ import (
 
 func warnings(s result.Summary) string { return strings.Join(s.Warnings, "\n") }
 
+func coefficientsOf(r *result.Result) *mat.Dense {
+	return mat.NewDense(len(r.Coefficients), r.Summary.Patches, slices.Concat(r.Coefficients...))
+}
+
 func (d desk) load(dir string) *result.Result {
 	d.t.Helper()
 	r, err := result.Load(d.t.Context(), d.path(dir))
 	if err != nil {
 		d.t.Fatal(err)
 	}
-	if got := dict.Measure(r.X).Mean; math.Abs(got-r.Summary.Sparsity) > 1e-9 {
-		d.t.Errorf("%s: its files give the sparsity %v, and its summary %v", dir, got, r.Summary.Sparsity)
+	if got := dict.Measure(coefficientsOf(r)).Mean; math.Abs(got-*r.Summary.Sparsity) > 1e-9 {
+		d.t.Errorf("%s: its files give the sparsity %v, and its summary %v", dir, got, *r.Summary.Sparsity)
 	}
 	return r
 }
@@ -166,9 +170,9 @@ func TestDepthAndGainChangeNoFigure(t *testing.T) {
 	d.save("float.npy", photo)
 	d.save("12.tif", testimage.Draw(120, 120, func(x, y int) uint16 { return photo.Row(y)[x] / 257 * 13 }))
 	for _, name := range []string{"float.npy", "12.tif"} {
-		if got := d.learn(name + " --patch 5"); math.Abs(got.Sparsity-want.Sparsity) > 1e-6 ||
+		if got := d.learn(name + " --patch 5"); math.Abs(*got.Sparsity-*want.Sparsity) > 1e-6 ||
 			*got.Distinct != *want.Distinct {
-			t.Errorf("%s: sparsity %v, want %v", name, got.Sparsity, want.Sparsity)
+			t.Errorf("%s: sparsity %v, want %v", name, *got.Sparsity, *want.Sparsity)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -52,6 +54,19 @@ func (o *imageOutput) write(ctx context.Context, p *imagefile.Picture) error {
 	return safefile.Write(ctx, o.path, func(w io.Writer) error { return o.kind.Encode(w, p) })
 }
 
+// checkForPlot reports why a plot could not be written, if one was asked for.
+func (o *imageOutput) checkForPlot(inputs []string) error {
+	if o.path == "" {
+		return nil
+	}
+	inColour := &imagefile.Picture{Image: raster.New(1, 1, 3)}
+	return cmp.Or(safefile.Check(o.path, inputs), o.holds(inColour))
+}
+
+func (o *imageOutput) writePlot(ctx context.Context, plot image.Image) error {
+	return o.write(ctx, &imagefile.Picture{Image: raster.From(plot, 3)})
+}
+
 // source reads the image that the output will be made from, as it is, once it
 // is clear that the output can be written.
 func (o *imageOutput) source(name string, otherInputs ...string) (*imagefile.Picture, error) {
@@ -76,14 +91,14 @@ func (o *imageOutput) warnings(p *imagefile.Picture) []string {
 }
 
 // psnrOf returns the PSNR of p against reference, which is in the same units.
-func psnrOf(p, reference *imagefile.Picture) (decibels, error) {
+func psnrOf(p, reference *imagefile.Picture) (result.Decibels, error) {
 	psnr, err := restore.PSNR(p.Image, reference.Image)
 	return inUnitsOf(p, psnr), err
 }
 
 // inUnitsOf converts a PSNR of p's samples to one of the values they stand for.
-func inUnitsOf(p *imagefile.Picture, psnr float64) decibels {
-	return decibels(psnr - 20*math.Log10(p.Stretch()))
+func inUnitsOf(p *imagefile.Picture, psnr float64) result.Decibels {
+	return result.Decibels(psnr - 20*math.Log10(p.Stretch()))
 }
 
 // storedAs returns img, which it may change, at the depth and in the units of original.

@@ -48,7 +48,7 @@ func TestTheTerminalRanksByTheRobustScoreAndTheFilesKeepTheirOrder(t *testing.T)
 		}
 		d.mentions(stderr, "disagree", "puts half.png before photo.png", "% of the first one's blocks are flat")
 		for _, e := range c.Images {
-			d.mentions(stdout, fmt.Sprintf("%.3f  %6.3f", *e.SparsityRobust, e.Sparsity))
+			d.mentions(stdout, fmt.Sprintf("%.3f  %6.3f", *e.SparsityRobust, *e.Sparsity))
 			if strings.Contains(e.Command, "--by") {
 				t.Errorf("learn has no such flag: %s", e.Command)
 			}
@@ -83,8 +83,17 @@ func TestADegenerateDictionaryIsMarkedAndRankedLast(t *testing.T) {
 	d.mentions(strings.Split(stdout, "\n")[2], "square.png", "not comparable: low rank")
 	d.mentions(stderr, "too little detail for a robust score in square.png")
 	if got := d.compare("photo.png --prune paper --solver bfgs").Images[0]; got.NotComparable != "nearly singular" {
-		t.Errorf("a condition number of %v is marked %q", got.Condition, got.NotComparable)
+		t.Errorf("a condition number of %v is marked %q", *got.Condition, got.NotComparable)
 	}
+}
+
+func TestAScaledJPEGStillHasItsHistory(t *testing.T) {
+	d := newDesk(t)
+	d.save("a/1.jpg", testimage.Photo(130, 130, 3))
+	d.save("b/1.png", testimage.Photo(130, 130, 1))
+	d.save("b/deeper/2.png", testimage.Photo(130, 130, 1))
+	c := d.compare("a b --groups --size 100 --patch 3 --color --method joint")
+	d.mentions(strings.Join(c.Warnings, "\n"), "JPEG history: 100% of a", "deeper was left out", "have any colour")
 }
 
 func TestGroups(t *testing.T) {
@@ -116,7 +125,7 @@ func TestGroups(t *testing.T) {
 			t.Errorf("p is %v, want %v", *c.GroupsP, want)
 		}
 		caveats := strings.Join(c.Warnings, "\n")
-		d.mentions(caveats, "JPEG history: 100% of photos", "differ in size")
+		d.mentions(caveats, "JPEG history: 100% of photos", "differ in size", "3 images with a score, too few")
 		if strings.Contains(caveats, "1 image outside") != (inputs == "study") {
 			t.Errorf("%s: got %s", inputs, caveats)
 		}

@@ -79,7 +79,8 @@ func TestEncodeGivesTheCoefficientsOfLearn(t *testing.T) {
 	d.learn("a.png --patch 4")
 	d.run(exitDone, "encode", "a.png", "--dict", "result/dictionary.npz", "-o", "x.npy")
 	var x mat.Dense
-	if err := npy.Read(bytes.NewReader(d.read("x.npy")), &x); err != nil || !mat.Equal(&x, d.load("result").X) {
+	if err := npy.Read(bytes.NewReader(d.read("x.npy")), &x); err != nil ||
+		!mat.Equal(&x, coefficientsOf(d.load("result"))) {
 		t.Errorf("they differ: %v", err)
 	}
 }

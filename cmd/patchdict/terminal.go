@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"strings"
 	"time"
@@ -86,21 +85,4 @@ func optional(v *float64) string {
 		return "-"
 	}
 	return fmt.Sprintf("%.2f", *v)
-}
-
-// decibels is a PSNR, which is infinite for an exact image: null in JSON.
-type decibels float64
-
-func (d decibels) String() string {
-	if math.IsInf(float64(d), 1) {
-		return "infinite (exact)"
-	}
-	return fmt.Sprintf("%.2f dB", float64(d))
-}
-
-func (d decibels) MarshalJSON() ([]byte, error) {
-	if math.IsInf(float64(d), 1) {
-		return []byte("null"), nil
-	}
-	return fmt.Append(nil, float64(d)), nil
 }

@@ -16,7 +16,7 @@ func (c *Comparison) caveats() []string {
 		return warnings
 	}
 	for _, warning := range slices.Concat(
-		[]string{unequalBlocks(c.Images), unequalRefinement(c.Images)},
+		[]string{unequalBlocks(c.Images), unequalRefinement(c.Images), unequalColour(c.Images)},
 		missingScores(c.Images),
 		[]string{disagreement(c.Images)},
 		c.unequalGroups(),
@@ -45,6 +45,13 @@ func unequalRefinement(entries []Entry) string {
 	return "only some of the bases were refined, which moves ℓ1/ℓ2; learn the others again, or give --refine=false"
 }
 
+func unequalColour(entries []Entry) string {
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.grey != entries[0].grey }) {
+		return ""
+	}
+	return "only some of the images have any colour, which moves both scores under --color"
+}
+
 // missingScores names the images that one of the scores cannot rank.
 func missingScores(entries []Entry) (warnings []string) {
 	var withoutRobust, notComparable []string
@@ -56,7 +63,9 @@ func missingScores(entries []Entry) (warnings []string) {
 			notComparable = append(notComparable, fmt.Sprintf("%s (%s)", e.Label, e.NotComparable))
 		}
 	}
-	if len(withoutRobust) > 0 {
+	if entries[0].Dimension < 8 {
+		warnings = append(warnings, "blocks of fewer than 8 samples have no robust score, so ℓ1/ℓ2 orders them")
+	} else if len(withoutRobust) > 0 {
 		warnings = append(warnings, "there is too little detail for a robust score in "+someOf(withoutRobust))
 	}
 	if len(notComparable) > 0 {
@@ -88,7 +97,7 @@ func disagreement(entries []Entry) string {
 	var flattered, other *Entry
 	for _, a := range scored {
 		for _, b := range scored {
-			lead := min(b.Sparsity/a.Sparsity, *a.SparsityRobust / *b.SparsityRobust) - 1
+			lead := min(*b.Sparsity / *a.Sparsity, *a.SparsityRobust / *b.SparsityRobust) - 1
 			if lead > chance {
 				opposed++
 			}
@@ -106,17 +115,20 @@ func disagreement(entries []Entry) string {
 		likelyCause(flattered, other))
 }
 
+// wasJPEG counts a JPEG file too whose grid the scaling has erased.
+func (e *Entry) wasJPEG() bool { return e.JPEGGrid || e.JPEGFile }
+
 // likelyCause says why ℓ1/ℓ2 alone finds flattered sparser than other.
 func likelyCause(flattered, other *Entry) string {
 	const telling = 0.02 // From this difference on, the share of flat blocks moves ℓ1/ℓ2 by about 0.1.
 	switch {
 	case flattered.FlatShare > other.FlatShare+telling:
 		return fmt.Sprintf("%.0f%% of the first one's blocks are flat", 100*flattered.FlatShare)
-	case flattered.JPEGGrid && other.JPEGGrid:
+	case flattered.wasJPEG() && other.wasJPEG():
 		return "both have been JPEGs"
-	case flattered.JPEGGrid:
+	case flattered.wasJPEG():
 		return "the first has been a JPEG"
-	case other.JPEGGrid:
+	case other.wasJPEG():
 		return "the second has been a JPEG"
 	}
 	return "it also counts brightness, smooth areas and faint noise"
@@ -131,16 +143,22 @@ func (c *Comparison) unequalGroups() (warnings []string) {
 	if len(c.Groups) < 2 {
 		return nil
 	}
+	const enough = 5 // This many images make an interval and a p worth reading.
+	if smallest := slices.MinFunc(c.Groups,
+		func(a, b Group) int { return a.Images - b.Images }); smallest.Images < enough {
+		const text = "the group %s has %s with a score, too few to trust its interval or the p"
+		warnings = append(warnings, fmt.Sprintf(text, smallest.Name, wording.Count(smallest.Images, "image")))
+	}
 	byJPEG := func(a, b Group) int { return cmp.Compare(a.jpegShare, b.jpegShare) }
 	few, many := slices.MinFunc(c.Groups, byJPEG), slices.MaxFunc(c.Groups, byJPEG)
 	if many.jpegShare-few.jpegShare > tellingShare {
-		const text = "the groups differ in JPEG history: %.0f%% of %s show a JPEG's grid, and %.0f%% of %s; " +
+		const text = "the groups differ in JPEG history: %.0f%% of %s have been JPEGs, and %.0f%% of %s; " +
 			"that alone can part them in ℓ1/ℓ2"
 		warnings = append(warnings, fmt.Sprintf(text, 100*many.jpegShare, many.Name, 100*few.jpegShare, few.Name))
 	}
 	bySize := func(a, b Group) int { return cmp.Compare(a.pixels, b.pixels) }
 	small, large := slices.MinFunc(c.Groups, bySize), slices.MaxFunc(c.Groups, bySize)
-	if large.pixels > tellingRatio*small.pixels {
+	if small.pixels > 0 && large.pixels > tellingRatio*small.pixels {
 		const text = "the groups differ in size: the median image has %.2g megapixels in %s, and %.2g in %s; " +
 			"both scores depend on the scale"
 		warnings = append(warnings, fmt.Sprintf(text, large.pixels/1e6, large.Name, small.pixels/1e6, small.Name))

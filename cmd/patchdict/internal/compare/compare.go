@@ -61,6 +61,8 @@ type Entry struct {
 	Basis      *mat.Dense      `json:"-"`
 	Histograms histogram.Views `json:"-"`
 
+	// grey says that the image has no colour, or that its colour was not used.
+	grey bool
 	// dictionary and sheet, which holds the blocks, are kept only for Cross.
 	dictionary *dict.Dictionary
 	sheet      *raster.Image
@@ -96,7 +98,7 @@ func (p *Plan) Run(ctx context.Context, progress parallel.Progress) (*Comparison
 // order sorts the images by ℓ1/ℓ2, or if filesToo is set by the comparison's
 // score, and sets the ranking.
 func (c *Comparison) order(filesToo bool) {
-	slices.SortStableFunc(c.Images, func(a, b Entry) int { return cmp.Compare(a.Sparsity, b.Sparsity) })
+	slices.SortStableFunc(c.Images, func(a, b Entry) int { return cmp.Compare(*a.Sparsity, *b.Sparsity) })
 	if filesToo {
 		slices.SortStableFunc(c.Images, func(a, b Entry) int { return c.By.compare(&a, &b) })
 	}
@@ -126,12 +128,13 @@ func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, 
 	}
 	entry := Entry{
 		Summary:       r.Summary,
+		grey:          r.Image.Grey(),
 		Source:        s.path,
 		Group:         s.group,
 		NotComparable: whyNotComparable(r),
 		Photo:         photo.Bytes(),
 		Basis:         r.Dictionary.Basis,
-		Histograms:    histogram.Of(r.Coefficients()),
+		Histograms:    histogram.Of(r.Pooled()),
 	}
 	if forCross {
 		entry.dictionary = r.Dictionary

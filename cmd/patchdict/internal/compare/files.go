@@ -9,10 +9,10 @@ import (
 	"io"
 	"math"
 	"reflect"
-	"strings"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/patches"
@@ -50,7 +50,7 @@ func (c *Comparison) writeCSV(w io.Writer) error {
 	}
 	rows[0] = append(rows[0], "group", "not_comparable")
 	for _, e := range c.Images {
-		row := []string{spreadsheetText(e.Image)}
+		row := []string{wording.SpreadsheetText(e.Image)}
 		for _, value := range reflect.ValueOf(e.Figures).Fields() {
 			cell := ""
 			if figure := reflect.Indirect(value); figure.IsValid() {
@@ -58,18 +58,10 @@ func (c *Comparison) writeCSV(w io.Writer) error {
 			}
 			row = append(row, cell)
 		}
-		row = append(row, spreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable)
+		row = append(row, wording.SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable)
 		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// spreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.
-func spreadsheetText(text string) string {
-	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n") == 0 {
-		return "'" + text
-	}
-	return text
 }
 
 // maxColumns is how many images compare.png shows: past it, that many at even steps
@@ -119,7 +111,7 @@ func (e *Entry) caption() string {
 	if e.NotComparable != "" {
 		return robust + ", ℓ1/ℓ2 not comparable"
 	}
-	return fmt.Sprintf("%s, ℓ1/ℓ2 %.3f ± %.3f", robust, e.Sparsity, e.SparsitySE)
+	return fmt.Sprintf("%s, ℓ1/ℓ2 %.3f ± %.3f", robust, *e.Sparsity, *e.SparsitySE)
 }
 
 func (c *Comparison) writeGroups(w io.Writer) error {

@@ -23,9 +23,9 @@ type Group struct {
 
 	// scores holds the images' scores, in ascending order.
 	scores []float64
-	// jpegShare is the share of the images with a JPEG's grid.
+	// jpegShare is the share of the images that have been JPEGs.
 	jpegShare float64
-	// pixels is the median size of the images, before any scaling.
+	// pixels is the median size of the images, before any scaling, or 0 if that is unknown.
 	pixels float64
 }
 
@@ -66,25 +66,30 @@ func (c *Comparison) summarizeGroups(folders []groupFolder, seed uint64) {
 	for _, folder := range folders {
 		g := Group{Name: folder.name}
 		var pixels []float64
-		jpegs := 0
+		images, jpegs := 0, 0
 		for i := range c.Images {
 			e := &c.Images[i]
 			if *e.Group != g.Name {
 				continue
 			}
-			pixels = append(pixels, float64(e.Pixels))
-			if e.JPEGGrid {
+			images++
+			if e.Pixels != nil {
+				pixels = append(pixels, float64(*e.Pixels))
+			}
+			if e.wasJPEG() {
 				jpegs++
 			}
 			if score := c.By.Of(e); score != nil {
 				g.scores = append(g.scores, *score)
 			}
 		}
-		if len(pixels) == 0 {
+		if images == 0 {
 			continue
 		}
-		g.jpegShare = float64(jpegs) / float64(len(pixels))
-		g.pixels = median(pixels)
+		g.jpegShare = float64(jpegs) / float64(images)
+		if len(pixels) > 0 {
+			g.pixels = median(pixels)
+		}
 		g.Images = len(g.scores)
 		if g.Images > 0 {
 			g.Median = new(median(g.scores))

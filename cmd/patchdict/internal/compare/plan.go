@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
@@ -27,8 +28,6 @@ type Plan struct {
 // Request says how the images of a comparison are learned.
 type Request struct {
 	Job job.Job
-	// Stated tells which of the job's settings the user gave.
-	Stated job.Stated
 	// Command returns the command that learns one image by itself.
 	Command func(image string) string
 	// By is the score to rank by.
@@ -78,6 +77,10 @@ func NewPlan(inputs []string, request Request) (*Plan, error) {
 	}
 	for _, group := range p.groups {
 		add(group.path, &group.name)
+		if nested := slices.DeleteFunc(subfolders(group.path), result.InFolder); len(nested) > 0 {
+			p.warnings = append(p.warnings,
+				"the images of a group lie directly in its folder, so "+someOf(nested)+" was left out")
+		}
 	}
 	if len(inputs) == 1 {
 		if loose, _ := sourcesIn(inputs[0]); len(loose) > 0 {

@@ -35,7 +35,7 @@ func (s Score) Of(e *Entry) *float64 {
 	case e.NotComparable != "":
 		return nil
 	}
-	return &e.Sparsity
+	return e.Sparsity
 }
 
 // compare orders entries sparsest first, with those last that have no score.
@@ -51,7 +51,7 @@ func whyNotComparable(r *result.Result) string {
 	switch {
 	case s.Rank < cmp.Or(r.Dictionary.Settings.Atoms, s.Dimension):
 		return "low rank"
-	case s.Condition > measure.NearlySingular:
+	case *s.Condition > measure.NearlySingular:
 		return "nearly singular"
 	}
 	return ""

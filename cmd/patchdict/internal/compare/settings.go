@@ -46,7 +46,7 @@ func (p *Plan) checkSettings() error {
 			continue
 		}
 		d, err := result.OpenDictionary(s.path)
-		if err != nil {
+		if err != nil || d.Basis == nil {
 			continue // Run will name it.
 		}
 		shape, _ := d.Shape()
@@ -55,7 +55,7 @@ func (p *Plan) checkSettings() error {
 			firstPath, first = s.path, choices
 		}
 		for i, c := range choices {
-			if c != asked[i] && (learns || p.request.Stated(c.setting)) {
+			if c != asked[i] && (learns || p.request.Job.Stated.Any(c.setting)) {
 				return fmt.Errorf("%s cannot be compared: it was learned with %v, and this run has %v", s.path, c,
 					asked[i])
 			}

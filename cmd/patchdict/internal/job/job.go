@@ -1,4 +1,4 @@
-// Package job describes how a dictionary is learned from pictures, and runs that
+// Package job describes how a dictionary is learned from pictures or data, and runs that
 // description. It is the one place for the defaults, the rules that settings
 // must keep, and the record that a dictionary stores. It parses no flags,
 // though its errors name each setting as the flag that users know it by.
@@ -6,9 +6,8 @@ package job
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
@@ -25,10 +24,23 @@ type Job struct {
 	MaxPatches int
 	// Center removes each block's mean.
 	Center bool
-	// Atoms is the number of atoms. 0 means as many as a block has samples.
+	// Atoms is the number of atoms. 0 means the method's default.
 	Atoms int
 	// Refine asks for the last stage, on blocks at every shift, wherever it applies.
 	Refine bool
+	// Keep is the number of atoms a block for which Overcomplete learns. 0 means its default.
+	Keep int
+	// Init names the dictionary to go on from. [Job.StartFrom] must be given it.
+	Init string
+	// Matrix, unless it is empty, says that the inputs are data matrices.
+	Matrix matrix.Orientation
+	// Stated tells which of the settings the user gave.
+	Stated Stated
+
+	// start is the dictionary that Init names.
+	start *dict.Dictionary
+	// patchesFromStart says that Grid has the shape of its atoms.
+	patchesFromStart bool
 }
 
 // Cutting says how a picture is cut into blocks.
@@ -55,77 +67,17 @@ func Default() Job {
 }
 
 // Methods lists the methods, the default first.
-var Methods = []learn.Method{learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal}
+var Methods = []learn.Method{learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.Overcomplete}
 
-// Setting names a field of a job as the user knows it.
-type Setting string
-
-// The settings that messages name.
-const (
-	Method     Setting = "method"
-	Prune      Setting = "prune"
-	Solver     Setting = "solver"
-	Starts     Setting = "starts"
-	Mu         Setting = "mu"
-	Patch      Setting = "patch"
-	Color      Setting = "color"
-	Center     Setting = "center"
-	Size       Setting = "size"
-	MaxPatches Setting = "max-patches"
-	Atoms      Setting = "atoms"
-	Refine     Setting = "refine"
-)
-
-// Stated reports whether the user gave a setting, even at its default value.
-type Stated func(Setting) bool
-
-// refuse fails if one of the settings was stated, though a choice rules it out.
-func (stated Stated) refuse(choice Setting, value fmt.Stringer, settings ...Setting) error {
-	for _, setting := range settings {
-		if stated != nil && stated(setting) {
-			return fmt.Errorf("--%s does not apply to --%s %v", setting, choice, value)
-		}
-	}
-	return nil
-}
-
-// Validate reports settings that contradict each other, or that were stated but
-// take no part in the job. stated may be nil.
-func (j Job) Validate(stated Stated) error {
-	n, side := j.Grid.Len(), j.Grid.Side
-	switch {
-	case n > dict.MaxLen:
-		return fmt.Errorf("--patch %d with --color makes blocks of %d samples, and the limit is %d", side, n,
-			dict.MaxLen)
-	case j.MaxPatches < n:
-		return fmt.Errorf("--max-patches %d is fewer than the %d samples of a block", j.MaxPatches, n)
-	case j.Size != 0 && j.Size < side+j.Grid.Offset:
-		return fmt.Errorf("--size %d leaves no room for --patch %d at --offset %d", j.Size, side, j.Grid.Offset)
-	case j.Atoms > n:
-		return fmt.Errorf("--atoms %d is more than the %d samples of a block", j.Atoms, n)
-	case j.Atoms == 1 && j.Center:
-		return errors.New("--atoms 1 with --center leaves only the flat atom")
-	}
-	var err error
-	switch j.Method {
-	case learn.Sphere:
-		err = j.Solving.Validate(stated)
-		if j.Refine && !j.refines() {
-			err = cmp.Or(err, stated.refuse(Prune, j.Prune, Refine))
-		}
-	case learn.Deflate:
-		err = cmp.Or(stated.refuse(Method, j.Method, Prune), j.Solving.Validate(stated))
-	case learn.Joint:
-		err = stated.refuse(Method, j.Method, Prune, Solver, Starts, Mu)
-	case learn.Orthonormal:
-		err = stated.refuse(Method, j.Method, Prune, Solver, Starts, Mu, Atoms)
-	}
-	return cmp.Or(err, j.fitSettings().Validate())
+// onPatches reports whether the blocks are patches. The signals of a data matrix
+// are only if something says so.
+func (j Job) onPatches() bool {
+	return j.Matrix == "" || j.Stated.Any(Patch, Color) || j.patchesFromStart
 }
 
 // refines reports whether the job ends with refinement. The paper's pruning is
 // there to show the paper's basis, which refinement would undo.
-func (j Job) refines() bool { return j.Refine && j.Prune != learn.PrunePaper }
+func (j Job) refines() bool { return j.Refine && j.Prune != learn.PrunePaper && j.Matrix == "" }
 
 func (j Job) drawSettings() photo.Settings {
 	const everyPixel = -1
@@ -145,10 +97,13 @@ func (j Job) fitSettings() learn.Settings {
 		Starts: j.Starts,
 		Center: j.Center,
 		Seed:   j.Seed,
-		Form:   dict.PatchForm(j.Grid.Shape),
+		Atoms:  j.Atoms,
+		Keep:   j.Keep,
+		Init:   j.start,
+		Form:   dict.SignalForm(),
 	}
-	if j.Atoms != j.Grid.Len() { // All atoms make the same job whether or not they are asked for.
-		settings.Atoms = j.Atoms
+	if j.onPatches() {
+		settings.Form = dict.PatchForm(j.Grid.Shape)
 	}
 	if j.Method == learn.Sphere || j.Method == learn.Deflate {
 		settings.Solver = j.NewSolver()
@@ -161,10 +116,16 @@ func (j Job) fitSettings() learn.Settings {
 // Record returns what the job's dictionary stores of it.
 func (j Job) Record() dict.Settings {
 	record := j.fitSettings().Record()
-	record.Size = j.Size
-	record.Stride = cmp.Or(j.Grid.Stride, j.Grid.Side)
-	record.Offset = j.Grid.Offset
-	record.MaxPatches = j.MaxPatches
 	record.Refined = j.refines()
+	j.recordCutting(&record)
 	return record
+}
+
+func (j Job) recordCutting(record *dict.Settings) {
+	record.MaxPatches = j.MaxPatches
+	if j.Matrix == "" {
+		record.Size = j.Size
+		record.Stride = cmp.Or(j.Grid.Stride, j.Grid.Side)
+		record.Offset = j.Grid.Offset
+	}
 }

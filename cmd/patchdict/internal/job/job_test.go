@@ -13,7 +13,7 @@ func TestTheDefaultJobIsValidAndRecordsItself(t *testing.T) {
 		Method: "sphere", Solver: "momentum", Prune: "span", Seed: 1, Size: 512, Stride: 8, MaxPatches: 16384,
 		Refined: true,
 	}
-	if err := Default().Validate(nil); err != nil || Default().Record() != want {
+	if err := new(Default()).Settle(); err != nil || Default().Record() != want {
 		t.Errorf("got %+v, %v", Default().Record(), err)
 	}
 }
@@ -21,10 +21,11 @@ func TestTheDefaultJobIsValidAndRecordsItself(t *testing.T) {
 func TestAStatedSettingMustTakePart(t *testing.T) {
 	j := Default()
 	j.Method = learn.Joint
-	if err := j.Validate(nil); err != nil {
+	if err := j.Settle(); err != nil {
 		t.Error(err)
 	}
-	err := j.Validate(func(s Setting) bool { return s == Solver })
+	j.Stated = func(s Setting) bool { return s == Solver }
+	err := j.Settle()
 	if err == nil || !strings.Contains(err.Error(), "--solver does not apply to --method joint") {
 		t.Errorf("got %v", err)
 	}

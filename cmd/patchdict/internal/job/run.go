@@ -17,8 +17,7 @@ import (
 type Outcome struct {
 	// Name stands for the inputs: "a.png", or "a.png and 3 more".
 	Name string
-	// Images is the number of pictures that were learned from.
-	Images int
+	// Blocks has no First for a data matrix.
 	Blocks *photo.Blocks
 	Fit    *learn.Result
 	// Seconds is the time from the blocks to the dictionary.
@@ -28,25 +27,23 @@ type Outcome struct {
 // Warnings returns those of drawing the blocks, and then those of learning.
 func (o *Outcome) Warnings() []fmt.Stringer { return slices.Concat(o.Blocks.Warnings, o.Fit.Causes) }
 
-// Run learns one dictionary from the named pictures. It shows each of them to
+// Run learns one dictionary from the named inputs. It shows each picture to
 // visit, if that is not nil.
 func (j Job) Run(ctx context.Context, names []string, visit func(image.Image), progress parallel.Progress) (*Outcome,
 	error) {
 	const fitInImages = 5 // Learning takes about as long as reading this many pictures.
 	reading := float64(len(names)-1) / float64(len(names)-1+fitInImages)
-	o := &Outcome{Name: names[0], Images: len(names)}
+	o := &Outcome{Name: names[0]}
 	if len(names) > 1 {
 		o.Name = fmt.Sprintf("%s and %d more", names[0], len(names)-1)
 	}
 
-	sources, err := input.Sources(names...)
-	if err != nil {
-		return nil, err
+	var err error
+	if j.Matrix != "" {
+		o.Blocks, err = j.readSignals(names)
+	} else {
+		o.Blocks, err = j.drawBlocks(ctx, names, visit, progress.Part(0, reading))
 	}
-	drawing := j.drawSettings()
-	drawing.Visit = visit
-	drawing.Progress = progress.Part(0, reading)
-	o.Blocks, err = photo.Draw(ctx, drawing, sources...)
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +58,20 @@ func (j Job) Run(ctx context.Context, names []string, visit func(image.Image), p
 	}
 	o.Seconds = time.Since(start).Seconds()
 
-	o.Blocks.Pool = nil // It is large, and has served.
-	j.Refine = o.Fit.Dictionary.Settings.Refined
+	o.Blocks.Pool = nil    // It is large, and has served.
 	j.Grid = o.Blocks.Grid // The stride may have been lowered.
-	o.Fit.Dictionary.Settings = j.Record()
+	j.recordCutting(&o.Fit.Dictionary.Settings)
 	return o, nil
+}
+
+func (j Job) drawBlocks(ctx context.Context, names []string, visit func(image.Image),
+	progress parallel.Progress) (*photo.Blocks, error) {
+	sources, err := input.Sources(names...)
+	if err != nil {
+		return nil, err
+	}
+	settings := j.drawSettings()
+	settings.Visit = visit
+	settings.Progress = progress
+	return photo.Draw(ctx, settings, sources...)
 }

@@ -16,8 +16,6 @@ const (
 // Solvers lists the solvers, the default first.
 var Solvers = []SolverName{Momentum, Subgradient, BFGS, LogCosh}
 
-func (s SolverName) String() string { return string(s) }
-
 // Solving is the part of a job that the recovery experiment shares. A number
 // that is 0 leaves the choice to the method or the solver.
 type Solving struct {
@@ -41,7 +39,7 @@ func (s Solving) Validate(stated Stated) error {
 	if s.Solver == LogCosh {
 		return nil
 	}
-	return stated.refuse(Solver, s.Solver, Mu)
+	return stated.Refuse(Solver, string(s.Solver), Mu)
 }
 
 // NewSolver returns the solver that s describes.

@@ -22,6 +22,8 @@ type Series struct {
 type Panel struct {
 	Title  string
 	Series []Series
+	// Marked puts a dot on each point, for curves that have few.
+	Marked bool
 }
 
 // PSNR draws the error of an approximation against the number of atoms.
@@ -32,7 +34,11 @@ func PSNR(panel Panel) image.Image {
 	for i, series := range panel.Series {
 		curve := chart.Line(series.Points, i)
 		p.Add(curve)
-		p.Legend.Add(series.Name, curve)
+		p.Legend.Add(caption(series.Name, 40), curve)
+		if panel.Marked {
+			dot := draw.GlyphStyle{Color: curve.Color, Radius: 2, Shape: draw.CircleGlyph{}}
+			p.Add(&plotter.Scatter{XYs: series.Points, GlyphStyle: dot})
+		}
 	}
 	p.X.Min = 0
 	sheet := chart.NewSheet(5, 3.5, 200)

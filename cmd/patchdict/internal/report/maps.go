@@ -44,14 +44,14 @@ type cellSums struct {
 }
 
 // newMaps codes every block of the photo that does not overlap another, a row at a time.
-func newMaps(r *result.Result) (maps, error) {
+func newMaps(r *result.Result) (*maps, error) {
 	d, img := r.Dictionary, r.Image
 	grid := patches.Grid{Shape: r.Shape(), Offset: d.Settings.Offset}
 	across, down, err := grid.Dims(img.Size())
 	if err != nil {
-		return maps{}, err
+		return nil, err
 	}
-	m := maps{Across: across, Down: down}
+	m := &maps{Across: across, Down: down}
 	cellSide := 1 // This is counted in blocks.
 	for m.Across*m.Down > min(mostCells, usageBytes/d.Len()) {
 		cellSide++
@@ -70,21 +70,26 @@ func newMaps(r *result.Result) (maps, error) {
 		blocks:  make([]float64, cells),
 		nonZero: make([]float64, cells),
 	}
+	code := d.Encode
+	if d.Basis == nil {
+		pursuit := dict.NewPursuit(d)
+		code = func(y mat.Matrix) *mat.Dense { return pursuit.Encode(y, d.Settings.Keep) }
+	}
 	for row := range down {
 		y, err := patches.Cut(img.Band(row*grid.Side, grid.Offset+(row+1)*grid.Side), grid)
 		if err != nil {
-			return maps{}, err
+			return nil, err
 		}
-		sums.add(d, y, row/cellSide*m.Across, cellSide)
+		sums.add(d, y, code(y), row/cellSide*m.Across, cellSide)
 	}
 	m.setUsage(sums.usage, sums.blocks)
 	m.setRatios(sums.ratios, sums.nonZero)
 	return m, nil
 }
 
-// add takes in a row of blocks, of which the first cellSide lie in the cell first.
-func (s cellSums) add(d *dict.Dictionary, y *mat.Dense, first, cellSide int) {
-	x := d.Encode(y) // The blocks keep their means here, so that a flat atom has its map too.
+// add takes in a row of blocks y, of which the first cellSide lie in the cell first.
+// x holds their coefficients with their means, so that a flat atom has its map too.
+func (s cellSums) add(d *dict.Dictionary, y, x *mat.Dense, first, cellSide int) {
 	for k := range d.Len() {
 		for column, v := range x.RawRowView(k) {
 			s.usage[k*len(s.blocks)+first+column/cellSide] += math.Abs(v)

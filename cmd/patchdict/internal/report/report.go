@@ -16,8 +16,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
-	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/render"
 )
 
@@ -38,6 +40,7 @@ func write[Content any](w io.Writer, name string, content Content) error {
 		"style":  func() template.CSS { return template.CSS(asset("style.css") + asset(name+".css")) },
 		"script": func() template.JS { return template.JS(asset("shared.js") + asset(name+".js")) },
 		"figure": figure,
+		"count":  wording.Count,
 	}).ParseFS(assets, "assets/layout.html", "assets/"+name+".html")
 	if err != nil {
 		return err
@@ -76,13 +79,20 @@ type sprite struct {
 // exactSamples is the size up to which a sprite is stored without loss.
 const exactSamples = 1 << 18
 
-func newSprite(atoms mat.Matrix, keepFlat bool) (s sprite, err error) {
-	n, count := atoms.Dims()
-	shape, _ := patches.ShapeOf(n)
-	s = sprite{Side: shape.Side, Columns: int(math.Ceil(math.Sqrt(float64(count)))), Count: count}
-	mosaic, err := render.Mosaic(atoms, render.Layout{Scale: 1, Gap: -1, Columns: s.Columns, KeepFlat: keepFlat})
-	if err == nil {
-		s.URL, err = dataURL(mosaic, n*count <= exactSamples)
+// newSprite draws columns that are of the form of d's atoms.
+func newSprite(d *dict.Dictionary, columns mat.Matrix, keepFlat bool) (*sprite, error) {
+	n, count := columns.Dims()
+	across := int(math.Ceil(math.Sqrt(float64(count))))
+	layout := render.Layout{Scale: 1, Gap: -1, Columns: across, KeepFlat: keepFlat}
+	_, arePatches := d.Shape()
+	if !arePatches {
+		layout.Scale = 0 // A curve needs many pixels.
 	}
+	mosaic, err := result.Tiles(d, columns, layout)
+	if err != nil {
+		return nil, err
+	}
+	s := &sprite{Side: mosaic.Bounds().Dx() / across, Columns: across, Count: count}
+	s.URL, err = dataURL(mosaic, n*count <= exactSamples || !arePatches)
 	return s, err
 }

@@ -12,7 +12,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/learn"
 )
 
@@ -20,22 +22,26 @@ type resultPage struct {
 	*result.Summary
 	FlatPercent float64
 	Verdict     string
-	Photo       template.URL
-	Whitened    bool
-	Data        resultData
+	// Photo is empty for a data matrix.
+	Photo    template.URL
+	IsBasis  bool
+	Whitened bool
+	// ArePatches says that the atoms are drawn as patches, and not as curves.
+	ArePatches bool
+	Data       resultData
 }
 
-// resultData is what result.js draws.
+// resultData is what result.js draws. What does not apply is nil.
 type resultData struct {
-	Basis   sprite `json:"basis"`
-	Atoms   sprite `json:"atoms"`
-	Filters sprite `json:"filters"`
-	// Solved is the basis before refinement, if there was one.
+	Basis   *sprite `json:"basis"`
+	Atoms   *sprite `json:"atoms"`
+	Filters *sprite `json:"filters"`
+	// Solved is the basis before refinement.
 	Solved  *sprite    `json:"solved"`
 	PerAtom []atomData `json:"perAtom"`
 	Whole   fitted     `json:"whole"`
 	Zoom    fitted     `json:"zoom"`
-	Maps    maps       `json:"maps"`
+	Maps    *maps      `json:"maps"`
 	Minima  *minima    `json:"minima"`
 }
 
@@ -52,53 +58,89 @@ type atomData struct {
 }
 
 type minima struct {
-	Sprite     sprite    `json:"sprite"`
+	Sprite     *sprite   `json:"sprite"`
 	Starts     []int     `json:"starts"`
 	Objectives []float32 `json:"objectives"`
 }
 
 // Result writes the page of one result.
 func Result(w io.Writer, r *result.Result) error {
-	const photoSide = 1024
-	page := resultPage{Summary: &r.Summary, Verdict: r.Verdict,
-		Whitened: r.Summary.Method != learn.Orthonormal.String()}
-	page.FlatPercent = 100 * r.Summary.FlatShare
-	data, d := &page.Data, r.Dictionary
-	var errs [7]error
-	page.Photo, errs[0] = dataURL(r.Image.Thumbnail(photoSide).Standard(false), false)
-	data.Basis, errs[1] = newSprite(d.Basis, result.BasisView.KeepsFlat(d))
-	data.Atoms, errs[2] = newSprite(d.Atoms, false)
-	data.Filters, errs[3] = newSprite(d.Filters.T(), false)
-	data.Maps, errs[4] = newMaps(r)
-	data.Minima, errs[5] = newMinima(r.Minima)
-	if r.Solved != nil {
-		data.Solved = new(sprite)
-		*data.Solved, errs[6] = newSprite(r.Solved, false)
+	d := r.Dictionary
+	page := resultPage{
+		Summary:     &r.Summary,
+		FlatPercent: 100 * r.Summary.FlatShare,
+		Verdict:     r.Verdict,
+		IsBasis:     d.Basis != nil,
+		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 	}
-	if err := errors.Join(errs[:]...); err != nil {
+	_, page.ArePatches = d.Shape()
+	if err := errors.Join(page.setPhoto(r), page.Data.setSprites(r)); err != nil {
 		return err
 	}
-	views := histogram.Of(r.Coefficients())
-	data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
-	data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
-	for k := range d.Len() {
-		row := r.X.RawRowView(k)
-		bins := histogram.Count(mat.NewDense(1, len(row), row), floats.Norm(row, math.Inf(1)), 20)
-		data.PerAtom = append(data.PerAtom, atomData{bins, float32(floats.Norm(row, 1) / float64(len(row)))})
-	}
+	page.Data.setHistograms(r)
 	return write(w, "result", page)
 }
 
+func (page *resultPage) setPhoto(r *result.Result) (err error) {
+	const photoSide = 1024
+	if r.Image == nil {
+		return nil
+	}
+	page.Photo, err = dataURL(r.Image.Thumbnail(photoSide).Standard(false), false)
+	if err != nil {
+		return err
+	}
+	page.Data.Maps, err = newMaps(r)
+	return err
+}
+
+func (data *resultData) setSprites(r *result.Result) error {
+	d := r.Dictionary
+	var failures []error
+	draw := func(columns mat.Matrix, keepFlat bool) *sprite {
+		s, err := newSprite(d, columns, keepFlat)
+		failures = append(failures, err)
+		return s
+	}
+	data.Atoms = draw(d.Atoms, false)
+	if d.Basis != nil {
+		data.Basis = draw(d.Basis, result.BasisView.KeepsFlat(d))
+		data.Filters = draw(d.Filters.T(), false)
+	}
+	if r.Solved != nil {
+		data.Solved = draw(r.Solved, false)
+	}
+	var err error
+	data.Minima, err = newMinima(d, r.Minima)
+	return errors.Join(append(failures, err)...)
+}
+
+func (data *resultData) setHistograms(r *result.Result) {
+	const binsEachSide = 20
+	views := histogram.Of(r.Pooled())
+	data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
+	data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
+	for _, row := range r.Coefficients {
+		values := kernel.Matrix[float64]{Data: row, Rows: 1, Cols: len(row), ColStep: 1}
+		bins := histogram.Count(values, floats.Norm(row, math.Inf(1)), binsEachSide)
+		data.PerAtom = append(data.PerAtom, atomData{bins, float32(floats.Norm(row, 1) / float64(max(len(row), 1)))})
+	}
+}
+
 // newMinima lists the most often reached first, as many as fit an exact sprite.
-func newMinima(all []learn.Minimum) (m *minima, err error) {
+func newMinima(d *dict.Dictionary, all []learn.Minimum) (m *minima, err error) {
 	if len(all) == 0 {
 		return nil, nil
 	}
 	n := len(all[0].Q)
-	const mostShown = 2000
+	const mostShown, mostCurves = 2000, 100
 	mostReachedFirst := func(a, b learn.Minimum) int { return cmp.Compare(b.Starts, a.Starts) }
 	all = slices.SortedStableFunc(slices.Values(all), mostReachedFirst)
-	all = all[:min(len(all), exactSamples/n, mostShown)]
+	shown := min(len(all), exactSamples/n, mostShown)
+	if _, arePatches := d.Shape(); !arePatches {
+		shown = min(shown, mostCurves)
+	}
+	all = all[:shown]
 	m = new(minima)
 	atoms := mat.NewDense(n, len(all), nil)
 	for k, minimum := range all {
@@ -106,6 +148,6 @@ func newMinima(all []learn.Minimum) (m *minima, err error) {
 		m.Starts = append(m.Starts, minimum.Starts)
 		m.Objectives = append(m.Objectives, float32(minimum.Objective))
 	}
-	m.Sprite, err = newSprite(atoms, false)
+	m.Sprite, err = newSprite(d, atoms, false)
 	return m, err
 }

@@ -1,8 +1,10 @@
 package result
 
 import (
+	"bytes"
 	"image"
 	"io"
+	"sync"
 
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -35,11 +37,17 @@ func (r *Result) Files() map[string]safefile.Content {
 	files := map[string]safefile.Content{
 		summaryFile:    func(w io.Writer) error { return WriteJSON(w, r.Summary) },
 		DictionaryFile: d.Write,
-		imageFile:      func(w io.Writer) error { return writeExactly(w, r.Image) },
+		histogramFile:  asPNG(func() (image.Image, error) { return render.Histogram(r.Pooled()) }),
 		atomsFile:      asPNG(func() (image.Image, error) { return BasisView.Mosaic(d, render.Layout{}) }),
-		pixelAtomsFile: asPNG(func() (image.Image, error) { return AtomsView.Mosaic(d, render.Layout{}) }),
-		histogramFile:  asPNG(func() (image.Image, error) { return render.Histogram(r.Coefficients()) }),
 	}
+	files[pixelAtomsFile] = files[atomsFile]
+	if d.Basis != nil {
+		files[pixelAtomsFile] = asPNG(func() (image.Image, error) { return AtomsView.Mosaic(d, render.Layout{}) })
+	}
+	if r.Image == nil {
+		return files
+	}
+	files[imageFile] = func(w io.Writer) error { return writeExactly(w, r.Image) }
 	if r.Summary.Images > 1 { // Then image.png is only the first, and does not give Y.
 		files[blocksFile] = func(w io.Writer) error { return writeExactly(w, r.Sheet()) }
 	}
@@ -51,13 +59,21 @@ func writeExactly(w io.Writer, img *raster.Image) error {
 	return imagefile.EncodePNG(w, img.Standard(img.Needs16()))
 }
 
-// asPNG returns the content of a picture that is drawn only when it is written.
+// asPNG returns the content of a picture that is drawn once, when it is first written.
 func asPNG(draw func() (image.Image, error)) safefile.Content {
-	return func(w io.Writer) error {
+	encoded := sync.OnceValues(func() ([]byte, error) {
+		var file bytes.Buffer
 		img, err := draw()
-		if err != nil {
-			return err
+		if err == nil {
+			err = imagefile.EncodePNG(&file, img)
 		}
-		return imagefile.EncodePNG(w, img)
+		return file.Bytes(), err
+	})
+	return func(w io.Writer) error {
+		file, err := encoded()
+		if err == nil {
+			_, err = w.Write(file)
+		}
+		return err
 	}
 }

@@ -5,10 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -26,7 +31,7 @@ func ImageOf(dir string) string {
 	return summary.Image
 }
 
-// OpenDictionary reads a dictionary of image blocks: a file, or that of a result folder.
+// OpenDictionary reads a dictionary: a file, or that of a result folder.
 func OpenDictionary(path string) (*dict.Dictionary, error) {
 	if input.IsFolder(path) {
 		if !Folder.Sealed(path) {
@@ -38,27 +43,69 @@ func OpenDictionary(path string) (*dict.Dictionary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n, _ := d.Atoms.Dims(); n > dict.MaxLen {
-		return nil, fmt.Errorf("%s: its atoms have %d samples, and the limit is %d", path, n, dict.MaxLen)
+	limit := job.MaxSignalLen
+	if _, arePatches := d.Shape(); arePatches {
+		limit = dict.MaxLen
 	}
-	if _, ok := d.Shape(); !ok {
-		return nil, fmt.Errorf("%s: its atoms of %d samples are no square patches", path, d.Atoms.RawMatrix().Rows)
+	n, atoms := d.Atoms.Dims()
+	if n > limit || atoms > learn.MaxAtoms {
+		return nil, fmt.Errorf("%s: it has %d atoms of %d samples, and the limit is %d of %d", path, atoms, n,
+			learn.MaxAtoms, limit)
 	}
 	return d, nil
 }
 
-// Load reads a result folder, without learning anything again.
+// NoPatches returns the error for a dictionary of signals that is used on an image.
+func NoPatches(path string) error {
+	return fmt.Errorf("%s: its atoms are no patches of an image, and serve only data with --matrix", path)
+}
+
+// Expected returns what d needs of a data matrix.
+func Expected(d *dict.Dictionary) matrix.Expect {
+	expect := matrix.Expect{Samples: d.Atoms.RawMatrix().Rows}
+	if shape, arePatches := d.Shape(); arePatches {
+		expect.Patch = &shape
+	}
+	return expect
+}
+
+// Origin is what is known of the inputs that a dictionary was learned from.
+type Origin struct {
+	Fingerprints []string
+	// First is the first picture, as it was cut up. It may be nil.
+	First *raster.Image
+}
+
+// OriginOf looks in the result folder that path is, or that holds it as its dictionary.
+func OriginOf(path string) (origin Origin) {
+	if filepath.Base(path) == DictionaryFile {
+		path = filepath.Dir(path)
+	}
+	summary, err := readSummary(filepath.Join(path, summaryFile))
+	if err != nil {
+		return origin
+	}
+	origin.Fingerprints = summary.Fingerprints
+	if picture, err := imagefile.Read(filepath.Join(path, imageFile), imagefile.StoredChannels); err == nil {
+		origin.First = picture.Image
+	}
+	return origin
+}
+
+// Load reads the result folder of a basis of pictures, without learning anything again.
 func Load(ctx context.Context, dir string) (*Result, error) {
 	d, err := OpenDictionary(dir)
 	if err != nil {
 		return nil, err
 	}
-	if d.Basis == nil {
-		return nil, fmt.Errorf("%s: its dictionary is no learned basis", dir)
-	}
 	summary, err := readSummary(filepath.Join(dir, summaryFile))
 	if err != nil {
 		return nil, err
+	}
+	_, arePatches := d.Shape()
+	figures := []*float64{summary.Sparsity, summary.SparsitySE, summary.SparsityNoise, summary.Condition}
+	if summary.Version != basisVersion || d.Basis == nil || !arePatches || slices.Contains(figures, nil) {
+		return nil, fmt.Errorf("%s: it holds no basis of images; patchdict evaluate tests any dictionary", dir)
 	}
 	r := &Result{Summary: summary, Dictionary: d}
 	shape := r.Shape()
@@ -80,14 +127,17 @@ func Load(ctx context.Context, dir string) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	r.X = d.Encode(AsLearned(d, r.Y))
-	if summary.Pixels > 0 {
+	r.encodeBasis()
+	if summary.Pixels != nil {
 		return r, nil
 	}
 	// The summary is from before pictures were surveyed.
 	if summary.Images > 1 {
 		r.Summary.Warnings = append(r.Summary.Warnings,
 			"the robust score is of the first image alone, the only one stored")
+	}
+	if min(r.Image.Width, r.Image.Height) != d.Settings.Size { // Then it cannot have been scaled.
+		r.Summary.Pixels = new(r.Image.Width * r.Image.Height)
 	}
 	survey := measure.NewSurvey(shape, 1)
 	survey.Add(r.Image)

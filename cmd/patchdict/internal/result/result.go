@@ -3,19 +3,20 @@
 package result
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"image"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
@@ -25,12 +26,14 @@ import (
 type Result struct {
 	Summary    Summary
 	Dictionary *dict.Dictionary
-	// Image is the first picture, as it was cut up.
+	// Image is the first picture, as it was cut up. It is nil for a data matrix.
 	Image *raster.Image
 	// Y holds the blocks, with their means.
 	Y *mat.Dense
-	// X holds the coefficients of the blocks, centred first if the dictionary is.
-	X *mat.Dense
+	// Coefficients holds those of each atom. For a basis they are of all blocks,
+	// centred first if it was learned so. Otherwise they are those that a pursuit
+	// did not leave zero.
+	Coefficients [][]float64
 	// Verdict is the sentence that sums the figures up. A stored result has none.
 	Verdict string
 	// Minima are those of the first round. A stored result has none.
@@ -39,7 +42,7 @@ type Result struct {
 	Solved *mat.Dense
 }
 
-// Learn runs a job on the named pictures, and measures what it learned. command is
+// Learn runs a job on the named inputs, and measures what it learned. command is
 // the one that gives the result again.
 func Learn(ctx context.Context, j job.Job, names []string, command string, progress parallel.Progress) (*Result,
 	error) {
@@ -49,38 +52,63 @@ func Learn(ctx context.Context, j job.Job, names []string, command string, progr
 		return nil, err
 	}
 	d, blocks := o.Fit.Dictionary, o.Blocks
-	figures, err := measure.Basis(d, blocks.Y, blocks.HeldOut)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", o.Name, err)
+	r := &Result{Dictionary: d, Y: blocks.Y, Solved: o.Fit.Solved}
+	r.Summary = Summary{
+		Version:  basisVersion,
+		Image:    o.Name,
+		Images:   len(names),
+		Method:   d.Settings.Method,
+		Figures:  Figures{Patches: blocks.Y.RawMatrix().Cols, Seconds: o.Seconds, Refined: d.Settings.Refined},
+		Warnings: wording.WithRemedies(o.Warnings()),
+		Command:  command,
 	}
-	r := &Result{
-		Summary: Summary{
-			Version:  formatVersion,
-			Image:    o.Name,
-			Images:   o.Images,
-			Method:   d.Settings.Method,
-			Figures:  Figures{Patches: blocks.Y.RawMatrix().Cols, Seconds: o.Seconds, Refined: d.Settings.Refined},
-			Warnings: wording.WithRemedies(o.Warnings()),
-			Command:  command,
-		},
-		Dictionary: d,
-		Image:      raster.From(blocks.First, blocks.Grid.Channels()),
-		Y:          blocks.Y,
-		X:          d.Encode(AsLearned(d, blocks.Y)),
-		Verdict:    figures.Verdict(),
-		Solved:     o.Fit.Solved,
+	for _, name := range names {
+		r.Summary.Fingerprints = append(r.Summary.Fingerprints, input.Fingerprint(matrix.Path(name)))
 	}
-	r.Summary.setMeasured(figures)
+	if d.Basis == nil || blocks.First == nil {
+		r.Summary.Version = generalVersion
+	}
 	r.Summary.setSolves(o.Fit)
 	if o.Fit.FirstRound != nil {
 		r.Minima = o.Fit.FirstRound.Minima
 	}
-	for _, w := range o.Warnings() {
-		if scaled, ok := w.(warning.Scaled); ok {
-			r.Summary.Pixels = scaled.From.X * scaled.From.Y
-		}
+
+	measureDictionary := r.measureBasis
+	if d.Basis == nil {
+		measureDictionary = r.measureOvercomplete
 	}
+	if err := measureDictionary(blocks.HeldOut); err != nil {
+		return nil, fmt.Errorf("%s: %w", o.Name, err)
+	}
+	if blocks.First == nil {
+		r.Summary.FlatShare = measure.FlatShare(r.Y, blocks.Grid.Shape)
+		return r, nil
+	}
+	r.Image = raster.From(blocks.First, blocks.Grid.Channels())
+	first, err := input.Stat(names[0])
+	if err != nil {
+		return nil, err
+	}
+	r.Summary.Pixels = new(first.Size.X * first.Size.Y)
+	r.Summary.JPEGFile = first.IsJPEG()
 	return r, r.setSurveyed(ctx, survey)
+}
+
+func (r *Result) measureBasis(heldOut *mat.Dense) error {
+	figures, err := measure.Basis(r.Dictionary, r.Y, heldOut)
+	if err != nil {
+		return err
+	}
+	r.Summary.setMeasured(figures)
+	r.Verdict = figures.Verdict()
+	r.encodeBasis()
+	return nil
+}
+
+// encodeBasis sets the coefficients of a basis.
+func (r *Result) encodeBasis() {
+	x := r.Dictionary.Encode(AsLearned(r.Dictionary, r.Y))
+	r.Coefficients = slices.Collect(slices.Chunk(x.RawMatrix().Data, x.RawMatrix().Cols))
 }
 
 // setSurveyed fills in the figures of the pictures themselves.
@@ -88,7 +116,6 @@ func (r *Result) setSurveyed(ctx context.Context, survey *measure.Survey) error 
 	s := &r.Summary
 	s.FlatShare = measure.FlatShare(r.Y, r.Shape())
 	s.JPEGGrid = survey.JPEGGrid()
-	s.Pixels = cmp.Or(s.Pixels, r.Image.Width*r.Image.Height)
 	robust, err := survey.Robust(ctx)
 	if robust != nil {
 		s.SparsityRobust = &robust.Sparsity
@@ -105,19 +132,26 @@ func AsLearned(d *dict.Dictionary, y *mat.Dense) *mat.Dense {
 	return y
 }
 
-// Shape returns the shape of the blocks.
+// Shape returns the shape of the blocks, if they are patches.
 func (r *Result) Shape() patches.Shape {
 	shape, _ := r.Dictionary.Shape()
 	return shape
 }
 
-// Coefficients returns X without the flat atom's row where centring made that zero.
-func (r *Result) Coefficients() *mat.Dense {
-	rows, cols := r.X.Dims()
-	if r.Dictionary.Settings.Center {
-		rows = max(rows-1, 1)
+// Pooled returns the coefficients of all atoms in one row, for their histogram. It
+// leaves out a flat atom whose coefficients are zero by centring, or are just the
+// blocks' means beside a pursuit.
+func (r *Result) Pooled() *mat.Dense {
+	d, rows := r.Dictionary, r.Coefficients
+	last := mat.Col(nil, d.Len()-1, d.Atoms)
+	if d.Settings.Center || d.Basis == nil && slices.Min(last) == slices.Max(last) {
+		rows = rows[:len(rows)-1]
 	}
-	return r.X.Slice(0, rows, 0, cols).(*mat.Dense)
+	all := slices.Concat(rows...)
+	if len(all) == 0 {
+		all = slices.Concat(r.Coefficients...)
+	}
+	return mat.NewDense(1, len(all), all)
 }
 
 // Sheet returns the blocks side by side: an image from which patches.Cut gives

@@ -12,8 +12,13 @@ import (
 	"github.com/patchdict/patchdict/measure"
 )
 
-// formatVersion is that of the folder and its summary.
-const formatVersion = 1
+// The versions of the folder and its summary. The lowest that holds a result is written.
+const (
+	// basisVersion holds a basis that was learned from pictures.
+	basisVersion = 1
+	// generalVersion may lack the pictures, and the figures of a basis.
+	generalVersion = 2
+)
 
 // Summary is summary.json. docs/formats.md defines its fields. A figure that
 // does not apply is nil.
@@ -23,25 +28,31 @@ type Summary struct {
 	Images  int    `json:"images"`
 	Method  string `json:"method"`
 	Figures
-	Pixels   int      `json:"pixels"`
-	Stops    *Stops   `json:"stops"`
-	Warnings []string `json:"warnings"`
-	Command  string   `json:"command"`
+	Pixels   *int `json:"pixels"`
+	JPEGFile bool `json:"jpeg_file"`
+	// Keep and the two PSNRs are those of an overcomplete dictionary.
+	Keep           *int      `json:"keep"`
+	PSNRHeldOut    *Decibels `json:"psnr_heldout"`
+	PSNRHeldOutDCT *Decibels `json:"psnr_heldout_dct"`
+	Fingerprints   []string  `json:"fingerprints"`
+	Stops          *Stops    `json:"stops"`
+	Warnings       []string  `json:"warnings"`
+	Command        string    `json:"command"`
 }
 
 // Figures are the numbers of a Summary, and in this order the columns of
 // compare.csv. A new one goes at the end.
 type Figures struct {
-	Sparsity            float64  `json:"sparsity"`
-	SparsitySE          float64  `json:"sparsity_se"`
+	Sparsity            *float64 `json:"sparsity"`
+	SparsitySE          *float64 `json:"sparsity_se"`
 	SparsityDCT         *float64 `json:"sparsity_dct"`
 	SparsityWhitened    *float64 `json:"sparsity_whitened"`
-	SparsityNoise       float64  `json:"sparsity_noise"`
+	SparsityNoise       *float64 `json:"sparsity_noise"`
 	SparsityHeldOut     *float64 `json:"sparsity_heldout"`
 	SparsityHeldOutDCT  *float64 `json:"sparsity_heldout_dct"`
 	HeldOutGapSE        *float64 `json:"heldout_gap_se"`
-	L1                  float64  `json:"l1"`
-	Condition           float64  `json:"condition"`
+	L1                  *float64 `json:"l1"`
+	Condition           *float64 `json:"condition"`
 	Coherence           float64  `json:"coherence"`
 	Dimension           int      `json:"dimension"`
 	Rank                int      `json:"rank"`
@@ -95,14 +106,14 @@ func (s *Summary) setSolves(fit *learn.Result) {
 
 // setMeasured fills in the figures of a basis.
 func (f *Figures) setMeasured(m measure.Figures) {
-	f.Sparsity = m.Sparsity.Mean
-	f.SparsitySE = m.Sparsity.StandardError
+	f.Sparsity = &m.Sparsity.Mean
+	f.SparsitySE = &m.Sparsity.StandardError
 	f.ZeroPatches = m.Sparsity.Zero
 	f.SparsityDCT = unlessZero(m.DCT)
 	f.SparsityWhitened = unlessZero(m.Whitened)
-	f.SparsityNoise = m.Noise
-	f.L1 = m.L1
-	f.Condition = m.Condition
+	f.SparsityNoise = &m.Noise
+	f.L1 = &m.L1
+	f.Condition = &m.Condition
 	f.Coherence = m.Coherence
 	f.Dimension = m.Dimension
 	f.Rank = m.Atoms
@@ -139,9 +150,9 @@ func readSummary(path string) (s Summary, err error) {
 	}
 	err = json.Unmarshal(text, &s)
 	switch {
-	case s.Version > formatVersion:
+	case s.Version > generalVersion:
 		err = fmt.Errorf("it has format version %d, newer than the %d that this patchdict reads", s.Version,
-			formatVersion)
+			generalVersion)
 	case err == nil && (s.Version < 1 || s.Patches < 1):
 		err = errors.New("it is not a summary of patchdict learn")
 	}

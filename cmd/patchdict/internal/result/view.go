@@ -48,5 +48,13 @@ func (v View) Mosaic(d *dict.Dictionary, layout render.Layout) (image.Image, err
 		return nil, err
 	}
 	layout.KeepFlat = v.KeepsFlat(d)
-	return render.Mosaic(columns, layout)
+	return Tiles(d, columns, layout)
+}
+
+// Tiles draws columns that are of the form of d's atoms: as patches, or as curves.
+func Tiles(d *dict.Dictionary, columns mat.Matrix, layout render.Layout) (image.Image, error) {
+	if _, arePatches := d.Shape(); arePatches {
+		return render.Mosaic(columns, layout)
+	}
+	return render.Curves(columns, layout)
 }

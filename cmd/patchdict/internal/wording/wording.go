@@ -3,6 +3,7 @@ package wording
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/patchdict/patchdict/internal/warning"
 )
@@ -47,4 +48,12 @@ func remedy(w fmt.Stringer) string {
 		return "--offset 4 avoids that"
 	}
 	return ""
+}
+
+// SpreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.
+func SpreadsheetText(text string) string {
+	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n") == 0 {
+		return "'" + text
+	}
+	return text
 }

@@ -33,10 +33,10 @@ function drawHistogram(host, bins, floor) {
 
 await Promise.all([data.basis, data.atoms, data.filters, data.solved, data.minima?.sprite].filter(Boolean).map(decode));
 
-const { count, columns } = data.basis;
-const mosaic = byId("mosaic"), usage = bytes(data.maps.usage), cells = data.maps.across * data.maps.down;
+const { count, columns } = data.atoms;
+const mosaic = byId("mosaic"), usage = bytes(data.maps?.usage ?? ""), cells = usage.length / count;
 const tiles = Array.from({ length: count }, (_, k) => element("canvas", { role: "option", "aria-label": `Atom ${k + 1}` }));
-let view = "basis", chosen = 0;
+let view = data.basis ? "basis" : "atoms", chosen = 0;
 
 function choose(k) {
   chosen = k;
@@ -47,7 +47,7 @@ function choose(k) {
   byId("atom-title").textContent = `Atom ${k + 1} of ${count}`;
   byId("atom-caption").textContent = `Mean |coefficient| ${data.perAtom[k].meanAbs.toPrecision(3)}.`;
   drawTile(byId("atom"), data[view], k);
-  drawMap(byId("usage"), usage.subarray(k * cells, (k + 1) * cells), (v) => [255, 190, 40, (v / 255) ** 1.5 * 255]);
+  if (data.maps) drawMap(byId("usage"), usage.subarray(k * cells, (k + 1) * cells), (v) => [255, 190, 40, (v / 255) ** 1.5 * 255]);
   drawHistogram(byId("atom-histogram"), data.perAtom[k], 0.5);
 }
 
@@ -74,8 +74,10 @@ mosaic.addEventListener("keydown", (event) => {
 for (const button of byId("views").children) button.addEventListener("click", () => show(button.dataset.view));
 show(view);
 
-drawMap(byId("ratios"), bytes(data.maps.ratio), (v) => [...viridis((v - 1) / 254), v ? 190 : 0]);
-showScale(byId("ratio-scale"), data.maps.low, data.maps.high);
+if (byId("ratios")) {
+  drawMap(byId("ratios"), bytes(data.maps.ratio), (v) => [...viridis((v - 1) / 254), v ? 190 : 0]);
+  showScale(byId("ratio-scale"), data.maps.low, data.maps.high);
+}
 drawHistogram(byId("whole"), data.whole, 0.5);
 drawHistogram(byId("zoom"), data.zoom);
 data.minima?.starts.forEach((starts, k) => {

@@ -1,0 +1,28 @@
+package input
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+)
+
+// Fingerprint returns the beginning of the SHA-256 of the named file, by which it
+// is known again under any name. It returns "" if the file cannot be read.
+func Fingerprint(name string) string {
+	const length = 8 // Among millions of files, no two share this many bytes.
+	hash := sha256.New()
+	if content, _ := sample(name); content != nil {
+		hash.Write(content)
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return ""
+		}
+		defer file.Close()
+		if _, err := io.Copy(hash, file); err != nil {
+			return ""
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:length])
+}

@@ -3,6 +3,7 @@ package dict
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,21 +22,23 @@ import (
 // an active-set search that ends at the minimum, to within rounding. A Lasso is
 // safe for concurrent use.
 type Lasso struct {
-	// units is n×r, and holds the atoms scaled to length 1. Zero atoms stay zero.
+	// units holds the atoms scaled to length 1, one a column. Zero atoms stay
+	// zero, and more of them fill it up to the width that the solver needs.
 	units kernel.Matrix[float64]
-	// lengths holds the lengths of the atoms.
+	// lengths holds the lengths of the r atoms.
 	lengths []float64
-	// gram holds the inner products of units with each other.
+	// gram holds the inner products of the r unit atoms with all of units.
 	gram kernel.Matrix[float64]
 }
 
 // NewLasso prepares d for the lasso. The result holds r² numbers for r atoms.
 func NewLasso(d *Dictionary) *Lasso {
 	n, r := d.Atoms.Dims()
+	width := (r + kernel.ExcessWidth - 1) / kernel.ExcessWidth * kernel.ExcessWidth
 	l := &Lasso{
-		units:   kernel.New[float64](n, r),
+		units:   kernel.New[float64](n, width),
 		lengths: make([]float64, r),
-		gram:    kernel.New[float64](r, r),
+		gram:    kernel.New[float64](r, width),
 	}
 	atom := make([]float64, n)
 	for j := range r {
@@ -48,7 +51,7 @@ func NewLasso(d *Dictionary) *Lasso {
 			l.units.Row(i)[j] = entry / l.lengths[j]
 		}
 	}
-	kernel.Mul(l.gram, l.units.Transposed(), l.units)
+	kernel.Mul(l.gram, l.units.ColRange(0, r).Transposed(), l.units)
 	return l
 }
 
@@ -65,7 +68,7 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 	}
 	penalties := l.penalties(lambda)
 	read := lassoReader(y)
-	x := mat.NewDense(l.units.Cols, m, nil)
+	x := mat.NewDense(len(l.lengths), m, nil)
 	workers := sync.Pool{New: func() any {
 		return &lassoWorker{
 			solver:   lasso.NewSolver(l.gram, n, penalties),
@@ -89,9 +92,8 @@ func (l *Lasso) penalties(lambda float64) []float64 {
 	if lambda < 0 || math.IsNaN(lambda) {
 		panic(fmt.Sprintf("dict: the lasso's lambda is %v, and must be 0 or more", lambda))
 	}
-	penalties := make([]float64, len(l.lengths))
+	penalties := slices.Repeat([]float64{math.Inf(1)}, l.units.Cols)
 	for j, length := range l.lengths {
-		penalties[j] = math.Inf(1)
 		if length > 0 {
 			penalties[j] = lambda / length
 		}
@@ -135,7 +137,7 @@ func (l *Lasso) code(codes kernel.Matrix[float64], worker *lassoWorker) {
 			}
 			continue
 		}
-		atoms, values := worker.solver.Solve(products)
+		atoms, values := worker.solver.Solve(products, floats.Norm(worker.blocks.Row(block), 1))
 		for i, atom := range atoms {
 			codes.Row(atom)[block] = values[i] / l.lengths[atom]
 		}

@@ -105,6 +105,7 @@ func hardLassoAtoms() map[string]*mat.Dense {
 	falling := mapEntries(samples.Orthogonal(64, 1), func(_, j int, v float64) float64 {
 		return v * math.Pow(1e-4, float64(j)/63)
 	})
+	wholeNumbers := mapEntries(normalEntries(6, 200, 10), func(_, _ int, v float64) float64 { return math.Round(v) })
 	return map[string]*mat.Dense{
 		"overcomplete":  random,
 		"complete":      normalEntries(n, n, 3),
@@ -120,7 +121,7 @@ func hardLassoAtoms() map[string]*mat.Dense {
 		"1e-10 apart":   nearCopies(1e-10),
 		"all zero":      mat.NewDense(n, 3, nil),
 		"nearly flat":   mapEntries(random, func(_, _ int, v float64) float64 { return 1 + v/100 }),
-		"ties":          mapEntries(normalEntries(6, 200, 10), func(_, _ int, v float64) float64 { return math.Round(v) }),
+		"ties":          wholeNumbers,
 		"zero, opposite and longer copies": mapEntries(random, func(i, j int, _ float64) float64 {
 			return random.At(i, j%12) * float64(j/12-1)
 		}),
@@ -167,6 +168,16 @@ func TestLassoOfOrthonormalAtomsIsTheSoftThreshold(t *testing.T) {
 				t.Fatalf("block %d, atom %d: got %g, want %g", block, j, got, want)
 			}
 		}
+	}
+}
+
+// The products of a flat block with centred atoms are rounding error, and not worth an atom.
+func TestLassoLeavesAloneWhatNoAtomReaches(t *testing.T) {
+	random := normalEntries(9, 30, 1)
+	centred := mapEntries(random, func(_, j int, v float64) float64 { return v - mat.Sum(random.ColView(j))/9 })
+	flat := mapEntries(random, func(_, j int, _ float64) float64 { return random.At(0, j) })
+	if sum := mat.Norm(lassoCodes(centred, flat, 0), 1); sum != 0 {
+		t.Errorf("the coefficients of a flat block add up to %g", sum)
 	}
 }
 

@@ -19,4 +19,7 @@ func combineAVX2(out *float32, alpha *float32, a *float32, beta *float32, b *flo
 //go:noescape
 func tanhAVX2(z *float32, terms *float32, rows int)
 
+//go:noescape
+func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
+
 func peakAVX2(rounds int)

@@ -978,6 +978,123 @@ row:
 	VZEROUPPER
 	RET
 
+// func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·largestExcessAVX2(SB), NOSPLIT, $0-168
+	MOVQ     out_base+0(FP), AX
+	MOVQ     limits_base+128(FP), CX
+	MOVQ     out_len+8(FP), DX
+	VPCMPEQQ Y0, Y0, Y0
+	VPSRLQ   $0x01, Y0, Y0
+	MOVQ     base_base+24(FP), BX
+	MOVQ     table_base+48(FP), SI
+	MOVQ     rows_base+80(FP), DI
+	MOVQ     weights_base+104(FP), R8
+	MOVQ     rowStep+72(FP), R9
+	MOVQ     rows_len+88(FP), R10
+	VXORPS   Y1, Y1, Y1
+	XORQ     R11, R11
+
+columns:
+	VMOVUPS (BX)(R11*8), Y2
+	VMOVUPS 32(BX)(R11*8), Y3
+	VMOVUPS 64(BX)(R11*8), Y4
+	VMOVUPS 96(BX)(R11*8), Y5
+	VMOVUPS 128(BX)(R11*8), Y6
+	VMOVUPS 160(BX)(R11*8), Y7
+	VMOVUPS 192(BX)(R11*8), Y8
+	VMOVUPS 224(BX)(R11*8), Y9
+	XORQ    R12, R12
+	JMP     more
+
+row:
+	VBROADCASTSD (R8)(R12*8), Y10
+	MOVQ         (DI)(R12*8), R13
+	IMULQ        R9, R13
+	ADDQ         R11, R13
+	LEAQ         (SI)(R13*8), R13
+	VFNMADD231PD (R13), Y10, Y2
+	VFNMADD231PD 32(R13), Y10, Y3
+	VFNMADD231PD 64(R13), Y10, Y4
+	VFNMADD231PD 96(R13), Y10, Y5
+	VFNMADD231PD 128(R13), Y10, Y6
+	VFNMADD231PD 160(R13), Y10, Y7
+	VFNMADD231PD 192(R13), Y10, Y8
+	VFNMADD231PD 224(R13), Y10, Y9
+	INCQ         R12
+
+more:
+	CMPQ     R12, R10
+	JLT      row
+	VMOVUPD  Y2, (AX)(R11*8)
+	VANDPD   Y0, Y2, Y2
+	VSUBPD   (CX)(R11*8), Y2, Y2
+	VMOVUPD  Y3, 32(AX)(R11*8)
+	VANDPD   Y0, Y3, Y3
+	VSUBPD   32(CX)(R11*8), Y3, Y3
+	VMOVUPD  Y4, 64(AX)(R11*8)
+	VANDPD   Y0, Y4, Y4
+	VSUBPD   64(CX)(R11*8), Y4, Y4
+	VMOVUPD  Y5, 96(AX)(R11*8)
+	VANDPD   Y0, Y5, Y5
+	VSUBPD   96(CX)(R11*8), Y5, Y5
+	VMOVUPD  Y6, 128(AX)(R11*8)
+	VANDPD   Y0, Y6, Y6
+	VSUBPD   128(CX)(R11*8), Y6, Y6
+	VMOVUPD  Y7, 160(AX)(R11*8)
+	VANDPD   Y0, Y7, Y7
+	VSUBPD   160(CX)(R11*8), Y7, Y7
+	VMOVUPD  Y8, 192(AX)(R11*8)
+	VANDPD   Y0, Y8, Y8
+	VSUBPD   192(CX)(R11*8), Y8, Y8
+	VMOVUPD  Y9, 224(AX)(R11*8)
+	VANDPD   Y0, Y9, Y9
+	VSUBPD   224(CX)(R11*8), Y9, Y9
+	VMAXPD   Y6, Y2, Y2
+	VMAXPD   Y7, Y3, Y3
+	VMAXPD   Y8, Y4, Y4
+	VMAXPD   Y9, Y5, Y5
+	VMAXPD   Y4, Y2, Y2
+	VMAXPD   Y5, Y3, Y3
+	VMAXPD   Y3, Y2, Y2
+	VMAXPD   Y1, Y2, Y1
+	ADDQ     $0x20, R11
+	CMPQ     R11, DX
+	JLT      columns
+	VPERMPD  $0x4e, Y1, Y2
+	VMAXPD   Y2, Y1, Y1
+	VPERMPD  $0xb1, Y1, Y2
+	VMAXPD   Y2, Y1, Y1
+	VXORPS   Y2, Y2, Y2
+	VUCOMISD X2, X1
+	JLS      none
+	XORQ     BX, BX
+
+search:
+	VANDPD    (AX)(BX*8), Y0, Y2
+	VSUBPD    (CX)(BX*8), Y2, Y2
+	VCMPPD    $0x00, Y1, Y2, Y2
+	VMOVMSKPD Y2, SI
+	TESTL     SI, SI
+	JNZ       found
+	ADDQ      $0x04, BX
+	CMPQ      BX, DX
+	JLT       search
+
+none:
+	MOVQ $-1, BX
+	JMP  done
+
+found:
+	BSFL SI, SI
+	ADDQ SI, BX
+
+done:
+	MOVQ  BX, index+152(FP)
+	VZEROUPPER
+	MOVSD X1, excess+160(FP)
+	RET
+
 // func peakAVX2(rounds int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·peakAVX2(SB), NOSPLIT, $0-8

@@ -18,8 +18,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/patchdict/patchdict/internal/kernel"
 )
 
@@ -34,7 +32,7 @@ const (
 	tolerance = 10 * leastOutside
 	// stepsPerAtom bounds the steps, for each atom that a code can hold, in case
 	// rounding should lead in a circle. The hardest codes, with penalties near
-	// zero, take about ten.
+	// zero, take fewer than ten.
 	stepsPerAtom = 1000
 )
 
@@ -58,38 +56,35 @@ type Solver struct {
 	signs []float64
 	// factor is the Cholesky factor of the inner products of atoms.
 	factor cholesky
-	// magnitude is the largest product with the block plus the distance that the
+	// magnitude is the size of the block plus the distance that the
 	// coefficients have moved. The rounding errors are in proportion to it.
 	magnitude float64
 }
 
 // NewSolver returns a solver for atoms of n entries each, whose inner products
 // are gram. It only reads gram and penalties, which solvers may therefore share.
-// No penalty is negative, and a zero atom has the penalty +Inf.
+// No penalty is negative, and a zero atom has the penalty +Inf. Zero atoms fill
+// up their number to a multiple of [kernel.ExcessWidth], and need no rows in gram.
 func NewSolver(gram kernel.Matrix[float64], n int, penalties []float64) *Solver {
 	return &Solver{
 		gram:         gram,
 		penalties:    penalties,
 		most:         min(n, gram.Rows),
 		limits:       slices.Clone(penalties),
-		correlations: make([]float64, gram.Rows),
+		correlations: make([]float64, gram.Cols),
 	}
 }
 
 // Solve returns the atoms in use and their coefficients, for the block whose
-// inner products with the atoms are products. These are finite. The results are
-// valid until the next call.
-func (s *Solver) Solve(products []float64) (atoms []int, values []float64) {
+// inner products with the atoms are products. These are finite. size is a norm of
+// the block, and tells how much of them is rounding error. The results are valid
+// until the next call.
+func (s *Solver) Solve(products []float64, size float64) (atoms []int, values []float64) {
 	s.reset()
-	for step := range stepsPerAtom * s.most {
-		atom, excess := s.worst(products)
-		if atom < 0 {
-			break
-		}
-		if step == 0 {
-			s.magnitude = math.Abs(products[atom])
-		}
-		if excess <= tolerance*s.magnitude {
+	s.magnitude = size
+	for range stepsPerAtom * s.most {
+		atom, excess := kernel.LargestExcess(s.correlations, products, s.gram, s.atoms, s.values, s.limits)
+		if atom < 0 || excess <= tolerance*s.magnitude {
 			break
 		}
 		entered := s.enter(atom, math.Copysign(1, s.correlations[atom]), excess)
@@ -109,22 +104,6 @@ func (s *Solver) reset() {
 	s.values = s.values[:0]
 	s.signs = s.signs[:0]
 	s.factor.reset()
-}
-
-// worst brings the correlations up to date, and returns the atom whose
-// correlation passes its penalty by most, or −1 if none does.
-func (s *Solver) worst(products []float64) (atom int, excess float64) {
-	copy(s.correlations, products)
-	for i, used := range s.atoms {
-		floats.AddScaled(s.correlations, -s.values[i], s.gram.Row(used))
-	}
-	atom = -1
-	for j, c := range s.correlations {
-		if over := math.Abs(c) - s.limits[j]; over > excess {
-			atom, excess = j, over
-		}
-	}
-	return atom, excess
 }
 
 // enter moves the coefficient of atom away from zero, on the side of sign, until

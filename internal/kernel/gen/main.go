@@ -15,6 +15,7 @@ func main() {
 	dots()
 	combine()
 	tanh()
+	largestExcess()
 	peak()
 	build.Generate()
 }

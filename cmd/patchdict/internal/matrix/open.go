@@ -2,9 +2,12 @@ package matrix
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
+	"github.com/patchdict/patchdict/internal/matfile"
 	"github.com/patchdict/patchdict/internal/npyfile"
 	"github.com/patchdict/patchdict/internal/npyfile/entries"
 )
@@ -24,23 +27,73 @@ type array struct {
 }
 
 // Path returns the file behind a name, which may be file.mat:NAME.
-func Path(name string) string { return name }
+func Path(name string) string {
+	path, _ := matfile.SplitName(name)
+	return path
+}
 
-func openArray(file *os.File, size int64) (*array, error) {
-	start := make([]byte, len(npyfile.Magic))
+// withArray calls use while the named array is open. Its errors begin with name.
+func withArray(name string, use func(*array) error) (err error) {
+	defer func() {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failed.Err // Its text would give the name again.
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: %w", name, err)
+		}
+	}()
+	path, variable := matfile.SplitName(name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not a plain file, as a .npy or a .mat must be")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	a, err := openArray(file, info.Size(), variable)
+	if err != nil {
+		return err
+	}
+	return use(a)
+}
+
+func openArray(file *os.File, size int64, variable string) (*array, error) {
+	start := make([]byte, min(size, matfile.HeaderSize))
 	if _, err := file.ReadAt(start, 0); err != nil && err != io.EOF {
 		return nil, err
 	}
-	if !npyfile.Is(start) {
-		return nil, errors.New("it is not a NumPy .npy")
+	switch {
+	case npyfile.Is(start) && variable != "":
+		return nil, errors.New("it is a NumPy array, which has no variables to pick from")
+	case npyfile.Is(start):
+		return openNumPy(file, size)
+	case matfile.Is(start):
+		return openMATLAB(file, size, variable)
 	}
+	return nil, errors.New("it is neither a NumPy .npy nor a MATLAB .mat of version 5 to 7")
+}
+
+func openNumPy(file *os.File, size int64) (*array, error) {
 	a, err := npyfile.Open(file)
 	if err != nil {
 		return nil, err
 	}
 	if !a.Numeric() {
-		return nil, errors.New("the array holds " + a.Type.Refusal())
+		return nil, fmt.Errorf("the array holds %s", a.Type.Refusal())
 	}
-	end := func() error { return nil }
+	end := func() error { return nil } // There is no checksum, and numpy.load ignores what follows.
 	return &array{Reader: a.Reader, shape: a.Shape, kind: a.Type, fortran: a.Fortran, end: end}, a.CheckSize(size)
+}
+
+func openMATLAB(file *os.File, size int64, variable string) (*array, error) {
+	a, err := matfile.Open(file, size, variable)
+	if err != nil {
+		return nil, err
+	}
+	return &array{Reader: a.Reader, shape: a.Shape, kind: a.Type, fortran: true, matlab: true, end: a.End}, nil
 }

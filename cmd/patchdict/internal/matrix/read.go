@@ -3,8 +3,6 @@ package matrix
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -29,45 +27,43 @@ type Expect struct {
 // The result is a kernel.Matrix[float32] if that holds the file's type exactly,
 // and otherwise a kernel.Matrix[float64]. Its entries are finite, and each
 // signal is contiguous. Errors begin with name.
-func Read(name string, o Orientation, expect Expect) (mat.Matrix, error) {
-	signals, err := read(name, o, expect)
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err // Its text would give the name again.
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return signals, nil
+func Read(name string, o Orientation, expect Expect) (signals mat.Matrix, err error) {
+	err = withArray(name, func(a *array) error {
+		n, m, err := a.dims(o)
+		if err != nil {
+			return err
+		}
+		if err := expect.check(a, o, n, m); err != nil {
+			return err
+		}
+		if a.kind.FitsSingle() {
+			signals, err = readSignals(a, a.ReadSingle, o, expect.Patch)
+		} else {
+			signals, err = readSignals(a, a.Read, o, expect.Patch)
+		}
+		return err
+	})
+	return signals, err
 }
 
-func read(name string, o Orientation, expect Expect) (mat.Matrix, error) {
-	info, err := os.Stat(Path(name))
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a plain file, as a .npy or a .mat must be")
-	}
-	file, err := os.Open(Path(name))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	a, err := openArray(file, info.Size())
-	if err != nil {
-		return nil, err
-	}
-	n, m, err := a.dims(o)
-	if err != nil {
-		return nil, err
-	}
-	if err := expect.check(a, o, n, m); err != nil {
-		return nil, err
-	}
-	if a.kind.FitsSingle() {
-		return readSignals(a, a.ReadSingle, o, expect.Patch)
-	}
-	return readSignals(a, a.Read, o, expect.Patch)
+// Header is what a file says of its signals before they are read.
+type Header struct {
+	// Samples is n, the length of a signal.
+	Samples int
+	// Signals is m, their number.
+	Signals int
+	// MATLAB tells that the file is a .mat.
+	MATLAB bool
+}
+
+// ReadHeader is [Read] without the entries.
+func ReadHeader(name string, o Orientation) (h Header, err error) {
+	err = withArray(name, func(a *array) (err error) {
+		h.MATLAB = a.matlab
+		h.Samples, h.Signals, err = a.dims(o)
+		return err
+	})
+	return h, err
 }
 
 // dims returns the samples in a signal, and the number of signals.
@@ -123,7 +119,7 @@ func readSignals[T kernel.Float](
 ) (mat.Matrix, error) {
 	n, m, _ := a.dims(o)
 	contiguous := n == 1 || m == 1 || a.fortran == (o == Columns)
-	if err := a.checkMemory(n*m, contiguous); err != nil {
+	if err := a.checkMemory(contiguous); err != nil {
 		return nil, err
 	}
 	values, err := next(n * m)
@@ -149,13 +145,13 @@ func readSignals[T kernel.Float](
 	return signals, nil
 }
 
-// checkMemory refuses count entries that would not fit, twice if they must be rearranged.
-func (a *array) checkMemory(count int, contiguous bool) error {
+// checkMemory refuses an array that would not fit, twice if it must be rearranged.
+func (a *array) checkMemory(contiguous bool) error {
 	held := entries.Float64
 	if a.kind.FitsSingle() {
 		held = entries.Float32
 	}
-	bytes := float64(count) * float64(held.Size())
+	bytes := float64(entries.Count(a.shape)) * float64(held.Size())
 	if !contiguous {
 		bytes *= 2
 	}

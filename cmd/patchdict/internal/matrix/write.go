@@ -10,14 +10,15 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/matfile"
 	"github.com/patchdict/patchdict/internal/npyfile"
 	"github.com/patchdict/patchdict/patches"
 )
 
 // CheckOutput reports why Write would not know what kind of file path is.
 func CheckOutput(path string) error {
-	if !hasExtension(path, ".npy") {
-		return fmt.Errorf("%s: the name of an array to write must end in .npy", path)
+	if !hasExtension(path, ".npy") && !hasExtension(path, ".mat") {
+		return fmt.Errorf("%s: the name of an array to write must end in .npy or .mat", path)
 	}
 	return nil
 }
@@ -53,6 +54,9 @@ func write[T kernel.Float](
 		stored = stored.Transposed()
 	}
 	shape := []int{stored.Rows, stored.Cols}
+	if matlab {
+		return matfile.Write(w, variable, shape, byRows(stored.Transposed()))
+	}
 	return npyfile.Write(w, shape, byRows(stored))
 }
 

@@ -54,7 +54,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 	flags.BoolVarP(&t.quiet, "quiet", "q", false, "hide the progress bar")
 	intFlag(flags, &workers, "workers", 0, 1024, "cores to use (default all); the result does not depend on it")
 	root.AddCommand(learnCommand(t), showCommand(t), compareCommand(t), evaluateCommand(t), encodeCommand(t),
-		approxCommand(t), denoiseCommand(t), recoverCommand(t), samplesCommand(t))
+		approxCommand(t), importCommand(t), exportCommand(t), denoiseCommand(t), recoverCommand(t), samplesCommand(t))
 	return root
 }
 

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// exportedVariable is the name of the array in a .mat.
+const exportedVariable = "D"
+
+// atomArray describes a plain array of atoms, in the results of import and export.
+type atomArray struct {
+	// Matrix says whether an atom is a row or a column of the array.
+	Matrix matrix.Orientation `json:"matrix"`
+	Atoms  int                `json:"atoms"`
+	// Samples is the length of an atom.
+	Samples int `json:"samples"`
+	// Patch is the side of the atoms, or nil if they are no patches.
+	Patch *int `json:"patch"`
+	Color bool `json:"color"`
+}
+
+func newAtomArray(o matrix.Orientation, samples, atoms int, patch *patches.Shape) atomArray {
+	a := atomArray{Matrix: o, Atoms: atoms, Samples: samples}
+	if patch != nil {
+		a.Patch = &patch.Side
+		a.Color = patch.Color
+	}
+	return a
+}
+
+// phrase returns words such as "256 atoms of 8x8 grey pixels".
+func (a atomArray) phrase() string {
+	atoms := wording.Count(a.Atoms, "atom")
+	switch {
+	case a.Patch == nil:
+		return fmt.Sprintf("%s of %s (no patches)", atoms, wording.Count(a.Samples, "sample"))
+	case a.Color:
+		return fmt.Sprintf("%s of %dx%[2]d colour pixels", atoms, *a.Patch)
+	}
+	return fmt.Sprintf("%s of %dx%[2]d grey pixels", atoms, *a.Patch)
+}
+
+// atomOrientationFlag adds --matrix. It has no default, since a square array would fit a wrong one.
+func atomOrientationFlag(cmd *cobra.Command, to *matrix.Orientation) {
+	choiceFlag(cmd, to, "matrix", "what the atoms are in the array", matrix.Rows, matrix.Columns)
+	*to = ""
+	cmd.Flag("matrix").DefValue = ""
+	cobra.CheckErr(cmd.MarkFlagRequired("matrix"))
+}
+
+// exported is the result of the command export.
+type exported struct {
+	Output string      `json:"output"`
+	View   result.View `json:"view"`
+	atomArray
+}
+
+func exportCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export DICT --matrix rows|columns -o FILE",
+		Short: "Write a dictionary's atoms as a plain array for NumPy or MATLAB",
+		Long: `Export writes an array of a dictionary.npz, or of the one in a result folder,
+in double precision.
+
+In a .npy a patch runs along its rows, so D[k].reshape(8, 8) is upright. A .mat
+holds the variable D, whose patches run down their columns, so
+reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
+		Example: `  patchdict export out/camera --matrix rows -o atoms.npy
+  patchdict export out/camera --matrix columns --view filters -o filters.mat`,
+		Args: cobra.ExactArgs(1),
+	}
+	var output string
+	var orientation matrix.Orientation
+	var chosen result.View
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write: .npy or .mat")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	atomOrientationFlag(cmd, &orientation)
+	choiceFlag(cmd, &chosen, "view", "the array to write", result.AtomsView, result.BasisView, result.FiltersView)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if err := cmd.ValidateRequiredFlags(); err != nil {
+			return err
+		}
+		return matrix.CheckOutput(output)
+	}
+	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
+		if err := safefile.Check(output, dictionaryInputs(args[0])); err != nil {
+			return err
+		}
+		d, err := result.OpenDictionary(args[0])
+		if err != nil {
+			return err
+		}
+		columns, err := chosen.Of(d)
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		var patch *patches.Shape
+		if shape, ok := d.Shape(); ok {
+			patch = &shape
+		}
+		err = safefile.Write(ctx, output, func(w io.Writer) error {
+			return matrix.Write(w, output, exportedVariable, columns, orientation, patch)
+		})
+		if err != nil {
+			return err
+		}
+		samples, atoms := columns.Dims()
+		done := exported{Output: output, View: chosen, atomArray: newAtomArray(orientation, samples, atoms, patch)}
+		return present(t, done, func(w io.Writer) {
+			fmt.Fprintf(w, "Wrote %s to the %s of %s\n", done.phrase(), orientation, printable(output))
+		})
+	})
+	return cmd
+}

@@ -99,6 +99,11 @@ func TestAnyTypeAndSpellingGivesTheStoredValues(t *testing.T) {
 		if err != nil || !slices.Equal(a.Shape, shape) || a.Fortran != (fortran == "True") || !slices.Equal(got, want) {
 			t.Fatalf("%s: got %+v, %v", header, a, err)
 		}
+		a, _ = Open(bytes.NewReader(fileOf(2, header, data)))
+		singles, err := a.ReadSingle(count)
+		if !slices.EqualFunc(singles, want, func(got float32, want float64) bool { return got == float32(want) }) {
+			t.Fatalf("%s: in single precision, got %v, %v", header, singles, err)
+		}
 	}
 }
 

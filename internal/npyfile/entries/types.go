@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // Type is the type of an entry, as NumPy's code without the byte order: a
@@ -60,9 +63,18 @@ func (t Type) Refusal() string {
 
 type float interface{ float32 | float64 }
 
+// bytesOf returns the memory of values.
+func bytesOf[T float](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
+}
+
 // decode fills out from the little-endian entries in raw.
 func decode[T float](out []T, raw []byte, stored Type) {
 	little := binary.LittleEndian
+	if (stored == Float32 || stored == Float64) && len(raw) == len(bytesOf(out)) && !cpu.IsBigEndian {
+		copy(bytesOf(out), raw) // They need no conversion, and this is several times as fast.
+		return
+	}
 	switch stored {
 	case Bool:
 		for i := range out {

@@ -22,4 +22,19 @@ func tanhAVX2(z *float32, terms *float32, rows int)
 //go:noescape
 func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
 
+//go:noescape
+func largest32AVX2(x *float32, spans int, count *float32) int
+
+//go:noescape
+func largest64AVX2(x *float64, spans int, count *float64) int
+
+//go:noescape
+func eliminate32AVX2(inner *float32, outside *float32, gram *float32, factor *float32, column *float32, rows int, rowStep int, spans int, scale float32, along float32, count *float32) int
+
+//go:noescape
+func eliminate64AVX2(inner *float64, outside *float64, gram *float64, factor *float64, column *float64, rows int, rowStep int, spans int, scale float64, along float64, count *float64) int
+
+//go:noescape
+func addScaledAVX2(to *float32, from *float32, vectors int, scale float32)
+
 func peakAVX2(rounds int)

@@ -1095,6 +1095,393 @@ done:
 	MOVSD X1, excess+160(FP)
 	RET
 
+// func largest32AVX2(x *float32, spans int, count *float32) int
+// Requires: AVX
+TEXT ·largest32AVX2(SB), NOSPLIT, $0-32
+	MOVQ         x+0(FP), AX
+	MOVQ         count+16(FP), CX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VMOVUPS      (CX), Y2
+	VBROADCASTSS 32(CX), Y3
+	MOVQ         spans+8(FP), CX
+
+span:
+	VMOVUPS     (AX), Y4
+	VMULPS      Y4, Y4, Y4
+	VCMPPS      $0x11, Y4, Y0, Y5
+	VMAXPS      Y0, Y4, Y0
+	VBLENDVPS   Y5, Y2, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VMOVUPS     32(AX), Y4
+	VMULPS      Y4, Y4, Y4
+	VCMPPS      $0x11, Y4, Y0, Y5
+	VMAXPS      Y0, Y4, Y0
+	VBLENDVPS   Y5, Y2, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VMOVUPS     64(AX), Y4
+	VMULPS      Y4, Y4, Y4
+	VCMPPS      $0x11, Y4, Y0, Y5
+	VMAXPS      Y0, Y4, Y0
+	VBLENDVPS   Y5, Y2, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VMOVUPS     96(AX), Y4
+	VMULPS      Y4, Y4, Y4
+	VCMPPS      $0x11, Y4, Y0, Y5
+	VMAXPS      Y0, Y4, Y0
+	VBLENDVPS   Y5, Y2, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	ADDQ        $0x00000080, AX
+	DECQ        CX
+	JNZ         span
+	VPERM2F128  $0x01, Y0, Y0, Y4
+	VMAXPS      Y4, Y0, Y3
+	VPERMILPS   $0x4e, Y3, Y4
+	VMAXPS      Y4, Y3, Y3
+	VPERMILPS   $0xb1, Y3, Y4
+	VMAXPS      Y4, Y3, Y3
+	VCMPPS      $0x00, Y3, Y0, Y3
+	VBLENDVPS   Y3, Y1, Y2, Y0
+	VPERM2F128  $0x01, Y0, Y0, Y1
+	VMINPS      Y1, Y0, Y0
+	VPERMILPS   $0x4e, Y0, Y1
+	VMINPS      Y1, Y0, Y0
+	VPERMILPS   $0xb1, Y0, Y1
+	VMINPS      Y1, Y0, Y0
+	VCVTTSS2SIQ X0, AX
+	MOVQ        AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func largest64AVX2(x *float64, spans int, count *float64) int
+// Requires: AVX
+TEXT ·largest64AVX2(SB), NOSPLIT, $0-32
+	MOVQ         x+0(FP), AX
+	MOVQ         count+16(FP), CX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VMOVUPS      (CX), Y2
+	VBROADCASTSD 32(CX), Y3
+	MOVQ         spans+8(FP), CX
+
+span:
+	VMOVUPS     (AX), Y4
+	VMULPD      Y4, Y4, Y4
+	VCMPPD      $0x11, Y4, Y0, Y5
+	VMAXPD      Y0, Y4, Y0
+	VBLENDVPD   Y5, Y2, Y1, Y1
+	VADDPD      Y3, Y2, Y2
+	VMOVUPS     32(AX), Y4
+	VMULPD      Y4, Y4, Y4
+	VCMPPD      $0x11, Y4, Y0, Y5
+	VMAXPD      Y0, Y4, Y0
+	VBLENDVPD   Y5, Y2, Y1, Y1
+	VADDPD      Y3, Y2, Y2
+	VMOVUPS     64(AX), Y4
+	VMULPD      Y4, Y4, Y4
+	VCMPPD      $0x11, Y4, Y0, Y5
+	VMAXPD      Y0, Y4, Y0
+	VBLENDVPD   Y5, Y2, Y1, Y1
+	VADDPD      Y3, Y2, Y2
+	VMOVUPS     96(AX), Y4
+	VMULPD      Y4, Y4, Y4
+	VCMPPD      $0x11, Y4, Y0, Y5
+	VMAXPD      Y0, Y4, Y0
+	VBLENDVPD   Y5, Y2, Y1, Y1
+	VADDPD      Y3, Y2, Y2
+	ADDQ        $0x00000080, AX
+	DECQ        CX
+	JNZ         span
+	VPERM2F128  $0x01, Y0, Y0, Y4
+	VMAXPD      Y4, Y0, Y3
+	VPERMILPS   $0x4e, Y3, Y4
+	VMAXPD      Y4, Y3, Y3
+	VCMPPD      $0x00, Y3, Y0, Y3
+	VBLENDVPD   Y3, Y1, Y2, Y0
+	VPERM2F128  $0x01, Y0, Y0, Y1
+	VMINPD      Y1, Y0, Y0
+	VPERMILPS   $0x4e, Y0, Y1
+	VMINPD      Y1, Y0, Y0
+	VCVTTSD2SIQ X0, AX
+	MOVQ        AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func eliminate32AVX2(inner *float32, outside *float32, gram *float32, factor *float32, column *float32, rows int, rowStep int, spans int, scale float32, along float32, count *float32) int
+// Requires: AVX, FMA3
+TEXT ·eliminate32AVX2(SB), NOSPLIT, $0-88
+	MOVQ         inner+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         gram+16(FP), DX
+	MOVQ         factor+24(FP), BX
+	MOVQ         column+32(FP), SI
+	MOVQ         rowStep+48(FP), DI
+	MOVQ         rows+40(FP), R8
+	IMULQ        DI, R8
+	VBROADCASTSS scale+64(FP), Y0
+	VBROADCASTSS along+68(FP), Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         count+72(FP), R9
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      (R9), Y5
+	VBROADCASTSS 32(R9), Y6
+	MOVQ         spans+56(FP), R9
+
+span:
+	VMOVUPS (DX), Y7
+	VMOVUPS 32(DX), Y8
+	VMOVUPS 64(DX), Y9
+	VMOVUPS 96(DX), Y10
+	XORQ    R10, R10
+	TESTQ   R8, R8
+	JZ      update
+
+row:
+	VBROADCASTSS (SI)(R10*1), Y11
+	VFNMADD231PS (BX)(R10*1), Y11, Y7
+	VFNMADD231PS 32(BX)(R10*1), Y11, Y8
+	VFNMADD231PS 64(BX)(R10*1), Y11, Y9
+	VFNMADD231PS 96(BX)(R10*1), Y11, Y10
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JNE          row
+
+update:
+	VMULPS       Y0, Y7, Y7
+	VMOVUPS      Y7, (BX)(R10*1)
+	VMOVUPS      (AX), Y11
+	VMOVUPS      (CX), Y12
+	VFNMADD231PS Y7, Y1, Y11
+	VFNMADD231PS Y7, Y7, Y12
+	VMOVUPS      Y11, (AX)
+	VMOVUPS      Y12, (CX)
+	VMULPS       Y11, Y11, Y11
+	VDIVPS       Y12, Y11, Y11
+	VCMPPS       $0x11, Y12, Y2, Y12
+	VANDPS       Y12, Y11, Y11
+	VCMPPS       $0x11, Y11, Y3, Y7
+	VMAXPS       Y3, Y11, Y3
+	VBLENDVPS    Y7, Y5, Y4, Y4
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y0, Y8, Y8
+	VMOVUPS      Y8, 32(BX)(R10*1)
+	VMOVUPS      32(AX), Y7
+	VMOVUPS      32(CX), Y11
+	VFNMADD231PS Y8, Y1, Y7
+	VFNMADD231PS Y8, Y8, Y11
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y11, 32(CX)
+	VMULPS       Y7, Y7, Y7
+	VDIVPS       Y11, Y7, Y7
+	VCMPPS       $0x11, Y11, Y2, Y11
+	VANDPS       Y11, Y7, Y7
+	VCMPPS       $0x11, Y7, Y3, Y8
+	VMAXPS       Y3, Y7, Y3
+	VBLENDVPS    Y8, Y5, Y4, Y4
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y0, Y9, Y9
+	VMOVUPS      Y9, 64(BX)(R10*1)
+	VMOVUPS      64(AX), Y7
+	VMOVUPS      64(CX), Y8
+	VFNMADD231PS Y9, Y1, Y7
+	VFNMADD231PS Y9, Y9, Y8
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y8, 64(CX)
+	VMULPS       Y7, Y7, Y7
+	VDIVPS       Y8, Y7, Y7
+	VCMPPS       $0x11, Y8, Y2, Y8
+	VANDPS       Y8, Y7, Y7
+	VCMPPS       $0x11, Y7, Y3, Y8
+	VMAXPS       Y3, Y7, Y3
+	VBLENDVPS    Y8, Y5, Y4, Y4
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y0, Y10, Y10
+	VMOVUPS      Y10, 96(BX)(R10*1)
+	VMOVUPS      96(AX), Y7
+	VMOVUPS      96(CX), Y8
+	VFNMADD231PS Y10, Y1, Y7
+	VFNMADD231PS Y10, Y10, Y8
+	VMOVUPS      Y7, 96(AX)
+	VMOVUPS      Y8, 96(CX)
+	VMULPS       Y7, Y7, Y7
+	VDIVPS       Y8, Y7, Y7
+	VCMPPS       $0x11, Y8, Y2, Y8
+	VANDPS       Y8, Y7, Y7
+	VCMPPS       $0x11, Y7, Y3, Y8
+	VMAXPS       Y3, Y7, Y3
+	VBLENDVPS    Y8, Y5, Y4, Y4
+	VADDPS       Y6, Y5, Y5
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x00000080, BX
+	DECQ         R9
+	JNZ          span
+	VPERM2F128   $0x01, Y3, Y3, Y1
+	VMAXPS       Y1, Y3, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VMAXPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VMAXPS       Y1, Y0, Y0
+	VCMPPS       $0x00, Y0, Y3, Y0
+	VBLENDVPS    Y0, Y4, Y5, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMINPS       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VMINPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VMINPS       Y1, Y0, Y0
+	VCVTTSS2SIQ  X0, AX
+	MOVQ         AX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+// func eliminate64AVX2(inner *float64, outside *float64, gram *float64, factor *float64, column *float64, rows int, rowStep int, spans int, scale float64, along float64, count *float64) int
+// Requires: AVX, FMA3
+TEXT ·eliminate64AVX2(SB), NOSPLIT, $0-96
+	MOVQ         inner+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         gram+16(FP), DX
+	MOVQ         factor+24(FP), BX
+	MOVQ         column+32(FP), SI
+	MOVQ         rowStep+48(FP), DI
+	MOVQ         rows+40(FP), R8
+	IMULQ        DI, R8
+	VBROADCASTSD scale+64(FP), Y0
+	VBROADCASTSD along+72(FP), Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         count+80(FP), R9
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      (R9), Y5
+	VBROADCASTSD 32(R9), Y6
+	MOVQ         spans+56(FP), R9
+
+span:
+	VMOVUPS (DX), Y7
+	VMOVUPS 32(DX), Y8
+	VMOVUPS 64(DX), Y9
+	VMOVUPS 96(DX), Y10
+	XORQ    R10, R10
+	TESTQ   R8, R8
+	JZ      update
+
+row:
+	VBROADCASTSD (SI)(R10*1), Y11
+	VFNMADD231PD (BX)(R10*1), Y11, Y7
+	VFNMADD231PD 32(BX)(R10*1), Y11, Y8
+	VFNMADD231PD 64(BX)(R10*1), Y11, Y9
+	VFNMADD231PD 96(BX)(R10*1), Y11, Y10
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JNE          row
+
+update:
+	VMULPD       Y0, Y7, Y7
+	VMOVUPS      Y7, (BX)(R10*1)
+	VMOVUPS      (AX), Y11
+	VMOVUPS      (CX), Y12
+	VFNMADD231PD Y7, Y1, Y11
+	VFNMADD231PD Y7, Y7, Y12
+	VMOVUPS      Y11, (AX)
+	VMOVUPS      Y12, (CX)
+	VMULPD       Y11, Y11, Y11
+	VDIVPD       Y12, Y11, Y11
+	VCMPPD       $0x11, Y12, Y2, Y12
+	VANDPS       Y12, Y11, Y11
+	VCMPPD       $0x11, Y11, Y3, Y7
+	VMAXPD       Y3, Y11, Y3
+	VBLENDVPD    Y7, Y5, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y0, Y8, Y8
+	VMOVUPS      Y8, 32(BX)(R10*1)
+	VMOVUPS      32(AX), Y7
+	VMOVUPS      32(CX), Y11
+	VFNMADD231PD Y8, Y1, Y7
+	VFNMADD231PD Y8, Y8, Y11
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y11, 32(CX)
+	VMULPD       Y7, Y7, Y7
+	VDIVPD       Y11, Y7, Y7
+	VCMPPD       $0x11, Y11, Y2, Y11
+	VANDPS       Y11, Y7, Y7
+	VCMPPD       $0x11, Y7, Y3, Y8
+	VMAXPD       Y3, Y7, Y3
+	VBLENDVPD    Y8, Y5, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y0, Y9, Y9
+	VMOVUPS      Y9, 64(BX)(R10*1)
+	VMOVUPS      64(AX), Y7
+	VMOVUPS      64(CX), Y8
+	VFNMADD231PD Y9, Y1, Y7
+	VFNMADD231PD Y9, Y9, Y8
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y8, 64(CX)
+	VMULPD       Y7, Y7, Y7
+	VDIVPD       Y8, Y7, Y7
+	VCMPPD       $0x11, Y8, Y2, Y8
+	VANDPS       Y8, Y7, Y7
+	VCMPPD       $0x11, Y7, Y3, Y8
+	VMAXPD       Y3, Y7, Y3
+	VBLENDVPD    Y8, Y5, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y0, Y10, Y10
+	VMOVUPS      Y10, 96(BX)(R10*1)
+	VMOVUPS      96(AX), Y7
+	VMOVUPS      96(CX), Y8
+	VFNMADD231PD Y10, Y1, Y7
+	VFNMADD231PD Y10, Y10, Y8
+	VMOVUPS      Y7, 96(AX)
+	VMOVUPS      Y8, 96(CX)
+	VMULPD       Y7, Y7, Y7
+	VDIVPD       Y8, Y7, Y7
+	VCMPPD       $0x11, Y8, Y2, Y8
+	VANDPS       Y8, Y7, Y7
+	VCMPPD       $0x11, Y7, Y3, Y8
+	VMAXPD       Y3, Y7, Y3
+	VBLENDVPD    Y8, Y5, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x00000080, BX
+	DECQ         R9
+	JNZ          span
+	VPERM2F128   $0x01, Y3, Y3, Y1
+	VMAXPD       Y1, Y3, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VCMPPD       $0x00, Y0, Y3, Y0
+	VBLENDVPD    Y0, Y4, Y5, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMINPD       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VMINPD       Y1, Y0, Y0
+	VCVTTSD2SIQ  X0, AX
+	MOVQ         AX, ret+88(FP)
+	VZEROUPPER
+	RET
+
+// func addScaledAVX2(to *float32, from *float32, vectors int, scale float32)
+// Requires: AVX, FMA3
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-28
+	MOVQ         to+0(FP), AX
+	MOVQ         from+8(FP), CX
+	VBROADCASTSS scale+24(FP), Y0
+	MOVQ         vectors+16(FP), DX
+
+vector:
+	VMOVUPS     (AX), Y1
+	VFMADD231PS (CX), Y0, Y1
+	VMOVUPS     Y1, (AX)
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	DECQ        DX
+	JNZ         vector
+	VZEROUPPER
+	RET
+
 // func peakAVX2(rounds int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·peakAVX2(SB), NOSPLIT, $0-8

@@ -1,7 +1,8 @@
 package kernel
 
 // instructionSet names one implementation of the routines that exist in
-// assembly: strip, Dots, Combine and the tanh of a Response.
+// assembly: strip, Dots, Combine and the tanh of a Response. Largest, Eliminate
+// and AddScaled have assembly for AVX2 only, and are portable Go on other sets.
 //
 // Each routine switches on the active set and calls its assembly by name. A
 // table of function values would hide go:noescape from the compiler, which would

@@ -20,3 +20,15 @@ func dotsAVX2(out, a, b *float32, rows int)                 { panic(noAVX2) }
 func combineAVX2(out, alpha, a, beta, b *float32, rows int) { panic(noAVX2) }
 func tanhAVX2(z, terms *float32, rows int)                  { panic(noAVX2) }
 func peakAVX2(rounds int)                                   { panic(noAVX2) }
+
+func addScaledAVX2(to, from *float32, vectors int, scale float32) { panic(noAVX2) }
+func largest32AVX2(x *float32, spans int, count *float32) int     { panic(noAVX2) }
+func largest64AVX2(x *float64, spans int, count *float64) int     { panic(noAVX2) }
+func eliminate32AVX2(inner, outside, gram, factor, column *float32,
+	rows, rowStep, spans int, scale, along float32, count *float32) int {
+	panic(noAVX2)
+}
+func eliminate64AVX2(inner, outside, gram, factor, column *float64,
+	rows, rowStep, spans int, scale, along float64, count *float64) int {
+	panic(noAVX2)
+}

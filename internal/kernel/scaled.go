@@ -24,18 +24,50 @@ func (s Scaled) T() mat.Matrix {
 
 // CopyRows fills dst, which is from [New], with the rows of src from first on.
 func CopyRows(dst Matrix[float64], src mat.Matrix, first int) {
-	if s, ok := src.(Scaled); ok && s.Raw.ColStep == 1 {
+	if dense, ok := denseView(src); ok {
+		copyRows(dst, dense.RowRange(first, dst.Rows))
+		return
+	}
+	switch src := src.(type) {
+	case Matrix[float32]:
+		copyRows(dst, src.RowRange(first, dst.Rows))
+	case Scaled:
+		copyRows(dst, src.Raw.RowRange(first, dst.Rows))
+		for i, v := range dst.Data[:dst.Rows*dst.Cols] {
+			dst.Data[i] = (v - src.Zero) / src.Unit
+		}
+	default:
 		for i := range dst.Rows {
-			to := dst.Row(i)
-			for j, v := range s.Raw.Row(first + i) {
-				to[j] = (float64(v) - s.Zero) / s.Unit
+			for j := range dst.Cols {
+				dst.Row(i)[j] = src.At(first+i, j)
 			}
 		}
+	}
+}
+
+// denseView is [View] for the kinds of matrix that need no copy.
+func denseView(m mat.Matrix) (view Matrix[float64], ok bool) {
+	switch m := m.(type) {
+	case mat.Transpose:
+		view, ok = denseView(m.Matrix)
+		return view.Transposed(), ok
+	case Matrix[float64], *mat.Dense:
+		return View(m), true
+	}
+	return view, false
+}
+
+// copyRows is [Copy] into contiguous rows, with a quicker loop where those of src are too.
+func copyRows[S Float](dst Matrix[float64], src Matrix[S]) {
+	if src.ColStep != 1 {
+		Copy(dst, src)
 		return
 	}
 	for i := range dst.Rows {
-		for j := range dst.Cols {
-			dst.Row(i)[j] = src.At(first+i, j)
+		from := src.Row(i)
+		to := dst.Row(i)[:len(from)]
+		for j, v := range from {
+			to[j] = float64(v)
 		}
 	}
 }

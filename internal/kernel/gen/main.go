@@ -16,6 +16,11 @@ func main() {
 	combine()
 	tanh()
 	largestExcess()
+	largest("largest32AVX2", single)
+	largest("largest64AVX2", double)
+	eliminate("eliminate32AVX2", single)
+	eliminate("eliminate64AVX2", double)
+	addScaled()
 	peak()
 	build.Generate()
 }

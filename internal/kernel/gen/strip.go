@@ -9,29 +9,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// precision holds the instructions that differ between float32 and float64.
-type precision struct {
-	element   string // element is the name of the Go type.
-	broadcast func(from, to operand.Op)
-	fma       func(...operand.Op)
-	add       func(...operand.Op)
-}
-
-var (
-	single = precision{
-		element:   "float32",
-		broadcast: func(from, to operand.Op) { build.VBROADCASTSS(from, to) },
-		fma:       build.VFMADD231PS,
-		add:       build.VADDPS,
-	}
-	double = precision{
-		element:   "float64",
-		broadcast: func(from, to operand.Op) { build.VBROADCASTSD(from, to) },
-		fma:       build.VFMADD231PD,
-		add:       build.VADDPD,
-	}
-)
-
 // fullTile is the most rows of C whose sums fit in the registers.
 const fullTile = 6
 

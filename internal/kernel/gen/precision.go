@@ -1,0 +1,53 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+)
+
+// precision holds the instructions that differ between float32 and float64.
+type precision struct {
+	element         string // element is the name of the Go type.
+	broadcast       func(from, to operand.Op)
+	fma             func(...operand.Op)
+	subtractProduct func(...operand.Op)
+	add             func(...operand.Op)
+	mul             func(...operand.Op)
+	div             func(...operand.Op)
+	min             func(...operand.Op)
+	max             func(...operand.Op)
+	compare         func(...operand.Op)
+	blend           func(mask, ifSet, ifClear, to operand.Op)
+	truncate        func(from, to operand.Op) // truncate makes an integer of the first lane.
+}
+
+var (
+	single = precision{
+		element:         "float32",
+		broadcast:       func(from, to operand.Op) { build.VBROADCASTSS(from, to) },
+		fma:             build.VFMADD231PS,
+		subtractProduct: build.VFNMADD231PS,
+		add:             build.VADDPS,
+		mul:             build.VMULPS,
+		div:             build.VDIVPS,
+		min:             build.VMINPS,
+		max:             build.VMAXPS,
+		compare:         build.VCMPPS,
+		blend:           build.VBLENDVPS,
+		truncate:        build.VCVTTSS2SIQ,
+	}
+	double = precision{
+		element:         "float64",
+		broadcast:       func(from, to operand.Op) { build.VBROADCASTSD(from, to) },
+		fma:             build.VFMADD231PD,
+		subtractProduct: build.VFNMADD231PD,
+		add:             build.VADDPD,
+		mul:             build.VMULPD,
+		div:             build.VDIVPD,
+		min:             build.VMINPD,
+		max:             build.VMAXPD,
+		compare:         build.VCMPPD,
+		blend:           build.VBLENDVPD,
+		truncate:        build.VCVTTSD2SIQ,
+	}
+)

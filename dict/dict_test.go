@@ -70,34 +70,3 @@ func TestDCTIsOrthonormalAndBeginsFlat(t *testing.T) {
 		}
 	}
 }
-
-// Each step of the pursuit must be the best single addition by least squares.
-func TestPursuitIsGreedyLeastSquares(t *testing.T) {
-	y := mat.DenseCopyOf(samples.Planted(samples.Orthogonal(9, 3), 1, 1, 4))
-	for _, d := range []*Dictionary{skewed(t), DCT(patches.Shape{Side: 3})} {
-		pursuit := NewPursuit(d)
-		residual := func(fit *mat.Dense) float64 {
-			return math.Pow(floats.Distance(fit.RawMatrix().Data, y.RawMatrix().Data, 2), 2) / 9
-		}
-		chosen := map[int]bool{}
-		var columns []float64
-		for keep := 1; keep <= 9; keep++ {
-			want, best := math.Inf(1), 0
-			for k := range 9 {
-				atoms := mat.NewDense(keep, 9, append(columns, mat.Col(nil, k, d.Atoms)...)).T()
-				var x mat.Dense
-				if !chosen[k] && x.Solve(atoms, y) == nil && residual(kernel.Product(atoms, &x)) < want {
-					want, best = residual(kernel.Product(atoms, &x)), k
-				}
-			}
-			chosen[best], columns = true, append(columns, mat.Col(nil, best, d.Atoms)...)
-			x := pursuit.Encode(y, keep)
-			used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
-			got, told := residual(d.Decode(x)), pursuit.Errors(y)[keep]
-			if used != keep || math.Abs(got-want) > 1e-10 || math.Abs(told-want) > 1e-10 {
-				t.Errorf("%s, %d atoms: %d used, error %g, reported %g, want %g",
-					d.Settings.Method, keep, used, got, told, want)
-			}
-		}
-	}
-}

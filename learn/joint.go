@@ -16,9 +16,10 @@ import (
 // annealed like sphere.Momentum: the steps shrink while the minibatches grow,
 // and the last few steps see all blocks.
 //
-// It starts at the identity. Whitened pixels are local and sparse already, and
-// on photos they lead to a lower minimum than a random start or the DCT.
-func (f *fit) joint(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.Dense, error) {
+// Without Settings.Init, start is the identity. Whitened pixels are local and
+// sparse already, and on photos they lead to a lower minimum than a random start
+// or the DCT.
+func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (*mat.Dense, error) {
 	const (
 		defaultIterations     = 140
 		firstStep, lastStep   = 3, 0.7
@@ -30,7 +31,7 @@ func (f *fit) joint(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.De
 	iterations := cmp.Or(f.Iterations, defaultIterations)
 	dimension := float64(max(blocks.Cols, leastDimension))
 	stream := minibatch.New(blocks, random.New(f.Seed, random.Joint))
-	descent := orthogonal.NewDescent(kernel.Identity[float32](blocks.Cols))
+	descent := orthogonal.NewDescent(start)
 	tick := f.solving.Counter(iterations + polishSteps)
 	for k := range iterations + polishSteps {
 		if err := ctx.Err(); err != nil {

@@ -76,11 +76,16 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	if settings.Atoms > n && settings.Method != Overcomplete {
 		return nil, fmt.Errorf("learn: a basis of blocks of %d samples cannot have %d atoms", n, settings.Atoms)
 	}
+	if err := settings.checkInit(n); err != nil {
+		return nil, err
+	}
 	f := &fit{Settings: settings, solving: settings.Progress}
 	if f.Pool != nil {
 		if rows, cols := f.Pool.Dims(); rows != n || cols == 0 {
 			return nil, fmt.Errorf("learn: the pool has %d blocks of %d samples, and those of Y have %d", cols, rows, n)
 		}
+	}
+	if f.Pool != nil && f.Method != Overcomplete {
 		const solvingShare = 0.7 // This is roughly its share of the time.
 		f.solving = parallel.Progress(f.Progress).Part(0, solvingShare)
 		f.refining = parallel.Progress(f.Progress).Part(solvingShare, 1)

@@ -4,39 +4,188 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/random"
 )
 
-// overcomplete starts at the first blocks, and alternates between a pursuit and
-// least squares for the atoms.
+// overcomplete learns atoms for a pursuit. It sets f.Atoms and f.Keep to the
+// numbers that it uses.
+//
+// Where the blocks' means dominate, a pursuit always begins with the flat atom.
+// That atom is then fixed, and the others are learned on the blocks without
+// their means, for one atom a block fewer.
 func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
 	n, m := y.Dims()
+	if err := f.countAtoms(n); err != nil {
+		return nil, err
+	}
+	sources := []mat.Matrix{y}
+	if f.Pool != nil {
+		sources = append(sources, f.Pool)
+		_, more := f.Pool.Dims()
+		m += more
+	}
+	flat, err := meansDominate(ctx, sources, m)
+	if err != nil {
+		return nil, err
+	}
+	flat = flat && f.Keep > 1
+	data, err := newDrawable(ctx, sources, m, flat)
+	if err != nil {
+		return nil, err
+	}
+	if data.usable < f.Atoms {
+		unusable := "zero"
+		if flat {
+			unusable = "flat"
+		}
+		return nil, fmt.Errorf("learn: %d atoms need at least as many blocks that are not %s, and there are %d",
+			f.Atoms, unusable, data.usable)
+	}
+
+	count, keep := f.Atoms, f.Keep
+	if flat {
+		count--
+		keep--
+	}
+	l := newLearner(data, count, flat, random.New(f.Seed, random.Joint))
+	given := 0
+	if f.Init != nil {
+		given = setGivenAtoms(l.atoms, f.Init.Atoms, flat)
+	}
+	l.start(given)
+	if err := f.train(ctx, l, keep, given == count); err != nil {
+		return nil, err
+	}
+	idle := l.finish(keep)
+	if idle > 0 {
+		f.warn(idleAtoms{idle: idle, atoms: f.Atoms})
+	}
+	return &dict.Dictionary{Atoms: mostUsedFirst(l.atoms, l.use, flat)}, nil
+}
+
+// countAtoms fills in the defaults of f.Atoms and f.Keep, for blocks of n samples.
+func (f *fit) countAtoms(n int) error {
+	if f.Init != nil {
+		_, given := f.Init.Atoms.Dims()
+		f.Atoms = cmp.Or(f.Atoms, given)
+		if given > min(f.Atoms, MaxAtoms) {
+			return fmt.Errorf("learn: the dictionary to start from has %d atoms, and at most %d are to be learned",
+				given, min(f.Atoms, MaxAtoms))
+		}
+	}
 	f.Atoms = cmp.Or(f.Atoms, DefaultAtoms)
 	f.Keep = min(cmp.Or(f.Keep, DefaultKeep), n, f.Atoms)
-	if m < f.Atoms {
-		return nil, fmt.Errorf("learn: %d blocks are too few for %d atoms", m, f.Atoms)
-	}
-	blocks := mat.DenseCopyOf(y).Slice(0, n, 0, min(m, 8*f.Atoms))
-	d := &dict.Dictionary{Atoms: mat.DenseCopyOf(y).Slice(0, n, 0, f.Atoms).(*mat.Dense)}
-	const steps = 3
+	return nil
+}
+
+// train takes the steps. With resume set, the atoms have their shapes already.
+func (f *fit) train(ctx context.Context, l *learner, keep int, resume bool) error {
+	const (
+		defaultDraws             = 500 * leastBatch
+		leastDefaultSteps        = 100
+		stepsBetweenReplacements = 10
+	)
+	steps := cmp.Or(f.Iterations, max(leastDefaultSteps, defaultDraws/l.batch.Rows))
 	tick := f.solving.Counter(steps)
-	for range steps {
+	for step := range steps {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
-		x := dict.NewPursuit(d).Encode(blocks, f.Keep)
-		var rows mat.Dense
-		if rows.Solve(x.T(), blocks.T()) != nil {
-			rows.CloneFrom(d.Atoms.T())
-		}
-		for k := range f.Atoms {
-			d.Atoms.SetCol(k, atom(kernel.Identity[float64](n), rows.RawRowView(k)))
+		plan := planStep(float64(step+1)/float64(steps), keep, resume)
+		l.code(plan.keep, plan.tolerance)
+		l.update(plan.memory)
+		if plan.rare > 0 && (step+1)%stepsBetweenReplacements == 0 {
+			l.replace(plan.rare)
+			clear(l.use)
 		}
 		tick()
 	}
-	return &dict.Dictionary{Atoms: mat.DenseCopyOf(d.Atoms)}, nil
+	return nil
+}
+
+// stepPlan holds the arguments of the learner's methods for one step.
+type stepPlan struct {
+	keep      int
+	tolerance float64
+	memory    float64
+	// rare is 0 where no atom is replaced.
+	rare float64
+}
+
+// planStep returns the plan of the step that completes the share done of all.
+//
+// The first steps search. Their codes are short, since atoms that must serve
+// nearly alone soon take a shape; they forget the past fast; and they replace
+// atoms readily. The last steps settle: they remember long, which averages out
+// the noise of the batches.
+func planStep(done float64, keep int, resume bool) stepPlan {
+	const (
+		searching                  = 0.7 // This is the share of the steps that search.
+		searchMemory, settleMemory = 0.5, 0.95
+		firstKeep                  = 2
+		firstTolerance             = 0.4
+		firstRare, lastRare        = 0.4, 0.01
+	)
+	ahead := 1 - done/searching // This falls from 1 to 0 during the search.
+	switch {
+	case ahead <= 0:
+		return stepPlan{keep: keep, memory: settleMemory}
+	case resume:
+		return stepPlan{keep: keep, memory: searchMemory, rare: lastRare}
+	}
+	return stepPlan{
+		keep:      min(keep, int(firstKeep+(1-ahead)*float64(keep+1-firstKeep))),
+		tolerance: firstTolerance * ahead,
+		memory:    searchMemory,
+		rare:      lastRare + firstRare*ahead*ahead,
+	}
+}
+
+// mostUsedFirst returns the rows of atoms as unit columns, by falling use and
+// each with its largest entry positive. With flat set, the flat atom follows.
+func mostUsedFirst(atoms kernel.Matrix[float32], use []float64, flat bool) *mat.Dense {
+	r, n := atoms.Dims()
+	order := fallingOrder(use)
+	if flat {
+		r++
+	}
+	out := mat.NewDense(n, r, nil)
+	column := make([]float64, n)
+	for place, k := range order {
+		mat.Row(column, k, atoms)
+		if flat {
+			floats.AddConst(-floats.Sum(column)/float64(n), column)
+		}
+		normalize(column)
+		out.SetCol(place, column)
+	}
+	if flat {
+		out.SetCol(r-1, flatAtom(n).RawVector().Data)
+	}
+	return out
+}
+
+// fallingOrder returns the indices of values from the largest down, and of equal
+// ones in their own order.
+func fallingOrder(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[j], values[i]) })
+	return order
+}
+
+// idleAtoms is the warning that the blocks have no use for some of the atoms.
+type idleAtoms struct{ idle, atoms int }
+
+func (w idleAtoms) String() string {
+	return fmt.Sprintf("the blocks vary too little for %d distinct atoms, so %d of them are random", w.atoms, w.idle)
 }

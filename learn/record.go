@@ -8,7 +8,8 @@ import (
 )
 
 // Record returns what a dictionary learned with s stores of them. The fields
-// that say how images were cut are left zero.
+// that say how images were cut are left zero. For Overcomplete, [Fit] stores the
+// Atoms and Keep that it used in place of those that were asked for.
 func (s Settings) Record() dict.Settings {
 	record := dict.Settings{
 		Method:     s.Method.String(),

@@ -13,7 +13,8 @@ import (
 const (
 	// DefaultAtoms is the number of atoms that Overcomplete learns unless it is told.
 	DefaultAtoms = 256
-	// MaxAtoms is the most atoms that Overcomplete learns.
+	// MaxAtoms is the most atoms that Overcomplete learns. It holds the inner
+	// products of all their pairs.
 	MaxAtoms = 4096
 	// DefaultKeep is the number of atoms a block that Overcomplete learns for
 	// unless it is told.
@@ -33,7 +34,8 @@ type Settings struct {
 	// sphere.DefaultStarts of the rank, or for each atom of Deflate, where 0 means 32.
 	Starts int
 	// Iterations is the number of steps for Joint, where 0 means 140, and for
-	// Orthonormal and Overcomplete, where 0 means 300. A Solver has its own.
+	// Orthonormal, where 0 means 300. A Solver has its own. For Overcomplete, 0
+	// means 500 up to 512 atoms; with more the steps are larger, and fall to 100.
 	Iterations int
 	// Center removes each block's mean first. The flat atom, which carries the
 	// mean, then completes the basis as its last column. It does not apply to

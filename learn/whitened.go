@@ -16,7 +16,7 @@ import (
 	"github.com/patchdict/patchdict/precond"
 )
 
-// whitened is the pipeline of all methods but Orthonormal: it whitens y, finds
+// whitened is the pipeline of Sphere, Deflate and Joint: it whitens y, finds
 // the atoms, and puts them in order.
 func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
 	n, _ := y.Dims()
@@ -47,7 +47,13 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 	blocks := solverBlocks(kernel.Product(data.T(), toSolver))
 	find := f.rounds
 	if f.Method == Joint {
-		find = f.joint
+		start, err := f.jointStart(toSolver)
+		if err != nil {
+			return nil, err
+		}
+		find = func(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.Dense, error) {
+			return f.joint(ctx, blocks, start)
+		}
 	}
 	solved, err := find(ctx, blocks)
 	if err != nil {
@@ -149,6 +155,11 @@ func atom(frame mat.Matrix, q []float64) []float64 {
 	var product mat.VecDense
 	product.MulVec(frame, mat.NewVecDense(len(q), q))
 	a := product.RawVector().Data
-	floats.Scale(math.Copysign(1/floats.Norm(a, 2), floats.Max(a)+floats.Min(a)), a)
+	normalize(a)
 	return a
+}
+
+// normalize scales a to unit length, with its largest entry positive.
+func normalize(a []float64) {
+	floats.Scale(math.Copysign(1/floats.Norm(a, 2), floats.Max(a)+floats.Min(a)), a)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/ram"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
@@ -116,33 +117,50 @@ func (e *encode) run(ctx context.Context, name string) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if d.Filters == nil && e.keep == 0 && e.lambda == 0 {
-		e.keep = cmp.Or(d.Settings.Keep, min(learn.DefaultKeep, d.Len()))
+		e.keep = cmp.Or(d.Settings.Keep, min(learn.DefaultKeep, d.Len(), d.Atoms.RawMatrix().Rows))
 		document.Warnings = append(document.Warnings,
 			fmt.Sprintf("the dictionary is no basis, so each block got %s; --keep and --lambda change that",
 				wording.Count(e.keep, "atom")))
 	}
 	e.warn(document.Warnings...)
 
-	x := e.code(d, y)
-	used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
-	document.Used = float64(used) / float64(document.Blocks)
+	code := e.coder(d)
+	batch := func(first, count int) *mat.Dense {
+		x := code(columnRange(y, first, count))
+		used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
+		document.Used += float64(used)
+		return x
+	}
 	err = safefile.Write(ctx, e.output, func(w io.Writer) error {
-		return matrix.Write(w, e.output, "X", x, cmp.Or(e.orientation, matrix.Columns), nil)
+		return matrix.WriteBatches(w, e.output, "X", d.Len(), document.Blocks, cmp.Or(e.orientation, matrix.Columns),
+			batch)
 	})
 	if err != nil {
 		return err
 	}
+	document.Used /= float64(document.Blocks)
 	return present(e.terminal, document, document.describe)
 }
 
-func (e *encode) code(d *dict.Dictionary, y mat.Matrix) *mat.Dense {
+// columnRange returns a view of count columns of y, from first on.
+func columnRange(y mat.Matrix, first, count int) mat.Matrix {
+	if single, ok := y.(kernel.Matrix[float32]); ok {
+		return single.ColRange(first, count)
+	}
+	return kernel.View(y).ColRange(first, count)
+}
+
+// coder returns the way of coding that the flags ask for.
+func (e *encode) coder(d *dict.Dictionary) func(y mat.Matrix) *mat.Dense {
 	switch {
 	case e.lambda > 0:
-		return dict.NewLasso(d).Encode(y, e.lambda)
+		lasso := dict.NewLasso(d)
+		return func(y mat.Matrix) *mat.Dense { return lasso.Encode(y, e.lambda) }
 	case e.keep > 0:
-		return dict.NewPursuit(d).Encode(y, e.keep)
+		pursuit := dict.NewPursuit(d)
+		return func(y mat.Matrix) *mat.Dense { return pursuit.Encode(y, e.keep) }
 	}
-	return d.Encode(y)
+	return d.Encode
 }
 
 // checkCodesFit refuses more blocks than there is memory for, with their codes.
@@ -184,10 +202,13 @@ func (e *encode) cutImage(name string, d *dict.Dictionary, document *encoded) (m
 }
 
 func (e encoded) describe(w io.Writer) {
-	fmt.Fprintf(w, "Wrote %s: %s by %s", printable(e.Output), wording.Count(e.Atoms, "atom"),
-		wording.Count(e.Blocks, "block"))
+	atoms := wording.Count(e.Atoms, "atom")
 	if e.Across > 0 {
-		fmt.Fprintf(w, ", %d across and %d down", e.Across, e.Down)
+		fmt.Fprintf(w, "Wrote %s: %s by %s, %d across and %d down\n", printable(e.Output), atoms,
+			wording.Count(e.Blocks, "block"), e.Across, e.Down)
+	} else {
+		fmt.Fprintf(w, "Wrote %s: the codes of %s in %s\n", printable(e.Output), wording.Count(e.Blocks, "signal"),
+			atoms)
 	}
-	fmt.Fprintf(w, "\nA block uses %.1f atoms on average.\n", e.Used)
+	fmt.Fprintf(w, "Each uses %.1f atoms on average.\n", e.Used)
 }

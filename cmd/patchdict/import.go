@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
@@ -40,6 +41,8 @@ type importFlags struct {
 	color       bool
 	// signals says that the atoms are no patches, whatever their length.
 	signals bool
+	// addFlat appends the constant atom.
+	addFlat bool
 }
 
 func importCommand(t *terminal) *cobra.Command {
@@ -63,6 +66,7 @@ In a .npy a patch runs along its rows, with a pixel's colours together. In a
 	atomOrientationFlag(cmd, &flags.orientation)
 	cmd.Flags().BoolVar(&flags.color, "color", false, "the atoms are patches in red, green and blue")
 	cmd.Flags().BoolVar(&flags.signals, "signals", false, "the atoms are no patches, even if their length is a square")
+	cmd.Flags().BoolVar(&flags.addFlat, "add-flat", false, "add a constant atom, for atoms learned on centred blocks")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if flags.color && flags.signals {
 			return errors.New("--color is for patches, and --signals says that the atoms are none")
@@ -99,6 +103,15 @@ func (f importFlags) run(ctx context.Context, t *terminal, name, output string) 
 	if err != nil {
 		return err
 	}
+	warnings := f.warnings(mat.DenseCopyOf(atoms))
+	if f.addFlat {
+		var extended mat.Dense
+		flat := slices.Repeat([]float64{1 / math.Sqrt(float64(header.Samples))}, header.Samples)
+		extended.Augment(atoms, mat.NewVecDense(len(flat), flat))
+		atoms = &extended
+	} else if patch != nil && haveNoMeans(atoms) {
+		warnings = append(warnings, "no atom has a mean, so none codes brightness; --add-flat adds one that does")
+	}
 	d, err := importedDictionary(mat.DenseCopyOf(atoms), patch)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -109,9 +122,9 @@ func (f importFlags) run(ctx context.Context, t *terminal, name, output string) 
 	done := imported{
 		Input:     name,
 		Output:    output,
-		atomArray: newAtomArray(f.orientation, header.Samples, header.Signals, patch),
+		atomArray: newAtomArray(f.orientation, header.Samples, d.Len(), patch),
 		Filters:   d.Filters != nil,
-		Warnings:  f.warnings(d.Atoms),
+		Warnings:  warnings,
 	}
 	t.warn(done.Warnings...)
 	return present(t, done, func(w io.Writer) {
@@ -184,6 +197,18 @@ func (f importFlags) signOfOtherWay(atoms *mat.Dense) string {
 		return fmt.Sprintf("those would be %d patches of %dx%[2]d", n, other.Side)
 	}
 	return ""
+}
+
+// haveNoMeans reports whether every atom is nearly orthogonal to the flat one.
+func haveNoMeans(atoms mat.Matrix) bool {
+	const tolerance = 0.01 // This is a cosine.
+	n, _ := atoms.Dims()
+	for k, norm := range columnNorms(atoms) {
+		if math.Abs(floats.Sum(mat.Col(nil, k, atoms))) > tolerance*norm*math.Sqrt(float64(n)) {
+			return false
+		}
+	}
+	return true
 }
 
 func columnNorms(m mat.Matrix) []float64 {

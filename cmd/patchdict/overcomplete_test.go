@@ -108,14 +108,14 @@ func TestAnOvercompleteResultIsJudgedByItsHeldOutPSNR(t *testing.T) {
 func TestInitGoesOnFromAStoredDictionary(t *testing.T) {
 	d := newDesk(t)
 	d.save("a.png", testimage.Photo(100, 100, 1))
-	for flags, method := range map[string]string{"--atoms 30": "overcomplete", "--center": "joint"} {
+	for flags, method := range map[string]string{"--atoms 30 --keep 3": "overcomplete", "--center": "joint"} {
 		d.run(exitDone, strings.Fields("learn a.png --patch 4 -o first "+flags)...)
 		s := d.learn("a.png --init first --iterations 1 --refine=false --seed 2")
 		before, after := d.dictionary("first/dictionary.npz"), d.dictionary("result/dictionary.npz")
 		if s.Method != method || after.Len() != before.Len() || !after.Settings.Init {
 			t.Fatalf("%s: got %+v", flags, after.Settings)
 		}
-		// One step from scratch leaves the atoms far from any that were learned.
+		likeness := 0.0
 		for k := range before.Len() {
 			atom := before.Atoms.ColView(k)
 			nearest := 0.0
@@ -123,9 +123,10 @@ func TestInitGoesOnFromAStoredDictionary(t *testing.T) {
 				other := after.Atoms.ColView(j)
 				nearest = max(nearest, math.Abs(mat.Dot(atom, other))/mat.Norm(atom, 2)/mat.Norm(other, 2))
 			}
-			if nearest < 0.7 {
-				t.Errorf("%s: atom %d is kept only to |cos| %.2f", flags, k, nearest)
-			}
+			likeness += nearest / float64(before.Len())
+		}
+		if likeness < 0.85 || after.Settings.Keep != before.Settings.Keep {
+			t.Errorf("%s: the atoms are kept to a mean |cos| of %.2f, with %+v", flags, likeness, after.Settings)
 		}
 	}
 	d.refuses(exitFailed, "learn a.png --init first --patch 5", "first", "16 samples")
@@ -164,6 +165,7 @@ func TestEvaluateGivesThePSNROfEachDictionaryOnEachImage(t *testing.T) {
 	if strings.Count(stderr, "was learned from") != 2 || strings.Contains(stderr, "unseen") {
 		t.Errorf("got the warnings %s", stderr)
 	}
+	d.save("test/flat.png", testimage.Draw(20, 20, func(int, int) uint16 { return 9000 })) // It stays out of the means.
 	stdout, _ = d.run(exitDone, strings.Fields(args)...)
 	d.mentions(stdout, fmt.Sprintf("%8.2f%8.2f  mean", means[1], means[3]))
 	d.refuses(exitFailed, "evaluate test --dict wide --keep 17", "17", "16 atoms of dct")
@@ -196,6 +198,17 @@ func TestEncodeGivesSparseCodes(t *testing.T) {
 		t.Errorf("the largest product is %v", largest)
 	}
 	d.refuses(exitUsage, "encode a.png --dict result --keep 2 --lambda 1 -o x.npy", "lambda")
+}
+
+func TestCentredAtomsCanBeGivenAFlatOne(t *testing.T) {
+	d := newDesk(t)
+	d.saveArray("atoms.npy", plainDCT(4).Slice(1, 16, 0, 16))
+	d.save("a.png", testimage.Photo(20, 20, 1))
+	_, stderr := d.run(exitDone, strings.Fields("import atoms.npy --matrix rows -o d.npz")...)
+	d.mentions(stderr, "--add-flat")
+	d.run(exitDone, strings.Fields("import atoms.npy --matrix rows --add-flat -o d.npz")...)
+	stdout, _ := d.run(exitDone, strings.Fields("approx a.png --dict d.npz --keep 16 -o b.png")...)
+	d.mentions(stdout, "PSNR infinite")
 }
 
 func TestFormatVersion2StillOpens(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
@@ -95,6 +96,13 @@ func Run(ctx context.Context, request Request, progress parallel.Progress) (*Eva
 			e.Warnings = append(e.Warnings, name+": "+w)
 		}
 	}
+	for _, keep := range e.Keep {
+		if exact := len(e.exactInputs(keep)); exact > 0 && exact < len(request.Inputs) {
+			e.Warnings = append(e.Warnings,
+				fmt.Sprintf("from K = %d on, the means leave out the inputs that are given exactly", keep))
+			break
+		}
+	}
 	return e, nil
 }
 
@@ -154,22 +162,43 @@ func (e *Evaluation) add(s *subject, c candidate) error {
 	for _, keep := range e.Keep {
 		e.Rows = append(e.Rows, Row{Image: s.name, Dict: c.name, Keep: keep, PSNR: result.Decibels(psnr[keep])})
 	}
+	if s.picture == nil && psnr[0] < 0 && c.name == e.Names[0] {
+		e.Warnings = append(e.Warnings, s.name+": its values go beyond the peak of 1 that PSNR takes")
+	}
 	if s.isAmong(c.origin) {
 		e.Warnings = append(e.Warnings, fmt.Sprintf("%s was learned from %s, which flatters it there", c.name, s.name))
 	}
 	return nil
 }
 
-// Mean returns the mean over the inputs of one dictionary's PSNR.
+// Mean returns the mean PSNR of one dictionary. It leaves out the inputs that any
+// dictionary gives exactly with that many atoms, unless there are no others.
 func (e *Evaluation) Mean(name string, keep int) result.Decibels {
-	var sum, count result.Decibels
+	exact := e.exactInputs(keep)
+	var all, others []float64
 	for _, row := range e.Rows {
 		if row.Dict == name && row.Keep == keep {
-			sum += row.PSNR
-			count++
+			all = append(all, float64(row.PSNR))
+			if !exact[row.Image] {
+				others = append(others, float64(row.PSNR))
+			}
 		}
 	}
-	return sum / count
+	if others == nil {
+		others = all
+	}
+	return result.Decibels(stat.Mean(others, nil))
+}
+
+// exactInputs returns the inputs for which a dictionary has an infinite PSNR.
+func (e *Evaluation) exactInputs(keep int) map[string]bool {
+	exact := map[string]bool{}
+	for _, row := range e.Rows {
+		if row.Keep == keep && math.IsInf(float64(row.PSNR), 1) {
+			exact[row.Image] = true
+		}
+	}
+	return exact
 }
 
 // WriteCSV writes the rows. An exact result has an empty cell.

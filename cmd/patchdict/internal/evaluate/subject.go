@@ -83,7 +83,7 @@ func (s *subject) cut(shape patches.Shape, dictionary string) (mat.Matrix, error
 // isAmong reports whether the subject is known to be one of the inputs of origin.
 func (s *subject) isAmong(origin result.Origin) bool {
 	if len(origin.Fingerprints) > 0 && s.fingerprint == "" {
-		s.fingerprint = input.Fingerprint(matrix.Path(s.name))
+		s.fingerprint = input.Fingerprint(s.name)
 	}
 	if slices.Contains(origin.Fingerprints, s.fingerprint) {
 		return true

@@ -5,17 +5,22 @@ import (
 	"encoding/hex"
 	"io"
 	"os"
+
+	"github.com/patchdict/patchdict/internal/matfile"
 )
 
 // Fingerprint returns the beginning of the SHA-256 of the named file, by which it
-// is known again under any name. It returns "" if the file cannot be read.
+// is known again under any name. The variable of file.mat:NAME counts too. It
+// returns "" if the file cannot be read.
 func Fingerprint(name string) string {
 	const length = 8 // Among millions of files, no two share this many bytes.
 	hash := sha256.New()
 	if content, _ := sample(name); content != nil {
 		hash.Write(content)
 	} else {
-		file, err := os.Open(name)
+		path, variable := matfile.SplitName(name)
+		io.WriteString(hash, variable)
+		file, err := os.Open(path)
 		if err != nil {
 			return ""
 		}

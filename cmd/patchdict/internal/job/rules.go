@@ -131,9 +131,15 @@ func (j *Job) StartFrom(d *dict.Dictionary) error {
 			j.Method = learn.Overcomplete
 		}
 	}
+	if j.Method == learn.Overcomplete {
+		j.Keep = cmp.Or(j.Keep, d.Settings.Keep)
+	}
 	if j.Method == learn.Joint {
 		j.Atoms = cmp.Or(j.Atoms, min(atoms, n))
 		j.Center = j.Center || d.Settings.Center && !j.Stated.Any(Center)
+	}
+	if _, arePatches := d.Shape(); j.onPatches() && !arePatches {
+		return fmt.Errorf("%s: its atoms are no patches, so the order of their samples is unknown", j.Init)
 	}
 	if j.onPatches() && j.Grid.Len() != n {
 		return fmt.Errorf("%s: its atoms have %d samples, and the blocks %d", j.Init, n, j.Grid.Len())

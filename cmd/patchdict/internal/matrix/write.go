@@ -43,6 +43,32 @@ func Write(w io.Writer, path, variable string, columns mat.Matrix, o Orientation
 	return write(w, path, variable, kernel.View(columns), o, patch)
 }
 
+// WriteBatches is [Write] for count signals of n samples that are no patches, and
+// that batch makes on demand. Where the file holds one signal after the other,
+// only a few are in memory at a time.
+func WriteBatches(w io.Writer, path, variable string, n, count int, o Orientation,
+	batch func(first, count int) *mat.Dense) error {
+	const batchEntries = 1 << 19
+	matlab := hasExtension(path, ".mat")
+	if matlab == (o == Rows) {
+		return Write(w, path, variable, batch(0, count), o, nil)
+	}
+	size := max(batchEntries/n, 256)
+	parts := func(yield func([]float64) bool) {
+		for first := 0; first < count; first += size {
+			for part := range byRows(kernel.View(batch(first, min(size, count-first))).Transposed()) {
+				if !yield(part) {
+					return
+				}
+			}
+		}
+	}
+	if matlab {
+		return matfile.Write(w, variable, []int{n, count}, parts)
+	}
+	return npyfile.Write(w, []int{count, n}, parts)
+}
+
 func write[T kernel.Float](
 	w io.Writer, path, variable string, stored kernel.Matrix[T], o Orientation, patch *patches.Shape,
 ) error {

@@ -57,7 +57,8 @@ func OpenDictionary(path string) (*dict.Dictionary, error) {
 
 // NoPatches returns the error for a dictionary of signals that is used on an image.
 func NoPatches(path string) error {
-	return fmt.Errorf("%s: its atoms are no patches of an image, and serve only data with --matrix", path)
+	return fmt.Errorf("%s: its atoms are no patches of an image, and serve only data with --matrix; "+
+		"learn --patch makes patches", path)
 }
 
 // Expected returns what d needs of a data matrix.

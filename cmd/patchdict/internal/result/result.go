@@ -12,7 +12,6 @@ import (
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/parallel"
@@ -63,7 +62,10 @@ func Learn(ctx context.Context, j job.Job, names []string, command string, progr
 		Command:  command,
 	}
 	for _, name := range names {
-		r.Summary.Fingerprints = append(r.Summary.Fingerprints, input.Fingerprint(matrix.Path(name)))
+		r.Summary.Fingerprints = append(r.Summary.Fingerprints, input.Fingerprint(name))
+	}
+	if j.Init != "" {
+		r.Summary.Fingerprints = append(r.Summary.Fingerprints, OriginOf(j.Init).Fingerprints...)
 	}
 	if d.Basis == nil || blocks.First == nil {
 		r.Summary.Version = generalVersion

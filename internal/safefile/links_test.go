@@ -1,0 +1,32 @@
+//go:build unix
+
+package safefile
+
+import (
+	"errors"
+	"os"
+	"testing"
+)
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestDistinctSeesThroughLinks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.MkdirAll("a/b", 0o777), os.WriteFile("old", nil, 0o666), os.Link("old", "hard"),
+		os.Symlink("old", "soft"), os.Symlink("new", "dangling"), os.Symlink("dangling", "chain"),
+		os.Symlink("a/b", "folder"), os.Symlink("later", "nowhere"), os.Symlink("loop", "loop"))
+	for _, pair := range [][2]string{
+		{"new", "./new"}, {"old", "hard"}, {"old", "soft"}, {"new", "chain"}, {"a/b/c/x", "folder/c/x"},
+		{"a/x", "folder/../x"}, {"later/x", "nowhere/x"}, {"loop", "x"},
+	} {
+		if Distinct(pair[0], "", "other", pair[1]) == nil {
+			t.Errorf("allowed %q", pair)
+		}
+	}
+	must(t, Distinct("", "", "old", "dangling", "x", "folder/../x", "folder/x", "nowhere/x"))
+}

@@ -5,7 +5,6 @@ package safefile
 import (
 	"bufio"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +12,6 @@ import (
 	"os"
 	"path/filepath"
 )
-
-// partialPrefix begins the name of anything that is still being written.
-const partialPrefix = ".patchdict-partial-"
 
 // Content writes the bytes of a file.
 type Content func(w io.Writer) error
@@ -25,7 +21,11 @@ func Check(path string, inputs []string) error {
 	if err := checkTarget(path, inputs); err != nil {
 		return err
 	}
-	return writeError(path, probe(filepath.Dir(path)))
+	target, err := resolve(path)
+	if err != nil {
+		return writeError(path, err)
+	}
+	return writeError(path, uninterrupted(func() error { return probe(filepath.Dir(target)) }))
 }
 
 // checkTarget reports why path may not be replaced: it is no file, or it is one of inputs.
@@ -54,8 +54,7 @@ func probe(dir string) error {
 	if err == nil {
 		return errors.Join(file.Close(), os.Remove(file.Name()))
 	}
-	_, statErr := os.Lstat(dir)
-	if parent := filepath.Dir(dir); errors.Is(statErr, fs.ErrNotExist) && parent != dir {
+	if parent := filepath.Dir(dir); isMissing(dir) && parent != dir {
 		return probe(parent)
 	}
 	return err
@@ -78,28 +77,52 @@ func writeError(path string, err error) error {
 // Write replaces path in one step, and makes its folder if need be. A link is
 // followed, and the new file gets the permissions of the one that it replaces.
 func Write(ctx context.Context, path string, content Content) error {
-	mode := fs.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
-		path, err = filepath.EvalSymlinks(path)
-		if err != nil {
-			return err
-		}
-		mode = info.Mode().Perm()
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return writeError(path, err)
-	}
-	partial := filepath.Join(filepath.Dir(path), partialPrefix+rand.Text())
-	defer os.Remove(partial)
-	if err := create(ctx, partial, mode, content); err != nil {
-		return writeError(path, err)
-	}
-	return writeError(path, os.Rename(partial, path))
+	return writeError(path, replace(ctx, path, path, content))
 }
 
-// create writes a new file through to the disk.
-func create(ctx context.Context, path string, mode fs.FileMode, content Content) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+// replace is Write, with the permissions of the file model if that exists.
+func replace(ctx context.Context, path, model string, content Content) error {
+	target, err := resolve(path)
+	if err != nil {
+		return err
+	}
+	p, err := newPartial(filepath.Dir(target))
+	defer p.discard()
+	if err != nil {
+		return err
+	}
+	if err := create(ctx, p.path, model, content); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := os.Rename(p.path, target); err != nil {
+		return err
+	}
+	return p.syncFolders()
+}
+
+// openLike makes a new file, with the permissions of the file model if that exists.
+func openLike(path, model string) (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	changing.Lock()
+	defer changing.Unlock()
+	info, err := os.Stat(model)
+	if err != nil {
+		return os.OpenFile(path, flags, 0o666)
+	}
+	file, err := os.OpenFile(path, flags, info.Mode().Perm())
+	if err == nil {
+		// This restores what the umask took. It fails only where files have no modes.
+		file.Chmod(info.Mode().Perm())
+	}
+	return file, err
+}
+
+// create writes a new file through to the disk, with the permissions of the file model if that exists.
+func create(ctx context.Context, path, model string, content Content) error {
+	file, err := openLike(path, model)
 	if err != nil {
 		return err
 	}

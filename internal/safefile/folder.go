@@ -2,14 +2,15 @@ package safefile
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -19,20 +20,19 @@ import (
 // are being moved into place.
 const incoming = ".patchdict-incoming"
 
-const (
-	// finishingTime is how long a living writer is given to move its files into place.
-	finishingTime = 200 * time.Millisecond
-	// abandonedAge is the age from which partial files are taken for those of a killed process.
-	abandonedAge = time.Hour
-)
+// finishingTime is how long a living writer is given to move its files into
+// place, where folders cannot be locked.
+const finishingTime = 200 * time.Millisecond
+
+var errInUse = errors.New("the folder is in use by another run")
 
 // Set is a kind of result: files that belong together in a folder, where other
-// files may lie too.
+// files may lie too. A hidden list tells them apart.
 //
 // A new set is written aside, and one rename commits it. Only then are the old
 // files replaced, with the seal removed first and put back last, so a folder
 // that has the seal never mixes two sets. If the process dies among those few
-// renames, the next Check or Sealed completes them.
+// renames, the next Check or Sealed completes them. Processes take turns at this.
 type Set struct {
 	// Seal is the name of the file whose presence shows that the set is whole.
 	Seal string
@@ -41,116 +41,216 @@ type Set struct {
 	// Witness is one of Others that every set has. Another program may use the
 	// seal's name, but hardly both.
 	Witness string
+	// Optional holds those of Others that not every run writes.
+	Optional []string
+	// Implied returns those of Others that the whole set in dir has even if it was
+	// written without a list. It may be nil, and need not name the witness.
+	Implied func(dir string) []string
 }
+
+// names returns the names of all files that a set may have, the seal last.
+func (s Set) names() []string { return append(slices.Clone(s.Others), s.Seal) }
 
 // Sealed reports whether dir holds a whole set. It first completes a replacement
 // that was cut off.
 func (s Set) Sealed(dir string) bool {
-	exists := func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
+	unlock, err := s.takeTurn(dir)
+	if err == nil {
+		defer unlock()
 	}
-	if exists(incoming) {
+	return s.whole(dir)
+}
+
+func (s Set) whole(dir string) bool {
+	_, sealErr := os.Stat(filepath.Join(dir, s.Seal))
+	_, witnessErr := os.Stat(filepath.Join(dir, s.Witness))
+	return sealErr == nil && witnessErr == nil
+}
+
+// takeTurn waits until no other process changes dir, and completes a replacement that was cut off.
+func (s Set) takeTurn(dir string) (unlock func(), err error) {
+	unlock, held, err := lock(dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(filepath.Join(dir, incoming)); err != nil {
+		return unlock, nil
+	}
+	if !held {
 		time.Sleep(finishingTime)
 	}
 	if err := s.finish(dir); err != nil {
-		return false
+		unlock()
+		return nil, err
 	}
-	return exists(s.Seal) && exists(s.Witness)
+	return unlock, nil
 }
 
 // Check reports why a set could not be written to dir. Only the files of an
-// earlier set may be replaced.
-func (s Set) Check(dir string, inputs []string) error {
-	if err := probe(dir); err != nil {
+// earlier set may be replaced. planned names the optional files that will be written.
+func (s Set) Check(dir string, inputs []string, planned ...string) error {
+	target, err := resolve(dir)
+	if err == nil {
+		err = uninterrupted(func() error { return probe(target) })
+	}
+	if err != nil {
 		return writeError(dir, err)
 	}
-	sealed := s.Sealed(dir)
-	for _, name := range append([]string{s.Seal}, s.Others...) {
-		path := filepath.Join(dir, name)
-		if err := checkTarget(path, inputs); err != nil {
+	unlock, err := s.takeTurn(target)
+	if err != nil {
+		return writeError(dir, err)
+	}
+	defer unlock()
+	leftOut := func(name string) bool { return slices.Contains(s.Optional, name) && !slices.Contains(planned, name) }
+	return s.checkNames(dir, slices.DeleteFunc(s.names(), leftOut), inputs)
+}
+
+// checkNames reports why the set in dir may not give way to files of the given names.
+func (s Set) checkNames(dir string, names, inputs []string) error {
+	old := s.written(dir)
+	for _, name := range slices.Concat(names, old) {
+		if err := checkTarget(filepath.Join(dir, name), inputs); err != nil {
 			return err
 		}
-		if _, err := os.Lstat(path); err == nil && !sealed {
+	}
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(dir, name)
+		if !isMissing(paths[i]) && !slices.Contains(old, name) {
 			return fmt.Errorf("%s: it exists and is not part of an earlier result of this command; "+
-				"remove it or choose another folder", path)
+				"remove it or choose another folder", paths[i])
 		}
 	}
-	return nil
+	return Distinct(paths...)
 }
 
 // Write replaces the set in dir by files, whose contents it makes concurrently.
 func (s Set) Write(ctx context.Context, dir string, files map[string]Content) error {
-	removeAbandoned(dir)
-	partial := filepath.Join(dir, partialPrefix+rand.Text())
-	if err := os.MkdirAll(partial, 0o777); err != nil {
+	target, err := resolve(dir)
+	if err != nil {
 		return writeError(dir, err)
 	}
-	defer os.RemoveAll(partial)
-	group, writing := errgroup.WithContext(ctx)
-	for name, content := range files {
-		group.Go(func() error {
-			return writeError(filepath.Join(dir, name), create(writing, filepath.Join(partial, name), 0o666, content))
-		})
+	p, err := newPartial(target)
+	defer p.discard()
+	if err == nil {
+		err = uninterrupted(func() error { return os.Mkdir(p.path, 0o777) })
 	}
-	if err := group.Wait(); err != nil {
+	if err != nil {
+		return writeError(dir, err)
+	}
+	if err := s.writeAside(ctx, dir, p.path, files); err != nil {
+		return err
+	}
+	unlock, err := s.takeTurn(target)
+	if err != nil {
+		return writeError(dir, err)
+	}
+	defer unlock()
+	if err := s.checkNames(dir, slices.Sorted(maps.Keys(files)), nil); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := os.Rename(partial, filepath.Join(dir, incoming)); err != nil {
-		return writeError(dir, err)
+	moving.RLock()
+	defer moving.RUnlock()
+	err = os.Rename(p.path, filepath.Join(target, incoming))
+	if errors.Is(err, fs.ErrExist) {
+		err = errInUse
 	}
-	return writeError(dir, s.finish(dir))
+	if err == nil {
+		err = s.finish(target)
+	}
+	if err == nil {
+		err = p.syncFolders()
+	}
+	return writeError(dir, err)
 }
 
-// removeAbandoned clears away what killed processes left in dir, as far as it can.
-func removeAbandoned(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), partialPrefix) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAge {
-			os.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
+// writeAside writes the files that are meant for dir, and their list, to the folder aside.
+func (s Set) writeAside(ctx context.Context, dir, aside string, files map[string]Content) error {
+	write := func(ctx context.Context, name string, content Content) error {
+		path := filepath.Join(dir, name)
+		return writeError(path, create(ctx, filepath.Join(aside, name), path, content))
 	}
+	names := slices.Sorted(maps.Keys(files))
+	sums := make([]uint32, len(names))
+	group, writing := errgroup.WithContext(ctx)
+	for i, name := range names {
+		group.Go(func() error {
+			hash := crc32.NewIEEE()
+			err := write(writing, name, func(w io.Writer) error { return files[name](io.MultiWriter(w, hash)) })
+			sums[i] = hash.Sum32()
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	listed := list{}
+	for i, name := range names {
+		listed[name] = sums[i]
+	}
+	if err := write(ctx, s.listFile(), listed.write); err != nil {
+		return err
+	}
+	return writeError(dir, syncFolder(aside))
 }
 
 // finish moves a committed set into place. It may be cut off and run again.
 func (s Set) finish(dir string) error {
 	from := filepath.Join(dir, incoming)
-	entries, readErr := os.ReadDir(from)
-	if errors.Is(readErr, fs.ErrNotExist) {
+	entries, err := os.ReadDir(from)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
+	}
+	if err != nil {
+		return err
 	}
 	var waiting []string
 	for _, entry := range entries {
 		waiting = append(waiting, entry.Name())
 	}
-	if slices.Contains(waiting, s.Seal) { // the seal moves last, so without it all have moved
-		if err := s.removeOld(dir, waiting); err != nil {
-			return err
+	if len(waiting) == 0 {
+		return os.Remove(from)
+	}
+	if !slices.Contains(waiting, s.Seal) { // The seal moves last, so this is a set of another kind.
+		return errInUse
+	}
+	if err := s.removeOld(dir, waiting); err != nil {
+		return err
+	}
+	for _, name := range append([]string{s.listFile()}, s.names()...) {
+		if !slices.Contains(waiting, name) {
+			continue
 		}
-		if err := s.moveIn(dir, waiting); err != nil {
+		if err := move(filepath.Join(from, name), filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
-	return errors.Join(readErr, os.Remove(from))
+	return os.Remove(from)
 }
 
 // removeOld removes the old set's files that no waiting file will replace, and
 // then its seal. Without an old seal it does nothing, since the files in dir may
 // then be new ones.
 func (s Set) removeOld(dir string, waiting []string) error {
-	if _, err := os.Lstat(filepath.Join(dir, s.Seal)); err != nil {
+	old := s.written(dir)
+	if old == nil {
 		return nil
 	}
-	replaced := func(name string) bool { return slices.Contains(waiting, name) }
-	leftOver := slices.DeleteFunc(slices.Clone(s.Others), replaced)
-	for _, name := range append(leftOver, s.Seal) {
-		err := os.Remove(filepath.Join(dir, name))
+	var paths []string
+	for _, name := range old {
+		if !slices.Contains(waiting, name) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	seal, err := resolve(filepath.Join(dir, s.Seal))
+	if err != nil {
+		return err
+	}
+	for _, path := range append(paths, seal) {
+		err := os.Remove(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -158,15 +258,22 @@ func (s Set) removeOld(dir string, waiting []string) error {
 	return nil
 }
 
-// moveIn moves the waiting files from the incoming folder to dir, the seal last.
-func (s Set) moveIn(dir string, waiting []string) error {
-	for _, name := range append(slices.Clone(s.Others), s.Seal) {
-		if !slices.Contains(waiting, name) {
-			continue
-		}
-		if err := os.Rename(filepath.Join(dir, incoming, name), filepath.Join(dir, name)); err != nil {
+// move renames a file. If to is a link, which may lead to another disk, the file is copied through it.
+func move(from, to string) error {
+	if _, err := os.Readlink(to); err != nil {
+		return os.Rename(from, to)
+	}
+	err := replace(context.Background(), to, from, func(w io.Writer) error {
+		file, err := os.Open(from)
+		if err != nil {
 			return err
 		}
+		defer file.Close()
+		_, err = io.Copy(w, file)
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return nil
+	return os.Remove(from)
 }

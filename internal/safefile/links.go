@@ -51,7 +51,6 @@ func samePlace(a, b string) bool {
 // resolve returns the absolute path that path leads to. Unlike
 // [filepath.EvalSymlinks], it follows links to what does not exist yet.
 func resolve(path string) (string, error) {
-	const separator = string(filepath.Separator)
 	missing := ""
 	for range maxLinks {
 		existing, err := filepath.EvalSymlinks(path)
@@ -59,7 +58,7 @@ func resolve(path string) (string, error) {
 			return absolute(filepath.Join(existing, missing))
 		}
 		// Nothing is cleaned here, since ".." after a link leaves the link's target.
-		path = strings.TrimRight(path, "/"+separator)
+		path = strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator))
 		dir, name := filepath.Split(path)
 		target, err := os.Readlink(path)
 		switch {

@@ -12,7 +12,13 @@ import (
 	"time"
 )
 
-var set = Set{Seal: "seal", Witness: "a", Others: []string{"a", "b", "optional"}}
+var set = Set{
+	Seal:     "seal",
+	Witness:  "a",
+	Others:   []string{"a", "b", "optional", "extra"},
+	Optional: []string{"optional", "extra"},
+	Implied:  func(string) []string { return []string{"b", "optional"} },
+}
 
 func text(content string) Content {
 	return func(w io.Writer) error {
@@ -44,6 +50,7 @@ func expectFiles(t *testing.T, dir string, want map[string]string) {
 		content, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
 		got[entry.Name()] = string(content)
 	}
+	delete(got, set.listFile())
 	if !maps.Equal(got, want) {
 		t.Errorf("the folder holds %v, want %v", got, want)
 	}

@@ -86,9 +86,10 @@ func (p *Plan) Run(ctx context.Context, progress parallel.Progress) (*Comparison
 		part.Report(1)
 	}
 	c.order(p.request.OrderFiles)
+	repeats := repeatedPhotos(c.Images) // This needs the names as they were stored.
 	setNames(c.Images)
 	c.summarizeGroups(p.groups, p.request.Job.Seed)
-	c.Warnings = append(c.caveats(), p.warnings...)
+	c.Warnings = append(c.caveats(), slices.Concat(repeats, p.warnings)...)
 	if len(c.Images) > MaxCross {
 		return c, nil
 	}

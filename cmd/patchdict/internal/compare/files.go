@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"image/jpeg"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
@@ -27,8 +30,35 @@ const (
 )
 
 // Folder is the set of files that a comparison writes.
-var Folder = safefile.Set{Seal: jsonFile, Witness: csvFile,
-	Others: []string{csvFile, pictureFile, groupsFile, result.ReportFile}}
+var Folder = safefile.Set{
+	Seal:     jsonFile,
+	Witness:  csvFile,
+	Others:   []string{csvFile, pictureFile, groupsFile, result.ReportFile},
+	Optional: []string{groupsFile},
+	Implied:  impliedFiles,
+}
+
+// impliedFiles returns the files that the compare.json in dir shows to be a comparison's.
+func impliedFiles(dir string) []string {
+	names := []string{pictureFile, result.ReportFile}
+	var stored struct{ Groups []json.RawMessage }
+	text, err := os.ReadFile(filepath.Join(dir, jsonFile))
+	if err == nil {
+		err = json.Unmarshal(text, &stored)
+	}
+	if err == nil && len(stored.Groups) > 0 {
+		names = append(names, groupsFile)
+	}
+	return names
+}
+
+// OptionalFiles returns those of Folder's optional files that the plan will write.
+func (p *Plan) OptionalFiles() []string {
+	if len(p.groups) == 0 {
+		return nil
+	}
+	return []string{groupsFile}
+}
 
 // Files returns the contents of c's folder, all but the report.
 func (c *Comparison) Files() map[string]safefile.Content {

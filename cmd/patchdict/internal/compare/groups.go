@@ -41,7 +41,7 @@ func groupFolders(inputs []string) ([]groupFolder, error) {
 	paths := inputs
 	if len(inputs) == 1 {
 		paths = slices.DeleteFunc(subfolders(inputs[0]),
-			func(path string) bool { return !isGroup(path) || Folder.Sealed(path) })
+			func(path string) bool { return !isGroup(path) || holdsOnlyAComparison(path) })
 	}
 	if len(paths) < 2 {
 		return nil, fmt.Errorf("%s: --groups needs two folders, or one with two subfolders", inputs[0])
@@ -58,6 +58,15 @@ func groupFolders(inputs []string) ([]groupFolder, error) {
 		folders[i] = groupFolder{name: name, path: paths[i]}
 	}
 	return folders, nil
+}
+
+// holdsOnlyAComparison reports whether dir has an earlier comparison, and nothing to compare.
+func holdsOnlyAComparison(dir string) bool {
+	if !Folder.Sealed(dir) {
+		return false
+	}
+	sources, _ := sourcesIn(dir)
+	return len(sources) == 0
 }
 
 // summarizeGroups sets c.Groups and c.GroupsP. A group without images is left out.

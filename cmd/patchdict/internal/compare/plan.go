@@ -107,8 +107,11 @@ func sourcesIn(name string) (sources []source, err error) {
 		return []source{{path: name, stored: true}}, nil
 	}
 	images, err := imagefile.InFolder(name)
+	drawn := Folder.Written(name) // An earlier comparison's pictures are no photos.
 	for _, image := range images {
-		sources = append(sources, source{path: image})
+		if !slices.Contains(drawn, filepath.Base(image)) {
+			sources = append(sources, source{path: image})
+		}
 	}
 	for _, dir := range subfolders(name) {
 		if result.InFolder(dir) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"io"
+	"path/filepath"
 	"sync"
 
 	"github.com/patchdict/patchdict/internal/imagefile"
@@ -29,6 +30,22 @@ var Folder = safefile.Set{
 	Seal:    summaryFile,
 	Witness: DictionaryFile,
 	Others:  []string{DictionaryFile, imageFile, blocksFile, atomsFile, pixelAtomsFile, histogramFile, ReportFile},
+	// A run on a data matrix writes neither of these.
+	Optional: []string{imageFile, blocksFile},
+	Implied:  impliedFiles,
+}
+
+// impliedFiles returns the files that the summary in dir shows to be a result's.
+func impliedFiles(dir string) []string {
+	names := []string{atomsFile, pixelAtomsFile, histogramFile, ReportFile}
+	summary, err := readSummary(filepath.Join(dir, summaryFile))
+	if err == nil && summary.Version != basisVersion && summary.Pixels == nil { // It is of a data matrix.
+		return names
+	}
+	if summary.Images > 1 {
+		names = append(names, blocksFile)
+	}
+	return append(names, imageFile)
 }
 
 // Files returns the contents of r's folder, all but the report.

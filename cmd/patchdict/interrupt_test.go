@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -38,15 +40,40 @@ func TestInterruptLeavesTheEarlierResult(t *testing.T) {
 	// A signal that comes before the handler is set up ends the process by itself.
 	for wait := 200 * time.Millisecond; ; wait *= 2 {
 		cmd := d.command("learn", "a.png", "-o", "result", "--solver", "subgradient", "--iterations", "1000000000")
+		var stderr strings.Builder
+		cmd.Stderr = &stderr
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}
 		time.Sleep(wait)
 		cmd.Process.Signal(os.Interrupt)
-		if err := cmd.Wait(); cmd.ProcessState.ExitCode() == exitInterrupted {
-			return
-		} else if cmd.ProcessState.Exited() || wait > 10*time.Second {
+		err := cmd.Wait()
+		if cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGINT || wait > 10*time.Second {
 			t.Fatalf("got %v", err)
+		}
+		if strings.Contains(stderr.String(), "interrupted") {
+			return
+		}
+	}
+}
+
+func TestStoppedEncodeLeavesNothing(t *testing.T) {
+	d := newDesk(t)
+	d.save("a.png", testimage.Photo(600, 600, 1))
+	for _, stop := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		cmd := d.command(strings.Fields("encode a.png --dict dct --stride 1 --keep 60 -o new/x.npy")...)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		var begun []os.DirEntry
+		for start := time.Now(); len(begun) == 0 && time.Since(start) < time.Minute; time.Sleep(time.Millisecond) {
+			begun, _ = os.ReadDir(d.path("new"))
+		}
+		cmd.Process.Signal(stop)
+		err := cmd.Wait()
+		left, _ := os.ReadDir(d.dir)
+		if cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != stop || len(begun) != 1 || len(left) != 1 {
+			t.Errorf("%v: got %v after %v was begun, and %v is left", stop, err, begun, left)
 		}
 	}
 }

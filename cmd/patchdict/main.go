@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/patchdict/patchdict/internal/safefile"
 )
 
 // The exit statuses.
@@ -26,25 +28,52 @@ func main() {
 	// The heap is mostly large arrays without pointers. Collecting them costs
 	// little, and at the default a photo's garbage would double the peak.
 	debug.SetGCPercent(40)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+	stops := make(chan os.Signal, 1)
+	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(stop) { // nohup and a script's & ask for some to be ignored.
+			signal.Notify(stops, stop)
+		}
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
 	root := newRoot()
 	ended := make(chan error, 1)
 	go func() { ended <- root.ExecuteContext(ctx) }()
-	var err error
 	select {
-	case err = <-ended:
-	case <-ctx.Done():
-		// Decoders and factorisations cannot be cancelled. Whatever is writing can,
-		// and gets a moment to clear up.
+	case err := <-ended:
+		os.Exit(conclude(err))
+	case stop := <-stops:
+		cancel()
+		// Decoders and factorisations cannot be cancelled. Other work can, and gets a
+		// moment to clear its progress bar.
 		select {
-		case err = <-ended:
+		case <-ended:
 		case <-time.After(300 * time.Millisecond):
-			err = ctx.Err()
 		}
+		safefile.Abandon()
+		fmt.Fprintln(os.Stderr, "patchdict: interrupted")
+		dieOf(stop)
 	}
-	os.Exit(conclude(err))
 }
+
+// dieOf ends the process by the signal, since only that stops a shell's loop.
+// Windows cannot, and gets an exit status.
+func dieOf(stop os.Signal) {
+	signal.Reset(stop)
+	self, err := os.FindProcess(os.Getpid())
+	if err == nil {
+		err = self.Signal(stop)
+	}
+	if err == nil {
+		time.Sleep(time.Second) // The signal may arrive on another thread.
+	}
+	os.Exit(exitInterrupted)
+}
+
+// usageError marks an error as one of usage, even when the work returns it.
+type usageError struct{ error }
+
+func (u usageError) Unwrap() error { return u.error }
 
 // failure marks an error as one of the work. Any other is one of usage.
 type failure struct{ error }
@@ -55,13 +84,10 @@ func conclude(err error) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.Is(err, context.Canceled):
-		fmt.Fprintln(os.Stderr, "patchdict: interrupted")
-		return exitInterrupted
-	case errors.As(err, new(failure)):
+	case errors.As(err, new(failure)) && !errors.As(err, new(usageError)):
 		fmt.Fprintln(os.Stderr, "patchdict:", printable(err.Error()))
 		return exitFailed
 	}
-	fmt.Fprintf(os.Stderr, "patchdict: %s (see --help)\n", strings.Join(strings.Fields(err.Error()), " "))
+	fmt.Fprintf(os.Stderr, "patchdict: %s (see --help)\n", printable(strings.Join(strings.Fields(err.Error()), " ")))
 	return exitUsage
 }

@@ -55,7 +55,30 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 	intFlag(flags, &workers, "workers", 0, 1024, "cores to use (default all); the result does not depend on it")
 	root.AddCommand(learnCommand(t), showCommand(t), compareCommand(t), evaluateCommand(t), encodeCommand(t),
 		approxCommand(t), importCommand(t), exportCommand(t), denoiseCommand(t), recoverCommand(t), samplesCommand(t))
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes "help foo" and "completion foo" errors of usage.
+// Cobra's own commands answer both with a help page and success.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				topic, rest, err := root.Find(args)
+				if err != nil {
+					return err
+				}
+				return cobra.NoArgs(topic, rest)
+			}
+		case "completion":
+			// Cobra checks the arguments only of a command that runs.
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }
 
 // work returns the RunE of a command whose usage has been checked.

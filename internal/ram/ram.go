@@ -1,21 +1,39 @@
-// Package ram refuses work that cannot fit in the machine's memory.
+// Package ram refuses work that cannot fit in the memory of the machine, or of its container.
 package ram
 
 import (
 	"fmt"
+	"sync"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/pbnjay/memory"
 )
 
-// Check fails if the given number of bytes exceeds the machine's memory, or is
-// NaN. The error begins with what, which names the work. If the size of the
-// memory is unknown, everything passes.
+// containerLimit returns the limit of the process's control group, or 0 if it has none.
+var containerLimit = sync.OnceValue(func() uint64 {
+	limit, err := memlimit.FromCgroup()
+	if err != nil {
+		return 0
+	}
+	return limit
+})
+
+// Check fails if the given number of bytes exceeds the machine's memory or a
+// container's limit, or is NaN. The error begins with what, which names the work.
+// If the size of the memory is unknown, everything passes.
 func Check(what string, bytes float64) error {
+	return check(what, bytes, memory.TotalMemory(), containerLimit())
+}
+
+// check is Check for given sizes in bytes, of which 0 means unknown.
+func check(what string, bytes float64, machine, container uint64) error {
 	const gigabyte = 1 << 30
-	total := float64(memory.TotalMemory())
+	total, holder := float64(machine), "this machine has"
+	if container > 0 && (machine == 0 || container < machine) {
+		total, holder = float64(container), "this container or job is limited to"
+	}
 	if total == 0 || bytes <= total {
 		return nil
 	}
-	return fmt.Errorf("%s would need %.4g GB of memory, and this machine has %.4g GB",
-		what, bytes/gigabyte, total/gigabyte)
+	return fmt.Errorf("%s would need %.4g GB of memory, and %s %.4g GB", what, bytes/gigabyte, holder, total/gigabyte)
 }

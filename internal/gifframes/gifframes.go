@@ -21,7 +21,10 @@ func Count(r io.Reader) (int, error) {
 	return count, nil
 }
 
-// Check returns the first fault in the structure of the file, without decoding
+// ErrOverhang is what Check says of a whole file that viewers crop and image/gif refuses.
+var ErrOverhang = errors.New("it has a frame that reaches beyond its canvas")
+
+// Check returns a fault in the structure of the file, without decoding
 // it. The error wraps io.ErrUnexpectedEOF if the file is cut short.
 func Check(r io.Reader) error {
 	_, err := walk(r)
@@ -36,6 +39,9 @@ func walk(r io.Reader) (int, error) {
 	}
 	for err == nil {
 		_, err = blocks.next(io.Discard)
+	}
+	if errors.Is(err, io.EOF) && blocks.overhangs {
+		return blocks.frames, ErrOverhang
 	}
 	if errors.Is(err, io.EOF) {
 		return blocks.frames, nil

@@ -7,7 +7,10 @@ import (
 	"github.com/patchdict/patchdict/internal/gifframes"
 )
 
-// examineGIF names no cause, since Go decodes the frames of every valid GIF.
 func examineGIF(content *io.SectionReader) findings {
-	return findings{cutShort: errors.Is(gifframes.Check(content), io.ErrUnexpectedEOF)}
+	err := gifframes.Check(content)
+	if errors.Is(err, gifframes.ErrOverhang) {
+		return findings{cause: err.Error()}
+	}
+	return findings{cutShort: errors.Is(err, io.ErrUnexpectedEOF)}
 }

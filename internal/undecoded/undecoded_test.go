@@ -147,6 +147,13 @@ func TestAnimationsAndApplesPNG(t *testing.T) {
 	}
 }
 
+func TestAGIFWhoseFrameOverhangs(t *testing.T) {
+	const canvasWidthAt = 6
+	file := plainFiles(t, rand.New(rand.NewPCG(5, 6)))["GIF"]
+	file[canvasWidthAt]--
+	checkCause(t, "GIF", file, "beyond its canvas")
+}
+
 func FuzzExamine(f *testing.F) {
 	for _, file := range plainFiles(f, rand.New(rand.NewPCG(7, 8))) {
 		f.Add(file)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // checkInit reports why s.Init cannot start the learning of blocks of n samples.
@@ -21,7 +22,8 @@ func (s Settings) checkInit(n int) error {
 		return errors.New("learn: the dictionary to start from has no atoms")
 	}
 	if rows, _ := s.Init.Atoms.Dims(); rows != n {
-		return fmt.Errorf("learn: the atoms to start from have %d samples, and the blocks have %d", rows, n)
+		return fmt.Errorf("learn: the atoms to start from have %s, and the blocks have %d",
+			warning.Count(rows, "sample"), n)
 	}
 	if sum := mat.Sum(s.Init.Atoms); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("learn: the atoms to start from are not finite")
@@ -45,7 +47,8 @@ func (f *fit) jointStart(toSolver *mat.Dense) (kernel.Matrix[float32], error) {
 	}
 	if given != wanted {
 		return kernel.Matrix[float32]{}, fmt.Errorf(
-			"learn: method joint learns %d atoms here, and the dictionary to start from has %d", wanted, given)
+			"learn: method joint learns %s here, and the dictionary to start from has %d",
+			warning.Count(wanted, "atom"), given)
 	}
 	errDependent := errors.New("learn: the atoms to start from are not independent on these blocks")
 	atoms := kernel.New[float32](r, n)

@@ -4,13 +4,28 @@ import (
 	"cmp"
 	"context"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
 	"github.com/patchdict/patchdict/internal/orthogonal"
 	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/warning"
 )
+
+const (
+	// jointLastStep is the length of the last step on a minibatch.
+	jointLastStep = 0.7
+	// jointPolishSteps is the number of steps on all blocks that follow it.
+	jointPolishSteps = 8
+)
+
+// jointPolishStep returns the length of step k of the polish.
+func jointPolishStep(k int) float64 {
+	const finalStep = 0.05
+	return minibatch.Geometric(jointLastStep, finalStep, k+1, jointPolishSteps+1)
+}
 
 // joint minimises the mean of |AᵀȲ| over orthogonal A, and returns Aᵀ. It is
 // annealed like sphere.Momentum: the steps shrink while the minibatches grow,
@@ -22,28 +37,58 @@ import (
 func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (*mat.Dense, error) {
 	const (
 		defaultIterations     = 140
-		firstStep, lastStep   = 3, 0.7
+		firstStep             = 3
 		firstBatch, lastBatch = 16, 24 // These are blocks for each dimension.
 		leastDimension        = 16     // Below it the batches shrink no further.
-		polishSteps           = 8
-		finalStep             = 0.05
 	)
 	iterations := cmp.Or(f.Iterations, defaultIterations)
 	dimension := float64(max(blocks.Cols, leastDimension))
 	stream := minibatch.New(blocks, random.New(f.Seed, random.Joint))
 	descent := orthogonal.NewDescent(start)
-	tick := f.solving.Counter(iterations + polishSteps)
-	for k := range iterations + polishSteps {
+	tick := f.solving.Counter(iterations + jointPolishSteps)
+	for k := range iterations + jointPolishSteps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if k < iterations {
 			size := dimension * minibatch.Geometric(firstBatch, lastBatch, k, iterations)
-			descent.Step(stream.Next(int(size)), minibatch.Geometric(firstStep, lastStep, k, iterations))
+			descent.Step(stream.Next(int(size)), minibatch.Geometric(firstStep, jointLastStep, k, iterations))
 		} else {
-			descent.Step(blocks, minibatch.Geometric(lastStep, finalStep, k+1-iterations, polishSteps+1))
+			descent.Step(blocks, jointPolishStep(k-iterations))
 		}
 		tick()
 	}
-	return orthogonal.Exact(descent.Basis.Transposed()), nil
+	solved := orthogonal.Exact(descent.Basis.Transposed())
+	if f.Pool != nil { // Refinement carries the descent on, for more steps than the default.
+		return solved, nil
+	}
+	fall, err := furtherFall(ctx, blocks, solved)
+	if err != nil {
+		return nil, err
+	}
+	if fall > settledFall {
+		f.warn(warning.Unsettled{Iterations: iterations, Fall: fall})
+	}
+	return solved, nil
+}
+
+// settledFall is the most that a second polish gains on a basis that has settled.
+// On the sample photos it gains up to 0.1% after the default number of steps, and
+// 0.45% or more after five.
+const settledFall = 0.004
+
+// furtherFall returns the share by which a second polish would lower the
+// objective of the atoms, the rows of solved. The fall during the first tells
+// nothing: most of it is the noise of the minibatches dying down.
+func furtherFall(ctx context.Context, blocks kernel.Matrix[float32], solved *mat.Dense) (float64, error) {
+	descent := orthogonal.NewDescent(kernel.Single(solved.T()))
+	for k := range jointPolishSteps {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		descent.Step(blocks, jointPolishStep(k))
+	}
+	before := floats.Sum(responseNorms(solved, blocks))
+	after := floats.Sum(responseNorms(orthogonal.Exact(descent.Basis.Transposed()), blocks))
+	return 1 - after/before, nil
 }

@@ -71,10 +71,11 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 		return nil, errors.New("learn: there are no blocks")
 	}
 	if _, ok := settings.Form.Shape(n); !ok && settings.Form != (dict.Form{}) && settings.Form != dict.SignalForm() {
-		return nil, fmt.Errorf("learn: blocks of %d samples do not fit the patch that Form gives", n)
+		return nil, fmt.Errorf("learn: blocks of %s do not fit the patch that Form gives", warning.Count(n, "sample"))
 	}
 	if settings.Atoms > n && settings.Method != Overcomplete {
-		return nil, fmt.Errorf("learn: a basis of blocks of %d samples cannot have %d atoms", n, settings.Atoms)
+		return nil, fmt.Errorf("learn: a basis of blocks of %s cannot have %d atoms",
+			warning.Count(n, "sample"), settings.Atoms)
 	}
 	if err := settings.checkInit(n); err != nil {
 		return nil, err
@@ -82,7 +83,8 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	f := &fit{Settings: settings, solving: settings.Progress}
 	if f.Pool != nil {
 		if rows, cols := f.Pool.Dims(); rows != n || cols == 0 {
-			return nil, fmt.Errorf("learn: the pool has %d blocks of %d samples, and those of Y have %d", cols, rows, n)
+			return nil, fmt.Errorf("learn: the pool has %s of %s, and those of Y have %d",
+				warning.Count(cols, "block"), warning.Count(rows, "sample"), n)
 		}
 	}
 	if f.Pool != nil && f.Method != Overcomplete {

@@ -15,6 +15,7 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
 	"github.com/patchdict/patchdict/internal/orthogonal"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -28,13 +29,17 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 	n, m := y.Dims()
 	shape, ok := f.Form.Shape(n)
 	if !ok || n == 1 {
-		return nil, fmt.Errorf("learn: method orthonormal needs square patches, not blocks of %d samples", n)
+		return nil, fmt.Errorf("learn: method orthonormal needs square patches, not blocks of %s",
+			warning.Count(n, "sample"))
 	}
 	frame := mat.DenseCopyOf(dict.DCT(shape).Basis.Slice(0, n, 1, n))
 	coefficients := kernel.Product(patches.Center(y).T(), frame)
 	mean := floats.Norm(coefficients.RawMatrix().Data, 1) / float64(n*m)
-	if mean == 0 {
+	if mean == 0 && (f.Center || mat.Norm(y, 1) == 0) {
 		return nil, errFlatBlocks
+	}
+	if mean == 0 { // The flat atom gives every block, so the DCT's others may stay.
+		return dict.Orthonormal(f.addFlatAtom(frame)), nil
 	}
 	if math.IsNaN(mean) || math.IsInf(mean, 0) {
 		return nil, errors.New("learn: the blocks are not finite")

@@ -12,6 +12,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // overcomplete learns atoms for a pursuit. It sets f.Atoms and f.Keep to the
@@ -45,8 +46,9 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 		if flat {
 			unusable = "flat"
 		}
-		return nil, fmt.Errorf("learn: %d atoms need at least as many blocks that are not %s, and there are %d",
-			f.Atoms, unusable, data.usable)
+		return nil, fmt.Errorf("learn: %s at least as many blocks that are not %s, and there %s %d",
+			warning.Count(f.Atoms, "atom")+warning.Form(f.Atoms, " needs", " need"), unusable,
+			warning.Form(data.usable, "is", "are"), data.usable)
 	}
 
 	count, keep := f.Atoms, f.Keep
@@ -76,7 +78,7 @@ func (f *fit) countAtoms(n int) error {
 		_, given := f.Init.Atoms.Dims()
 		f.Atoms = cmp.Or(f.Atoms, given)
 		if given > min(f.Atoms, MaxAtoms) {
-			return fmt.Errorf("learn: the dictionary to start from has %d atoms, and at most %d are to be learned",
+			return fmt.Errorf("learn: the dictionary to start from has %d atoms, and at most %d can be learned",
 				given, min(f.Atoms, MaxAtoms))
 		}
 	}
@@ -187,5 +189,6 @@ func fallingOrder(values []float64) []int {
 type idleAtoms struct{ idle, atoms int }
 
 func (w idleAtoms) String() string {
-	return fmt.Sprintf("the blocks vary too little for %d distinct atoms, so %d of them are random", w.atoms, w.idle)
+	return fmt.Sprintf("the blocks vary too little for %s, so %d of them %s random",
+		warning.Count(w.atoms, "distinct atom"), w.idle, warning.Form(w.idle, "is", "are"))
 }

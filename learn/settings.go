@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
 
@@ -133,7 +134,7 @@ func (s Settings) Validate() error {
 	case s.Init != nil && s.Method != Overcomplete && s.Method != Joint:
 		return fmt.Errorf("learn: method %v cannot start from a dictionary; joint and overcomplete can", s.Method)
 	case s.Atoms < 0 || s.Atoms == 1 && s.Center:
-		return fmt.Errorf("learn: %d atoms leave none to learn", s.Atoms)
+		return fmt.Errorf("learn: with %s there is none to learn", warning.Count(s.Atoms, "atom"))
 	case s.Atoms > 0 && s.Method == Orthonormal:
 		return errors.New("learn: method orthonormal always learns a complete basis")
 	case s.Pool != nil && s.Prune == PrunePaper:

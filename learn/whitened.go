@@ -136,18 +136,26 @@ func (f *fit) arrange(solved, refined *mat.Dense, blocks kernel.Matrix[float32],
 // sparsestFirst returns the indices of the rows of atoms, by the ℓ1 norm of their
 // responses to blocks.
 func sparsestFirst(atoms *mat.Dense, blocks kernel.Matrix[float32]) []int {
+	norms := responseNorms(atoms, blocks)
+	order := make([]int, len(norms))
+	for k := range order {
+		order[k] = k
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(norms[i], norms[j]) })
+	return order
+}
+
+// responseNorms returns, for each row of atoms, the ℓ1 norm of its responses to blocks.
+func responseNorms(atoms *mat.Dense, blocks kernel.Matrix[float32]) []float64 {
 	r, _ := atoms.Dims()
 	// That norm is the atom times its subgradient.
 	subgradients := kernel.New[float32](r, r)
 	kernel.CorrelateAll(subgradients, blocks, kernel.Single(atoms.T()), kernel.Sign())
-	order := make([]int, r)
 	norms := make([]float64, r)
-	for k := range r {
-		order[k] = k
+	for k := range norms {
 		norms[k] = floats.Dot(mat.Col(nil, k, subgradients), atoms.RawRowView(k))
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(norms[i], norms[j]) })
-	return order
+	return norms
 }
 
 // atom returns frame·q at unit length, with its largest entry positive.

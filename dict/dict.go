@@ -12,7 +12,8 @@
 //	Atoms = P⁻¹A,  Filters = A⁻¹P,  X = Filters·Y.
 //
 // Where r ≠ n the inverses are pseudo-inverses. No method changes its receiver
-// or its arguments, and like gonum's they panic if the shapes do not match.
+// or its arguments, and like gonum's they panic if the shapes do not match. Coding
+// or decoding no blocks gives an empty matrix.
 package dict
 
 import (
@@ -108,6 +109,9 @@ func (d *Dictionary) Shape() (shape patches.Shape, ok bool) {
 // Without filters they are the shortest that come nearest to y. [Pursuit] gives
 // sparse ones.
 func (d *Dictionary) Encode(y mat.Matrix) *mat.Dense {
+	if _, m := y.Dims(); m == 0 {
+		return new(mat.Dense)
+	}
 	if d.Filters == nil {
 		return kernel.Product(pseudoInverse(d.Atoms), y)
 	}
@@ -127,11 +131,22 @@ func pseudoInverse(a *mat.Dense) *mat.Dense {
 }
 
 // Decode returns the blocks whose coefficients are x.
-func (d *Dictionary) Decode(x mat.Matrix) *mat.Dense { return kernel.Product(d.Atoms, x) }
+func (d *Dictionary) Decode(x mat.Matrix) *mat.Dense {
+	if _, m := x.Dims(); m == 0 {
+		return new(mat.Dense)
+	}
+	return kernel.Product(d.Atoms, x)
+}
 
 // Condition returns the ratio of the largest singular value to the smallest: 1
-// for orthonormal columns. It is that of the basis, or without one of the atoms.
-func (d *Dictionary) Condition() float64 { return mat.Cond(d.columns(), 2) }
+// for orthonormal columns. It is that of the basis, or without one of the atoms,
+// and NaN if they are not finite.
+func (d *Dictionary) Condition() float64 {
+	if !isFinite(mat.Sum(d.columns())) {
+		return math.NaN()
+	}
+	return mat.Cond(d.columns(), 2)
+}
 
 // Coherence returns the largest |cos| between two columns of the basis, or
 // without one between two atoms.

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // The versions of dictionary.npz. A dictionary is written in the lowest that
@@ -63,7 +64,8 @@ func (d *Dictionary) check() error {
 	}
 	n, r := d.Atoms.Dims()
 	if r > maxEntries/n || d.Whitening != nil && n > maxEntries/n {
-		return fmt.Errorf("%d atoms of %d samples make an array of more than %d entries", r, n, maxEntries)
+		return fmt.Errorf("%s of %s would make an array of more than %d entries",
+			warning.Count(r, "atom"), warning.Count(n, "sample"), maxEntries)
 	}
 	sizes := [][2]int{{n, r}, {n, n}, {n, r}, {r, n}}
 	for i, array := range d.arrays() {

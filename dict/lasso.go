@@ -12,6 +12,7 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/lasso"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // Lasso codes each block y with the coefficients x that minimise
@@ -63,8 +64,11 @@ func NewLasso(d *Dictionary) *Lasso {
 func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 	const blocksPerJob = 96
 	n, m := y.Dims()
+	if m == 0 {
+		return new(mat.Dense)
+	}
 	if n != l.units.Rows {
-		panic(fmt.Sprintf("dict: blocks of %d values do not fit atoms of %d", n, l.units.Rows))
+		panic(fmt.Sprintf("dict: blocks of %s do not fit atoms of %d", warning.Count(n, "value"), l.units.Rows))
 	}
 	penalties := l.penalties(lambda)
 	read := lassoReader(y)

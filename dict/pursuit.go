@@ -54,6 +54,9 @@ func (p *Pursuit) Encode(y mat.Matrix, keep int) *mat.Dense {
 // length of its residual is at most tolerance.
 func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.Dense {
 	_, m := y.Dims()
+	if m == 0 {
+		return new(mat.Dense)
+	}
 	x := mat.NewDense(p.dictionary.Len(), m, nil)
 	p.share(y, func(_ int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		coder := p.double.NewCoder(keep)
@@ -128,7 +131,7 @@ const mostJobs = 32
 func (p *Pursuit) share(y mat.Matrix, work func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]])) {
 	const chunk = 48
 	n, m := y.Dims()
-	if atomLength, _ := p.dictionary.Atoms.Dims(); n != atomLength {
+	if atomLength, _ := p.dictionary.Atoms.Dims(); n != atomLength && m > 0 {
 		panic(mat.ErrShape)
 	}
 	rows := y.T()

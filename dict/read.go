@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -124,15 +125,37 @@ func readMatrix(r io.Reader) (*mat.Dense, error) {
 	return mat.NewDense(rows, cols, data), array.End()
 }
 
-// readMeta sets the settings and the form of d, whose atoms have been read.
-func (d *Dictionary) readMeta(archive *zip.Reader) error {
+// metaText returns the member meta.json. An archive that numpy.savez saved again
+// has it as meta.json.npy, an array of one string of bytes.
+func metaText(archive *zip.Reader) ([]byte, error) {
 	const longest = 1 << 20 // bytes
 	file, err := archive.Open("meta.json")
+	savedAgain := errors.Is(err, os.ErrNotExist)
+	if savedAgain {
+		file, err = archive.Open("meta.json.npy")
+	}
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, os.ErrNotExist
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, longest))
+	if savedAgain {
+		array, err := npyfile.Open(file)
+		if err != nil {
+			return nil, err
+		}
+		if !strings.HasPrefix(string(array.Type), "S") {
+			return nil, fmt.Errorf("it was saved as an array of the type %.20s, not as bytes", array.Type)
+		}
+	}
+	return io.ReadAll(io.LimitReader(file, longest))
+}
+
+// readMeta sets the settings and the form of d, whose atoms have been read.
+func (d *Dictionary) readMeta(archive *zip.Reader) error {
+	text, err := metaText(archive)
 	if err != nil {
 		return err
 	}

@@ -86,5 +86,10 @@ func symmetricPower(vectors *mat.Dense, values []float64, exponent float64) *mat
 // Rank returns r, the number of independent directions in Y.
 func (w *Whitening) Rank() int { return w.Range.RawMatrix().Cols }
 
-// Apply returns Py.
-func (w *Whitening) Apply(y mat.Matrix) *mat.Dense { return kernel.Product(w.P, y) }
+// Apply returns Py, which is empty if y is.
+func (w *Whitening) Apply(y mat.Matrix) *mat.Dense {
+	if _, m := y.Dims(); m == 0 {
+		return new(mat.Dense)
+	}
+	return kernel.Product(w.P, y)
+}

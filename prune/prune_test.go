@@ -111,3 +111,10 @@ func TestDecorrelateKeepsAtLeastOneAndAtMostAll(t *testing.T) {
 		}
 	}
 }
+
+func TestSpanTakesNoCandidateThatIsNotFinite(t *testing.T) {
+	span := NewSpan(1)
+	if span.Offer([]float64{math.NaN()}, 0.5) || span.Offer([]float64{math.Inf(1)}, 0.5) {
+		t.Error("it was taken")
+	}
+}

@@ -49,7 +49,7 @@ func (s *Span) Offer(q []float64, novelty float64) bool {
 		outside[i] = floats.Dot(s.complement.Row(i), q)
 	}
 	length := math.Sqrt(floats.Dot(outside, outside))
-	isNew := length > 0 && length >= novelty // This is false for NaN too.
+	isNew := length > 0 && length >= novelty && !math.IsInf(length, 0) // This is false for NaN too.
 	if !isNew {
 		return false
 	}

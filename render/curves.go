@@ -28,6 +28,9 @@ func Curves(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	if n == 0 || count == 0 {
 		return nil, errors.New("render: there are no atoms")
 	}
+	if err := checkFinite(atoms); err != nil {
+		return nil, err
+	}
 	grid, err := layout.arrange(count, curveUnit)
 	if err != nil {
 		return nil, err

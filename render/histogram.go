@@ -14,6 +14,9 @@ import (
 // range, with counts on a log scale that shows the tails, and a zoom about zero.
 // Both carry the zero-mean Laplace and Gaussian curves of greatest likelihood.
 func Histogram(x mat.Matrix) (image.Image, error) {
+	if rows, cols := x.Dims(); rows == 0 || cols == 0 {
+		return nil, errors.New("render: there are no coefficients")
+	}
 	views := histogram.Of(x)
 	if !views.Drawable() {
 		return nil, errors.New("render: the coefficients are all zero, or not finite")

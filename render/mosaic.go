@@ -3,6 +3,7 @@ package render
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -13,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -75,7 +77,11 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	n, count := atoms.Dims()
 	shape, ok := patches.ShapeOf(n)
 	if !ok || count == 0 {
-		return nil, fmt.Errorf("render: %d atoms of %d samples make no square tiles", count, n)
+		return nil, fmt.Errorf("render: no square tiles can be made of %s of %s",
+			warning.Count(count, "atom"), warning.Count(n, "sample"))
+	}
+	if err := checkFinite(atoms); err != nil {
+		return nil, err
 	}
 	grid, err := layout.arrange(count, shape.Side)
 	if err != nil {
@@ -96,6 +102,14 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 		grey.Pix[i] = canvas.Pix[4*i]
 	}
 	return grey, nil
+}
+
+// checkFinite refuses atoms that would be drawn as if they were flat.
+func checkFinite(atoms mat.Matrix) error {
+	if sum := mat.Sum(atoms); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.New("render: the atoms are not finite")
+	}
+	return nil
 }
 
 // tile draws one atom, which it changes, at one pixel a sample.

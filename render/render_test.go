@@ -3,6 +3,7 @@ package render
 import (
 	"image"
 	"image/color"
+	"math"
 	"slices"
 	"testing"
 
@@ -85,5 +86,20 @@ func TestHistogramHasBarsInBothPanels(t *testing.T) {
 	}
 	if _, err := Histogram(mat.NewDense(2, 2, nil)); err == nil {
 		t.Error("drew a histogram of zeros")
+	}
+}
+
+func TestWhatIsEmptyOrNotFiniteIsRefused(t *testing.T) {
+	for _, m := range []mat.Matrix{
+		new(mat.Dense),
+		mat.NewDense(4, 1, []float64{1, 2, math.NaN(), 4}),
+		mat.NewDense(4, 1, []float64{1, 2, math.Inf(1), 4}),
+	} {
+		_, mosaic := Mosaic(m, Layout{})
+		_, curves := Curves(m, Layout{})
+		_, histogram := Histogram(m)
+		if mosaic == nil || curves == nil || histogram == nil {
+			t.Errorf("%v gives the errors %v, %v and %v", m, mosaic, curves, histogram)
+		}
 	}
 }

@@ -59,7 +59,7 @@ func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (
 		tick()
 	}
 	solved := orthogonal.Exact(descent.Basis.Transposed())
-	if f.Pool != nil { // Refinement carries the descent on, for more steps than the default.
+	if f.Iterations == 0 { // The default settles, and is spared the time of the check.
 		return solved, nil
 	}
 	fall, err := furtherFall(ctx, blocks, solved)

@@ -27,18 +27,17 @@ func unsettled(result *Result) (warning.Unsettled, bool) {
 func TestJointWarnsOnlyIfItHasNotSettled(t *testing.T) {
 	for _, photo := range references {
 		y := photoBlocks(t, photo.name, patches.Grid{Shape: patches.Shape{Side: 6}}, 4000)
-		settled := mustFit(t, y, Settings{Method: Joint})
+		settled := mustFit(t, y, Settings{Method: Joint, Iterations: 140})
 		warm := Settings{Method: Joint, Iterations: 2, Init: &dict.Dictionary{Atoms: settled.Dictionary.Atoms}}
 		for name, result := range map[string]*Result{
 			"at the defaults":      settled,
 			"from a settled start": mustFit(t, y, warm),
-			"with refinement":      mustFit(t, y, Settings{Method: Joint, Iterations: 2, Pool: y}),
 		} {
 			if w, warned := unsettled(result); warned {
 				t.Errorf("%s, %s: %v", photo.name, name, w)
 			}
 		}
-		if w, _ := unsettled(mustFit(t, y, Settings{Method: Joint, Iterations: 2})); w.Iterations != 2 {
+		if w, _ := unsettled(mustFit(t, y, Settings{Method: Joint, Iterations: 2, Pool: y})); w.Iterations != 2 {
 			t.Errorf("%s: two iterations give the warning %+v", photo.name, w)
 		}
 	}

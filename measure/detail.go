@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"image"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,7 @@ import (
 // that are of one colour, such as margins, frames and letterbox bars.
 func trim(img *raster.Image) image.Rectangle {
 	oneColour := func(left, top, right, bottom int) bool {
-		pixel := func(x, y int) []uint16 { return img.Row(y)[x*img.Channels:][:img.Channels] }
+		pixel := func(x, y int) []float32 { return img.Row(y)[x*img.Channels:][:img.Channels] }
 		for y := top; y < bottom; y++ {
 			for x := left; x < right; x++ {
 				if !slices.Equal(pixel(x, y), pixel(left, top)) {
@@ -49,8 +50,14 @@ func trim(img *raster.Image) image.Rectangle {
 // energy, and weighted by its inverse. The sums stay unbiased, and scatter far
 // less than those of a uniform sample.
 func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.Rand) {
+	areas, coverage := bandsOf(area, s.shape.Side, rng)
+	eachRow := func(use func(top int, row []float64)) {
+		for _, band := range areas {
+			eachRoughness(img, band, s.shape.Side, use)
+		}
+	}
 	total := 0.0
-	eachRoughness(img, area, s.shape.Side, func(_ int, row []float64) {
+	eachRow(func(_ int, row []float64) {
 		for _, roughness := range row {
 			total += roughness
 			if roughness > 0 {
@@ -61,22 +68,40 @@ func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.R
 	if total == 0 {
 		return
 	}
+	s.span = cmp.Or(s.span, img.White-img.Black)
 	s.samples = slices.Grow(s.samples, s.quota*s.shape.Len())
 	// The total is cut into equal parts, and one block is drawn from each.
 	part := total / float64(s.quota)
+	// The weights also bring pictures of unlike levels to one scale.
+	span := (img.White - img.Black) / s.span
 	drawn, reach := 0, 0.0
 	target := rng.Float64() * part
-	eachRoughness(img, area, s.shape.Side, func(top int, row []float64) {
+	eachRow(func(top int, row []float64) {
 		for x, roughness := range row {
 			reach += roughness
 			for drawn < s.quota && target < reach {
 				s.addBlock(img, area.Min.X+x, top)
-				s.weights = append(s.weights, part/roughness)
+				s.weights = append(s.weights, part/roughness/(span*span*coverage))
 				drawn++
 				target = (float64(drawn) + rng.Float64()) * part
 			}
 		}
 	})
+}
+
+// bandsOf returns the parts of area whose blocks may be drawn, and their share of
+// all. That is the whole of a small area, and every so many bands of a large one.
+func bandsOf(area image.Rectangle, side int, rng *rand.Rand) (bands []image.Rectangle, coverage float64) {
+	const mostPixels, bandRows = 1 << 21, 16
+	every := min(area.Dx()*area.Dy()/mostPixels, area.Dy()/(4*bandRows))
+	if every < 2 {
+		return []image.Rectangle{area}, 1
+	}
+	for top := area.Min.Y; top < area.Max.Y; top += every * bandRows {
+		first := top + bandRows*rng.IntN(every)
+		bands = append(bands, area.Intersect(image.Rect(area.Min.X, first, area.Max.X, first+bandRows+side-1)))
+	}
+	return bands, 1 / float64(every)
 }
 
 // addBlock appends the block with the given corner, each channel less its mean.
@@ -86,10 +111,7 @@ func (s *Survey) addBlock(img *raster.Image, left, top int) {
 	s.samples = s.samples[:start+s.shape.Len()]
 	block := s.samples[start:]
 	for y := range side {
-		to := block[y*side*channels:][:side*channels]
-		for i, v := range img.Row(top + y)[left*channels:][:len(to)] {
-			to[i] = float32(v)
-		}
+		copy(block[y*side*channels:][:side*channels], img.Row(top + y)[left*channels:])
 	}
 	for c := range channels {
 		sum := 0.0

@@ -22,6 +22,8 @@ type Survey struct {
 	samples []float32
 	// weights holds, for each drawn block, the number of blocks that it stands for.
 	weights []float64
+	// span is the distance from black to white in the first picture with detail.
+	span float64
 	// detailed counts the blocks of all pictures that are not flat.
 	detailed int
 	jpegGrid bool

@@ -105,6 +105,18 @@ func TestRobustScoreHoldsStillUnderWhatOnlyChangesTheFile(t *testing.T) {
 	}
 }
 
+func TestALargePictureIsScoredFromBandsOfIt(t *testing.T) {
+	photo := testimage.Photo(300, 300, 1)
+	mirrored := testimage.Draw(2400, 2100, func(x, y int) uint16 {
+		return photo.RGBA64At(raster.Mirror(x%600, 300), y%300).R
+	})
+	// Its first two copies hold all that the rest do, but for the seam between rows of them.
+	want := robustOf(t, patches.Shape{}, mirrored.Band(0, 600)).Sparsity
+	if got := robustOf(t, patches.Shape{}, mirrored).Sparsity; math.Abs(got-want) > 0.04 {
+		t.Errorf("got %.3f, want %.3f", got, want)
+	}
+}
+
 func TestSeveralPicturesCountByTheirEnergy(t *testing.T) {
 	photo, noise := testimage.Photo(300, 300, 1), gaussianNoise(300, 1)
 	faint := testimage.Noise(300, 300, 1, 100, 1)

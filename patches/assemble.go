@@ -8,6 +8,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // Assemble undoes [Cut]: it returns the 16-bit image of the given size whose
@@ -20,8 +21,9 @@ func Assemble(y mat.Matrix, grid Grid, size image.Point) (image.Image, error) {
 	}
 	blocks := kernel.View(y)
 	if blocks.Rows != grid.Len() || blocks.Cols != across*down {
-		return nil, fmt.Errorf("patches: a %dx%d image has %d blocks of %d samples, not %d of %d",
-			size.X, size.Y, across*down, grid.Len(), blocks.Cols, blocks.Rows)
+		return nil, fmt.Errorf("patches: a %dx%d image has %s of %s, not %d of %d",
+			size.X, size.Y, warning.Count(across*down, "block"), warning.Count(grid.Len(), "sample"),
+			blocks.Cols, blocks.Rows)
 	}
 	out := raster.New(size.X, size.Y, grid.Channels())
 	sums := make([]float64, len(out.Pix))
@@ -37,7 +39,7 @@ func Assemble(y mat.Matrix, grid Grid, size image.Point) (image.Image, error) {
 		}
 	}
 	for at, sum := range sums {
-		out.Pix[at] = raster.Sample(sum / float64(max(counts[at], 1)))
+		out.Pix[at] = out.Sample(sum / float64(max(counts[at], 1)))
 	}
 	return out, nil
 }

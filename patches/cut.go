@@ -48,15 +48,18 @@ func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, err
 		pix := src.Pix[line*src.Width*src.Channels+inLine:]
 		row := y.RawRowView(i)
 		for j, corner := range corners {
-			row[j] = float64(pix[corner]) / raster.White
+			row[j] = src.Share(pix[corner])
 		}
 	}
 	return y, nil
 }
 
 // Center returns y with each block's mean removed. A flat block becomes
-// exactly zero.
+// exactly zero, and an empty matrix stays empty.
 func Center(y mat.Matrix) *mat.Dense {
+	if n, m := y.Dims(); n == 0 || m == 0 {
+		return new(mat.Dense)
+	}
 	out := mat.DenseCopyOf(y)
 	n, m := out.Dims()
 	// Each block's first sample is subtracted first, so that a flat block leaves

@@ -1,6 +1,6 @@
 // Package patches turns an image into the matrix Y of its blocks, and back.
 //
-// Y is n×m, one block a column, on 0..1. The blocks run left to right, then top
+// Y is n×m, one block a column, with black at 0 and white at 1. The blocks run left to right, then top
 // to bottom, and so do the pixels of a block: channel c of pixel (x, y) is in
 // row (y*Side+x)*Channels()+c. A 512×512 photo on the zero [Grid] gives n = 64
 // and m = 4096. Grey is Rec. 601 luma at 16 bits; transparency is laid over white.

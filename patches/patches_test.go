@@ -59,7 +59,7 @@ func TestAssembleUndoesCut(t *testing.T) {
 				want = 0
 			}
 			if got != want {
-				t.Fatalf("sample %d is %d, want %d", i, got, want)
+				t.Fatalf("sample %d is %v, want %v", i, got, want)
 			}
 		}
 	})
@@ -179,7 +179,7 @@ func TestAssembleAveragesAndThenClips(t *testing.T) {
 		t.Fatal(err)
 	}
 	const fifth = 0xffff / 5
-	want := []uint16{0, 2 * fifth, 5 * fifth, fifth, fifth, 5 * fifth}
+	want := []float32{0, 2 * fifth, 5 * fifth, fifth, fifth, 5 * fifth}
 	if got := raster.From(img, 1).Pix; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -1,6 +1,7 @@
 package photo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,12 +34,38 @@ type Settings struct {
 	MaxPatches int
 	// Seed decides which blocks are drawn. The command's default is 1.
 	Seed uint64
+	// Frames says which frames of a stack are pictures to draw from.
+	Frames Frames
+	// Black and White are the values that stand for those, in the files' own units.
+	// If both are 0, an ordinary picture has the range of its type, and all measured
+	// data gets one range that is guessed from its values.
+	Black, White float64
 	// SkipPool spares the time and the memory of [Blocks.Pool].
 	SkipPool bool
-	// Visit, if not nil, is shown each picture that is read, upright and scaled.
-	Visit func(image.Image)
+	// Visit, if not nil, is shown each picture that is read, upright and scaled,
+	// and told how many there are.
+	Visit func(img image.Image, pictures int)
 	// Progress, if not nil, is told the fraction done.
 	Progress func(done float64)
+}
+
+// Frames is a choice among the frames of a stack.
+type Frames int
+
+// The choices.
+const (
+	// UsualFrames is all frames of an array, and the first of a TIFF or a GIF.
+	UsualFrames Frames = iota
+	FirstFrame
+	AllFrames
+)
+
+func (s Settings) reading() imagefile.Options {
+	options := imagefile.Options{Frames: imagefile.Frames(s.Frames)} // The two types count alike.
+	if s.Black != 0 || s.White != 0 {
+		options.Range = &imagefile.Range{Black: s.Black, White: s.White}
+	}
+	return options
 }
 
 // Blocks is what [Draw] took from the pictures.
@@ -54,6 +81,8 @@ type Blocks struct {
 	Pool mat.Matrix
 	// Grid is that of Y, with the stride that was used.
 	Grid patches.Grid
+	// Pictures counts the pictures, each frame of a stack as one.
+	Pictures int
 	// First is the first picture as it was cut up: upright and scaled.
 	First image.Image
 	// Warnings say what was decided for the caller, and what may mislead.
@@ -72,21 +101,27 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	}
 	d := drawing{plan: p, visit: settings.Visit, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
 	d.pool = pool{samples: make([]float32, 0, sum(p.poolQuotas)*p.grid.Len()), shape: p.grid.Shape}
-	tick := parallel.Progress(settings.Progress).Counter(len(sources))
-	for i := range sources {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	tick := parallel.Progress(settings.Progress).Counter(len(p.frames))
+	for _, file := range p.files {
+		if d.Pictures > 0 && sum(p.quotas[d.Pictures:][:file.Frames]) == 0 {
+			d.Pictures += file.Frames
+			continue
 		}
-		if err := d.add(i); err != nil {
-			return nil, err
+		for picture, err := range file.Each(p.grid.Channels(), p.limit) {
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			if err := d.add(picture); err != nil {
+				return nil, err
+			}
+			tick()
 		}
-		tick()
 	}
 	if d.allFlat && len(sources) == 1 {
-		return nil, fmt.Errorf("%s: %w", p.headers[0].name, imagefile.ErrFlat)
+		return nil, fmt.Errorf("%s: %w", p.files[0].Name, imagefile.ErrFlat)
 	}
 	if d.allFlat {
-		return nil, fmt.Errorf("%s and the other images are flat: each has one colour", p.headers[0].name)
+		return nil, fmt.Errorf("%s and the other images are flat: each has one colour", p.files[0].Name)
 	}
 	d.Y = sideBySide(d.learned)
 	d.HeldOut = sideBySide(d.heldOut)
@@ -100,7 +135,7 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 type drawing struct {
 	Blocks
 	plan  *plan
-	visit func(image.Image)
+	visit func(img image.Image, pictures int)
 	// learned and heldOut hold the blocks of each picture so far.
 	learned, heldOut []*mat.Dense
 	pool             pool
@@ -108,17 +143,11 @@ type drawing struct {
 	allFlat bool
 }
 
-// add draws the blocks of picture number i.
-func (d *drawing) add(i int) error {
-	p := d.plan
+// add draws the blocks of the next picture.
+func (d *drawing) add(picture *imagefile.Picture) error {
+	p, i := d.plan, d.Pictures
+	d.Pictures++
 	quota := p.quotas[i]
-	if quota == 0 && i > 0 {
-		return nil
-	}
-	picture, err := p.headers[i].read(p.grid.Channels(), p.limit)
-	if err != nil {
-		return err
-	}
 	for _, w := range picture.Warnings() {
 		if !slices.Contains(d.Warnings, w) {
 			d.Warnings = append(d.Warnings, w)
@@ -128,7 +157,7 @@ func (d *drawing) add(i int) error {
 		d.First = picture.Image
 	}
 	if d.visit != nil {
-		d.visit(picture.Image)
+		d.visit(picture.Image, len(p.frames))
 	}
 	d.allFlat = d.allFlat && picture.Flat()
 	if quota == 0 {
@@ -138,7 +167,7 @@ func (d *drawing) add(i int) error {
 	seed := p.seed + uint64(i)<<32 // Each picture has a seed of its own.
 	y, err := patches.Sample(picture.Image, p.grid, quota, seed)
 	if err != nil {
-		return fmt.Errorf("%s: %w", p.headers[i].name, err)
+		return fmt.Errorf("%s: %w", p.frames[i].Name, err)
 	}
 	d.learned = append(d.learned, y)
 	d.pool.add(picture.Image, p.poolQuotas[i], p.heldOutGrid, random.New(seed, random.Pool))

@@ -30,7 +30,7 @@ func ExampleDraw() {
 	fmt.Println(blocks.Warnings[0])
 	// Output:
 	// 64 5000
-	// 1 of the 3 images were scaled down to a shorter side of 512
+	// 1 of the 3 images was scaled down to a shorter side of 512
 }
 
 func ExampleSource_Decode() {

@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/ram"
 	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -22,7 +23,9 @@ const (
 
 // plan says how many blocks to take of each picture, and where.
 type plan struct {
-	headers []header
+	files []*imagefile.File
+	// frames holds the file of each picture, and so a stack once for each frame.
+	frames []*imagefile.File
 	// grid has the side and the stride that are used, neither of them 0.
 	grid patches.Grid
 	// heldOutGrid is nil if no block can be held out.
@@ -47,14 +50,20 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 	}
 	p.grid.Stride = cmp.Or(p.grid.Stride, p.grid.Side)
 	for _, source := range sources {
-		h, err := source.open()
+		file, err := source.open()
 		if err != nil {
 			return nil, err
 		}
-		if _, _, err := p.grid.Dims(p.scaledSize(h)); err != nil {
-			return nil, fmt.Errorf("%s: %w", h.name, err)
+		if _, _, err := p.grid.Dims(p.scaledSize(file)); err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Name, err)
 		}
-		p.headers = append(p.headers, h)
+		p.files = append(p.files, file)
+	}
+	if err := imagefile.Agree(settings.reading(), p.files...); err != nil {
+		return nil, err
+	}
+	for _, file := range p.files {
+		p.frames = append(p.frames, slices.Repeat([]*imagefile.File{file}, file.Frames)...)
 	}
 	p.warnOfScaling()
 
@@ -68,7 +77,7 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 	}
 	p.placeHeldOutGrid()
 	p.quotas = share(p.counts(), budget, p.seed)
-	p.poolQuotas = make([]int, len(sources))
+	p.poolQuotas = make([]int, len(p.frames))
 	if !settings.SkipPool {
 		p.poolQuotas = share(p.shiftCounts(), poolSize, p.seed)
 	}
@@ -82,13 +91,13 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 
 func (p *plan) warn(w fmt.Stringer) { p.warnings = append(p.warnings, w) }
 
-func (p *plan) scaledSize(h header) image.Point { return raster.Shrunk(h.size, p.limit) }
+func (p *plan) scaledSize(file *imagefile.File) image.Point { return raster.Shrunk(file.Size, p.limit) }
 
 // counts returns how many blocks each picture has on the grid.
 func (p *plan) counts() []int {
-	counts := make([]int, len(p.headers))
-	for i, h := range p.headers {
-		across, down, _ := p.grid.Dims(p.scaledSize(h))
+	counts := make([]int, len(p.frames))
+	for i, file := range p.frames {
+		across, down, _ := p.grid.Dims(p.scaledSize(file))
 		counts[i] = across * down
 	}
 	return counts
@@ -97,10 +106,10 @@ func (p *plan) counts() []int {
 // shiftCounts returns how many blocks each picture has at all shifts, and 0 for
 // one that is not read.
 func (p *plan) shiftCounts() []int {
-	counts := make([]int, len(p.headers))
-	for i, h := range p.headers {
+	counts := make([]int, len(p.frames))
+	for i, file := range p.frames {
 		if p.quotas[i] > 0 {
-			across, down := shifts(p.scaledSize(h), p.grid.Side)
+			across, down := shifts(p.scaledSize(file), p.grid.Side)
 			counts[i] = across * down
 		}
 	}
@@ -146,23 +155,23 @@ func share(counts []int, budget int, seed uint64) []int {
 
 func (p *plan) warnOfScaling() {
 	scaled := 0
-	for _, h := range p.headers {
-		if p.scaledSize(h) != h.size {
+	for _, file := range p.frames {
+		if p.scaledSize(file) != file.Size {
 			scaled++
 		}
 	}
-	switch first := p.headers[0]; {
-	case scaled > 0 && len(p.headers) == 1:
-		p.warn(warning.Scaled{From: first.size, To: p.scaledSize(first)})
+	switch first := p.frames[0]; {
+	case scaled > 0 && len(p.frames) == 1:
+		p.warn(warning.Scaled{From: first.Size, To: p.scaledSize(first)})
 	case scaled > 0:
-		p.warn(warning.SomeScaled{Count: scaled, Total: len(p.headers), Side: p.limit})
+		p.warn(warning.SomeScaled{Count: scaled, Total: len(p.frames), Side: p.limit})
 	}
 }
 
 // onJPEGGrid reports whether all blocks of grid begin where those of a JPEG do.
 func (p *plan) onJPEGGrid(grid patches.Grid) bool {
-	unscaledJPEG := func(h header) bool { return h.jpeg && p.scaledSize(h) == h.size }
-	return grid.Offset%jpegBlock == 0 && grid.Stride%jpegBlock == 0 && slices.ContainsFunc(p.headers, unscaledJPEG)
+	unscaledJPEG := func(file *imagefile.File) bool { return file.IsJPEG() && p.scaledSize(file) == file.Size }
+	return grid.Offset%jpegBlock == 0 && grid.Stride%jpegBlock == 0 && slices.ContainsFunc(p.frames, unscaledJPEG)
 }
 
 // placeHeldOutGrid puts it halfway between the learned blocks. If that is a

@@ -15,9 +15,10 @@ const poolSize = 1 << 16
 
 // pool gathers blocks at every shift, in memory that is bounded from the start.
 type pool struct {
-	// samples holds the blocks one after the other, in the pictures' own units.
+	// samples holds the blocks one after the other, at the levels of the first picture.
 	samples []float32
 	shape   patches.Shape
+	levels  raster.Levels
 }
 
 // shifts returns how many blocks of the given side fit across and down a picture,
@@ -30,6 +31,10 @@ func shifts(size image.Point, side int) (across, down int) {
 // random place of each. It leaves out those that lie on the grid avoid, if that
 // is not nil.
 func (p *pool) add(img *raster.Image, count int, avoid *patches.Grid, rng *rand.Rand) {
+	if len(p.samples) == 0 {
+		p.levels = raster.Levels{Black: img.Black, White: img.White}
+	}
+	start := len(p.samples)
 	side := p.shape.Side
 	across, down := shifts(img.Size(), side)
 	for run := range count {
@@ -40,9 +45,12 @@ func (p *pool) add(img *raster.Image, count int, avoid *patches.Grid, rng *rand.
 			continue
 		}
 		for y := top; y < top+side; y++ {
-			for _, v := range img.Row(y)[left*img.Channels:][:side*img.Channels] {
-				p.samples = append(p.samples, float32(v))
-			}
+			p.samples = append(p.samples, img.Row(y)[left*img.Channels:][:side*img.Channels]...)
+		}
+	}
+	if img.Black != p.levels.Black || img.White != p.levels.White {
+		for i, v := range p.samples[start:] {
+			p.samples[start+i] = p.levels.Sample(img.Share(v))
 		}
 	}
 }
@@ -56,5 +64,5 @@ func onGrid(grid patches.Grid, distance int) bool {
 func (p *pool) matrix() kernel.Scaled {
 	n := p.shape.Len()
 	raw := kernel.Matrix[float32]{Data: p.samples, Rows: n, Cols: len(p.samples) / n, RowStep: 1, ColStep: n}
-	return kernel.Scaled{Raw: raw, Unit: raster.White}
+	return kernel.Scaled{Raw: raw, Zero: p.levels.Black, Unit: p.levels.White - p.levels.Black}
 }

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -12,13 +13,12 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/patches"
 )
 
 // ApproximateSettings control [Approximate].
 type ApproximateSettings struct {
 	// Keep is the number of atoms for each block, from 1 to all of the
-	// dictionary's. It has no default.
+	// dictionary's. 0 means 8, or all if there are fewer.
 	Keep int
 	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
 	Progress func(done float64)
@@ -30,22 +30,20 @@ type ApproximateSettings struct {
 func Approximate(
 	ctx context.Context, img image.Image, d *dict.Dictionary, settings ApproximateSettings,
 ) (image.Image, error) {
+	const defaultKeep = 8
+	settings.Keep = cmp.Or(settings.Keep, min(defaultKeep, d.Len()))
 	if settings.Keep < 1 || settings.Keep > d.Len() {
 		return nil, fmt.Errorf("restore: cannot keep %d atoms of the dictionary's %d", settings.Keep, d.Len())
 	}
 	source := raster.From(img, raster.Channels(img))
-	out := raster.New(source.Width, source.Height, source.Channels)
+	out := source.Levels.New(source.Width, source.Height, source.Channels)
 	pursuit := dict.NewPursuit(d)
 	err := eachBand(ctx, source, d, settings.Progress, func(b band, blocks *mat.Dense) error {
 		coefficients := pursuit.Encode(blocks, settings.Keep)
-		rebuilt, err := patches.Assemble(d.Decode(coefficients), b.grid, b.Size())
-		if err != nil {
-			return err
-		}
-		samples := raster.From(rebuilt, b.Channels).Pix
+		b.setBlocks(d.Decode(coefficients))
 		b.eachSample(func(inBand, inSource int, mirrored bool) {
 			if !mirrored {
-				out.Pix[inSource] = samples[inBand]
+				out.Pix[inSource] = b.Pix[inBand]
 			}
 		})
 		return nil

@@ -50,7 +50,7 @@ func TestOneAtomGivesTheMeanOfTheMirroredBlock(t *testing.T) {
 		}
 	}
 	if corner := got.Row(10)[10]; math.Abs(float64(corner)-mean) > 0.5 { // it is rounded to a whole sample
-		t.Errorf("the corner is %d, want %v", corner, mean)
+		t.Errorf("the corner is %v, want %v", corner, mean)
 	}
 }
 
@@ -74,7 +74,7 @@ func TestApproximateRefusesWhatDoesNotFit(t *testing.T) {
 	for _, c := range []struct {
 		shape patches.Shape
 		keep  int
-	}{{patches.Shape{}, 0}, {patches.Shape{}, 65}, {patches.Shape{Color: true}, 1}, {patches.Shape{Side: 17}, 1}} {
+	}{{patches.Shape{}, -1}, {patches.Shape{}, 65}, {patches.Shape{Color: true}, 1}, {patches.Shape{Side: 17}, 1}} {
 		settings := restore.ApproximateSettings{Keep: c.keep}
 		if _, err := restore.Approximate(t.Context(), img, dict.DCT(c.shape), settings); err == nil {
 			t.Errorf("accepted %+v", c)
@@ -102,4 +102,16 @@ func TestApproximateReportsProgressAndStops(t *testing.T) {
 
 func risesToOne(reports []float64) bool {
 	return len(reports) > 1 && slices.IsSorted(reports) && reports[len(reports)-1] == 1
+}
+
+func TestZeroSettingsKeepEightAtoms(t *testing.T) {
+	img, d := testimage.Photo(16, 16, 1), dict.DCT(patches.Shape{})
+	got, err := restore.Approximate(t.Context(), img, d, restore.ApproximateSettings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := restore.Approximate(t.Context(), img, d, restore.ApproximateSettings{Keep: 8})
+	if !slices.Equal(raster.From(got, 1).Pix, raster.From(want, 1).Pix) {
+		t.Error("they differ from Keep: 8")
+	}
 }

@@ -61,7 +61,7 @@ func eachBand(
 func newBand(source *raster.Image, top int, grid patches.Grid) band {
 	channelWidth := (source.Width + grid.Side - 1) / grid.Side * grid.Side
 	b := band{
-		Image:        raster.New(channelWidth*source.Channels/grid.Channels(), grid.Side, grid.Channels()),
+		Image:        source.Levels.New(channelWidth*source.Channels/grid.Channels(), grid.Side, grid.Channels()),
 		grid:         grid,
 		source:       source,
 		top:          top,
@@ -69,6 +69,17 @@ func newBand(source *raster.Image, top int, grid patches.Grid) band {
 	}
 	b.eachSample(func(inBand, inSource int, _ bool) { b.Pix[inBand] = source.Pix[inSource] })
 	return b
+}
+
+// setBlocks replaces the samples of the band by those of blocks, one a column.
+func (b band) setBlocks(blocks *mat.Dense) {
+	line := b.grid.Side * b.Channels
+	for i := range b.grid.Len() {
+		to := b.Row(i / line)[i%line:]
+		for j, v := range blocks.RawRowView(i) {
+			to[j*line] = b.Sample(v)
+		}
+	}
 }
 
 // eachSample calls visit with the index of every sample of the band, and the

@@ -33,7 +33,7 @@ func improvement(t *testing.T, noisy, denoised, clean image.Image) float64 {
 // waves returns a grey square that holds a faint sine of the given phase.
 func waves(side int, phase func(x, y float64) float64) *raster.Image {
 	return testimage.Draw(side, side, func(x, y int) uint16 {
-		return raster.Sample(0.5 + 0.15*math.Sin(phase(float64(x), float64(y))))
+		return testimage.Shade(0.5 + 0.15*math.Sin(phase(float64(x), float64(y))))
 	})
 }
 
@@ -70,7 +70,7 @@ func TestEachPartOfTheDenoiserPays(t *testing.T) {
 func TestDenoiseFindsRepeatedBlocks(t *testing.T) {
 	const sigma = 0.05
 	tile := testimage.Noise(7, 7, 1, 1<<15, 1)
-	clean := testimage.Draw(64, 64, func(x, y int) uint16 { return 1<<14 + tile.Row(y % 7)[x%7] })
+	clean := testimage.Draw(64, 64, func(x, y int) uint16 { return 1<<14 + uint16(tile.Row(y % 7)[x%7]) })
 	noisy := testimage.Noisy(clean, sigma)
 	got, _ := denoise(t, noisy, restore.DenoiseSettings{Sigma: sigma})
 	if gain := improvement(t, noisy, got, clean); gain < 10 { // blocks at the border have fewer repeats
@@ -123,7 +123,7 @@ func TestDenoiseDoesNotDependOnTheContrast(t *testing.T) {
 	photo := testimage.Photo(64, 64, 1)
 	gains := map[uint16]float64{}
 	for _, divisor := range []uint16{2, 100} {
-		clean := testimage.Draw(64, 64, func(x, y int) uint16 { return 16000 + photo.Row(y)[x]/divisor })
+		clean := testimage.Draw(64, 64, func(x, y int) uint16 { return 16000 + uint16(photo.Row(y)[x])/divisor })
 		noisy := testimage.Noisy(clean, 0.1/float64(divisor))
 		got, _ := denoise(t, noisy, restore.DenoiseSettings{})
 		gains[divisor] = improvement(t, noisy, got, clean)

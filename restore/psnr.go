@@ -19,7 +19,7 @@ func PSNR(img, reference image.Image) (float64, error) {
 	}
 	squares := 0.0
 	for i, v := range a.Pix {
-		difference := (float64(v) - float64(b.Pix[i])) / raster.White
+		difference := a.Share(v) - b.Share(b.Pix[i])
 		squares += difference * difference
 	}
 	return decibels(squares / float64(max(len(a.Pix), 1))), nil

@@ -1,25 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/restore"
 )
@@ -56,12 +58,11 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 	intFlag(cmd.Flags(), &a.keep, "keep", 1, large, "atoms a block")
 	cmd.Flags().Var(&a.curve, "curve", "also plot PSNR against K, in this image")
 	addSeedFlag(cmd.Flags(), &a.learning.Seed)
+	addReadingFlags(cmd, &a.learning.Reading)
 	cobra.CheckErr(cmd.MarkFlagRequired("keep"))
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		curve, _ := filepath.Abs(a.curve.path)
-		out, _ := filepath.Abs(a.out.path)
-		if a.curve.path != "" && curve == out {
-			return errors.New("--curve and --output name the same file")
+		if err := safefile.Distinct(a.out.path, a.curve.path); err != nil {
+			return fmt.Errorf("--curve and --output name the same file: %w", err)
 		}
 		if n := a.stored.shape.Len(); a.keep > n && (a.stored.path == "" || a.stored.path == "dct") {
 			return fmt.Errorf("--keep %d is more than the %d atoms of the basis", a.keep, n)
@@ -73,52 +74,6 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 	return cmd
 }
 
-func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) error {
-	inputs := append(dictionaryInputs(a.stored.path), name)
-	if err := a.curve.checkForPlot(inputs); err != nil {
-		return err
-	}
-	original, err := a.out.source(name, inputs...)
-	if err != nil {
-		return err
-	}
-	d, warnings, err := a.dictionary(ctx, name, original, flags)
-	if err != nil {
-		return err
-	}
-	a.warn(warnings...)
-	shape, arePatches := d.Shape()
-	if !arePatches {
-		return result.NoPatches(a.stored.path)
-	}
-	if err := checkKeep(a.keep, d); err != nil {
-		return err
-	}
-	dct := dict.DCT(shape)
-	progress := a.progress("approximating")
-	rebuilt, psnr, err := a.rebuild(ctx, original, d, a.keep, progress.Part(0, 0.5))
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	_, dctPSNR, err := a.rebuild(ctx, original, dct, min(a.keep, dct.Len()), progress.Part(0.5, 1))
-	if err != nil {
-		return err
-	}
-	if err := a.out.write(ctx, rebuilt); err != nil {
-		return err
-	}
-	if a.curve.path != "" {
-		if err := a.plot(ctx, name, original, d, dct); err != nil {
-			return err
-		}
-	}
-	document := approximated{Output: a.out.path, Keep: a.keep, PSNR: psnr, DCT: dctPSNR, Warnings: warnings}
-	return present(a.terminal, document, func(w io.Writer) {
-		fmt.Fprintf(w, "%d of %d atoms a block: PSNR %v, and with the DCT %v\n", a.keep, d.Len(), psnr, dctPSNR)
-		fmt.Fprintf(w, "Wrote %s\n", printable(a.out.path))
-	})
-}
-
 // approximated is the result of the command approx.
 type approximated struct {
 	Output   string          `json:"output"`
@@ -128,60 +83,124 @@ type approximated struct {
 	Warnings []string        `json:"warnings"`
 }
 
-// dictionary opens the dictionary or learns it, and returns all warnings of the run.
-func (a *approx) dictionary(ctx context.Context, name string, original *imagefile.Picture,
-	flags *pflag.FlagSet) (*dict.Dictionary, []string, error) {
-	warnings := a.out.warnings(original)
-	if a.stored.path != "" {
-		d, err := a.stored.open(flags)
-		return d, warnings, err
+// contender is a dictionary with its errors on the frames so far.
+type contender struct {
+	*dict.Dictionary
+	// stored is the error of the pixels as they would be stored.
+	stored errorTally
+	// curve holds the error for each number of atoms, if that is to be plotted.
+	curve []errorTally
+}
+
+func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) error {
+	inputs := append(dictionaryInputs(a.stored.path), matrix.Path(name))
+	if err := cmp.Or(safefile.Check(a.out.path, inputs), a.curve.checkForPlot(inputs)); err != nil {
+		return err
 	}
-	if a.stored.shape.Channels() > original.Channels {
+	files, err := input.StatAll(a.learning.Reading, name)
+	if err != nil {
+		return err
+	}
+	var own, dct *contender
+	var learningWarnings []string
+	progress := a.progress("approximating")
+	warnings, err := a.out.rework(ctx, files[0], progress,
+		func(original *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
+			if own == nil {
+				d, warnings, err := a.dictionary(ctx, name, original.Channels, flags, progress.Part(0, 0.2))
+				if err != nil {
+					return nil, err
+				}
+				shape, _ := d.Shape()
+				own, dct = &contender{Dictionary: d}, &contender{Dictionary: dict.DCT(shape)}
+				learningWarnings = warnings
+			}
+			if _, err := a.rebuild(ctx, original, dct, progress.Part(0.2, 0.6)); err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			return a.rebuild(ctx, original, own, progress.Part(0.6, 1))
+		})
+	if err != nil {
+		return err
+	}
+	if a.curve.path != "" {
+		if err := a.curve.writePlot(ctx, plots.PSNR(curves(filepath.Base(name), own, dct))); err != nil {
+			return err
+		}
+	}
+	done := approximated{
+		Output:   a.out.path,
+		Keep:     a.keep,
+		PSNR:     own.stored.psnr(),
+		DCT:      dct.stored.psnr(),
+		Warnings: withNew(warnings, learningWarnings...),
+	}
+	a.warn(done.Warnings...)
+	return present(a.terminal, done, func(w io.Writer) {
+		fmt.Fprintf(w, "%d of %s a block: PSNR %v, and with the DCT %v\n", a.keep, wording.Count(own.Len(), "atom"),
+			done.PSNR, done.DCT)
+		fmt.Fprintf(w, "Wrote %s\n", printable(a.out.path))
+	})
+}
+
+// dictionary opens the dictionary, or learns it from the named image.
+func (a *approx) dictionary(ctx context.Context, name string, channels int, flags *pflag.FlagSet,
+	progress parallel.Progress) (*dict.Dictionary, []string, error) {
+	if a.stored.path != "" {
+		d, err := a.stored.openPatches(flags)
+		if err == nil {
+			err = checkKeep(a.keep, d)
+		}
+		return d, nil, err
+	}
+	if a.stored.shape.Channels() > channels {
 		return nil, nil, fmt.Errorf("%s: the image is grey, which does not fit --color", name)
 	}
-	outcome, err := a.learning.Run(ctx, []string{name}, nil, a.progress("learning"))
+	outcome, err := a.learning.Run(ctx, []string{name}, nil, progress)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, fact := range wording.Facts(outcome.Warnings()) { // Their remedies are flags that approx lacks.
-		if !slices.Contains(warnings, fact) {
-			warnings = append(warnings, fact)
-		}
-	}
-	return outcome.Fit.Dictionary, warnings, nil
+	return outcome.Fit.Dictionary, wording.OfReading(outcome.Warnings()), nil
 }
 
-// rebuild returns the approximation as it will be stored, and the PSNR of that.
-func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, d *dict.Dictionary, keep int,
-	progress parallel.Progress) (*imagefile.Picture, result.Decibels, error) {
-	img, err := restore.Approximate(ctx, original.Image, d,
-		restore.ApproximateSettings{Keep: keep, Progress: progress})
+// rebuild returns the approximation as it will be stored, and counts its errors.
+func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, c *contender,
+	progress parallel.Progress) (*imagefile.Picture, error) {
+	settings := restore.ApproximateSettings{Keep: min(a.keep, c.Len()), Progress: progress}
+	img, err := restore.Approximate(ctx, original.Image, c.Dictionary, settings)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	rebuilt := storedAs(original, img)
-	psnr, err := psnrOf(rebuilt, original)
-	return rebuilt, psnr, err
-}
-
-func (a *approx) plot(ctx context.Context, name string, original *imagefile.Picture, d, dct *dict.Dictionary) error {
-	panel := plots.Panel{Title: filepath.Base(name)}
-	for _, basis := range []*dict.Dictionary{d, dct} {
-		series := plots.Series{Name: "learned (" + basis.Settings.Method + ")"}
-		if basis.Settings.Method == dct.Settings.Method {
-			series.Name = "DCT"
-		}
-		curve, err := restore.Curve(ctx, original.Image, basis)
+	if a.curve.path != "" {
+		curve, err := restore.Curve(ctx, original.Image, c.Dictionary)
 		if err != nil {
-			return err
+			return nil, err
+		}
+		if c.curve == nil {
+			c.curve = make([]errorTally, len(curve))
 		}
 		for k, psnr := range curve {
-			if k > 0 && !math.IsInf(psnr, 1) {
-				point := plotter.XY{X: float64(k), Y: float64(inUnitsOf(original, psnr))}
-				series.Points = append(series.Points, point)
+			c.curve[k].addPSNR(psnr)
+		}
+	}
+	rebuilt := storedAs(original, img)
+	return rebuilt, c.stored.add(rebuilt, original)
+}
+
+// curves returns the PSNR of each contender against the number of atoms.
+func curves(title string, contenders ...*contender) plots.Panel {
+	panel := plots.Panel{Title: title}
+	for _, c := range contenders {
+		series := plots.Series{Name: "learned (" + c.Settings.Method + ")"}
+		if c.Settings.Method == "dct" {
+			series.Name = "DCT"
+		}
+		for k, tally := range c.curve {
+			if psnr := float64(tally.psnr()); k > 0 && !math.IsInf(psnr, 1) {
+				series.Points = append(series.Points, plotter.XY{X: float64(k), Y: psnr})
 			}
 		}
 		panel.Series = append(panel.Series, series)
 	}
-	return a.curve.writePlot(ctx, plots.PSNR(panel))
+	return panel
 }

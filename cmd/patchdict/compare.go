@@ -62,7 +62,7 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		if err != nil {
 			return err
 		}
-		if err := compare.Folder.Check(dir, plan.Paths()); err != nil {
+		if err := compare.Folder.Check(dir, plan.Paths(), plan.OptionalFiles()...); err != nil {
 			return err
 		}
 		c, err := plan.Run(ctx, t.progress("comparing"))

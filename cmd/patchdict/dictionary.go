@@ -52,10 +52,22 @@ func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	return d, nil
 }
 
+// openPatches is open for a command that works on images alone.
+func (f *dictionaryFlags) openPatches(flags *pflag.FlagSet) (*dict.Dictionary, error) {
+	d, err := f.open(flags)
+	if err != nil {
+		return nil, err
+	}
+	if _, arePatches := d.Shape(); !arePatches {
+		return nil, result.NoPatches(f.path)
+	}
+	return d, nil
+}
+
 // checkKeep refuses more atoms a block than d has.
 func checkKeep(keep int, d *dict.Dictionary) error {
 	if keep > d.Len() {
-		return fmt.Errorf("cannot keep %d atoms of the dictionary's %d", keep, d.Len())
+		return usageError{fmt.Errorf("--keep: cannot keep %d atoms of the dictionary's %d", keep, d.Len())}
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -36,6 +37,7 @@ type encode struct {
 	cut    job.Cutting
 	// orientation is empty for an image.
 	orientation matrix.Orientation
+	reading     imagefile.Options
 	// keep and lambda are 0 unless they are given.
 	keep   int
 	lambda float64
@@ -49,6 +51,8 @@ type encoded struct {
 	// Across and Down are 0 for a data matrix.
 	Across int `json:"across"`
 	Down   int `json:"down"`
+	// Frames counts those of a stack, whose blocks follow each other.
+	Frames int `json:"frames"`
 	// Used is the mean number of a block's coefficients that are not zero.
 	Used     float64  `json:"used"`
 	Warnings []string `json:"warnings"`
@@ -73,6 +77,7 @@ A basis gives X = filters·Y. --keep and --lambda give sparse codes.`,
 	e.stored.register(cmd, "a dictionary.npz, a result folder, or dct")
 	addPlacementFlags(flags, &e.cut)
 	addMatrixFlag(cmd, &e.orientation)
+	addReadingFlags(cmd, &e.reading)
 	intFlag(flags, &e.keep, "keep", 1, large, "atoms a block, chosen by pursuit (default: all of a basis)")
 	floatFlag(flags, &e.lambda, "lambda", 1e-30, 1e30, "solve the lasso, min ½‖y − Dx‖² + λ‖x‖₁")
 	cmd.MarkFlagsMutuallyExclusive("keep", "lambda")
@@ -83,7 +88,8 @@ A basis gives X = filters·Y. --keep and --lambda give sparse codes.`,
 			err = matrix.CheckOutput(e.output)
 		}
 		if err == nil && e.orientation != "" {
-			err = statedIn(flags).Refuse(job.Matrix, string(e.orientation), job.Size, job.Stride, job.Offset)
+			err = statedIn(flags).Refuse(job.Matrix, string(e.orientation), job.Size, job.Stride, job.Offset,
+				job.Frames, job.Range)
 		}
 		return err
 	}
@@ -122,11 +128,17 @@ func (e *encode) run(ctx context.Context, name string) error {
 			fmt.Sprintf("the dictionary is no basis, so each block got %s; --keep and --lambda change that",
 				wording.Count(e.keep, "atom")))
 	}
-	e.warn(document.Warnings...)
 
 	code := e.coder(d)
+	// The lasso and the pursuit lose what they are asked to, which needs no warning.
+	mayLose := d.Len() < d.Atoms.RawMatrix().Rows && e.keep == 0 && e.lambda == 0
+	var loss lossTally
 	batch := func(first, count int) *mat.Dense {
-		x := code(columnRange(y, first, count))
+		blocks := columnRange(y, first, count)
+		x := code(blocks)
+		if mayLose {
+			loss.add(d, blocks, x)
+		}
 		used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
 		document.Used += float64(used)
 		return x
@@ -139,7 +151,36 @@ func (e *encode) run(ctx context.Context, name string) error {
 		return err
 	}
 	document.Used /= float64(document.Blocks)
+	if share := loss.share(); share > 0 {
+		const text = "the dictionary has only %s for blocks of %d samples, " +
+			"so the codes lose %.3g%% of the energy of their detail"
+		document.Warnings = append(document.Warnings,
+			fmt.Sprintf(text, wording.Count(d.Len(), "atom"), d.Atoms.RawMatrix().Rows, 100*share))
+	}
+	e.warn(document.Warnings...)
 	return present(e.terminal, document, document.describe)
+}
+
+// lossTally adds up what codes do not give back of their blocks.
+type lossTally struct {
+	// lost is the energy of the residuals, and detail that of the blocks less their means.
+	lost, detail float64
+}
+
+func (t *lossTally) add(d *dict.Dictionary, y mat.Matrix, x *mat.Dense) {
+	residual := d.Decode(x)
+	residual.Sub(residual, y)
+	t.lost += math.Pow(residual.Norm(2), 2)
+	t.detail += math.Pow(patches.Center(y).Norm(2), 2)
+}
+
+// share returns lost as a share of detail, and 0 where it is rounding error.
+func (t lossTally) share() float64 {
+	const rounding = 1e-12
+	if t.lost <= rounding*t.detail || t.detail == 0 {
+		return 0
+	}
+	return t.lost / t.detail
 }
 
 // columnRange returns a view of count columns of y, from first on.
@@ -178,27 +219,40 @@ func (e *encode) cutImage(name string, d *dict.Dictionary, document *encoded) (m
 	if !arePatches {
 		return nil, result.NoPatches(e.stored.path)
 	}
-	file, err := input.Stat(name)
+	files, err := input.StatAll(e.reading, name)
 	if err != nil {
 		return nil, err
 	}
-	picture, err := file.Read(imagefile.StoredChannels, e.cut.Size)
-	if err != nil {
-		return nil, err
-	}
-	document.Across, document.Down, err = grid.Dims(picture.Size())
-	if err == nil && grid.Channels() > picture.Channels {
-		err = fmt.Errorf("the image is grey and the dictionary %s is in colour", e.stored.path)
-	}
-	if err = cmp.Or(err, checkCodesFit(d, document.Across*document.Down)); err != nil {
+	file := files[0]
+	size := raster.Shrunk(file.Size, e.cut.Size)
+	document.Frames = file.Frames
+	document.Across, document.Down, err = grid.Dims(size)
+	perFrame := document.Across * document.Down
+	if err = cmp.Or(err, checkCodesFit(d, perFrame*file.Frames)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	causes := picture.Warnings()
-	if size := raster.Shrunk(file.Size, e.cut.Size); size != file.Size {
-		causes = append(causes, warning.Scaled{From: file.Size, To: size})
+	y := mat.NewDense(grid.Len(), perFrame*file.Frames, nil)
+	filled := 0
+	for picture, err := range file.Each(imagefile.StoredChannels, e.cut.Size) {
+		if err != nil {
+			return nil, err
+		}
+		if grid.Channels() > picture.Channels {
+			return nil, fmt.Errorf("%s: the image is grey and the dictionary %s is in colour", name, e.stored.path)
+		}
+		document.Warnings = withNew(document.Warnings, wording.OfReading(picture.Warnings())...)
+		blocks, err := patches.Cut(picture.Image, grid)
+		if err != nil {
+			return nil, err
+		}
+		y.Slice(0, grid.Len(), filled, filled+perFrame).(*mat.Dense).Copy(blocks)
+		filled += perFrame
 	}
-	document.Warnings = wording.WithRemedies(causes)
-	return patches.Cut(picture.Image, grid)
+	if size != file.Size {
+		scaled := []fmt.Stringer{warning.Scaled{From: file.Size, To: size}}
+		document.Warnings = append(document.Warnings, wording.WithRemedies(scaled)...)
+	}
+	return y, nil
 }
 
 func (e encoded) describe(w io.Writer) {

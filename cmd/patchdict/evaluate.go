@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -37,6 +38,7 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 		"a dictionary.npz or a result folder; give it once for each")
 	flags.IntSliceVar(&request.Keep, "keep", nil, "numbers of atoms a block (default 1,2,4,8,16)")
 	addMatrixFlag(cmd, &request.Matrix)
+	addReadingFlags(cmd, &request.Reading)
 	flags.StringVarP(&table, "output", "o", "", "also write every PSNR to this .csv file")
 	flags.Var(&curve, "curve", "also plot the mean PSNR against K, in this image")
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
@@ -63,10 +65,13 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 		if table != "" {
 			err = safefile.Check(table, used)
 		}
-		if err = cmp.Or(err, curve.checkForPlot(append(used, table))); err != nil {
+		if err = cmp.Or(err, curve.checkForPlot(used), safefile.Distinct(table, curve.path)); err != nil {
 			return err
 		}
 		e, err := evaluate.Run(ctx, request, t.progress("evaluating"))
+		if errors.Is(err, evaluate.ErrKeep) {
+			return usageError{err}
+		}
 		if err != nil {
 			return err
 		}

@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
@@ -31,6 +33,7 @@ func addJobFlags(cmd *cobra.Command, methods ...learn.Method) *job.Job {
 	addPlacementFlags(flags, &j.Cutting)
 	intFlag(flags, &j.MaxPatches, "max-patches", 1, large, "learn from a sample if there are more blocks")
 	flags.BoolVar(&j.Center, "center", j.Center, "remove each block's mean")
+	addReadingFlags(cmd, &j.Reading)
 	j.Stated = statedIn(flags)
 	return j
 }
@@ -80,7 +83,20 @@ func expandInputs(inputs []string, o matrix.Orientation) ([]string, error) {
 	if o != "" {
 		return inputs, nil
 	}
-	return input.Expand(inputs)
+	names, err := input.Expand(inputs)
+	// The pictures of a comparison that was written among the photos are no photos.
+	for _, dir := range inputs {
+		if input.IsFolder(dir) {
+			written := compare.Folder.Written(dir)
+			names = slices.DeleteFunc(names, func(name string) bool {
+				return filepath.Dir(name) == filepath.Clean(dir) && slices.Contains(written, filepath.Base(name))
+			})
+		}
+	}
+	if err == nil && len(names) == 0 {
+		err = fmt.Errorf("%s: the folder holds a comparison, and no photos", inputs[0])
+	}
+	return names, err
 }
 
 // filesOf returns the files that hold the named inputs.

@@ -64,7 +64,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 			}
 			used = append(used, dictionaryInputs(j.Init)...)
 		}
-		if err := result.Folder.Check(dir, used); err != nil {
+		if err := result.Folder.Check(dir, used, result.Planned(*j, names)...); err != nil {
 			return err
 		}
 		r, err := result.Learn(ctx, *j, names, commandLine("learn", inputs, cmd.Flags()), t.progress("learning"))

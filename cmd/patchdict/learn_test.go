@@ -130,8 +130,8 @@ func TestSeveralImagesGiveAFairSample(t *testing.T) {
 func TestLowRankGivesASmallerDictionary(t *testing.T) {
 	d := newDesk(t)
 	photo, noise := testimage.Photo(100, 100, 1), testimage.Noise(200, 1, 1, 1<<16, 1)
-	d.save("doubled.png", testimage.Draw(200, 200, func(x, y int) uint16 { return photo.Row(y / 2)[x/2] }))
-	d.save("stripes.png", testimage.Draw(200, 200, func(x, _ int) uint16 { return noise.Pix[x] }))
+	d.save("doubled.png", testimage.Draw(200, 200, func(x, y int) uint16 { return photo.RGBA64At(x/2, y/2).R }))
+	d.save("stripes.png", testimage.Draw(200, 200, func(x, _ int) uint16 { return uint16(noise.Pix[x]) }))
 	d.save("chess.png", testimage.Draw(200, 200, func(x, y int) uint16 { return uint16((x/4+y/4)%2) * raster.White }))
 	d.save("grey.png", raster.From(photo, 3))
 	for args, rank := range map[string]int{
@@ -154,7 +154,7 @@ func TestZeroBlocksAreCountedAndLeftOut(t *testing.T) {
 	photo := testimage.Photo(80, 80, 1)
 	d.save("a.png", photo)
 	before := d.learn("a.png --patch 4")
-	photo.Pix, photo.Height = append(photo.Pix, make([]uint16, 80*80)...), 160
+	photo.Pix, photo.Height = append(photo.Pix, make([]float32, 80*80)...), 160
 	d.save("a.png", photo)
 	if s := d.learn("a.png --patch 4"); s.ZeroPatches != 400 || math.Abs(*s.SparsityDCT-*before.SparsityDCT) > 1e-9 {
 		t.Errorf("%d zero blocks moved the DCT's figure from %v to %v", s.ZeroPatches, *before.SparsityDCT,
@@ -168,7 +168,7 @@ func TestDepthAndGainChangeNoFigure(t *testing.T) {
 	d.save("8.png", photo)
 	want := d.learn("8.png --patch 5")
 	d.save("float.npy", photo)
-	d.save("12.tif", testimage.Draw(120, 120, func(x, y int) uint16 { return photo.Row(y)[x] / 257 * 13 }))
+	d.save("12.tif", testimage.Draw(120, 120, func(x, y int) uint16 { return uint16(photo.Row(y)[x]) / 257 * 13 }))
 	for _, name := range []string{"float.npy", "12.tif"} {
 		if got := d.learn(name + " --patch 5"); math.Abs(*got.Sparsity-*want.Sparsity) > 1e-6 ||
 			*got.Distinct != *want.Distinct {
@@ -208,7 +208,7 @@ func TestJPEGGridIsPointedOut(t *testing.T) {
 	d.save("a.jpg", testimage.Photo(220, 220, 1))
 	d.mentions(warnings(d.learn("a.jpg --method joint --iterations 5")), "--offset 4")
 	// On the JPEG's grid the held-out DCT would score far lower than on the learned one.
-	if s := d.learn("a.jpg --method joint --iterations 5 --offset 4"); len(s.Warnings) > 0 ||
+	if s := d.learn("a.jpg --method joint --offset 4"); len(s.Warnings) > 0 ||
 		*s.SparsityHeldOutDCT < *s.SparsityDCT-0.15 {
 		t.Errorf("got %q, and the DCT scores %v held out and %v otherwise", s.Warnings, *s.SparsityHeldOutDCT,
 			s.SparsityDCT)

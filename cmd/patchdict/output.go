@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"iter"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/restore"
@@ -39,16 +41,16 @@ func (o *imageOutput) register(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 }
 
-// holds reports why the file could not keep a picture like p.
-func (o *imageOutput) holds(p *imagefile.Picture) error {
-	if err := o.kind.Holds(p); err != nil {
+// holds reports why the file could not keep that many frames like p.
+func (o *imageOutput) holds(p *imagefile.Picture, frames int) error {
+	if err := o.kind.Holds(p, frames); err != nil {
 		return fmt.Errorf("%s: %w", o.path, err)
 	}
 	return nil
 }
 
 func (o *imageOutput) write(ctx context.Context, p *imagefile.Picture) error {
-	if err := o.holds(p); err != nil {
+	if err := o.holds(p, 1); err != nil {
 		return err
 	}
 	return safefile.Write(ctx, o.path, func(w io.Writer) error { return o.kind.Encode(w, p) })
@@ -60,45 +62,77 @@ func (o *imageOutput) checkForPlot(inputs []string) error {
 		return nil
 	}
 	inColour := &imagefile.Picture{Image: raster.New(1, 1, 3)}
-	return cmp.Or(safefile.Check(o.path, inputs), o.holds(inColour))
+	return cmp.Or(safefile.Check(o.path, inputs), o.holds(inColour, 1))
 }
 
 func (o *imageOutput) writePlot(ctx context.Context, plot image.Image) error {
 	return o.write(ctx, &imagefile.Picture{Image: raster.From(plot, 3)})
 }
 
-// source reads the image that the output will be made from, as it is, once it
-// is clear that the output can be written.
-func (o *imageOutput) source(name string, otherInputs ...string) (*imagefile.Picture, error) {
-	if err := safefile.Check(o.path, append(otherInputs, name)); err != nil {
-		return nil, err
+// frameWork makes one frame of an output from that of the input.
+type frameWork func(original *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error)
+
+// rework writes what work makes of each frame of source, with one frame in memory at
+// a time. It returns what the user should know of reading and writing them.
+func (o *imageOutput) rework(ctx context.Context, source *imagefile.File, progress parallel.Progress,
+	work frameWork) ([]string, error) {
+	var warnings []string
+	done := 0.0
+	reworkFrame := func(p *imagefile.Picture) (*imagefile.Picture, error) {
+		if err := o.holds(p, source.Frames); err != nil {
+			return nil, err
+		}
+		warnings = withNew(warnings, o.warnings(p)...)
+		part := progress.Part(done/float64(source.Frames), (done+1)/float64(source.Frames))
+		done++
+		// Laying it over white may have left fractions of an 8-bit step.
+		return work(storedAs(p, p.Image), part)
 	}
-	p, err := input.Read(name, imagefile.StoredChannels)
-	if err != nil {
-		return nil, err
+	// The first frame comes before the file, so that a bad input leaves no folder behind.
+	next, stop := iter.Pull2(source.Each(imagefile.StoredChannels, 0))
+	defer stop()
+	var failure error
+	advance := func() (p *imagefile.Picture) {
+		p, failure, _ = next()
+		if failure == nil {
+			p, failure = reworkFrame(p)
+		}
+		return p
 	}
-	// Laying it over white may have left fractions of an 8-bit step.
-	return storedAs(p, p.Image), o.holds(p)
+	current := advance()
+	if failure != nil {
+		return nil, failure
+	}
+	err := safefile.Write(ctx, o.path, func(w io.Writer) error {
+		return o.kind.EncodeFrames(w, source.Frames, func(yield func(*imagefile.Picture, error) bool) {
+			for yield(current, failure) && int(done) < source.Frames {
+				current = advance()
+			}
+		})
+	})
+	return withNew([]string{}, warnings...), cmp.Or(failure, err)
 }
 
-// warnings returns what the user should know of reading p and writing it again.
-func (o *imageOutput) warnings(p *imagefile.Picture) []string {
-	warnings := wording.Facts(p.Warnings())
-	if o.kind == ".jpg" || o.kind == ".jpeg" {
-		warnings = append(warnings, "JPEG is lossy, and any PSNR is that of the pixels before it; a .png keeps them")
+// withNew appends those of more that warnings does not have yet.
+func withNew(warnings []string, more ...string) []string {
+	for _, w := range more {
+		if !slices.Contains(warnings, w) {
+			warnings = append(warnings, w)
+		}
 	}
 	return warnings
 }
 
-// psnrOf returns the PSNR of p against reference, which is in the same units.
-func psnrOf(p, reference *imagefile.Picture) (result.Decibels, error) {
-	psnr, err := restore.PSNR(p.Image, reference.Image)
-	return inUnitsOf(p, psnr), err
-}
-
-// inUnitsOf converts a PSNR of p's samples to one of the values they stand for.
-func inUnitsOf(p *imagefile.Picture, psnr float64) result.Decibels {
-	return result.Decibels(psnr - 20*math.Log10(p.Stretch()))
+// warnings returns what the user should know of reading p and writing it again.
+func (o *imageOutput) warnings(p *imagefile.Picture) []string {
+	warnings := wording.OfReading(p.Warnings())
+	if o.kind == ".jpg" || o.kind == ".jpeg" {
+		warnings = append(warnings, "JPEG is lossy, and any PSNR is that of the pixels before it; a .png keeps them")
+	}
+	if !p.Whole && !o.kind.KeepsValues() {
+		warnings = append(warnings, "the values are rounded to 16 bits and clipped; a .tif or .npy keeps them")
+	}
+	return warnings
 }
 
 // storedAs returns img, which it may change, at the depth and in the units of original.
@@ -109,4 +143,26 @@ func storedAs(original *imagefile.Picture, img image.Image) *imagefile.Picture {
 		p.RoundTo8()
 	}
 	return &p
+}
+
+// errorTally gives the PSNR of the frames of a stack together.
+type errorTally struct {
+	// meanSquares is the sum of the frames' mean square errors.
+	meanSquares float64
+	frames      int
+}
+
+func (t *errorTally) add(p, reference *imagefile.Picture) error {
+	psnr, err := restore.PSNR(p.Image, reference.Image)
+	t.addPSNR(psnr)
+	return err
+}
+
+func (t *errorTally) addPSNR(psnr float64) {
+	t.meanSquares += math.Pow(10, -psnr/10)
+	t.frames++
+}
+
+func (t errorTally) psnr() result.Decibels {
+	return result.Decibels(-10 * math.Log10(t.meanSquares/float64(t.frames)))
 }

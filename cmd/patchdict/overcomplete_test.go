@@ -168,7 +168,7 @@ func TestEvaluateGivesThePSNROfEachDictionaryOnEachImage(t *testing.T) {
 	d.save("test/flat.png", testimage.Draw(20, 20, func(int, int) uint16 { return 9000 })) // It stays out of the means.
 	stdout, _ = d.run(exitDone, strings.Fields(args)...)
 	d.mentions(stdout, fmt.Sprintf("%8.2f%8.2f  mean", means[1], means[3]))
-	d.refuses(exitFailed, "evaluate test --dict wide --keep 17", "17", "16 atoms of dct")
+	d.refuses(exitUsage, "evaluate test --dict wide --keep 17", "17", "16 atoms of dct")
 	d.refuses(exitUsage, "evaluate test --dict wide --keep 0", "--keep")
 }
 

@@ -1,149 +1,173 @@
 package imagefile
 
 import (
-	"errors"
+	"bufio"
 	"fmt"
 	"image"
 	"io"
-	"math"
+	"iter"
 	"slices"
 
+	"github.com/patchdict/patchdict/internal/fitsfile"
+	"github.com/patchdict/patchdict/internal/matfile"
 	"github.com/patchdict/patchdict/internal/npyfile"
-	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/npyfile/entries"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
-// Range maps the values of an array to the samples of an image.
-type Range struct {
-	// Black is the value that sample 0 stands for.
-	Black float64
-	// White is the value that the largest sample stands for.
-	White float64
-	// Fitted tells that the range was taken from the data, since no conventional one suits it.
-	Fitted bool
-	// Coarse tells that a fitted range merges unequal values, and leaves fewer
-	// levels in use than 8 bits have.
-	Coarse bool
+// valueReader gives the entries of an array in the order of its file.
+type valueReader interface {
+	Read(count int) ([]float64, error)
 }
 
-// openArray reads the header of an array, and refuses one that is no image.
-func openArray(r io.Reader) (*npyfile.Array, error) {
-	array, err := npyfile.Open(r)
-	if err != nil {
-		return nil, err
+func isColour(channels int) bool { return channels == 3 || channels == 4 }
+
+// arrayHeader describes frames of the given lengths, which hold values of type t.
+func arrayHeader(t entries.Type, frames, height, width, channels int) header {
+	const tall, longestSignal = 16, 4096 // A data matrix has many more signals than samples.
+	h := header{size: image.Pt(width, height), frames: frames, channels: channels, numbers: t, volume: true}
+	short, long := min(width, height), max(width, height)
+	if frames == 1 && channels == 1 && short <= longestSignal && long >= tall*short {
+		h.warnings = append(h.warnings, warning.LikeMatrix{Rows: height, Columns: width})
 	}
-	if len(array.Shape) != 2 {
-		return nil, refusal{fmt.Errorf("the array has the shape %v, and an image is a 2-D array", array.Shape)}
+	return h
+}
+
+// numpyHeader takes the last axis for colour if it has 3 or 4 entries, and any
+// axis before the rows for the frames.
+func numpyHeader(content *io.SectionReader, _ *File) (header, error) {
+	array, err := npyfile.Open(rewound(content))
+	if err != nil {
+		return header{}, err
 	}
 	if !array.Numeric() {
-		return nil, refusal{fmt.Errorf("the array holds %s", array.Type.Refusal())}
+		return header{}, refusal{fmt.Errorf("the array holds %s", array.Type.Refusal())}
 	}
-	return array, nil
+	shape := slices.Clone(array.Shape)
+	if len(shape) < 3 || !isColour(shape[len(shape)-1]) {
+		shape = append(shape, 1)
+	}
+	if len(shape) == 3 {
+		shape = slices.Insert(shape, 0, 1)
+	}
+	if len(shape) != 4 {
+		return header{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
+			array.Shape)}
+	}
+	h := arrayHeader(array.Type, shape[0], shape[1], shape[2], shape[3])
+	if h.size.Y > 0 && h.size.X > MaxPixels/h.size.Y {
+		return h, nil // The limit says more than that the file is too short.
+	}
+	return h, array.CheckSize(content.Size())
 }
 
-func arrayConfig(r io.Reader) (image.Config, error) {
-	array, err := openArray(r)
-	if err != nil {
-		return image.Config{}, err
-	}
-	return image.Config{Width: array.Shape[1], Height: array.Shape[0]}, nil
-}
-
-func decodeArray(r io.Reader) (image.Image, error) {
-	array, err := openArray(r)
-	if err != nil {
-		return nil, err
-	}
-	height, width := array.Shape[0], array.Shape[1]
-	values, err := array.Read(width * height)
-	if err != nil {
-		return nil, err
-	}
-	place := func(i int) (row, column int) {
-		if array.Fortran {
-			return i % height, i / height
+func numpyFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
+	h := f.header
+	var array *npyfile.Array
+	return framesOf(h.frames, func(k int, put sink) (err error) {
+		// In Fortran's order the frames are interleaved, and each takes a pass over the file.
+		if array == nil || array.Fortran {
+			array, err = npyfile.Open(bufio.NewReader(rewound(content)))
 		}
-		return i / width, i % width
-	}
-	if i := slices.IndexFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); i >= 0 {
-		row, column := place(i)
-		return nil, refusal{fmt.Errorf("the array holds %v at row %d, column %d", values[i], row, column)}
-	}
-	span := rangeOf(string(array.Type), values)
-	out := &Picture{Image: raster.New(width, height, 1), Deep: array.Type != "u1", Range: &span}
-	levels := map[uint16]float64{} // the first few in use, each with a value that it stands for
-	for i, v := range values {
-		row, column := place(i)
-		sample := span.sample(v)
-		out.Pix[row*width+column] = sample
-		if len(levels) < 256 {
-			if other, used := levels[sample]; used && other != v {
-				span.Coarse = true
+		switch {
+		case err != nil:
+			return err
+		case array.Fortran:
+			return readColumns(array, h, k, h.frames, put)
+		}
+		line := h.size.X * h.channels
+		for y := range h.size.Y {
+			row, err := array.Read(line)
+			if err != nil {
+				return err
 			}
-			levels[sample] = v
+			put(y*line, 1, row)
+		}
+		return nil
+	})
+}
+
+// framesOf returns count frames of an array, whose values read hands over.
+func framesOf(count int, read func(k int, put sink) error) iter.Seq[frame] {
+	return func(yield func(frame) bool) {
+		for k := range count {
+			if !yield(frame{values: func(put sink) error { return read(k, put) }}) {
+				return
+			}
 		}
 	}
-	span.Coarse = span.Coarse && span.Fitted && len(levels) < 256
-	return out, nil
 }
 
-// rangeOf takes a conventional range where that loses little or nothing.
-func rangeOf(dtype string, values []float64) Range {
-	low, high := slices.Min(values), slices.Max(values)
-	whole := low >= 0 && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
-	switch {
-	case dtype == "u1":
-		return Range{White: 255}
-	case dtype == "u2":
-		return Range{White: raster.White}
-	case low/2 == high/2, low >= 0 && high <= 1 && high-low > 1.0/16:
-		return Range{White: 1}
-	case whole && high <= 255:
-		return Range{White: 255}
-	case whole && high <= raster.White:
-		return Range{White: raster.White}
-	case low > 0 && high-low > high/16: // zero stays black, so that a gain changes nothing
-		low = 0
+// readColumns reads a frame that runs down its columns, channel after channel. Its
+// values are number k of every so many.
+func readColumns(array valueReader, h header, k, every int, put sink) error {
+	for c := range h.channels {
+		for x := range h.size.X {
+			values, err := array.Read(h.size.Y * every)
+			if err != nil {
+				return err
+			}
+			for y := range h.size.Y {
+				values[y] = values[y*every+k]
+			}
+			put(x*h.channels+c, h.size.X*h.channels, values[:h.size.Y])
+		}
 	}
-	return Range{Black: low, White: high, Fitted: true}
-}
-
-// Rescale brings p to the range of other, if either was fitted to its own
-// extremes, so that equal samples stand for equal values. It fails if only one
-// of them is an array, since their units are then unknown.
-func (p *Picture) Rescale(other *Picture) error {
-	fitted := func(p *Picture) bool { return p.Range != nil && p.Range.Fitted }
-	if !fitted(p) && !fitted(other) {
-		return nil
-	}
-	if p.Range == nil || other.Range == nil {
-		return errors.New("an array with a range of its own can be held only against another .npy in the same units")
-	}
-	for i, v := range p.Pix {
-		p.Pix[i] = other.Range.sample(p.Range.value(v))
-	}
-	p.Range = other.Range
 	return nil
 }
 
-// Stretch returns the ratio of p's range to the one in which σ and PSNR are
-// meant. It is 1, except for an array that overshoots a conventional range, as
-// one on 0..255 with unclipped noise does.
-func (p *Picture) Stretch() float64 {
-	for _, white := range []float64{1, 255, raster.White} {
-		if r := p.Range; r != nil && r.Fitted && r.Black > -white && r.White > white/4 && r.White < 2*white {
-			return (r.White - r.Black) / white
-		}
+// matlabHeader takes a third axis of 3 for colour, and the last for the frames.
+func matlabHeader(content *io.SectionReader, f *File) (header, error) {
+	array, err := matfile.Open(content, content.Size(), f.variable)
+	if err != nil {
+		return header{}, refusal{err}
 	}
-	return 1
+	shape := append(slices.Clone(array.Shape), 1, 1)
+	height, width, channels, frames := shape[0], shape[1], shape[2], shape[3]
+	if len(array.Shape) == 3 && channels != 3 {
+		channels, frames = 1, channels
+	}
+	if len(array.Shape) > 4 || channels != 1 && channels != 3 {
+		return header{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
+			array.Shape)}
+	}
+	h := arrayHeader(array.Type, frames, height, width, channels)
+	if len(array.Shape) == 3 && channels == 3 {
+		h.warnings = append(h.warnings, warning.ThreePlanes{})
+	}
+	return h, nil
 }
 
-// sample returns the sample nearest to value. It halves each term, so that no difference overflows.
-func (r Range) sample(value float64) uint16 {
-	return raster.Sample((value/2 - r.Black/2) / (r.White/2 - r.Black/2))
+func matlabFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
+	var array *matfile.Array
+	return framesOf(f.header.frames, func(k int, put sink) (err error) {
+		if k == 0 {
+			array, err = matfile.Open(content, content.Size(), f.variable)
+		}
+		if err == nil {
+			err = readColumns(array, f.header, 0, 1, put)
+		}
+		if err == nil && k == f.header.frames-1 {
+			err = array.End()
+		}
+		return err
+	})
 }
 
-// value returns the value that sample stands for.
-func (r Range) value(sample uint16) float64 {
-	share := float64(sample) / raster.White
-	return r.Black*(1-share) + r.White*share
+func fitsHeader(content *io.SectionReader, _ *File) (header, error) {
+	img, err := fitsfile.Open(content, content.Size())
+	if err != nil {
+		return header{}, err
+	}
+	return arrayHeader(img.Type, img.Frames, img.Height, img.Width, 1), nil
+}
+
+func fitsFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
+	img, err := fitsfile.Open(content, content.Size())
+	return framesOf(f.header.frames, func(k int, put sink) error {
+		if err != nil {
+			return err
+		}
+		return img.Samples(k, put)
+	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 var imageExtensions = strings.Fields(".png .jpg .jpeg .jpe .jfif .gif .tif .tiff .bmp .webp " +
-	".pbm .pgm .ppm .pnm .pam .npy .heic .heif .avif")
+	".pbm .pgm .ppm .pnm .pam .npy .mat .fits .fit .fts .heic .heif .avif")
 
 // InFolder returns the images that lie directly in dir, sorted by name. It
 // passes over hidden files, and those that are images neither by content nor by

@@ -4,62 +4,83 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"io"
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/bmp"
-	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
+
+	"github.com/patchdict/patchdict/internal/fitsfile"
+	"github.com/patchdict/patchdict/internal/matfile"
+	"github.com/patchdict/patchdict/internal/npyfile/entries"
+	"github.com/patchdict/patchdict/internal/tifffile"
+	"github.com/patchdict/patchdict/internal/undecoded"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // Kinds lists what is read.
-const Kinds = "PNG, JPEG, GIF, TIFF, BMP, WebP, Netpbm and 2-D .npy"
+const Kinds = "PNG, JPEG, GIF, TIFF, BMP, WebP, Netpbm, FITS, .npy and .mat"
 
-// format is a kind of file. One without a decoder is known only to be refused.
+// format is a kind of file. One without a header is known only to be refused.
 type format struct {
-	// name is what messages call the format.
 	name string
-	// magic is a regular expression for the first bytes, each taken as one character.
-	magic string
-	// config reads the size from the header.
-	config func(io.Reader) (image.Config, error)
-	// decode reads the first frame. It returns a *Picture if it knows more of the
-	// file than an image's type can tell.
-	decode func(io.Reader) (image.Image, error)
-	// meta is the format under which EXIF data is looked for. If it is zero, there is none.
-	meta imagemeta.ImageFormat
+	// magic is a pattern for the first bytes, each taken as one character.
+	magic  string
+	header func(content *io.SectionReader, f *File) (header, error)
+	frames func(content *io.SectionReader, f *File) iter.Seq[frame]
 }
 
-var jpegFormat = format{
-	name:   "JPEG",
-	magic:  `\xff\xd8`,
-	config: jpeg.DecodeConfig,
-	decode: decodeJPEG,
-	meta:   imagemeta.JPEG,
+// still returns the format of ordinary pictures of which one frame is decoded.
+func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader) (image.Config, error),
+	decode func(io.Reader) (image.Image, error)) *format {
+	readHeader := func(content *io.SectionReader, _ *File) (header, error) {
+		c, err := config(rewound(content))
+		if err != nil {
+			return header{}, err
+		}
+		if name == "Netpbm" && int64(c.Width)*int64(c.Height)/8 > content.Size() && c.Width <= MaxPixels/c.Height {
+			return header{}, io.ErrUnexpectedEOF // Even at one bit a pixel, the file is too short.
+		}
+		h := header{size: image.Pt(c.Width, c.Height), frames: 1, orientation: readOrientation(content, meta)}
+		if frames := undecoded.Frames(name, content); frames > 1 {
+			h.warnings = append(h.warnings, warning.Animation{Frames: frames})
+		}
+		if meta == imagemeta.PNG && greyPNG(content) {
+			h.channels = 1
+		}
+		return h, nil
+	}
+	frames := func(content *io.SectionReader, _ *File) iter.Seq[frame] {
+		return slices.Values([]frame{{picture: func() (image.Image, error) { return decode(rewound(content)) }}})
+	}
+	return &format{name: name, magic: magic, header: readHeader, frames: frames}
 }
 
-// animationFlag matches the flags of a WebP file in which the bit of value 2 is set.
+// animationFlag matches the flags of an extended WebP that have the bit for animation.
 const animationFlag = `[\x02\x06\x0a\x0e\x12\x16\x1a\x1e\x22\x26\x2a\x2e\x32\x36\x3a\x3e]`
 
-// formats is searched in order, so a special case stands before the format that it resembles.
+var matlabFormat = &format{name: "MATLAB", header: matlabHeader, frames: matlabFrames}
+
+// formats is searched in order, so a special kind comes before the general one.
 var formats = []*format{
-	{name: "PNG", magic: `\x89PNG`, config: png.DecodeConfig, decode: png.Decode, meta: imagemeta.PNG},
-	&jpegFormat,
-	{name: "GIF", magic: `GIF8[79]a`, config: gif.DecodeConfig, decode: gif.Decode},
+	still("PNG", `\x89PNG`, imagemeta.PNG, png.DecodeConfig, png.Decode),
+	still("JPEG", `\xff\xd8`, imagemeta.JPEG, jpeg.DecodeConfig, decodeJPEG),
+	{name: "GIF", magic: `GIF8[79]a`, header: gifHeader, frames: gifFrames},
 	{name: "camera raw", magic: `II\*\x00....CR|IIR[OS]|IIU\x00|FUJIFILM|....ftypcrx`},
-	{name: "TIFF", magic: `II\*\x00|MM\x00\*`, config: tiff.DecodeConfig, decode: tiff.Decode, meta: imagemeta.TIFF},
-	{name: "BMP", magic: `BM.{13}\x00\x00\x00`, config: bmp.DecodeConfig, decode: bmp.Decode},
+	{name: "TIFF", magic: `II[*+]\x00|MM\x00[*+]`, header: tiffHeader, frames: tiffFrames},
+	still("BMP", `BM.{13}\x00\x00\x00`, imagemeta.ImageFormatAuto, bmp.DecodeConfig, bmp.Decode),
 	{name: "animated WebP", magic: `RIFF....WEBPVP8X....` + animationFlag},
-	{name: "WebP", magic: `RIFF....WEBP`, config: webp.DecodeConfig, decode: decodeWebP, meta: imagemeta.WebP},
-	{name: "Netpbm", magic: `P[1-6]\s+[#\d]|P7\n`, config: netpbmConfig, decode: decodeNetpbm},
-	{name: "NumPy", magic: `\x93NUMPY`, config: arrayConfig, decode: decodeArray},
-	{name: "BigTIFF", magic: `II\+\x00|MM\x00\+`},
+	still("WebP", `RIFF....WEBP`, imagemeta.WebP, webp.DecodeConfig, decodeWebP),
+	still("Netpbm", `P[1-6]\s+[#\d]|P7\n`, imagemeta.ImageFormatAuto, netpbmConfig, decodeNetpbm),
+	{name: "NumPy", magic: `\x93NUMPY`, header: numpyHeader, frames: numpyFrames},
+	{name: "FITS", magic: `SIMPLE  =`, header: fitsHeader, frames: fitsFrames},
 	{name: "AVIF", magic: `....ftypavi[fs]`},
 	{name: "HEIC", magic: `....ftyp(hei[cxms]|hev[cx]|mif1|msf1)`},
 	{name: "JPEG XL", magic: `\xff\x0a|....JXL `},
@@ -77,15 +98,12 @@ var magicPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 
 var errNotImage = errors.New("not an image: patchdict reads " + Kinds)
 
-// magicLength is the number of bytes that suffices to tell the formats apart.
-const magicLength = 32
-
 // sniff tells the format from the first bytes, and fails unless it is one that is read.
 func sniff(content *io.SectionReader) (*format, error) {
 	if content.Size() == 0 {
 		return nil, fmt.Errorf("the file is empty, and %w", errNotImage)
 	}
-	start := make([]byte, min(magicLength, content.Size()))
+	start := make([]byte, min(matfile.HeaderSize, content.Size()))
 	if _, err := content.ReadAt(start, 0); err != nil {
 		return nil, err
 	}
@@ -95,25 +113,28 @@ func sniff(content *io.SectionReader) (*format, error) {
 	}
 	for i, f := range formats {
 		if magicPatterns()[i].MatchString(text.String()) {
-			if f.decode == nil {
+			if f.header == nil {
 				return nil, notRead(f.name)
 			}
 			return f, nil
 		}
+	}
+	if matfile.Is(start) {
+		return matlabFormat, nil
 	}
 	return nil, errNotImage
 }
 
 // greyPNG reports whether content is a PNG without colour. The decoded image
 // cannot tell, since grey with alpha is decoded as colour.
-func greyPNG(content *io.SectionReader, f *format) bool {
+func greyPNG(content *io.SectionReader) bool {
 	const (
 		colourTypeOffset = 25 // in the IHDR chunk, which is always the first
 		hasColour        = 2  // a bit of the colour type
 	)
 	var colourType [1]byte
 	_, err := content.ReadAt(colourType[:], colourTypeOffset)
-	return f.meta == imagemeta.PNG && err == nil && colourType[0]&hasColour == 0
+	return err == nil && colourType[0]&hasColour == 0
 }
 
 // notRead returns the error for a kind of image that is known but has no decoder.
@@ -125,28 +146,32 @@ func notRead(kind string) error {
 type refusal struct{ error }
 
 // explain turns a decoder's error into the cause as a user would put it.
-func (f *format) explain(err error) error {
+func (f *format) explain(err error, content *io.SectionReader) error {
 	var (
-		tiffFeature tiff.UnsupportedError
-		jpegFeature jpeg.UnsupportedError
+		tiffKind tifffile.Unsupported
+		fitsKind fitsfile.Unsupported
 	)
+	endsEarly := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, entries.ErrCutShort)
 	switch {
 	case errors.As(err, new(refusal)):
 		return err
-	case errors.As(err, &tiffFeature):
-		return notRead("TIFF with " + strings.NewReplacer(
-			"sample format", "floating-point or signed samples",
-			"compression value 7", "JPEG compression",
-			"compression value 6", "JPEG compression",
-			"color model", "CMYK, YCbCr or Lab colour",
-			"extra samples", "grey and alpha, or other extra samples,",
-		).Replace(string(tiffFeature)))
-	case errors.As(err, &jpegFeature):
-		return notRead(fmt.Sprintf("this kind of JPEG (%s)", string(jpegFeature)))
-	case errors.Is(err, bmp.ErrUnsupported):
-		return notRead("run-length-coded, 16-bit or OS/2 BMP")
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.As(err, &tiffKind):
+		return notRead(string(tiffKind))
+	case errors.As(err, &fitsKind):
+		return notRead(string(fitsKind))
+	case undecoded.CutShort(f.name, content):
 		return fmt.Errorf("the %s file is cut short", f.name)
 	}
-	return fmt.Errorf("the %s file is damaged or cut short: %w", f.name, err)
+	cause := undecoded.Why(f.name, content)
+	unsupported := errors.As(err, new(jpeg.UnsupportedError)) || errors.As(err, new(png.UnsupportedError))
+	if cause == "" && (unsupported || errors.Is(err, bmp.ErrUnsupported)) {
+		cause = err.Error()
+	}
+	switch {
+	case cause != "":
+		return fmt.Errorf("the %s file could not be decoded: %s; convert it to a plain PNG", f.name, cause)
+	case endsEarly:
+		return fmt.Errorf("the %s file is cut short", f.name)
+	}
+	return fmt.Errorf("the %s file is damaged: %w", f.name, err)
 }

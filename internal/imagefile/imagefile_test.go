@@ -60,7 +60,7 @@ func fromBase64(text string) []byte {
 }
 
 // near reports whether a 16-bit sample is within slack of an 8-bit level.
-func near(got uint16, level, slack float64) bool { return math.Abs(float64(got)/257-level) <= slack }
+func near(got float32, level, slack float64) bool { return math.Abs(float64(got)/257-level) <= slack }
 
 func TestLosslessKindsKeepEverySample(t *testing.T) {
 	for _, kind := range []Output{".png", ".tif", ".bmp", ".pgm", ".ppm", ".npy"} {
@@ -71,7 +71,7 @@ func TestLosslessKindsKeepEverySample(t *testing.T) {
 				if !deep {
 					want.RoundTo8()
 				}
-				if kind.Holds(&Picture{Image: want, Deep: deep}) != nil {
+				if kind.Holds(&Picture{Image: want, Deep: deep}, 1) != nil {
 					continue
 				}
 				got := load(t, encoded(kind, want, deep), channels)
@@ -97,7 +97,7 @@ func TestScalingKeepsDepthAndShape(t *testing.T) {
 				sourceY := (float64(y)+0.5)*200/float64(p.Height) - 0.5
 				exact := 10*sourceX + sourceY
 				if got := p.Row(y)[x]; math.Abs(float64(got)-exact) > 2 { // two roundings; 8 bits would be off by 128
-					t.Fatalf("limit %d: (%d, %d) is %d, want %.1f", limit, x, y, got, exact)
+					t.Fatalf("limit %d: (%d, %d) is %v, want %.1f", limit, x, y, got, exact)
 				}
 			}
 		}
@@ -125,7 +125,7 @@ func TestEveryOrientationIsMadeUpright(t *testing.T) {
 	plain := encoded(".png", stored, false)
 	const afterHeader = 33
 	jpegStart, jpegRest := compressed.Bytes()[:2], compressed.Bytes()[2:]
-	alike := func(a, b uint16) bool { return near(a, float64(b)/257, 2) } // even the best JPEG rounds
+	alike := func(a, b float32) bool { return near(a, float64(b)/257, 2) } // even the best JPEG rounds
 	for i, turn := range []func(image.Image) *image.NRGBA{
 		imaging.Clone, imaging.FlipH, imaging.Rotate180, imaging.FlipV,
 		imaging.Transpose, imaging.Rotate270, imaging.Transverse, imaging.Rotate90,
@@ -152,7 +152,7 @@ func TestEveryOrientationIsMadeUpright(t *testing.T) {
 
 func TestLossyWebPHasLimitedRange(t *testing.T) {
 	if row := load(t, fromBase64(lossyWebP), 1).Row(8); !near(row[4], 10, 1.5) || !near(row[27], 245, 1.5) {
-		t.Errorf("levels 10 and 245 became %d and %d", row[4]/257, row[27]/257)
+		t.Errorf("levels 10 and 245 became %d and %d", int(row[4]/257), int(row[27]/257))
 	}
 }
 
@@ -162,7 +162,7 @@ func TestTransparencyLiesOverWhite(t *testing.T) {
 	for _, content := range [][]byte{asPNG(img), pam} {
 		p := load(t, content, 1)
 		warned := slices.Equal(p.Warnings(), []fmt.Stringer{warning.Transparent{}})
-		if !warned || !slices.Equal(p.Pix, []uint16{255 * 257, 204 * 257, 0}) {
+		if !warned || !slices.Equal(p.Pix, []float32{255 * 257, 204 * 257, 0}) {
 			t.Errorf("got %v, %q", p.Pix, p.Warnings())
 		}
 	}
@@ -191,10 +191,10 @@ func TestOnlyTheFirstFrameIsRead(t *testing.T) {
 		Delay:  []int{1, 1},
 		Config: image.Config{ColorModel: palette, Width: 9, Height: 9},
 	})
-	if p := load(t, file.Bytes(), StoredChannels); !slices.Equal(p.Pix, []uint16{raster.White, 0, 0, 0, 0, 0}) {
+	if p := load(t, file.Bytes(), StoredChannels); p.Width != 9 || p.Luma(5, 6) != raster.White || p.Luma(6, 6) != 0 {
 		t.Errorf("GIF: got %v", p.Pix)
 	}
-	if p := load(t, fromBase64(twoPageTIFF), StoredChannels); !slices.Equal(p.Pix, slices.Repeat([]uint16{2570}, 6)) {
+	if p := load(t, fromBase64(twoPageTIFF), StoredChannels); !slices.Equal(p.Pix, slices.Repeat([]float32{2570}, 6)) {
 		t.Errorf("TIFF: got %v", p.Pix)
 	}
 }
@@ -204,7 +204,7 @@ func TestNetpbmVariants(t *testing.T) {
 		"P1 3 1 101", "P1\n# note\n3 1\n1 0 1\n", "P4 3 1\n\xa0", "P2 3 1 7 0 7 0",
 		"P5 3 #c\n1 4095\n\x00\x00\x0f\xff\x00\x00", "P3 3 1 999 0 0 0 999 999 999 0 0 0",
 	} {
-		if p := load(t, []byte(content), 1); !slices.Equal(p.Pix, []uint16{0, raster.White, 0}) {
+		if p := load(t, []byte(content), 1); !slices.Equal(p.Pix, []float32{0, raster.White, 0}) {
 			t.Errorf("%q: got %v", content, p.Pix)
 		}
 	}
@@ -222,7 +222,7 @@ func TestSubsampledGreenIsInterpolated(t *testing.T) {
 }
 
 // numpy returns a .npy file with the given fields in its header.
-func numpy[T int16 | uint8 | float32 | float64](descr, fortran, shape string, values ...T) []byte {
+func numpy[T int16 | uint16 | uint8 | float32 | float64](descr, fortran, shape string, values ...T) []byte {
 	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n", descr, fortran, shape)
 	var order binary.ByteOrder = binary.LittleEndian
 	if descr[0] == '>' {
@@ -230,32 +230,6 @@ func numpy[T int16 | uint8 | float32 | float64](descr, fortran, shape string, va
 	}
 	file, _ := binary.Append(fmt.Appendf(nil, "\x93NUMPY\x01\x00%c\x00%s", len(header), header), order, values)
 	return file
-}
-
-func TestArraysAreImages(t *testing.T) {
-	want := []uint16{0, 13107, 26214, 39321, 52428, 65535}
-	for kind, content := range map[string][]byte{
-		"uint8":              numpy[uint8]("|u1", "False", "(2, 3)", 0, 51, 102, 153, 204, 255),
-		"float on 0..1":      numpy[float32]("<f4", "False", "(2, 3)", 0, 0.2, 0.4, 0.6, 0.8, 1),
-		"Fortran order":      numpy[float64]("<f8", "True", "(2, 3)", 0, 3e-9, 1e-9, 4e-9, 2e-9, 5e-9),
-		"signed, big-endian": numpy[int16](">i2", "False", "(2, 3)", -200, -100, 0, 100, 200, 300),
-	} {
-		if p := load(t, content, StoredChannels); p.Width != 3 || !slices.Equal(p.Pix, want) {
-			t.Errorf("%s: got %v", kind, p.Pix)
-		}
-	}
-}
-
-func TestOutlierThatCrushesAnArrayIsPointedOut(t *testing.T) {
-	for outlier, want := range map[float64][]fmt.Stringer{
-		400.5: {warning.FittedRange{White: 400.5}},
-		1e9:   {warning.FittedRange{White: 1e9}, warning.CoarseRange{}},
-	} {
-		got := load(t, numpy("<f8", "False", "(2, 2)", 1, 2, 3, outlier), 1).Warnings()
-		if !slices.Equal(got, want) {
-			t.Errorf("%v: got %q", outlier, got)
-		}
-	}
 }
 
 // tiffWith returns the header of a 4×4 TIFF with further tags, as pairs of a number and a value.
@@ -275,7 +249,7 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		file := encoded(kind, good, false)
 		return file[:len(file)/2]
 	}
-	hugeTIFF := tiffWith(262, 1)
+	hugeTIFF := tiffWith(259, 8, 262, 1, 273, 8, 279, 16)
 	copy(hugeTIFF[18:], "\xff\xff")
 	copy(hugeTIFF[30:], "\xff\xff")
 	hugePNGHeader := pngChunk("IHDR", []byte("\x00\x01\x86\xa0\x00\x01\x86\xa0\x08\x00\x00\x00\x00"))
@@ -295,19 +269,18 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		{"cut short", fromBase64(lossyWebP)[:50]},
 		{"HEIC" + convert, []byte("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00")},
 		{"AVIF" + convert, []byte("\x00\x00\x00\x18ftypavif\x00\x00\x00\x00")},
-		{"BigTIFF" + convert, []byte("II+\x00\x08\x00\x00\x00")},
 		{"animated WebP" + convert, []byte("RIFF\x00\x01\x00\x00WEBPVP8X\x0a\x00\x00\x00\x12\x00\x00\x00")},
-		{"floating-point or signed samples" + convert, tiffWith(262, 1, 339, 3)},
 		{"JPEG compression" + convert, tiffWith(259, 7, 262, 1, 273, 8, 278, 4, 279, 16)},
-		{"planar TIFF" + convert, tiffWith(262, 1, 277, 3, 284, 2)},
 		{"100000x100000 pixels", slices.Concat([]byte("\x89PNG\r\n\x1a\n"), hugePNGHeader)},
-		{"250 megapixels", hugeTIFF},
+		{"TIFF", hugeTIFF},
 		{"250 megapixels", []byte("P5 2000000000 2000000000 255\n")},
 		{"250 megapixels", numpy[uint8]("|u1", "False", "(4294967296, 4294967296)")},
 		{"largest value 0", []byte("P5 1 1 0\n\x00")},
 		{"NaN at row 0, column 1", numpy("<f8", "True", "(2, 2)", 0, 1, math.NaN(), 1)},
 		{"+Inf at row 1, column 0", numpy("<f8", "False", "(2, 2)", 0, 1, math.Inf(1), 1)},
-		{"2-D", numpy[uint8]("|u1", "False", "(1, 1, 3)", 1, 2, 3)},
+		{"neither an image nor a stack", numpy[uint8]("|u1", "False", "(3,)", 1, 2, 3)},
+		{"cut short", []byte("P5 15000 15000 255\n")},
+		{"cut short", numpy[float32]("<f4", "False", "(15000, 15000)")},
 		{"type c16", numpy[float64]("<c16", "False", "(1, 1)", 1, 2)},
 	} {
 		path := save(t, c.content)

@@ -133,7 +133,7 @@ func netpbmConfig(r io.Reader) (image.Config, error) {
 }
 
 // readRow fills samples from the next row. In a PBM file, 1 is black.
-func (p *netpbmReader) readRow(samples []uint16) {
+func (p *netpbmReader) readRow(samples []float32) {
 	var bits byte // of 8 pixels of a raw PBM, the first one highest
 	for i := range samples {
 		var v int
@@ -153,7 +153,7 @@ func (p *netpbmReader) readRow(samples []uint16) {
 				v = v<<8 | int(p.nextByte())
 			}
 		}
-		samples[i] = raster.Sample(float64(v) / float64(p.white))
+		samples[i] = raster.Ordinary.Sample(float64(v) / float64(p.white))
 	}
 }
 
@@ -167,7 +167,7 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 		channels = 3
 	}
 	out := &Picture{Image: raster.New(p.width, p.height, channels), Deep: p.white > 255}
-	samples := make([]uint16, p.width*p.depth)
+	samples := make([]float32, p.width*p.depth)
 	for y := 0; y < p.height && p.err == nil; y++ {
 		p.readRow(samples)
 		if p.depth == channels {
@@ -176,10 +176,10 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 		}
 		for x := range p.width {
 			pixel := samples[x*p.depth:]
-			alpha := pixel[channels]
-			c := color.NRGBA64{R: pixel[0], G: pixel[0], B: pixel[0], A: alpha}
+			alpha, first := uint16(pixel[channels]), uint16(pixel[0])
+			c := color.NRGBA64{R: first, G: first, B: first, A: alpha}
 			if channels == 3 {
-				c.G, c.B = pixel[1], pixel[2]
+				c.G, c.B = uint16(pixel[1]), uint16(pixel[2])
 			}
 			out.Set(x, y, c)
 			if alpha != raster.White {

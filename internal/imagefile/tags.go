@@ -17,49 +17,36 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// tags holds the EXIF tags that affect decoding.
-type tags struct {
-	orientation raster.Orientation // orientation tells how to make the image upright.
-	planar      bool               // planar tells that a TIFF stores one channel after another.
-	samples     int                // samples is the number of samples in a pixel.
-}
-
 const (
 	// maxEXIF bounds the EXIF data that is taken out of a file, in bytes.
 	maxEXIF = 1 << 20
 	// exifPrefix begins the EXIF data of a JPEG. Many writers keep it in other formats.
 	exifPrefix = "Exif\x00\x00"
-	// separatePlanes is the PlanarConfiguration of a planar TIFF.
-	separatePlanes = 2
 )
 
-// readTags returns the tags of the main image. It ignores damaged metadata,
+// readOrientation returns that of the main image. It ignores damaged metadata,
 // since the pixels may well be sound.
-func readTags(content *io.SectionReader, f *format) (t tags) {
+func readOrientation(content *io.SectionReader, meta imagemeta.ImageFormat) (orientation raster.Orientation) {
 	var exif []byte // from a wrapping that imagemeta does not open
-	switch f.meta {
+	switch meta {
 	case imagemeta.ImageFormatAuto:
-		return t
+		return orientation
 	case imagemeta.WebP:
 		exif = webpEXIF(rewound(content))
 	case imagemeta.PNG:
 		exif = pngTextEXIF(content)
 	}
 	options := imagemeta.Options{
-		R:               rewound(content),
-		ImageFormat:     f.meta,
-		Sources:         imagemeta.EXIF,
-		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Namespace == "IFD0" },
+		R:           rewound(content),
+		ImageFormat: meta,
+		Sources:     imagemeta.EXIF,
+		ShouldHandleTag: func(tag imagemeta.TagInfo) bool {
+			return tag.Namespace == "IFD0" &&
+				tag.Tag == "Orientation"
+		},
 		HandleTag: func(tag imagemeta.TagInfo) error {
 			value, _ := strconv.Atoi(fmt.Sprint(tag.Value))
-			switch tag.Tag {
-			case "Orientation":
-				t.orientation = raster.Orientation(value)
-			case "PlanarConfiguration":
-				t.planar = value == separatePlanes && f.meta == imagemeta.TIFF
-			case "SamplesPerPixel":
-				t.samples = value
-			}
+			orientation = raster.Orientation(value)
 			return nil
 		},
 	}
@@ -68,7 +55,7 @@ func readTags(content *io.SectionReader, f *format) (t tags) {
 		options.ImageFormat = imagemeta.TIFF // bare EXIF data is a TIFF file
 	}
 	_, _ = imagemeta.Decode(options)
-	return t
+	return orientation
 }
 
 // webpEXIF returns the EXIF chunk of a WebP file, or nil.

@@ -43,7 +43,7 @@ func fromLimitedRange(c color.YCbCr, opacity float64) color.RGBA64 {
 	luma := (float64(c.Y) - 16) / (235 - 16)
 	cb := (float64(c.Cb) - 128) / (240 - 16)
 	cr := (float64(c.Cr) - 128) / (240 - 16)
-	premultiplied := func(v float64) uint16 { return raster.Sample(min(max(v, 0), 1) * opacity) }
+	premultiplied := func(v float64) uint16 { return uint16(raster.Ordinary.Sample(min(max(v, 0), 1) * opacity)) }
 	return color.RGBA64{
 		R: premultiplied(luma + 1.402*cr),
 		G: premultiplied(luma - 0.344136*cb - 0.714136*cr),

@@ -1,11 +1,14 @@
 package imagefile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"image"
 	"image/png"
 	"io"
+	"iter"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,11 +16,13 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/patchdict/patchdict/internal/npyfile"
+	"github.com/patchdict/patchdict/internal/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/tifffile"
 )
 
-// EncodePNG writes img with the fastest compression. The default level takes
-// several times as long, for a file that is a tenth smaller.
+// EncodePNG writes img for speed. The default level takes several times as long
+// to save a tenth.
 func EncodePNG(w io.Writer, img image.Image) error {
 	return imaging.Encode(w, img, imaging.PNG, imaging.PNGCompressionLevel(png.BestSpeed))
 }
@@ -35,61 +40,153 @@ func OutputOf(path string) (Output, error) {
 	return "", fmt.Errorf("%s: the name of an image to write must end in %s", path, extensions)
 }
 
-// Holds returns an error if this kind of file would lose the depth or the colour of p.
-func (o Output) Holds(p *Picture) error {
+// KeepsValues reports whether the kind holds stacks, and measured data in its own units.
+func (o Output) KeepsValues() bool { return o == ".npy" || o == ".tif" || o == ".tiff" }
+
+// Holds reports why the kind cannot keep that many frames like p.
+func (o Output) Holds(p *Picture, frames int) error {
 	switch {
+	case frames > 1 && !o.KeepsValues():
+		return fmt.Errorf("a %s file cannot hold %d frames; write .tif or .npy", o, frames)
 	case p.Deep && (o == ".jpg" || o == ".jpeg" || o == ".bmp"):
 		return fmt.Errorf("a %s file cannot hold this image's 16 bits; write .png or .tif", o)
-	case p.Channels == 3 && (o == ".pgm" || o == ".npy"):
+	case p.Channels == 3 && o == ".pgm":
 		return fmt.Errorf("a %s file cannot hold this image's colour; write .png or .tif", o)
+	case o != ".npy" && o.KeepsValues() && (p.Span() > math.MaxFloat32/2 || p.Span() < 1e-30):
+		return fmt.Errorf("the floats of a %s file cannot hold values of this size; write .npy", o)
 	}
 	return nil
 }
 
-// Encode writes p at its own depth. An array gets the units it came with.
+// Encode writes p at its own depth.
 func (o Output) Encode(w io.Writer, p *Picture) error {
+	return o.EncodeFrames(w, 1, func(yield func(*Picture, error) bool) { yield(p, nil) })
+}
+
+// EncodeFrames writes count frames that are alike, and holds one at a time.
+//
+// Whole samples are written as they are. Measured data keeps its own units in a
+// .tif or .npy, and elsewhere gets 16 bits from black to white. In a .npy an
+// ordinary picture lies on 0..1.
+func (o Output) EncodeFrames(w io.Writer, count int, frames iter.Seq2[*Picture, error]) error {
+	if o == ".npy" {
+		return encodeArray(w, count, frames)
+	}
+	var pages *tifffile.Writer
+	for p, err := range frames {
+		if err == nil && o.KeepsValues() && pages == nil {
+			pages, err = tifffile.NewWriter(w, p.Width, p.Height, p.Channels, count, p.tiffType())
+		}
+		switch {
+		case err != nil:
+		case pages != nil:
+			err = pages.WriteFrame(p.tiffValues())
+		default:
+			err = o.encodePicture(w, p)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Picture) tiffType() entries.Type {
+	switch {
+	case !p.Whole:
+		return entries.Float32
+	case p.Deep:
+		return entries.Uint16
+	}
+	return entries.Uint8
+}
+
+func (p *Picture) tiffValues() []float32 {
+	values, units := make([]float32, len(p.Pix)), p.ownUnits()
+	for i, v := range p.Pix {
+		if p.Deep {
+			values[i] = float32(units.Value(v))
+		} else {
+			values[i] = float32(raster.To8(uint16(v)))
+		}
+	}
+	return values
+}
+
+func (o Output) encodePicture(w io.Writer, p *Picture) error {
+	m := p.Image
+	if m.Whole {
+		m = m.WithLevels(raster.Ordinary) // A stated range does not change what is written.
+	}
 	switch o {
 	case ".png":
-		return EncodePNG(w, p.Standard(p.Deep))
+		return EncodePNG(w, m.Standard(p.Deep))
 	case ".pgm":
-		return encodeNetpbm(w, "P5", p.Image, p.Deep)
+		return encodeNetpbm(w, "P5", m, p.Deep)
 	case ".ppm":
-		return encodeNetpbm(w, "P6", raster.From(p.Image, 3), p.Deep)
-	case ".npy":
-		return encodeArray(w, p)
+		return encodeNetpbm(w, "P6", raster.From(m, 3), p.Deep)
 	}
 	format, err := imaging.FormatFromExtension(string(o))
 	if err != nil {
 		return err
 	}
-	return imaging.Encode(w, p.Standard(p.Deep), format)
+	return imaging.Encode(w, m.Standard(p.Deep), format)
 }
 
-// encodeArray writes a grey picture as float64: on its Range, or else on 0..1.
-func encodeArray(w io.Writer, p *Picture) error {
-	span := Range{White: 1}
-	if p.Range != nil {
-		span = *p.Range
+// encodeArray writes float64 of the shape (frames, height, width, channels), without
+// the first and the last axis where those are 1.
+func encodeArray(w io.Writer, count int, frames iter.Seq2[*Picture, error]) error {
+	next, stop := iter.Pull2(frames)
+	defer stop()
+	p, failure, more := next()
+	if failure != nil {
+		return failure
 	}
-	values := make([]float64, len(p.Pix))
-	for i, v := range p.Pix {
-		values[i] = span.value(v)
+	shape := []int{p.Height, p.Width}
+	if count > 1 {
+		shape = slices.Insert(shape, 0, count)
 	}
-	return npyfile.Write(w, []int{p.Height, p.Width}, slices.Values([][]float64{values}))
+	if p.Channels > 1 {
+		shape = append(shape, p.Channels)
+	}
+	values := make([]float64, p.Width*p.Channels)
+	err := npyfile.Write(w, shape, func(yield func([]float64) bool) {
+		for ; more && failure == nil; p, failure, more = next() {
+			for y := range p.Height {
+				for i, v := range p.Row(y) {
+					values[i] = p.arrayValue(v)
+				}
+				if !yield(values) {
+					return
+				}
+			}
+		}
+	})
+	return cmp.Or(failure, err)
 }
 
-// encodeNetpbm writes a raw PGM or PPM file, which begins with magic.
+// arrayValue returns a sample as a .npy holds it.
+func (p *Picture) arrayValue(sample float32) float64 {
+	switch {
+	case p.Units == nil:
+		return raster.Ordinary.Share(sample)
+	case p.Whole:
+		return math.Round(p.Units.Value(sample))
+	}
+	return p.Units.Value(sample)
+}
+
 func encodeNetpbm(w io.Writer, magic string, m *raster.Image, deep bool) error {
-	white := 255
+	white := math.MaxUint8
 	if deep {
 		white = raster.White
 	}
 	file := fmt.Appendf(nil, "%s\n%d %d\n%d\n", magic, m.Width, m.Height, white)
 	for _, v := range m.Pix {
-		if deep {
-			file = binary.BigEndian.AppendUint16(file, v)
+		if shown := m.Shown(v); deep {
+			file = binary.BigEndian.AppendUint16(file, shown)
 		} else {
-			file = append(file, raster.To8(v))
+			file = append(file, raster.To8(shown))
 		}
 	}
 	_, err := w.Write(file)

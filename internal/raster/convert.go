@@ -11,8 +11,8 @@ import (
 // From returns src with the given number of channels, laid over white. It is
 // src itself if that is such an Image already.
 func From(src image.Image, channels int) *Image {
-	if m, ok := src.(*Image); ok && m.Channels == channels {
-		return m
+	if m, ok := src.(*Image); ok {
+		return m.withChannels(channels)
 	}
 	bounds := src.Bounds()
 	m := New(bounds.Dx(), bounds.Dy(), channels)
@@ -34,6 +34,21 @@ func From(src image.Image, channels int) *Image {
 	return m
 }
 
+// withChannels returns m in grey or in colour, with the same levels.
+func (m *Image) withChannels(channels int) *Image {
+	if m.Channels == channels {
+		return m
+	}
+	out := m.Levels.New(m.Width, m.Height, channels)
+	parallel.Each(m.Height, func(y int) {
+		row := out.Row(y)
+		for i := range row {
+			row[i] = m.Luma(i/channels, y)
+		}
+	})
+	return out
+}
+
 // setRowFromYCbCr converts row y at the 8 bits of a JPEG, where RGBA64At would invent 16.
 func (m *Image) setRowFromYCbCr(y int, src *image.YCbCr) {
 	left, top := src.Rect.Min.X, src.Rect.Min.Y+y
@@ -41,14 +56,14 @@ func (m *Image) setRowFromYCbCr(y int, src *image.YCbCr) {
 	if m.Channels == 1 {
 		luma := src.Y[src.YOffset(left, top):]
 		for x := range row {
-			row[x] = uint16(luma[x]) * step8
+			row[x] = float32(luma[x]) * step8
 		}
 		return
 	}
 	for x := range m.Width {
 		c := src.YCbCrAt(left+x, top)
 		r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
-		copy(row[3*x:], []uint16{uint16(r) * step8, uint16(g) * step8, uint16(b) * step8})
+		copy(row[3*x:], []float32{float32(r) * step8, float32(g) * step8, float32(b) * step8})
 	}
 }
 
@@ -108,7 +123,7 @@ func (m *Image) Standard(deep bool) image.Image {
 		}
 	}
 	for i, v := range m.Pix {
-		put(v)
+		put(m.Shown(v))
 		if m.Channels == 3 && i%3 == 2 {
 			put(White) // alpha
 		}

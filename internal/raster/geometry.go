@@ -1,54 +1,8 @@
 package raster
 
 import (
-	"image"
-
-	"golang.org/x/image/draw"
-
 	"github.com/patchdict/patchdict/internal/parallel"
 )
-
-// Shrunk returns size with its shorter side brought down to limit and its
-// shape kept. A limit of 0, or one that size already meets, changes nothing.
-func Shrunk(size image.Point, limit int) image.Point {
-	shorter := min(size.X, size.Y)
-	if limit == 0 || shorter <= limit {
-		return size
-	}
-	return size.Mul(limit).Add(image.Pt(shorter/2, shorter/2)).Div(shorter)
-}
-
-// Scale returns m at the given size, by a Catmull-Rom filter at 16 bits. It is
-// m itself if the size is m's.
-func (m *Image) Scale(size image.Point) *Image {
-	if size == m.Size() {
-		return m
-	}
-	// The scaler holds 32 bytes for each source row and new column, so the rows
-	// are narrowed first, a band at a time.
-	const band = 64
-	narrow := New(size.X, m.Height, m.Channels)
-	scaler := draw.CatmullRom.NewScaler(size.X, band, m.Width, band)
-	parallel.Each((m.Height+band-1)/band, func(i int) {
-		top, bottom := i*band, min((i+1)*band, m.Height)
-		to, from := image.Rect(0, top, size.X, bottom), image.Rect(0, top, m.Width, bottom)
-		scaler.Scale(narrow, to, m, from, draw.Src, nil)
-	})
-	out := New(size.X, size.Y, m.Channels)
-	scaler = draw.CatmullRom.NewScaler(band, size.Y, band, m.Height)
-	parallel.Each((size.X+band-1)/band, func(i int) {
-		left, right := i*band, min((i+1)*band, size.X)
-		to, from := image.Rect(left, 0, right, size.Y), image.Rect(left, 0, right, m.Height)
-		scaler.Scale(out, to, narrow, from, draw.Src, nil)
-	})
-	return out
-}
-
-// Thumbnail returns m scaled down until neither side exceeds limit.
-func (m *Image) Thumbnail(limit int) *Image {
-	longer := max(m.Width, m.Height, limit)
-	return m.Scale(image.Pt(max(1, m.Width*limit/longer), max(1, m.Height*limit/longer)))
-}
 
 // Orientation is the EXIF tag of that name. 1 is upright, and so is any value
 // outside 1..8.
@@ -70,7 +24,7 @@ func (m *Image) Upright(o Orientation) *Image {
 	if o == 3 || o == 4 || o == 6 || o == 7 { // m's columns are read from the bottom
 		origin, dy = origin+(m.Height-1)*m.Width, -dy
 	}
-	out := New(m.Width, m.Height, m.Channels)
+	out := m.Levels.New(m.Width, m.Height, m.Channels)
 	if o.Turns() {
 		out.Width, out.Height = m.Height, m.Width
 		dx, dy = dy, dx

@@ -1,46 +1,100 @@
 // Package raster holds the one pixel format that patchdict computes on: opaque,
-// 16 bits a sample, grey or RGB. Every other kind of image is converted once.
+// grey or RGB, with a float32 for each sample. Every other kind of image is
+// converted once.
 package raster
 
 import (
 	"image"
 	"image/color"
+	"math"
 	"slices"
 )
 
-// White is the largest sample.
+// White is the largest sample of an ordinary picture, whatever the depth of its file.
 const White = 0xffff
 
-// step8 is the 16-bit sample of the 8-bit level 1.
+// step8 is the sample of the 8-bit level 1.
 const step8 = White / 0xff
 
 // Image is a picture whose channel c at (x, y) is Pix[(y*Width+x)*Channels+c].
 type Image struct {
-	Pix      []uint16
-	Width    int
-	Height   int
-	Channels int // Channels is 1 for grey, or 3 for red, green and blue.
+	Pix    []float32
+	Width  int
+	Height int
+	// Channels is 1 for grey, or 3 for red, green and blue.
+	Channels int
+	Levels
 }
 
-// New returns a black image.
-func New(width, height, channels int) *Image {
-	return &Image{Pix: make([]uint16, width*height*channels), Width: width, Height: height, Channels: channels}
+// Levels says what the samples of an image mean.
+type Levels struct {
+	// Black and White are the samples that stand for those. Others may lie beyond them.
+	Black, White float64
+	// Whole says that the samples are whole numbers from 0 to 65535, as those of an
+	// ordinary picture are, and that whatever is made of them is rounded and clipped
+	// to such. Measured data keeps its full precision.
+	Whole bool
 }
 
-// Sample returns the sample nearest to v on 0..1.
-func Sample(v float64) uint16 {
-	return uint16(min(max(v, 0), 1)*White + 0.5)
+// Ordinary are the levels of a picture of 8 or 16 bits.
+var Ordinary = Levels{White: White, Whole: true}
+
+// Share returns where a sample lies from black, 0, to white, 1.
+func (l Levels) Share(sample float32) float64 {
+	return (float64(sample) - l.Black) / (l.White - l.Black)
+}
+
+// Sample undoes Share.
+func (l Levels) Sample(share float64) float32 { return l.round(l.Black + share*(l.White-l.Black)) }
+
+// round returns the sample that is nearest to v.
+func (l Levels) round(v float64) float32 {
+	switch {
+	case !l.Whole:
+		return float32(v)
+	case v >= White:
+		return White
+	case v > 0:
+		return float32(int32(v + 0.5))
+	}
+	return 0
+}
+
+// Shown returns a sample as it is drawn: on 0..65535 from black to white.
+func (l Levels) Shown(sample float32) uint16 {
+	if l == Ordinary {
+		return uint16(sample)
+	}
+	return uint16(Ordinary.Sample(l.Share(sample)))
+}
+
+// New returns an ordinary picture that is black.
+func New(width, height, channels int) *Image { return Ordinary.New(width, height, channels) }
+
+// New returns an image with these levels whose samples are 0.
+func (l Levels) New(width, height, channels int) *Image {
+	pix := make([]float32, width*height*channels)
+	return &Image{Pix: pix, Width: width, Height: height, Channels: channels, Levels: l}
 }
 
 // Row returns the samples of row y, sharing m's memory.
-func (m *Image) Row(y int) []uint16 {
+func (m *Image) Row(y int) []float32 {
 	return m.Pix[y*m.Width*m.Channels:][:m.Width*m.Channels]
 }
 
 // Band returns the rows from top up to bottom, sharing m's memory.
 func (m *Image) Band(top, bottom int) *Image {
-	line := m.Width * m.Channels
-	return &Image{Pix: m.Pix[top*line : bottom*line], Width: m.Width, Height: bottom - top, Channels: m.Channels}
+	band, line := *m, m.Width*m.Channels
+	band.Pix = m.Pix[top*line : bottom*line]
+	band.Height = bottom - top
+	return &band
+}
+
+// WithLevels returns the samples of m, without a copy, with another meaning.
+func (m *Image) WithLevels(levels Levels) *Image {
+	other := *m
+	other.Levels = levels
+	return &other
 }
 
 // Size returns the width and the height.
@@ -60,7 +114,7 @@ func (m *Image) ColorModel() color.Model {
 // Opaque is always true.
 func (m *Image) Opaque() bool { return true }
 
-// At returns the colour at (x, y).
+// At returns the colour at (x, y), clipped at black and white.
 func (m *Image) At(x, y int) color.Color { return m.ColorModel().Convert(m.RGBA64At(x, y)) }
 
 // RGBA64At is At without an allocation.
@@ -70,9 +124,10 @@ func (m *Image) RGBA64At(x, y int) color.RGBA64 {
 	}
 	p := m.Pix[(y*m.Width+x)*m.Channels:]
 	if m.Channels == 1 {
-		return color.RGBA64{R: p[0], G: p[0], B: p[0], A: White}
+		grey := m.Shown(p[0])
+		return color.RGBA64{R: grey, G: grey, B: grey, A: White}
 	}
-	return color.RGBA64{R: p[0], G: p[1], B: p[2], A: White}
+	return color.RGBA64{R: m.Shown(p[0]), G: m.Shown(p[1]), B: m.Shown(p[2]), A: White}
 }
 
 // Set is SetRGBA64 for any colour.
@@ -80,27 +135,32 @@ func (m *Image) Set(x, y int, c color.Color) {
 	m.SetRGBA64(x, y, color.RGBA64Model.Convert(c).(color.RGBA64))
 }
 
-// SetRGBA64 stores c laid over white; in a grey image, its Rec. 601 luma.
+// SetRGBA64 stores c laid over white. A grey image gets its Rec. 601 luma.
 func (m *Image) SetRGBA64(x, y int, c color.RGBA64) {
 	background := White - uint32(c.A)
 	r := min(uint32(c.R)+background, White)
 	g := min(uint32(c.G)+background, White)
 	b := min(uint32(c.B)+background, White)
-	p := m.Pix[(y*m.Width+x)*m.Channels:]
+	p := m.Pix[(y*m.Width+x)*m.Channels:][:m.Channels]
 	if m.Channels == 1 {
-		p[0] = uint16((299*r + 587*g + 114*b + 500) / 1000)
+		p[0] = float32((299*r + 587*g + 114*b + 500) / 1000)
 	} else {
-		p[0], p[1], p[2] = uint16(r), uint16(g), uint16(b)
+		p[0], p[1], p[2] = float32(r), float32(g), float32(b)
+	}
+	if m.Levels != Ordinary {
+		for i, v := range p {
+			p[i] = m.Sample(Ordinary.Share(v))
+		}
 	}
 }
 
-// Luma returns the Rec. 601 brightness at (x, y).
+// Luma returns the Rec. 601 brightness at (x, y), as a sample.
 func (m *Image) Luma(x, y int) float32 {
 	p := m.Pix[(y*m.Width+x)*m.Channels:]
 	if m.Channels == 1 {
-		return float32(p[0])
+		return p[0]
 	}
-	return 0.299*float32(p[0]) + 0.587*float32(p[1]) + 0.114*float32(p[2])
+	return m.round((299*float64(p[0]) + 587*float64(p[1]) + 114*float64(p[2])) / 1000)
 }
 
 // Flat reports whether all pixels have one colour.
@@ -118,15 +178,38 @@ func (m *Image) Grey() bool {
 	return true
 }
 
-// Needs16 reports whether 8 bits a sample would lose anything.
-func (m *Image) Needs16() bool {
-	return slices.ContainsFunc(m.Pix, func(v uint16) bool { return v>>8 != v&0xff })
+// Extremes returns the least and the largest sample.
+func (m *Image) Extremes() (low, high float32) {
+	low, high = math.MaxFloat32, -math.MaxFloat32
+	for _, v := range m.Pix {
+		if v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	return low, high
 }
 
-// RoundTo8 rounds every sample to the nearest that 8 bits hold.
+// Overshoots reports whether any sample lies beyond black or white.
+func (m *Image) Overshoots() bool {
+	if m.Levels == Ordinary {
+		return false
+	}
+	low, high := m.Extremes()
+	return low < float32(m.Black) || high > float32(m.White)
+}
+
+// Needs16 reports whether m would lose anything if it were drawn with 8 bits a sample.
+func (m *Image) Needs16() bool {
+	return slices.ContainsFunc(m.Pix, func(v float32) bool { return m.Shown(v)%step8 != 0 })
+}
+
+// RoundTo8 rounds every whole sample to the nearest that 8 bits hold.
 func (m *Image) RoundTo8() {
 	for i, v := range m.Pix {
-		m.Pix[i] = uint16(To8(v)) * step8
+		m.Pix[i] = float32(To8(uint16(v))) * step8
 	}
 }
 

@@ -31,7 +31,7 @@ func Noise(width, height, channels, levels int, seed uint64) *raster.Image {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	m := raster.New(width, height, channels)
 	for i := range m.Pix {
-		m.Pix[i] = uint16(rng.IntN(levels))
+		m.Pix[i] = float32(rng.IntN(levels))
 	}
 	return m
 }
@@ -41,7 +41,7 @@ func Noisy(m *raster.Image, sigma float64) *raster.Image {
 	rng := rand.New(rand.NewPCG(1, 0))
 	out := raster.New(m.Width, m.Height, m.Channels)
 	for i, v := range m.Pix {
-		out.Pix[i] = raster.Sample(float64(v)/raster.White + sigma*rng.NormFloat64())
+		out.Pix[i] = out.Sample(m.Share(v) + sigma*rng.NormFloat64())
 	}
 	return out
 }
@@ -50,7 +50,10 @@ func Noisy(m *raster.Image, sigma float64) *raster.Image {
 func Draw(width, height int, shade func(x, y int) uint16) *raster.Image {
 	m := raster.New(width, height, 1)
 	for i := range m.Pix {
-		m.Pix[i] = shade(i%width, i/width)
+		m.Pix[i] = float32(shade(i%width, i/width))
 	}
 	return m
 }
+
+// Shade returns the 16-bit shade nearest to v on 0..1.
+func Shade(v float64) uint16 { return uint16(raster.Ordinary.Sample(v)) }

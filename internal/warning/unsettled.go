@@ -10,6 +10,6 @@ type Unsettled struct {
 }
 
 func (w Unsettled) String() string {
-	return fmt.Sprintf("the basis had not settled after %s: a few more steps would lower its objective by %.1f%%",
+	return fmt.Sprintf("the descent had not settled after %s: a few more steps would lower its objective by %.1f%%",
 		Count(w.Iterations, "iteration"), 100*w.Fall)
 }

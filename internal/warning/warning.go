@@ -15,18 +15,44 @@ type Transparent struct{}
 
 func (Transparent) String() string { return "transparent pixels were laid over white" }
 
-// FittedRange says which values of an array were taken for black and white.
-type FittedRange struct{ Black, White float64 }
-
-func (w FittedRange) String() string {
-	return fmt.Sprintf("the array's values %.6g to %.6g were mapped to black and white, at 16 bits", w.Black, w.White)
+// GuessedRange says which values of measured data were taken for black and white.
+type GuessedRange struct {
+	// Low and High are the least and the largest value in the data.
+	Low, High    float64
+	Black, White float64
 }
 
-// CoarseRange follows a FittedRange that outliers have stretched.
-type CoarseRange struct{}
+func (w GuessedRange) String() string {
+	return fmt.Sprintf("the values run from %.6g to %.6g, so black was taken to be %.6g and white %.6g", w.Low, w.High,
+		w.Black, w.White)
+}
 
-func (CoarseRange) String() string {
-	return "that leaves most of its values a few levels only, and loses their differences; clip its outliers first"
+// FirstFrame says that the later frames of a stack were not read.
+type FirstFrame struct{ Frames int }
+
+func (w FirstFrame) String() string {
+	return fmt.Sprintf("only the first of %d frames was read", w.Frames)
+}
+
+// Animation says that a file has more frames, which cannot be read.
+type Animation struct{ Frames int }
+
+func (w Animation) String() string {
+	return fmt.Sprintf("only the first of the animation's %d frames can be read; convert it to TIFF", w.Frames)
+}
+
+// ThreePlanes says that an array of MATLAB's was taken for colour, not for a stack.
+type ThreePlanes struct{}
+
+func (ThreePlanes) String() string {
+	return "the array's three planes were taken for red, green and blue"
+}
+
+// LikeMatrix says that an array which was read as an image has the shape of a data matrix.
+type LikeMatrix struct{ Rows, Columns int }
+
+func (w LikeMatrix) String() string {
+	return fmt.Sprintf("the %dx%d array was read as an image, but looks like a data matrix", w.Rows, w.Columns)
 }
 
 // Scaled says that the only image was scaled down.
@@ -40,7 +66,8 @@ func (w Scaled) String() string {
 type SomeScaled struct{ Count, Total, Side int }
 
 func (w SomeScaled) String() string {
-	return fmt.Sprintf("%d of the %d images were scaled down to a shorter side of %d", w.Count, w.Total, w.Side)
+	return fmt.Sprintf("%d of the %d images %s scaled down to a shorter side of %d",
+		w.Count, w.Total, Form(w.Count, "was", "were"), w.Side)
 }
 
 // StrideLowered says that the blocks were made to overlap, to have enough.
@@ -70,8 +97,8 @@ func (w FewBlocks) String() string {
 type FewSignals struct{ Count, Samples int }
 
 func (w FewSignals) String() string {
-	return fmt.Sprintf("there are only %d signals of %d samples, so the matrix may be the wrong way round", w.Count,
-		w.Samples)
+	return fmt.Sprintf("there %s only %s of %s, so the matrix may be the wrong way round",
+		Form(w.Count, "is", "are"), Count(w.Count, "signal"), Count(w.Samples, "sample"))
 }
 
 // Sampled says that only some of the blocks were learned from.
@@ -92,16 +119,18 @@ func (OnJPEGGrid) String() string {
 type LowRank struct{ Rank, Dimension int }
 
 func (w LowRank) String() string {
-	return fmt.Sprintf("the blocks have rank %d, so the basis has %[1]d atoms instead of %d", w.Rank, w.Dimension)
+	return fmt.Sprintf("the blocks have rank %d, so the basis has %s instead of %d",
+		w.Rank, Count(w.Rank, "atom"), w.Dimension)
 }
 
 // FewMinima says that the paper's pruning left too few atoms for a basis.
 type FewMinima struct{ Minima, Independent, Wanted int }
 
 func (w FewMinima) String() string {
-	return fmt.Sprintf("only %d distinct minima gave %d independent atoms, fewer than %d; "+
-		"the other %d were solved for in their orthogonal complement",
-		w.Minima, w.Independent, w.Wanted, w.Wanted-w.Independent)
+	return fmt.Sprintf("only %d distinct %s gave %s, fewer than %d; "+
+		"the other %d %s solved for in their orthogonal complement",
+		w.Minima, Form(w.Minima, "minimum", "minima"), Count(w.Independent, "independent atom"), w.Wanted,
+		w.Wanted-w.Independent, Form(w.Wanted-w.Independent, "was", "were"))
 }
 
 // PaperPruning gives the condition number of a basis from the paper's pruning.

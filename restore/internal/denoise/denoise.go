@@ -38,8 +38,8 @@ const (
 	// wienerSigmas is the noise that the Wiener filter assumes, in units of σ. The
 	// pilot has lost some signal, so the full σ would blur.
 	wienerSigmas = 0.85
-	// leastSigma is far below a 16-bit step, and keeps the gains from being 0/0.
-	leastSigma = 1e-7
+	// leastSigma is far below the noise of any data, and keeps the gains from being 0/0.
+	leastSigma = 1e-12
 	// pilotShare is about the share of the time that the first pass takes.
 	pilotShare = 0.45
 )
@@ -72,8 +72,12 @@ func Image(
 		}
 	}
 	used = math.Sqrt(variance)
-	clean = raster.New(noisy.Width, noisy.Height, noisy.Channels)
-	merge(clean, planes, unclipper(max(used, leastSigma)))
+	clean = noisy.Levels.New(noisy.Width, noisy.Height, noisy.Channels)
+	correct := unclipper(max(used, leastSigma))
+	if noisy.Overshoots() { // Then nothing was clipped.
+		correct = func(v float64) float64 { return v }
+	}
+	merge(clean, planes, correct)
 	return raster.From(clean, channels), used, nil
 }
 

@@ -65,15 +65,16 @@ func channelWeights(img *raster.Image, k int) []float32 {
 // load fills p with plane number k of img.
 func (p plane) load(img *raster.Image, k int) {
 	weights := channelWeights(img, k)
+	black, span := float32(img.Black), float32(img.White-img.Black)
 	parallel.Each(p.height, func(y int) {
 		row := img.Row(raster.Mirror(y-margin, img.Height))
 		for x := range p.width {
 			pixel := row[raster.Mirror(x-margin, img.Width)*img.Channels:]
 			var sum float32
 			for c, weight := range weights {
-				sum += weight * float32(pixel[c])
+				sum += weight * (pixel[c] - black)
 			}
-			p.pix[y*p.width+x] = sum / raster.White
+			p.pix[y*p.width+x] = sum / span
 		}
 	})
 }
@@ -89,7 +90,7 @@ func merge(out *raster.Image, planes []plane, correct func(float64) float64) {
 				for k, p := range planes {
 					sum += channelWeights(out, k)[c] * p.pix[(y+margin)*p.width+x+margin]
 				}
-				row[x*out.Channels+c] = raster.Sample(correct(float64(sum)))
+				row[x*out.Channels+c] = out.Sample(correct(float64(sum)))
 			}
 		}
 	})

@@ -14,8 +14,8 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/raster"
 )
 
 // MaxCross is the number of images up to which each is coded with each other's dictionary.
@@ -63,9 +63,9 @@ type Entry struct {
 
 	// grey says that the image has no colour, or that its colour was not used.
 	grey bool
-	// dictionary and sheet, which holds the blocks, are kept only for Cross.
+	// dictionary and blocks are kept only for Cross.
 	dictionary *dict.Dictionary
-	sheet      *raster.Image
+	blocks     kernel.Scaled
 }
 
 // Run learns each image of the plan and loads each of its results. One that
@@ -139,7 +139,7 @@ func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, 
 	}
 	if forCross {
 		entry.dictionary = r.Dictionary
-		entry.sheet = r.Sheet()
+		entry.blocks = r.CompactY()
 	}
 	return entry, nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/patches"
 )
 
 // cross codes each image with each dictionary.
@@ -22,15 +21,10 @@ func (c *Comparison) cross(ctx context.Context) error {
 		}
 	}
 	for _, coded := range c.Images {
-		shape, _ := coded.dictionary.Shape()
-		y, err := patches.Cut(coded.sheet, patches.Grid{Shape: shape})
-		if err != nil {
-			return err
-		}
-		y = result.AsLearned(coded.dictionary, y)
+		y := result.AsLearned(coded.dictionary, mat.DenseCopyOf(coded.blocks))
 		white := kernel.Product(coded.dictionary.Whitening, y)
 		whole, basis := make([]float64, len(c.Images)), make([]float64, len(c.Images))
-		err = parallel.For(ctx, len(c.Images), func(j int) {
+		err := parallel.For(ctx, len(c.Images), func(j int) {
 			whole[j] = dict.Measure(c.Images[j].dictionary.Encode(y)).Mean
 			basis[j] = dict.Measure(kernel.Product(&inverses[j], white)).Mean
 		})

@@ -3,8 +3,10 @@
 package evaluate
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -13,14 +15,15 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -38,6 +41,8 @@ type Request struct {
 	Keep []int
 	// Matrix is empty for pictures.
 	Matrix matrix.Orientation
+	// Reading is for pictures. Its Range also gives the peak of a data matrix.
+	Reading imagefile.Options
 }
 
 // Row is the PSNR of one input under one dictionary.
@@ -80,21 +85,23 @@ func Run(ctx context.Context, request Request, progress parallel.Progress) (*Eva
 	if err != nil {
 		return nil, err
 	}
-	tick := progress.Counter(len(request.Inputs) * len(candidates))
-	for _, name := range request.Inputs {
-		s := &subject{name: name, orientation: request.Matrix}
+	files := make([]*imagefile.File, len(request.Inputs))
+	if request.Matrix == "" {
+		files, err = input.StatAll(request.Reading, request.Inputs...)
+		if err != nil {
+			return nil, err
+		}
+	}
+	tick := progress.Counter(len(files))
+	for i, name := range request.Inputs {
+		s := &subject{name: name, file: files[i], request: request}
 		for _, c := range candidates {
-			if err := ctx.Err(); err != nil {
+			if err := cmp.Or(ctx.Err(), e.add(s, c)); err != nil {
 				return nil, err
 			}
-			if err := e.add(s, c); err != nil {
-				return nil, err
-			}
-			tick()
 		}
-		for _, w := range wording.Facts(s.warnings) {
-			e.Warnings = append(e.Warnings, name+": "+w)
-		}
+		e.Warnings = append(e.Warnings, s.warnings...)
+		tick()
 	}
 	for _, keep := range e.Keep {
 		if exact := len(e.exactInputs(keep)); exact > 0 && exact < len(request.Inputs) {
@@ -135,6 +142,9 @@ func openAll(names []string) (candidates []candidate, err error) {
 	return candidates, nil
 }
 
+// ErrKeep begins the error for more atoms a block than a dictionary has.
+var ErrKeep = errors.New("--keep is too large")
+
 // counts returns the numbers of atoms a block to test.
 func counts(asked []int, candidates []candidate) ([]int, error) {
 	byLen := func(a, b candidate) int { return a.Len() - b.Len() }
@@ -143,7 +153,7 @@ func counts(asked []int, candidates []candidate) ([]int, error) {
 		return slices.DeleteFunc([]int{1, 2, 4, 8, 16}, func(keep int) bool { return keep > smallest.Len() }), nil
 	}
 	if most := slices.Max(asked); most > smallest.Len() {
-		return nil, fmt.Errorf("--keep %d is more than the %s of %s", most, wording.Count(smallest.Len(), "atom"),
+		return nil, fmt.Errorf("%w: %d is more than the %s of %s", ErrKeep, most, wording.Count(smallest.Len(), "atom"),
 			smallest.name)
 	}
 	return asked, nil
@@ -151,19 +161,12 @@ func counts(asked []int, candidates []candidate) ([]int, error) {
 
 // add tests one dictionary on one input.
 func (e *Evaluation) add(s *subject, c candidate) error {
-	y, err := s.blocksFor(c)
+	psnr, err := s.psnr(c, slices.Max(e.Keep))
 	if err != nil {
 		return err
 	}
-	psnr, err := measure.PSNR(c.Dictionary, y, slices.Max(e.Keep))
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.name, err)
-	}
 	for _, keep := range e.Keep {
 		e.Rows = append(e.Rows, Row{Image: s.name, Dict: c.name, Keep: keep, PSNR: result.Decibels(psnr[keep])})
-	}
-	if s.picture == nil && psnr[0] < 0 && c.name == e.Names[0] {
-		e.Warnings = append(e.Warnings, s.name+": its values go beyond the peak of 1 that PSNR takes")
 	}
 	if s.isAmong(c.origin) {
 		e.Warnings = append(e.Warnings, fmt.Sprintf("%s was learned from %s, which flatters it there", c.name, s.name))

@@ -1,83 +1,111 @@
 package evaluate
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/ram"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 )
 
-// subject is an input that dictionaries are tested on. It keeps what was last read
-// of it, which usually suits the next dictionary too.
+// subject is an input that dictionaries are tested on.
 type subject struct {
-	name string
-	// orientation is empty for a picture.
-	orientation matrix.Orientation
-	// blocks are those of the form below.
-	blocks mat.Matrix
-	form   blockForm
-	// picture is nil for a data matrix.
-	picture     *raster.Image
+	name    string
+	request Request
+	// file is nil for a data matrix.
+	file *imagefile.File
+	// first is the first frame, once it has been read.
+	first       *raster.Image
 	fingerprint string
-	warnings    []fmt.Stringer
+	warnings    []string
 }
 
-// blockForm is what a dictionary needs of blocks.
-type blockForm struct {
-	samples    int
-	arePatches bool
-}
-
-// blocksFor returns the subject's blocks as c takes them. Those of a picture do not
-// overlap, and the picture is not scaled.
-func (s *subject) blocksFor(c candidate) (blocks mat.Matrix, err error) {
-	shape, arePatches := c.Shape()
-	form := blockForm{samples: c.Atoms.RawMatrix().Rows, arePatches: arePatches}
-	switch {
-	case s.blocks != nil && s.form == form:
-		return s.blocks, nil
-	case s.orientation != "":
-		blocks, err = matrix.Read(s.name, s.orientation, result.Expected(c.Dictionary))
-	case !arePatches:
-		err = result.NoPatches(c.name)
-	default:
-		blocks, err = s.cut(shape, c.name)
+func (s *subject) warn(sentences ...string) {
+	for _, sentence := range sentences {
+		if w := s.name + ": " + sentence; !slices.Contains(s.warnings, w) {
+			s.warnings = append(s.warnings, w)
+		}
 	}
-	s.blocks, s.form = blocks, form
-	return blocks, err
 }
 
-func (s *subject) cut(shape patches.Shape, dictionary string) (mat.Matrix, error) {
+// psnr returns the PSNR under c for each number of atoms up to keep.
+func (s *subject) psnr(c candidate, keep int) ([]float64, error) {
+	if s.file == nil {
+		return s.psnrOfMatrix(c, keep)
+	}
+	shape, arePatches := c.Shape()
+	if !arePatches {
+		return nil, result.NoPatches(c.name)
+	}
 	channels := 1
 	if shape.Color {
 		channels = imagefile.StoredChannels
 	}
-	picture, err := input.Read(s.name, channels)
+	meanSquares := make([]float64, keep+1)
+	for picture, err := range s.file.Each(channels, 0) {
+		if err != nil {
+			return nil, err
+		}
+		s.warn(wording.OfReading(picture.Warnings())...)
+		s.first = cmp.Or(s.first, picture.Image)
+		psnr, err := psnrOfPicture(picture.Image, c, keep)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.name, err)
+		}
+		for k, v := range psnr {
+			meanSquares[k] += math.Pow(10, -v/10) / float64(s.file.Frames)
+		}
+	}
+	psnr := make([]float64, keep+1)
+	for k, v := range meanSquares {
+		psnr[k] = -10 * math.Log10(v)
+	}
+	return psnr, nil
+}
+
+// psnrOfPicture takes blocks that do not overlap.
+func psnrOfPicture(img *raster.Image, c candidate, keep int) ([]float64, error) {
+	shape, _ := c.Shape()
+	if img.Channels < shape.Channels() {
+		return nil, fmt.Errorf("the image is grey and the dictionary %s is in colour", c.name)
+	}
+	const bytesPerSample = 8
+	if err := ram.Check("its blocks", bytesPerSample*float64(len(img.Pix))); err != nil {
+		return nil, err
+	}
+	y, err := patches.Cut(img, patches.Grid{Shape: shape})
 	if err != nil {
 		return nil, err
 	}
-	if picture.Channels < shape.Channels() {
-		return nil, fmt.Errorf("%s: the image is grey and the dictionary %s is in colour", s.name, dictionary)
+	return measure.PSNR(c.Dictionary, y, keep)
+}
+
+func (s *subject) psnrOfMatrix(c candidate, keep int) ([]float64, error) {
+	y, err := matrix.Read(s.name, s.request.Matrix, result.Expected(c.Dictionary))
+	if err != nil {
+		return nil, err
 	}
-	s.picture = picture.Image
-	s.warnings = picture.Warnings()
-	const bytesPerSample = 8
-	if err := ram.Check("its blocks", bytesPerSample*float64(len(picture.Pix))); err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
-	}
-	y, err := patches.Cut(picture.Image, patches.Grid{Shape: shape})
+	psnr, err := measure.PSNR(c.Dictionary, y, keep)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.name, err)
 	}
-	return y, nil
+	if r := s.request.Reading.Range; r != nil {
+		floats.AddConst(20*math.Log10(r.White-r.Black), psnr)
+	} else if psnr[0] < 0 {
+		s.warn("its values go beyond the peak of 1 that PSNR takes; --range states another")
+	}
+	return psnr, nil
 }
 
 // isAmong reports whether the subject is known to be one of the inputs of origin.
@@ -88,5 +116,5 @@ func (s *subject) isAmong(origin result.Origin) bool {
 	if slices.Contains(origin.Fingerprints, s.fingerprint) {
 		return true
 	}
-	return s.picture != nil && origin.First != nil && slices.Equal(s.picture.Pix, origin.First.Pix)
+	return s.first != nil && origin.First != nil && slices.Equal(s.first.Pix, origin.First.Pix)
 }

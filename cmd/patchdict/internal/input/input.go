@@ -58,13 +58,17 @@ func Stat(name string) (*imagefile.File, error) {
 	return imagefile.Stat(name)
 }
 
-// Read decodes the named picture whole, with 1 or 3 channels or imagefile.StoredChannels.
-func Read(name string, channels int) (*imagefile.Picture, error) {
-	file, err := Stat(name)
-	if err != nil {
-		return nil, err
+// StatAll reads the headers of a run's inputs, and agrees on their frames and range.
+func StatAll(options imagefile.Options, names ...string) ([]*imagefile.File, error) {
+	files := make([]*imagefile.File, len(names))
+	for i, name := range names {
+		var err error
+		files[i], err = Stat(name)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return file.Read(channels, 0)
+	return files, imagefile.Agree(options, files...)
 }
 
 // IsFolder reports whether name is a folder.

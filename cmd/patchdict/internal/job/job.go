@@ -9,6 +9,7 @@ import (
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/photo"
@@ -28,6 +29,8 @@ type Job struct {
 	Atoms int
 	// Refine asks for the last stage, on blocks at every shift, wherever it applies.
 	Refine bool
+	// Reading says which frames are read, and which values are black and white.
+	Reading imagefile.Options
 	// Keep is the number of atoms a block for which Overcomplete learns. 0 means its default.
 	Keep int
 	// Init names the dictionary to go on from. [Job.StartFrom] must be given it.
@@ -81,13 +84,18 @@ func (j Job) refines() bool { return j.Refine && j.Prune != learn.PrunePaper && 
 
 func (j Job) drawSettings() photo.Settings {
 	const everyPixel = -1
-	return photo.Settings{
+	settings := photo.Settings{
+		Frames:     photo.Frames(j.Reading.Frames),
 		Grid:       j.Grid,
 		Size:       cmp.Or(j.Size, everyPixel),
 		MaxPatches: j.MaxPatches,
 		Seed:       j.Seed,
 		SkipPool:   !j.refines(),
 	}
+	if r := j.Reading.Range; r != nil {
+		settings.Black, settings.White = r.Black, r.White
+	}
+	return settings
 }
 
 func (j Job) fitSettings() learn.Settings {

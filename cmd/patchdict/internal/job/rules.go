@@ -32,6 +32,8 @@ const (
 	Refine     Setting = "refine"
 	Init       Setting = "init"
 	Matrix     Setting = "matrix"
+	Frames     Setting = "frames"
+	Range      Setting = "range"
 )
 
 // Stated reports whether the user gave a setting, even at its default value. If
@@ -68,7 +70,7 @@ var foreign = map[learn.Method][]Setting{
 // start from to [Job.StartFrom].
 func (j *Job) Settle() error {
 	if j.Matrix != "" {
-		if err := j.Stated.Refuse(Matrix, string(j.Matrix), Size, Stride, Offset); err != nil {
+		if err := j.Stated.Refuse(Matrix, string(j.Matrix), Size, Stride, Offset, Frames, Range); err != nil {
 			return err
 		}
 		if j.Refine && j.Stated.Any(Refine) {

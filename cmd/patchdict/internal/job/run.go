@@ -29,7 +29,8 @@ func (o *Outcome) Warnings() []fmt.Stringer { return slices.Concat(o.Blocks.Warn
 
 // Run learns one dictionary from the named inputs. It shows each picture to
 // visit, if that is not nil.
-func (j Job) Run(ctx context.Context, names []string, visit func(image.Image), progress parallel.Progress) (*Outcome,
+func (j Job) Run(ctx context.Context, names []string, visit func(image.Image, int),
+	progress parallel.Progress) (*Outcome,
 	error) {
 	const fitInImages = 5 // Learning takes about as long as reading this many pictures.
 	reading := float64(len(names)-1) / float64(len(names)-1+fitInImages)
@@ -48,6 +49,10 @@ func (j Job) Run(ctx context.Context, names []string, visit func(image.Image), p
 		return nil, err
 	}
 
+	if o.Blocks.Pictures > len(names) {
+		o.Name += fmt.Sprintf(" (%d frames)", o.Blocks.Pictures)
+	}
+
 	fitting := j.fitSettings()
 	fitting.Progress = progress.Part(reading, 1)
 	fitting.Pool = o.Blocks.Pool
@@ -64,7 +69,7 @@ func (j Job) Run(ctx context.Context, names []string, visit func(image.Image), p
 	return o, nil
 }
 
-func (j Job) drawBlocks(ctx context.Context, names []string, visit func(image.Image),
+func (j Job) drawBlocks(ctx context.Context, names []string, visit func(image.Image, int),
 	progress parallel.Progress) (*photo.Blocks, error) {
 	sources, err := input.Sources(names...)
 	if err != nil {

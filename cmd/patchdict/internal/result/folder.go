@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
@@ -19,6 +21,7 @@ const (
 	ReportFile     = "report.html"
 	summaryFile    = "summary.json"
 	imageFile      = "image.png"
+	arrayFile      = "blocks.npy"
 	blocksFile     = "blocks.png"
 	atomsFile      = "atoms.png"
 	pixelAtomsFile = "atoms-pixel.png"
@@ -29,9 +32,10 @@ const (
 var Folder = safefile.Set{
 	Seal:    summaryFile,
 	Witness: DictionaryFile,
-	Others:  []string{DictionaryFile, imageFile, blocksFile, atomsFile, pixelAtomsFile, histogramFile, ReportFile},
-	// A run on a data matrix writes neither of these.
-	Optional: []string{imageFile, blocksFile},
+	Others: []string{DictionaryFile, imageFile, blocksFile, arrayFile, atomsFile, pixelAtomsFile, histogramFile,
+		ReportFile},
+	// A run on a data matrix writes none of these.
+	Optional: []string{imageFile, blocksFile, arrayFile},
 	Implied:  impliedFiles,
 }
 
@@ -65,6 +69,9 @@ func (r *Result) Files() map[string]safefile.Content {
 		return files
 	}
 	files[imageFile] = func(w io.Writer) error { return writeExactly(w, r.Image) }
+	if r.Summary.BlocksArray {
+		files[arrayFile] = func(w io.Writer) error { return matrix.Write(w, arrayFile, "", r.Y, matrix.Columns, nil) }
+	}
 	if r.Summary.Images > 1 { // Then image.png is only the first, and does not give Y.
 		files[blocksFile] = func(w io.Writer) error { return writeExactly(w, r.Sheet()) }
 	}
@@ -93,4 +100,15 @@ func asPNG(draw func() (image.Image, error)) safefile.Content {
 		}
 		return err
 	}
+}
+
+// Planned returns the optional files that a job on the named inputs is sure to write.
+func Planned(j job.Job, names []string) []string {
+	switch {
+	case j.Matrix != "":
+		return nil
+	case len(names) > 1:
+		return []string{imageFile, blocksFile}
+	}
+	return []string{imageFile}
 }

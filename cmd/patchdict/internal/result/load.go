@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
@@ -116,17 +118,9 @@ func Load(ctx context.Context, dir string) (*Result, error) {
 	}
 	r.Image = picture.Image
 
-	grid := patches.Grid{Shape: shape, Stride: d.Settings.Stride, Offset: d.Settings.Offset}
-	if summary.Images > 1 {
-		grid = patches.Grid{Shape: shape}
-		picture, err = imagefile.Read(filepath.Join(dir, blocksFile), shape.Channels())
-		if err != nil {
-			return nil, err
-		}
-	}
-	r.Y, err = patches.Sample(picture.Image, grid, summary.Patches, d.Settings.Seed)
+	r.Y, err = r.loadBlocks(dir)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
+		return nil, err
 	}
 	r.encodeBasis()
 	if summary.Pixels != nil {
@@ -143,4 +137,30 @@ func Load(ctx context.Context, dir string) (*Result, error) {
 	survey := measure.NewSurvey(shape, 1)
 	survey.Add(r.Image)
 	return r, r.setSurveyed(ctx, survey)
+}
+
+// loadBlocks returns Y again, from whichever file of dir holds it.
+func (r *Result) loadBlocks(dir string) (*mat.Dense, error) {
+	d, shape := r.Dictionary, r.Shape()
+	if r.Summary.BlocksArray {
+		y, err := matrix.Read(filepath.Join(dir, arrayFile), matrix.Columns, Expected(d))
+		if err != nil {
+			return nil, err
+		}
+		return mat.DenseCopyOf(y), nil
+	}
+	img := r.Image
+	grid := patches.Grid{Shape: shape, Stride: d.Settings.Stride, Offset: d.Settings.Offset}
+	if r.Summary.Images > 1 {
+		sheet, err := imagefile.Read(filepath.Join(dir, blocksFile), shape.Channels())
+		if err != nil {
+			return nil, err
+		}
+		img, grid = sheet.Image, patches.Grid{Shape: shape}
+	}
+	y, err := patches.Sample(img, grid, r.Summary.Patches, d.Settings.Seed)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return y, nil
 }

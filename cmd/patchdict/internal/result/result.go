@@ -14,6 +14,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/learn"
@@ -45,8 +46,14 @@ type Result struct {
 // the one that gives the result again.
 func Learn(ctx context.Context, j job.Job, names []string, command string, progress parallel.Progress) (*Result,
 	error) {
-	survey := measure.NewSurvey(j.Grid.Shape, len(names))
-	o, err := j.Run(ctx, names, survey.Add, progress)
+	var survey *measure.Survey
+	visit := func(img image.Image, pictures int) {
+		if survey == nil {
+			survey = measure.NewSurvey(j.Grid.Shape, pictures)
+		}
+		survey.Add(img)
+	}
+	o, err := j.Run(ctx, names, visit, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +62,7 @@ func Learn(ctx context.Context, j job.Job, names []string, command string, progr
 	r.Summary = Summary{
 		Version:  basisVersion,
 		Image:    o.Name,
-		Images:   len(names),
+		Images:   max(len(names), blocks.Pictures),
 		Method:   d.Settings.Method,
 		Figures:  Figures{Patches: blocks.Y.RawMatrix().Cols, Seconds: o.Seconds, Refined: d.Settings.Refined},
 		Warnings: wording.WithRemedies(o.Warnings()),
@@ -92,6 +99,7 @@ func Learn(ctx context.Context, j job.Job, names []string, command string, progr
 		return nil, err
 	}
 	r.Summary.Pixels = new(first.Size.X * first.Size.Y)
+	r.Summary.BlocksArray = !r.areSteps()
 	r.Summary.JPEGFile = first.IsJPEG()
 	return r, r.setSurveyed(ctx, survey)
 }
@@ -156,8 +164,23 @@ func (r *Result) Pooled() *mat.Dense {
 	return mat.NewDense(1, len(all), all)
 }
 
-// Sheet returns the blocks side by side: an image from which patches.Cut gives
-// exactly Y, in a quarter of the memory.
+// areSteps reports whether a 16-bit picture holds the blocks exactly.
+func (r *Result) areSteps() bool {
+	return !slices.ContainsFunc(r.Y.RawMatrix().Data, func(v float64) bool {
+		return raster.Ordinary.Share(raster.Ordinary.Sample(v)) != v
+	})
+}
+
+// CompactY returns Y in half the memory, and exactly if it is of 16-bit pictures.
+func (r *Result) CompactY() kernel.Scaled {
+	raw := kernel.New[float32](r.Y.Dims())
+	for i, v := range r.Y.RawMatrix().Data {
+		raw.Data[i] = float32(v * raster.White)
+	}
+	return kernel.Scaled{Raw: raw, Unit: raster.White}
+}
+
+// Sheet returns the blocks side by side, as a 16-bit picture.
 func (r *Result) Sheet() *raster.Image {
 	shape, m := r.Shape(), r.Y.RawMatrix().Cols
 	down := 1 // This becomes the largest divisor of m that is not above its root.

@@ -30,6 +30,8 @@ type Summary struct {
 	Figures
 	Pixels   *int `json:"pixels"`
 	JPEGFile bool `json:"jpeg_file"`
+	// BlocksArray says that Y is in blocks.npy, since no picture holds it.
+	BlocksArray bool `json:"blocks_npy"`
 	// Keep and the two PSNRs are those of an overcomplete dictionary.
 	Keep           *int      `json:"keep"`
 	PSNRHeldOut    *Decibels `json:"psnr_heldout"`

@@ -10,44 +10,53 @@ import (
 
 // Count returns a number with its noun: "1 atom", "2 atoms".
 func Count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
+	return warning.Count(number, noun)
 }
 
-// Facts returns each warning as a sentence that names no flag. The result is
-// never nil, so that it is a list in JSON.
-func Facts(warnings []fmt.Stringer) []string {
+// OfReading returns each warning as a sentence, with what the flags that say how
+// images are read can do about it. The result is never nil, so that it is a list
+// in JSON.
+func OfReading(warnings []fmt.Stringer) []string { return word(warnings, readingRemedy) }
+
+// WithRemedies is [OfReading] for a command that has all the flags of learn.
+func WithRemedies(warnings []fmt.Stringer) []string { return word(warnings, learningRemedy) }
+
+func word(warnings []fmt.Stringer, remedy func(fmt.Stringer) string) []string {
 	sentences := []string{}
 	for _, w := range warnings {
-		sentences = append(sentences, w.String())
-	}
-	return sentences
-}
-
-// WithRemedies is [Facts] for a command that has the flags of learn. It adds
-// what those flags can do about each warning.
-func WithRemedies(warnings []fmt.Stringer) []string {
-	sentences := Facts(warnings)
-	for i, w := range warnings {
+		sentence := w.String()
 		if advice := remedy(w); advice != "" {
-			sentences[i] += "; " + advice
+			sentence += "; " + advice
 		}
+		sentences = append(sentences, sentence)
 	}
 	return sentences
 }
 
-func remedy(w fmt.Stringer) string {
+func readingRemedy(w fmt.Stringer) string {
+	switch w.(type) {
+	case warning.GuessedRange:
+		return "--range states them"
+	case warning.FirstFrame:
+		return "--frames all reads the rest"
+	case warning.LikeMatrix:
+		return "learn, encode and evaluate take one with --matrix"
+	}
+	return ""
+}
+
+func learningRemedy(w fmt.Stringer) string {
 	switch w.(type) {
 	case warning.Scaled, warning.SomeScaled:
 		return "--size 0 keeps every pixel"
 	case warning.Sampled:
 		return "--max-patches changes that"
+	case warning.Unsettled:
+		return "give more --iterations"
 	case warning.OnJPEGGrid:
 		return "--offset 4 avoids that"
 	}
-	return ""
+	return readingRemedy(w)
 }
 
 // SpreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.

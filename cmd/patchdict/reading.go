@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+)
+
+// addReadingFlags adds the flags of every command that reads images.
+func addReadingFlags(cmd *cobra.Command, options *imagefile.Options) {
+	cmd.Flags().Var(framesValue{&options.Frames}, "frames",
+		"of a stack: first, all (default: all of an array, else the first)")
+	completions := cobra.FixedCompletions([]string{"first", "all"}, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("frames", completions))
+	cmd.Flags().Var(rangeValue{&options.Range}, "range", "the values of black and white, in the file's own units")
+}
+
+// framesValue is the value of --frames.
+type framesValue struct{ to *imagefile.Frames }
+
+var frameNames = []string{imagefile.UsualFrames: "", imagefile.FirstFrame: "first", imagefile.AllFrames: "all"}
+
+func (v framesValue) Set(text string) error {
+	i := slices.Index(frameNames, text)
+	if i < 1 {
+		return errors.New("it must be one of first, all")
+	}
+	*v.to = imagefile.Frames(i)
+	return nil
+}
+
+func (v framesValue) String() string { return frameNames[*v.to] }
+func (v framesValue) Type() string   { return "name" }
+
+// rangeValue is the value of --range.
+type rangeValue struct{ to **imagefile.Range }
+
+func (v rangeValue) Set(text string) error {
+	low, high, _ := strings.Cut(text, ",")
+	black, blackErr := strconv.ParseFloat(strings.TrimSpace(low), 64)
+	white, whiteErr := strconv.ParseFloat(strings.TrimSpace(high), 64)
+	if blackErr != nil || whiteErr != nil || !(black < white) || math.IsInf(white-black, 0) {
+		return errors.New("it must be two numbers, the lower first, such as 0,4095")
+	}
+	*v.to = &imagefile.Range{Black: black, White: white}
+	return nil
+}
+
+func (v rangeValue) String() string {
+	if *v.to == nil {
+		return ""
+	}
+	return fmt.Sprintf("%v,%v", (*v.to).Black, (*v.to).White)
+}
+
+func (v rangeValue) Type() string { return "low,high" }

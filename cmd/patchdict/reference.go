@@ -1,0 +1,68 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/internal/imagefile"
+)
+
+// scorer holds the frames of a run against those of its reference. Without a
+// reference it does nothing.
+type scorer struct {
+	reference, source *imagefile.File
+	// next and stop go through the frames of the reference, once that has begun.
+	next func() (*imagefile.Picture, error, bool)
+	stop func()
+	// current is the reference for the frame in hand.
+	current      *imagefile.Picture
+	noisy, clean errorTally
+}
+
+// newScorer takes the first of references, if there is any.
+func newScorer(references []*imagefile.File, source *imagefile.File) *scorer {
+	return &scorer{reference: cmp.Or(references...), source: source, stop: func() {}}
+}
+
+func (s *scorer) close() { s.stop() }
+
+// addNoisy moves on to the next frame. A reference of one frame serves all.
+func (s *scorer) addNoisy(noisy *imagefile.Picture) (err error) {
+	if s.reference == nil {
+		return nil
+	}
+	if frames := s.reference.Frames; frames != 1 && frames != s.source.Frames {
+		return fmt.Errorf("%s: it has %d frames, and %s has %d", s.reference.Name, frames, s.source.Name,
+			s.source.Frames)
+	}
+	if s.next == nil {
+		s.next, s.stop = iter.Pull2(s.reference.Each(noisy.Channels, 0))
+	}
+	if s.noisy.frames < s.reference.Frames {
+		s.current, err, _ = s.next()
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.noisy.add(noisy, s.current); err != nil {
+		return fmt.Errorf("%s: %w", s.reference.Name, err)
+	}
+	return nil
+}
+
+func (s *scorer) addClean(clean *imagefile.Picture) error {
+	if s.reference == nil {
+		return nil
+	}
+	return s.clean.add(clean, s.current)
+}
+
+// results returns the PSNR before and after, or nil without a reference.
+func (s *scorer) results() (noisy, clean *result.Decibels) {
+	if s.reference == nil {
+		return nil, nil
+	}
+	return new(s.noisy.psnr()), new(s.clean.psnr())
+}

@@ -1,0 +1,141 @@
+package imagefile
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
+)
+
+// Frames says which frames of a file are read.
+type Frames int
+
+const (
+	// UsualFrames is all frames of an array, and the first of any other file.
+	UsualFrames Frames = iota
+	FirstFrame
+	AllFrames
+)
+
+// Range holds the values that stand for black and white, in a file's own units.
+type Range struct{ Black, White float64 }
+
+// Options say how the inputs of a run are read.
+type Options struct {
+	Frames Frames
+	// Range is nil if black and white are to be decided from the files.
+	Range *Range
+}
+
+// Agree decides, for all inputs of a run together, which frames are read and which
+// values are black and white. It reads through the arrays of measured data, and
+// refuses values that are not finite.
+//
+// An ordinary picture, and an array of uint8 or uint16, has the range of its type.
+// All other arrays get one range, from all their values.
+func Agree(options Options, files ...*File) error {
+	if r := options.Range; r != nil && !(r.Black < r.White && !math.IsInf(r.White-r.Black, 0)) {
+		return fmt.Errorf("the range from %v to %v is empty, or not finite", r.Black, r.White)
+	}
+	var typed, measured []*File
+	values := noValues
+	for _, f := range files {
+		f.warnings = slices.Clone(f.header.warnings)
+		if err := f.chooseFrames(options.Frames); err != nil {
+			return err
+		}
+		if hasOwnRange(f.header.numbers) {
+			typed = append(typed, f)
+			f.span = &span{Range: rangeOfType(f.header.numbers)}
+			continue
+		}
+		measured = append(measured, f)
+		if err := f.scan(&values); err != nil {
+			return err
+		}
+	}
+	if options.Range != nil {
+		for _, f := range files {
+			f.span = &span{Range: *options.Range, values: values, stated: true}
+		}
+		return nil
+	}
+	if len(measured) == 0 {
+		return nil
+	}
+	decided, err := rangeBeside(typed, values)
+	if err != nil {
+		return err
+	}
+	for _, f := range measured {
+		f.span = &span{Range: decided, values: values}
+		if !values.fillUnitRange() {
+			f.warnings = append(f.warnings,
+				warning.GuessedRange{Low: values.low, High: values.high, Black: decided.Black, White: decided.White})
+		}
+	}
+	return nil
+}
+
+func (f *File) chooseFrames(frames Frames) error {
+	h := f.header
+	f.Frames = 1
+	switch {
+	case frames == AllFrames && h.unlike > 0:
+		return fmt.Errorf("%s: frame %d differs from the first in its size or type, so they make no stack", f.Name,
+			h.unlike)
+	case frames == AllFrames, frames == UsualFrames && h.volume:
+		f.Frames = h.frames
+	case frames == UsualFrames && h.frames > 1:
+		f.warnings = append(f.warnings, warning.FirstFrame{Frames: h.frames})
+	}
+	return nil
+}
+
+// scan widens e by the values of an array, leaving out its alpha.
+func (f *File) scan(e *extremes) error {
+	h := f.header
+	return f.eachFrame(func(next frame, content *io.SectionReader) (more bool, err error) {
+		var unusable error
+		err = f.decode(content, func() error {
+			return next.values(func(first, step int, values []float64) {
+				for i, v := range values {
+					if v >= e.low && v <= e.high {
+						continue
+					}
+					at := first + i*step
+					switch pixel := at / h.channels; {
+					case (math.IsNaN(v) || math.IsInf(v, 0)) && unusable == nil:
+						unusable = fmt.Errorf("the array holds %v at row %d, column %d", v, pixel/h.size.X,
+							pixel%h.size.X)
+					case unusable == nil && at%h.channels < 3:
+						e.low, e.high = min(e.low, v), max(e.high, v)
+					}
+				}
+			})
+		})
+		return true, cmp.Or(err, unusable)
+	})
+}
+
+// rangeBeside returns the range of measured values in a run that also has the typed
+// files. Values that reach about as high as those of such a file are in its units,
+// as a float mean of 16-bit counts is.
+func rangeBeside(typed []*File, values extremes) (Range, error) {
+	const alike = 16 // Unlike units differ by a factor of 255 or so.
+	for _, f := range typed {
+		p, err := f.Read(StoredChannels, 0)
+		if err != nil {
+			return Range{}, err
+		}
+		_, high := p.Extremes()
+		if ratio := p.ownUnits().Value(high) / values.high; 1.0/alike < ratio && ratio < alike {
+			return Range{White: p.ownUnits().Value(raster.White)}, nil
+		}
+	}
+	return values.usualRange(), nil
+}

@@ -1,0 +1,139 @@
+package imagefile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/npyfile/entries"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
+)
+
+// Picture is a decoded frame.
+type Picture struct {
+	*raster.Image
+	// Deep says that the file has more than 8 bits a sample.
+	Deep bool
+	// Transparent says that the image has been laid over white.
+	Transparent bool
+	// Units turn the samples into the file's own values. They are nil for an
+	// ordinary picture.
+	Units *Units
+	// fileWarnings are those of the file as a whole.
+	fileWarnings []fmt.Stringer
+}
+
+// Units say that a sample s stands for the value Origin + s·Step of an array.
+type Units struct{ Origin, Step float64 }
+
+// Value returns the array's value of a sample.
+func (u Units) Value(sample float32) float64 { return u.Origin + float64(sample)*u.Step }
+
+// sample undoes Value, before rounding.
+func (u Units) sample(value float64) float64 { return (value - u.Origin) / u.Step }
+
+// unitsOf8Bits holds 0..255 as an ordinary picture does.
+var unitsOf8Bits = Units{Step: 255.0 / raster.White}
+
+// ownUnits returns the units of p's file, which an ordinary picture has too.
+func (p *Picture) ownUnits() Units {
+	switch {
+	case p.Units != nil:
+		return *p.Units
+	case p.Deep:
+		return Units{Step: 1}
+	}
+	return unitsOf8Bits
+}
+
+// Span returns the distance from black to white, in the file's own units.
+func (p *Picture) Span() float64 { return (p.White - p.Black) * p.ownUnits().Step }
+
+// Warnings returns what was decided for the user in decoding.
+func (p *Picture) Warnings() []fmt.Stringer {
+	warnings := slices.Clone(p.fileWarnings)
+	if p.Transparent {
+		warnings = append(warnings, warning.Transparent{})
+	}
+	return warnings
+}
+
+// pictureOf decodes a frame, as it is stored.
+func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
+	decode := f.ordinaryPicture
+	if next.values != nil {
+		decode = f.arrayPicture
+	}
+	p, err := decode(next, channels)
+	if err != nil {
+		return nil, err
+	}
+	p.fileWarnings = f.warnings
+	return p, nil
+}
+
+func (f *File) ordinaryPicture(next frame, channels int) (*Picture, error) {
+	decoded, err := next.picture()
+	if err != nil {
+		return nil, err
+	}
+	p := &Picture{Deep: raster.Deep(decoded), Transparent: raster.Transparent(decoded)}
+	if known, ok := decoded.(*Picture); ok {
+		*p = *known
+		decoded = known.Image
+	}
+	if decoded.Bounds().Size() != f.header.size {
+		return nil, fmt.Errorf("its header says %v, and its pixels are %v", f.header.size, decoded.Bounds().Size())
+	}
+	p.Image = raster.From(decoded, cmp.Or(channels, f.header.channels, raster.Channels(decoded)))
+	if f.span.stated {
+		p.Image = p.WithLevels(f.span.levels(p.ownUnits(), p.Whole))
+	}
+	return p, nil
+}
+
+func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
+	h := f.header
+	units := f.span.unitsFor(h.numbers)
+	levels := f.span.levels(units, hasOwnRange(h.numbers))
+	stored := levels.New(h.size.X, h.size.Y, h.channels)
+	err := next.values(func(first, step int, values []float64) {
+		for i, v := range values {
+			stored.Pix[first+i*step] = float32(units.sample(v))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &Picture{Image: stored, Deep: h.numbers != entries.Uint8, Units: &units}
+	if h.channels == 4 {
+		p.layOverWhite()
+	}
+	p.Image = raster.From(p.Image, cmp.Or(channels, p.Channels))
+	return p, nil
+}
+
+// layOverWhite takes the fourth channel for opacity, and drops it. Opaque is white,
+// or in measured data 1 if no value there is larger.
+func (p *Picture) layOverWhite() {
+	opaque := 1.0
+	if p.Whole {
+		opaque = p.Units.Value(raster.White)
+	}
+	for pixel := range slices.Chunk(p.Pix, 4) {
+		if p.Units.Value(pixel[3]) > opaque*(1+1e-6) {
+			opaque = p.Units.Value(float32(p.White))
+			break
+		}
+	}
+	out := p.Levels.New(p.Width, p.Height, 3)
+	for i := range p.Width * p.Height {
+		opacity := min(max(p.Units.Value(p.Pix[4*i+3])/opaque, 0), 1)
+		p.Transparent = p.Transparent || opacity < 1-1e-6
+		for c, v := range p.Pix[4*i:][:3] {
+			out.Pix[3*i+c] = out.Sample(opacity*p.Share(v) + 1 - opacity)
+		}
+	}
+	p.Image = out
+}

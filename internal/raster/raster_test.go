@@ -1,0 +1,51 @@
+package raster
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"golang.org/x/image/draw"
+)
+
+func noise(width, height, channels int) *Image {
+	rng := rand.New(rand.NewPCG(1, 1))
+	m := New(width, height, channels)
+	for i := range m.Pix {
+		m.Pix[i] = float32(rng.IntN(256) * step8)
+	}
+	return m
+}
+
+func TestAPictureIsScaledAsXImageScalesIt(t *testing.T) {
+	for _, size := range []image.Point{{120, 90}, {80, 60}, {101, 47}, {1, 1}} {
+		for _, channels := range []int{1, 3} {
+			m := noise(240, 180, channels)
+			narrow, want := New(size.X, m.Height, channels), New(size.X, size.Y, channels)
+			draw.CatmullRom.Scale(narrow, narrow.Bounds(), m, m.Bounds(), draw.Src, nil)
+			draw.CatmullRom.Scale(want, want.Bounds(), narrow, narrow.Bounds(), draw.Src, nil)
+			if !slices.Equal(m.Scale(size).Pix, want.Pix) {
+				t.Errorf("%v with %d channels differs", size, channels)
+			}
+		}
+	}
+}
+
+func TestMeasuredDataIsNeitherRoundedNorClipped(t *testing.T) {
+	m := Levels{White: 1e6}.New(40, 40, 3)
+	for i := range m.Pix {
+		m.Pix[i] = []float32{-0.25, 0.5, 2e6}[i%3]
+	}
+	small := m.Scale(image.Pt(13, 13))
+	if !slices.Equal(small.Pix[:3], m.Pix[:3]) || !small.Overshoots() {
+		t.Errorf("scaling gave %v", small.Pix[:3])
+	}
+	if got := float64(From(m, 1).Pix[0]); math.Abs(got-(-0.25*0.299+0.5*0.587+2e6*0.114)) > 0.02 { // a float32's step
+		t.Errorf("the luma is %v", got)
+	}
+	if c := m.RGBA64At(0, 0); c.R != 0 || c.B != White {
+		t.Errorf("it is drawn as %v", c)
+	}
+}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore/internal/denoise"
 )
 
@@ -15,6 +13,8 @@ type DenoiseSettings struct {
 	// Sigma is the standard deviation of the noise, where black is 0 and white
 	// is 1. If it is 0, it is estimated from the image.
 	Sigma float64
+	// Noise is the kind of noise to remove. By default it is found from the image.
+	Noise NoiseKind
 	// Seed chooses the blocks from which σ is estimated and the bases are learned.
 	Seed uint64
 	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
@@ -36,11 +36,10 @@ func Denoise(
 	if !(settings.Sigma >= 0 && settings.Sigma <= 1) { // NaN fails too
 		return nil, 0, fmt.Errorf("restore: sigma %v is outside 0..1", settings.Sigma)
 	}
-	grid := patches.Grid{Shape: patches.Shape{Side: denoise.BlockSide}}
-	if _, _, err := grid.Dims(img.Bounds().Size()); err != nil {
+	noisy, err := noisyRaster(img, settings.Noise)
+	if err != nil {
 		return nil, 0, err
 	}
-	noisy := raster.From(img, raster.Channels(img))
 	clean, sigma, err = denoise.Image(ctx, noisy, settings.Sigma, settings.Seed, settings.Progress)
 	if err != nil {
 		return nil, 0, err

@@ -138,3 +138,10 @@ func (d *denoiser) structure(own plane) plane {
 	}
 	return own
 }
+
+// Sigma returns the standard deviation of white noise in the brightness of noisy.
+func Sigma(noisy *raster.Image, seed uint64) float64 {
+	p := newPlane(noisy.Size())
+	p.load(noisy, 0)
+	return estimateNoise(p, random.New(seed, random.Denoiser))
+}

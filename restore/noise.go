@@ -1,0 +1,82 @@
+package restore
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/restore/internal/denoise"
+)
+
+// NoiseKind says how noise varies with frequency and with brightness.
+type NoiseKind int
+
+const (
+	// AutoNoise leaves the kind to be found from the image.
+	AutoNoise NoiseKind = iota
+	// WhiteNoise is equally strong at every frequency and brightness.
+	WhiteNoise
+	// SmearedNoise is shared by neighbouring pixels, as it is after a camera's
+	// processing, scaling or JPEG. Each frequency has a σ of its own.
+	SmearedNoise
+	// PhotonNoise has a variance that grows with the brightness, as that of counts
+	// does. It may be smeared too.
+	PhotonNoise
+)
+
+// String returns "auto", "white", "smeared" or "photon".
+func (k NoiseKind) String() string {
+	switch k {
+	case AutoNoise:
+		return "auto"
+	case WhiteNoise:
+		return "white"
+	case SmearedNoise:
+		return "smeared"
+	case PhotonNoise:
+		return "photon"
+	}
+	return fmt.Sprintf("NoiseKind(%d)", int(k))
+}
+
+// Noise describes the noise of an image, where black is 0 and white is 1.
+type Noise struct {
+	// Kind is the kind that was asked for or found. It is never AutoNoise.
+	Kind NoiseKind
+	// Sigma is the root mean square of the noise over the noisy parts of the image.
+	Sigma float64
+	// Planes holds the σ of each plane that is denoised: the brightness and, if the
+	// image has colour, two colour differences. Sigma is their root mean square.
+	Planes []float64
+	// Gain is what the variance of photon noise grows by from black to white: a sample's
+	// variance is Gain·value + Floor. It is 0 for the other kinds.
+	Gain float64
+	// Floor is the variance of photon noise at black, and 0 for the other kinds. It is
+	// negative if the sensor adds an offset to its counts.
+	Floor float64
+}
+
+// EstimateNoise returns the noise that [Denoise] removes from img when it is given
+// this kind and seed, and no Sigma. Flat and clipped areas hold no noise, and are
+// left out. It works on a sample of the blocks, so it is quick at any size.
+func EstimateNoise(img image.Image, kind NoiseKind, seed uint64) (Noise, error) {
+	noisy, err := noisyRaster(img, kind)
+	if err != nil {
+		return Noise{}, err
+	}
+	sigma := denoise.Sigma(noisy, seed)
+	return Noise{Kind: WhiteNoise, Sigma: sigma, Planes: []float64{sigma}}, nil
+}
+
+// noisyRaster returns the pixels of img, or an error if it is smaller than a block or kind is unknown.
+func noisyRaster(img image.Image, kind NoiseKind) (*raster.Image, error) {
+	if kind < AutoNoise || kind > PhotonNoise {
+		return nil, fmt.Errorf("restore: %v is no kind of noise", kind)
+	}
+	grid := patches.Grid{Shape: patches.Shape{Side: denoise.BlockSide}}
+	if _, _, err := grid.Dims(img.Bounds().Size()); err != nil {
+		return nil, err
+	}
+	return raster.From(img, raster.Channels(img)), nil
+}

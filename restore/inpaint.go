@@ -1,0 +1,87 @@
+package restore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/restore/internal/inpaint"
+)
+
+// InpaintSettings control [Inpaint]. Every field has a default.
+type InpaintSettings struct {
+	// Dictionary, if not nil, has the atoms of which the holes are made. A grey one
+	// treats the channels of a colour image one by one. If it is nil, bases are
+	// learned from the image.
+	Dictionary *dict.Dictionary
+	// Seed chooses the blocks from which the bases are learned.
+	Seed uint64
+	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
+	Progress func(done float64)
+}
+
+// Inpaint returns a copy of img with its holes filled. A pixel is missing where
+// mask, which has the size of img, is brighter than half. What img holds there is
+// never used, and may be NaN. All other pixels must be finite, and come back unchanged.
+func Inpaint(ctx context.Context, img, mask image.Image, settings InpaintSettings) (image.Image, error) {
+	if mask == nil {
+		return nil, errors.New("restore: there is no mask")
+	}
+	size, maskSize := img.Bounds().Size(), mask.Bounds().Size()
+	if maskSize != size {
+		return nil, fmt.Errorf("restore: the mask has another size, %d×%d, than the image, %d×%d",
+			maskSize.X, maskSize.Y, size.X, size.Y)
+	}
+	if img.Bounds().Empty() {
+		return nil, errors.New("restore: the image has no pixels")
+	}
+	holed := inpaint.Holed{Image: raster.From(img, raster.Channels(img)), Missing: brightPixels(mask)}
+	if err := checkKnownPixels(holed); err != nil {
+		return nil, err
+	}
+	method := inpaint.Learned(settings.Seed)
+	filled, err := inpaint.Fill(ctx, holed, method, settings.Progress)
+	if err != nil {
+		return nil, err
+	}
+	return filled, nil
+}
+
+// brightPixels reports for each pixel of mask, row by row, whether it is brighter than half.
+func brightPixels(mask image.Image) []bool {
+	bounds := mask.Bounds()
+	bright := make([]bool, 0, bounds.Dx()*bounds.Dy())
+	grey, isGrey := mask.(*image.Gray)
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		for x := bounds.Min.X; x < bounds.Max.X; x++ {
+			if isGrey {
+				bright = append(bright, grey.GrayAt(x, y).Y > math.MaxUint8/2)
+			} else {
+				bright = append(bright, color.Gray16Model.Convert(mask.At(x, y)).(color.Gray16).Y > math.MaxUint16/2)
+			}
+		}
+	}
+	return bright
+}
+
+// checkKnownPixels returns an error unless some pixels are known and all of those are finite.
+func checkKnownPixels(holed inpaint.Holed) error {
+	if !slices.Contains(holed.Missing, false) {
+		return errors.New("restore: the mask covers everything, so there is no pixel to fill the holes from")
+	}
+	for i, sample := range holed.Pix {
+		finite := math.Abs(float64(sample)) <= math.MaxFloat32
+		if !finite && !holed.Missing[i/holed.Channels] {
+			pixel := i / holed.Channels
+			return fmt.Errorf("restore: the pixel at (%d, %d) is %v, and the mask does not cover it",
+				pixel%holed.Width, pixel/holed.Width, sample)
+		}
+	}
+	return nil
+}

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/restore/internal/inpaint"
@@ -45,12 +47,37 @@ func Inpaint(ctx context.Context, img, mask image.Image, settings InpaintSetting
 	if err := checkKnownPixels(holed); err != nil {
 		return nil, err
 	}
-	method := inpaint.Learned(settings.Seed)
+	method, err := settings.method(holed.Channels)
+	if err != nil {
+		return nil, err
+	}
 	filled, err := inpaint.Fill(ctx, holed, method, settings.Progress)
 	if err != nil {
 		return nil, err
 	}
 	return filled, nil
+}
+
+// method returns the way to fill an image with the given number of channels.
+func (s InpaintSettings) method(channels int) (inpaint.Method, error) {
+	if s.Dictionary == nil {
+		return inpaint.Learned(s.Seed), nil
+	}
+	if s.Dictionary.Atoms == nil {
+		return nil, errors.New("restore: the dictionary has no atoms")
+	}
+	shape, ok := s.Dictionary.Shape()
+	if !ok {
+		return nil, errors.New("restore: the dictionary's atoms are not square patches")
+	}
+	if shape.Channels() > channels {
+		return nil, errors.New("restore: the dictionary is in colour and the image is grey")
+	}
+	sum := mat.Sum(s.Dictionary.Atoms)
+	if math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return nil, errors.New("restore: the dictionary's atoms are not finite")
+	}
+	return inpaint.Pursuit(s.Dictionary.Atoms, shape), nil
 }
 
 // brightPixels reports for each pixel of mask, row by row, whether it is brighter than half.

@@ -1,14 +1,207 @@
 package inpaint
 
-import "context"
+import (
+	"context"
+	"image"
+	"math"
+	"math/rand/v2"
 
-const blockSide = 8
+	"github.com/patchdict/patchdict/internal/kernel"
+)
 
+const (
+	// blockSide is the width and the height of a block of the learned bases.
+	blockSide = 8
+	// blockArea is the number of its pixels.
+	blockArea = blockSide * blockSide
+	// batchBlocks is the number of blocks in one product. It is a multiple of the 6
+	// rows that the kernel holds in registers, and fits the first-level cache.
+	batchBlocks = 24
+)
+
+// The schedule was chosen on photos with scattered holes and with scratches.
+const (
+	// rounds is the number of times that the blocks are thresholded and averaged.
+	rounds = 24
+	// roundsPerLesson is the number of rounds after which the bases are learned anew.
+	roundsPerLesson = 6
+	// firstThreshold and lastThreshold are shares of the contrast.
+	firstThreshold, lastThreshold = 90.0 / 255, 6.0 / 255
+	// relaxation lengthens the step of each round. From 2 on, the rounds would diverge.
+	relaxation = 1.8
+)
+
+// gridShifts are the corners of the grids, of every second block across and down,
+// that the rounds take in turn.
+var gridShifts = [...]image.Point{{0, 0}, {1, 1}, {1, 0}, {0, 1}}
+
+// taper lets the middle of a block count more than its rim. It is a sine window.
+var taper = func() (window [blockSide]float32) {
+	for i := range window {
+		window[i] = sineWindow(i, blockSide)
+	}
+	return window
+}()
+
+// sineWindow returns entry i of the sine window of the given length.
+func sineWindow(i, length int) float32 {
+	return float32(math.Sin(math.Pi * (float64(i) + 0.5) / float64(length)))
+}
+
+// learned is the method that [Learned] returns.
 type learned struct{ seed uint64 }
 
-// Learned returns the method that needs no dictionary.
-func Learned(seed uint64) Method { return learned{seed} }
+// Learned returns the method that thresholds overlapping blocks ever more gently,
+// as in Guleryuz, "Nonlinear Approximation Based Image Recovery Using Adaptive
+// Sparse Reconstructions and Iterated Denoising". Each tile learns a basis for
+// each orientation, from blocks that seed chooses.
+func Learned(seed uint64) Method { return learned{seed: seed} }
 
-func (learned) margin() int { return 12 }
+func (learned) margin() int { return 3 * blockSide / 2 }
 
-func (learned) refine(context.Context, *tile) {}
+func (l learned) refine(ctx context.Context, t *tile) {
+	rng := rand.New(rand.NewPCG(l.seed, uint64(t.core.Min.Y*t.size.X+t.core.Min.X)))
+	swapColourAxes(t.planes)
+	f := newFilter(t)
+	for round := range rounds {
+		if ctx.Err() != nil {
+			return
+		}
+		if round%roundsPerLesson == 0 {
+			classes := classify(t)
+			f.sortBlocks(classes)
+			f.bases = learnBases(t, classes, rng)
+		}
+		threshold := firstThreshold * math.Pow(lastThreshold/firstThreshold, float64(round)/float64(rounds-1))
+		for _, plane := range t.planes {
+			f.apply(plane, round%len(gridShifts), float32(threshold))
+		}
+	}
+	swapColourAxes(t.planes)
+}
+
+// swapColourAxes turns red, green and blue into brightness and two differences,
+// or back: it is the Hartley transform of length 3, which is its own inverse.
+// It leaves a grey plane alone.
+func swapColourAxes(planes [][]float32) {
+	if len(planes) == 1 {
+		return
+	}
+	third := float32(1 / math.Sqrt(3))
+	plus, minus := (1-third)/2, -(1+third)/2
+	for i, a := range planes[0] {
+		b, c := planes[1][i], planes[2][i]
+		planes[0][i] = third * (a + b + c)
+		planes[1][i] = third*a + plus*b + minus*c
+		planes[2][i] = third*a + minus*b + plus*c
+	}
+}
+
+// filter thresholds the blocks of a tile that have holes.
+type filter struct {
+	*tile
+	bases [classCount]basis
+	// places holds where those blocks begin, by grid and by class.
+	places       [len(gridShifts)][classCount][]int
+	sums         []float32 // sums gathers the thresholded blocks, each times its weight.
+	weights      []float32 // weights gathers those weights.
+	scratch      []float32
+	pixels       kernel.Matrix[float32] // pixels holds a batch of blocks, one a row.
+	coefficients kernel.Matrix[float32]
+}
+
+func newFilter(t *tile) *filter {
+	return &filter{
+		tile:         t,
+		sums:         t.newPlane(),
+		weights:      t.newPlane(),
+		scratch:      t.newPlane(),
+		pixels:       kernel.NewPadded[float32](batchBlocks, blockArea),
+		coefficients: kernel.NewPadded[float32](batchBlocks, blockArea),
+	}
+}
+
+// sortBlocks sets f.places, given the class of the block at each place.
+func (f *filter) sortBlocks(classes []uint8) {
+	for grid, shift := range gridShifts {
+		places := &f.places[grid]
+		for class := range places {
+			places[class] = places[class][:0]
+		}
+		for y := shift.Y; y+blockSide <= f.height; y += 2 {
+			for x := shift.X; x+blockSide <= f.width; x += 2 {
+				if f.holesIn(x, y, blockSide) > 0 {
+					place := y*f.width + x
+					places[classes[place]] = append(places[classes[place]], place)
+				}
+			}
+		}
+	}
+}
+
+// apply moves the missing pixels of plane towards the mean of one grid's thresholded blocks.
+func (f *filter) apply(plane []float32, grid int, threshold float32) {
+	clear(f.sums)
+	clear(f.weights)
+	for class, places := range f.places[grid] {
+		for first := 0; first < len(places); first += batchBlocks {
+			f.addBatch(plane, places[first:min(first+batchBlocks, len(places))], f.bases[class], threshold)
+		}
+	}
+	f.convolve(f.weights, f.scratch, taper[:], 0)
+	for place, missing := range f.missing {
+		if missing && f.weights[place] > 0 {
+			plane[place] += relaxation * (f.sums[place]/f.weights[place] - plane[place])
+		}
+	}
+}
+
+// addBatch thresholds the blocks at places and adds them to the sums. It leaves
+// the weight of each at its corner. A sparser block is more likely right, and weighs more.
+func (f *filter) addBatch(plane []float32, places []int, b basis, threshold float32) {
+	for i, place := range places {
+		f.copyBlock(f.pixels.Row(i), plane, place)
+	}
+	b.analysis.Mul(f.coefficients, f.pixels.RowRange(0, len(places)))
+	for i, place := range places {
+		kept := 1 + dropBelow(f.coefficients.Row(i)[1:], threshold)
+		f.weights[place] = 1 / float32(kept)
+	}
+	b.synthesis.Mul(f.pixels, f.coefficients.RowRange(0, len(places)))
+	for i, place := range places {
+		block, weight := (*[blockArea]float32)(f.pixels.Row(i)), f.weights[place]
+		for y := range blockSide {
+			to, from := (*[blockSide]float32)(f.sums[place+y*f.width:]), (*[blockSide]float32)(block[y*blockSide:])
+			// The compiler does not unroll a loop, so this one is written out.
+			to[0] += weight * from[0]
+			to[1] += weight * from[1]
+			to[2] += weight * from[2]
+			to[3] += weight * from[3]
+			to[4] += weight * from[4]
+			to[5] += weight * from[5]
+			to[6] += weight * from[6]
+			to[7] += weight * from[7]
+		}
+	}
+}
+
+// dropBelow zeroes the coefficients that are no larger than threshold, and returns
+// how many are left. It works on the bits, since a branch would often be mispredicted.
+func dropBelow(coefficients []float32, threshold float32) (kept int) {
+	limit := int32(math.Float32bits(threshold))
+	for i, c := range coefficients {
+		bits := int32(math.Float32bits(c))
+		onesIfKept := (limit - bits&math.MaxInt32) >> 31
+		coefficients[i] = math.Float32frombits(uint32(bits & onesIfKept))
+		kept -= int(onesIfKept)
+	}
+	return kept
+}
+
+// copyBlock copies the block of plane that begins at place.
+func (t *tile) copyBlock(block, plane []float32, place int) {
+	for y := range blockSide {
+		row := [blockSide]float32(plane[place+y*t.width:])
+		*(*[blockSide]float32)(block[y*blockSide:]) = row
+	}
+}

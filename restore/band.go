@@ -30,21 +30,15 @@ func eachBand(
 	ctx context.Context, source *raster.Image, d *dict.Dictionary, progress parallel.Progress,
 	use func(b band, blocks *mat.Dense) error,
 ) error {
-	shape, ok := d.Shape()
-	if !ok {
-		return errors.New("restore: the dictionary's atoms are not square patches")
-	}
-	if shape.Channels() > source.Channels {
-		return errors.New("restore: the dictionary is in colour and the image is grey")
-	}
-	grid := patches.Grid{Shape: shape}
-	if _, _, err := grid.Dims(source.Size()); err != nil {
+	grid, err := gridFor(source, d)
+	if err != nil {
 		return err
 	}
+	shape := grid.Shape
 	bands := (source.Height + shape.Side - 1) / shape.Side
 	failures := make([]error, bands)
 	tick := progress.Counter(bands)
-	err := parallel.For(ctx, bands, func(i int) {
+	err = parallel.For(ctx, bands, func(i int) {
 		defer tick()
 		b := newBand(source, i*shape.Side, grid)
 		blocks, err := patches.Cut(b.Image, grid)
@@ -55,6 +49,20 @@ func eachBand(
 		failures[i] = use(b, blocks)
 	})
 	return cmp.Or(err, cmp.Or(failures...))
+}
+
+// gridFor returns the grid of d's blocks, or why they do not fit img.
+func gridFor(img *raster.Image, d *dict.Dictionary) (patches.Grid, error) {
+	shape, ok := d.Shape()
+	grid := patches.Grid{Shape: shape}
+	switch {
+	case !ok:
+		return grid, errors.New("restore: the dictionary's atoms are not square patches")
+	case shape.Channels() > img.Channels:
+		return grid, errors.New("restore: the dictionary is in colour and the image is grey")
+	}
+	_, _, err := grid.Dims(img.Size())
+	return grid, err
 }
 
 // newBand copies the band that begins at row top of source.

@@ -3,120 +3,219 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"image"
 	"io"
-	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/restore"
 )
 
 // denoise is one run of the command of that name.
 type denoise struct {
 	*terminal
-	out     imageOutput
+	output  string
+	stored  dictionaryFlags
 	reading imagefile.Options
+	noise   restore.NoiseKind
 	// sigma is on 0..255 from black to white, and 0 if it is to be estimated.
 	sigma     float64
 	seed      uint64
 	reference string
-}
-
-// denoised is the result of the command denoise.
-type denoised struct {
-	Output string `json:"output"`
-	// Sigma is on 0..255, and SigmaInFile in the file's own units.
-	Sigma       float64          `json:"sigma"`
-	SigmaInFile float64          `json:"sigma_file"`
-	Estimated   bool             `json:"estimated"`
-	PSNR        *result.Decibels `json:"psnr"`
-	NoisyPSNR   *result.Decibels `json:"psnr_noisy"`
-	Warnings    []string         `json:"warnings"`
+	// dictionary is nil unless one was given.
+	dictionary *dict.Dictionary
 }
 
 func denoiseCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "denoise IMAGE -o FILE",
+		Use:   "denoise INPUT... -o FILE|DIR",
 		Short: "Remove noise, with bases learned from the image itself",
-		Long:  "Denoise removes white Gaussian noise. Size, colour and bit depth are kept.",
+		Long: `Denoise estimates the noise that is there, be it white, smeared or growing with
+brightness, and removes it. Size, colour and bit depth are kept. Several images, or
+a folder, are written to a folder.`,
 		Example: `  patchdict denoise night.png -o clean.png
-  patchdict denoise noisy.png --sigma 25 --reference original.png -o clean.png`,
-		Args: cobra.ExactArgs(1),
+  patchdict denoise frames/ -o clean/
+  patchdict denoise noisy.png --sigma 25 --dict out/noisy --reference original.png -o clean.png`,
+		Args: cobra.MinimumNArgs(1),
 	}
 	d, flags := &denoise{terminal: t}, cmd.Flags()
-	d.out.register(cmd)
+	flags.StringVarP(&d.output, "output", "o", "",
+		"the image to write (.png, .tif, .jpg, .bmp, .pgm, .ppm or .npy), or a folder")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	choiceFlag(cmd, &d.noise, "noise", "the kind of noise", restore.AutoNoise, restore.WhiteNoise, restore.SmearedNoise,
+		restore.PhotonNoise)
 	floatFlag(flags, &d.sigma, "sigma", 1e-9, 255,
 		"the noise's standard deviation on 0..255, whatever the depth (default: estimated)")
+	d.stored.register(cmd, "remove white noise by pursuit in a dictionary.npz, a result folder, or dct")
 	flags.StringVar(&d.reference, "reference", "", "a clean image, to print the PSNR against")
 	addSeedFlag(flags, &d.seed)
 	addReadingFlags(cmd, &d.reading)
-	cmd.RunE = work(t, func(ctx context.Context, args []string) error { return d.run(ctx, args[0]) })
+	cmd.PreRunE = func(_ *cobra.Command, inputs []string) error { return d.checkUsage(inputs, flags) }
+	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error { return d.run(ctx, inputs, flags) })
 	return cmd
 }
 
-func (d *denoise) run(ctx context.Context, name string) error {
-	names := []string{name}
-	if d.reference != "" {
-		names = append(names, d.reference)
+func (d *denoise) checkUsage(inputs []string, flags *pflag.FlagSet) error {
+	_, notAnImage := imagefile.OutputOf(d.output)
+	switch toFolder := writesFolder(inputs, d.output); {
+	case d.output == "":
+		return nil // Cobra says that it is required.
+	case !toFolder && notAnImage != nil:
+		return notAnImage
+	case toFolder && notAnImage == nil && !input.IsFolder(d.output):
+		return fmt.Errorf("%s: several images are written to a folder, not to one file", d.output)
+	case d.reference != "" && (len(inputs) > 1 || input.IsFolder(inputs[0])):
+		return errors.New("--reference serves one image, not several")
+	case d.stored.path != "" && d.noise != restore.AutoNoise && d.noise != restore.WhiteNoise:
+		return fmt.Errorf("--dict removes white noise, and does not apply to --noise %v", d.noise)
 	}
-	if err := safefile.Check(d.out.path, filesOf(names)); err != nil {
-		return err
+	return d.stored.checkOptional(flags)
+}
+
+func (d *denoise) run(ctx context.Context, inputs []string, flags *pflag.FlagSet) (err error) {
+	toFolder := writesFolder(inputs, d.output)
+	tasks := []task{{name: inputs[0]}}
+	if toFolder {
+		tasks, err = tasksInto(d.output, inputs)
+	} else {
+		err = tasks[0].out.Set(d.output)
 	}
-	files, err := input.StatAll(d.reading, names...)
 	if err != nil {
 		return err
 	}
-	source := files[0]
-	score := newScorer(files[1:], source)
-	defer score.close()
-	done := denoised{Output: d.out.path, Estimated: d.sigma == 0}
-	var variance, span float64
-	done.Warnings, err = d.out.rework(ctx, source, d.progress("denoising"),
-		func(noisy *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
-			if noisy.Flat() && source.Frames == 1 {
-				return nil, fmt.Errorf("%s: %w", name, imagefile.ErrFlat)
-			}
-			if err := score.addNoisy(noisy); err != nil {
-				return nil, err
-			}
-			settings := restore.DenoiseSettings{Sigma: d.sigma / 255, Seed: d.seed, Progress: progress}
-			img, sigma, err := restore.Denoise(ctx, noisy.Image, settings)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
-			}
-			variance += sigma * sigma / float64(source.Frames)
-			span = noisy.Span()
-			clean := storedAs(noisy, img)
-			return clean, score.addClean(clean)
-		})
+	if err := checkTasks(tasks, append(dictionaryInputs(d.stored.path), matrix.Path(d.reference))); err != nil {
+		return err
+	}
+	d.dictionary, err = d.stored.openOptional(flags)
 	if err != nil {
 		return err
 	}
-	done.Sigma = cmp.Or(d.sigma, 255*math.Sqrt(variance))
-	done.SigmaInFile = done.Sigma * (span / 255)
-	done.NoisyPSNR, done.PSNR = score.results()
+	if toFolder {
+		return d.runAll(ctx, tasks)
+	}
+	files, err := input.StatAll(d.reading, slices.DeleteFunc([]string{inputs[0], d.reference}, isEmpty)...)
+	if err != nil {
+		return err
+	}
+	done, err := d.denoiseFile(ctx, tasks[0].out, files[0], files[1:], d.progress("denoising"))
+	if err != nil {
+		return err
+	}
 	d.warn(done.Warnings...)
 	return present(d.terminal, done, done.describe)
 }
 
-func (d denoised) describe(w io.Writer) {
-	fmt.Fprintf(w, "σ = %.3g on 0..255, ", d.Sigma)
-	if d.SigmaInFile != d.Sigma {
-		fmt.Fprintf(w, "or %.4g in the file's units, ", d.SigmaInFile)
+func isEmpty(name string) bool { return name == "" }
+
+// runAll names each image that fails, and finishes the rest.
+func (d *denoise) runAll(ctx context.Context, tasks []task) error {
+	var files []*imagefile.File
+	var outputs []imageOutput
+	for _, t := range tasks {
+		file, err := input.StatAll(d.reading, t.name)
+		if err != nil {
+			d.warn(err.Error())
+			continue
+		}
+		files = append(files, file[0])
+		outputs = append(outputs, t.out)
 	}
-	if d.Estimated {
-		fmt.Fprintln(w, "estimated")
+	var references []*imagefile.File
+	if d.reference != "" {
+		reference, err := input.Stat(d.reference)
+		if err != nil {
+			return err
+		}
+		references = append(references, reference)
+	}
+	if err := imagefile.Agree(d.reading, slices.Concat(files, references)...); err != nil {
+		return err
+	}
+
+	all := []denoised{}
+	progress, count := d.progress("denoising"), float64(len(files))
+	for i, file := range files {
+		done, err := d.denoiseFile(ctx, outputs[i], file, references,
+			progress.Part(float64(i)/count, float64(i+1)/count))
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
+			d.warn(err.Error())
+			continue
+		}
+		for _, w := range done.Warnings {
+			d.warn(file.Name + ": " + w)
+		}
+		all = append(all, done)
+	}
+	err := present(d.terminal, all, func(w io.Writer) {
+		for _, done := range all {
+			fmt.Fprintf(w, "%s: ", printable(done.Input))
+			done.describe(w)
+		}
+	})
+	if err == nil && len(all) < len(tasks) {
+		err = fmt.Errorf("%d of the %s could not be denoised", len(tasks)-len(all), wording.Count(len(tasks), "image"))
+	}
+	return err
+}
+
+func (d *denoise) denoiseFile(ctx context.Context, out imageOutput, source *imagefile.File,
+	references []*imagefile.File, progress parallel.Progress) (denoised, error) {
+	score := newScorer(references, source)
+	defer score.close()
+	var tally noiseTally
+	denoiseFrame := func(noisy *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
+		if noisy.Flat() && source.Frames == 1 {
+			return nil, fmt.Errorf("%s: %w", source.Name, imagefile.ErrFlat)
+		}
+		if err := score.addNoisy(noisy); err != nil {
+			return nil, err
+		}
+		clean, err := d.denoiseFrame(ctx, noisy, &tally, progress)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", source.Name, err)
+		}
+		return clean, score.addClean(clean)
+	}
+	warnings, err := out.rework(ctx, source, progress, denoiseFrame)
+	if err != nil {
+		return denoised{}, err
+	}
+	done := d.summarize(tally)
+	done.Input, done.Output = source.Name, out.path
+	done.Warnings = append(warnings, done.Warnings...)
+	done.NoisyPSNR, done.PSNR = score.results()
+	return done, nil
+}
+
+func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, tally *noiseTally,
+	progress parallel.Progress) (*imagefile.Picture, error) {
+	found, err := restore.EstimateNoise(noisy.Image, d.noise, d.seed)
+	if err != nil {
+		return nil, err
+	}
+	var img image.Image
+	if d.dictionary != nil {
+		img, err = restore.DenoiseWith(ctx, noisy.Image, d.dictionary, cmp.Or(d.sigma/255, found.Sigma), progress)
 	} else {
-		fmt.Fprintln(w, "given")
+		settings := restore.DenoiseSettings{Noise: d.noise, Sigma: d.sigma / 255, Seed: d.seed, Progress: progress}
+		img, _, err = restore.Denoise(ctx, noisy.Image, settings)
 	}
-	if d.PSNR != nil {
-		fmt.Fprintf(w, "PSNR %v, from %v\n", *d.PSNR, *d.NoisyPSNR)
+	if err != nil {
+		return nil, err
 	}
-	fmt.Fprintf(w, "Wrote %s\n", printable(d.Output))
+	clean := storedAs(noisy, img)
+	return clean, tally.add(found, noisy, clean)
 }

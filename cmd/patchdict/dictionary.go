@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -62,6 +63,22 @@ func (f *dictionaryFlags) openPatches(flags *pflag.FlagSet) (*dict.Dictionary, e
 		return nil, result.NoPatches(f.path)
 	}
 	return d, nil
+}
+
+// checkOptional refuses a shape without a dictionary, in a command that needs none.
+func (f *dictionaryFlags) checkOptional(flags *pflag.FlagSet) error {
+	if f.path == "" && statedIn(flags).Any(job.Patch, job.Color) {
+		return errors.New("--patch and --color apply only with --dict")
+	}
+	return nil
+}
+
+// openOptional is openPatches for such a command. It returns nil without --dict.
+func (f *dictionaryFlags) openOptional(flags *pflag.FlagSet) (*dict.Dictionary, error) {
+	if f.path == "" {
+		return nil, nil
+	}
+	return f.openPatches(flags)
 }
 
 // checkKeep refuses more atoms a block than d has.

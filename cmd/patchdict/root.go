@@ -38,7 +38,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 			if workers > 0 {
 				runtime.GOMAXPROCS(workers)
 			}
-			for _, name := range []string{"output", "dict", "init", "reference"} {
+			for _, name := range []string{"output", "dict", "init", "reference", "mask"} {
 				if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 					return fmt.Errorf("--%s is empty", name)
 				}
@@ -54,7 +54,8 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 	flags.BoolVarP(&t.quiet, "quiet", "q", false, "hide the progress bar")
 	intFlag(flags, &workers, "workers", 0, 1024, "cores to use (default all); the result does not depend on it")
 	root.AddCommand(learnCommand(t), showCommand(t), compareCommand(t), evaluateCommand(t), encodeCommand(t),
-		approxCommand(t), importCommand(t), exportCommand(t), denoiseCommand(t), recoverCommand(t), samplesCommand(t))
+		approxCommand(t), importCommand(t), exportCommand(t), denoiseCommand(t), inpaintCommand(t),
+		recoverCommand(t), samplesCommand(t))
 	refuseUnknownTopics(root)
 	return root
 }

@@ -29,6 +29,8 @@ type Options struct {
 	Frames Frames
 	// Range is nil if black and white are to be decided from the files.
 	Range *Range
+	// Holes takes NaN and transparency for missing pixels. Such files are not scaled.
+	Holes bool
 }
 
 // Agree decides, for all inputs of a run together, which frames are read and which
@@ -44,6 +46,7 @@ func Agree(options Options, files ...*File) error {
 	var typed, measured []*File
 	values := noValues
 	for _, f := range files {
+		f.holes = options.Holes
 		f.warnings = slices.Clone(f.header.warnings)
 		if err := f.chooseFrames(options.Frames); err != nil {
 			return err
@@ -57,6 +60,9 @@ func Agree(options Options, files ...*File) error {
 		if err := f.scan(&values); err != nil {
 			return err
 		}
+	}
+	if len(measured) > 0 && values == noValues {
+		return fmt.Errorf("%s: every value is NaN", measured[0].Name)
 	}
 	if options.Range != nil {
 		for _, f := range files {
@@ -104,7 +110,7 @@ func (f *File) scan(e *extremes) error {
 		err = f.decode(content, func() error {
 			return next.values(func(first, step int, values []float64) {
 				for i, v := range values {
-					if v >= e.low && v <= e.high {
+					if v >= e.low && v <= e.high || f.holes && math.IsNaN(v) {
 						continue
 					}
 					at := first + i*step

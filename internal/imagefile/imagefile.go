@@ -43,6 +43,8 @@ type File struct {
 	variable string
 	format   *format
 	header   header
+	// holes says that NaN and transparency mark missing pixels.
+	holes bool
 	// span is nil until [Agree] has decided black and white.
 	span     *span
 	warnings []fmt.Stringer
@@ -218,6 +220,9 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 				return false, err
 			}
 			p.Image = p.Scale(raster.Shrunk(p.Size(), limit)).Upright(f.header.orientation)
+			if p.Holes != nil {
+				p.Holes = p.Holes.Upright(f.header.orientation)
+			}
 			return yield(p, nil), nil
 		})
 		if err != nil {

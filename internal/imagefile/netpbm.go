@@ -184,6 +184,7 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 			out.Set(x, y, c)
 			if alpha != raster.White {
 				out.Transparent = true
+				out.markHole(y*p.width + x)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package imagefile
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/npyfile/entries"
@@ -20,6 +21,13 @@ type Picture struct {
 	// Units turn the samples into the file's own values. They are nil for an
 	// ordinary picture.
 	Units *Units
+	// Holes is white where a pixel is transparent or NaN, if [Options] ask for holes.
+	// It is nil if there are none.
+	Holes *raster.Image
+	// originals holds the file's values beside holes, if float32 may have rounded them.
+	originals []float64
+	// exact holds the values to write instead of the samples, and NaN where there is none.
+	exact []float64
 	// fileWarnings are those of the file as a whole.
 	fileWarnings []fmt.Stringer
 }
@@ -53,7 +61,7 @@ func (p *Picture) Span() float64 { return (p.White - p.Black) * p.ownUnits().Ste
 // Warnings returns what was decided for the user in decoding.
 func (p *Picture) Warnings() []fmt.Stringer {
 	warnings := slices.Clone(p.fileWarnings)
-	if p.Transparent {
+	if p.Transparent && p.Holes == nil {
 		warnings = append(warnings, warning.Transparent{})
 	}
 	return warnings
@@ -70,6 +78,9 @@ func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
 		return nil, err
 	}
 	p.fileWarnings = f.warnings
+	if !f.holes {
+		p.Holes = nil
+	}
 	return p, nil
 }
 
@@ -87,6 +98,9 @@ func (f *File) ordinaryPicture(next frame, channels int) (*Picture, error) {
 		return nil, fmt.Errorf("its header says %v, and its pixels are %v", f.header.size, decoded.Bounds().Size())
 	}
 	p.Image = raster.From(decoded, cmp.Or(channels, f.header.channels, raster.Channels(decoded)))
+	if f.holes && p.Transparent && p.Holes == nil {
+		p.markTransparent(decoded)
+	}
 	if f.span.stated {
 		p.Image = p.WithLevels(f.span.levels(p.ownUnits(), p.Whole))
 	}
@@ -98,15 +112,26 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 	units := f.span.unitsFor(h.numbers)
 	levels := f.span.levels(units, hasOwnRange(h.numbers))
 	stored := levels.New(h.size.X, h.size.Y, h.channels)
+	p := &Picture{Image: stored, Deep: h.numbers != entries.Uint8, Units: &units}
+	if f.holes && !h.numbers.FitsSingle() && h.channels < 4 && h.orientation <= 1 {
+		p.originals = make([]float64, len(stored.Pix))
+	}
 	err := next.values(func(first, step int, values []float64) {
 		for i, v := range values {
-			stored.Pix[first+i*step] = float32(units.sample(v))
+			at := first + i*step
+			if p.originals != nil {
+				p.originals[at] = v
+			}
+			if math.IsNaN(v) {
+				p.markHole(at / h.channels)
+			} else {
+				stored.Pix[at] = float32(units.sample(v))
+			}
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	p := &Picture{Image: stored, Deep: h.numbers != entries.Uint8, Units: &units}
 	if h.channels == 4 {
 		p.layOverWhite()
 	}
@@ -130,7 +155,10 @@ func (p *Picture) layOverWhite() {
 	out := p.Levels.New(p.Width, p.Height, 3)
 	for i := range p.Width * p.Height {
 		opacity := min(max(p.Units.Value(p.Pix[4*i+3])/opaque, 0), 1)
-		p.Transparent = p.Transparent || opacity < 1-1e-6
+		if opacity < 1-1e-6 {
+			p.Transparent = true
+			p.markHole(i)
+		}
 		for c, v := range p.Pix[4*i:][:3] {
 			out.Pix[3*i+c] = out.Sample(opacity*p.Share(v) + 1 - opacity)
 		}

@@ -34,7 +34,11 @@ func decodeWebP(r io.Reader) (image.Image, error) {
 			out.SetRGBA64(x, y, fromLimitedRange(planes.YCbCrAt(x, y), opacity))
 		}
 	}
-	return &Picture{Image: out, Transparent: raster.Transparent(decoded)}, nil
+	p := &Picture{Image: out, Transparent: raster.Transparent(decoded)}
+	if p.Transparent {
+		p.markTransparent(decoded)
+	}
+	return p, nil
 }
 
 // fromLimitedRange converts a colour whose luma runs from 16 to 235 and whose

@@ -155,6 +155,9 @@ func encodeArray(w io.Writer, count int, frames iter.Seq2[*Picture, error]) erro
 			for y := range p.Height {
 				for i, v := range p.Row(y) {
 					values[i] = p.arrayValue(v)
+					if at := y*len(values) + i; p.exact != nil && !math.IsNaN(p.exact[at]) {
+						values[i] = p.exact[at]
+					}
 				}
 				if !yield(values) {
 					return

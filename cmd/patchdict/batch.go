@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+// task is one image to restore, and the file for the result.
+type task struct {
+	name string
+	out  imageOutput
+}
+
+// writesFolder reports whether output is to be a folder, with a file for each image.
+func writesFolder(inputs []string, output string) bool {
+	namesFolder := input.IsFolder(output) || output != "" && os.IsPathSeparator(output[len(output)-1])
+	return len(inputs) > 1 || input.IsFolder(inputs[0]) || namesFolder
+}
+
+// tasksInto gives each image a file of its own name in dir. A kind that cannot be
+// written, or only with loss, becomes the nearest that can.
+func tasksInto(dir string, inputs []string) ([]task, error) {
+	names, err := expandInputs(inputs, "")
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]task, len(names))
+	taken := map[string]string{}
+	for i, name := range names {
+		base := filepath.Base(strings.TrimPrefix(matrix.Path(name), input.SamplePrefix))
+		extension := filepath.Ext(base)
+		path := filepath.Join(dir, strings.TrimSuffix(base, extension)+losslessExtension(extension))
+		key := strings.ToLower(path) // Some file systems tell no case apart.
+		if other, ok := taken[key]; ok {
+			return nil, fmt.Errorf("%s and %s would both be written to %s", other, name, path)
+		}
+		taken[key] = name
+		tasks[i].name = name
+		if err := tasks[i].out.Set(path); err != nil {
+			return nil, err
+		}
+	}
+	return tasks, nil
+}
+
+func losslessExtension(extension string) string {
+	switch strings.ToLower(extension) {
+	case ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".npy":
+		return extension
+	case ".fits", ".fit", ".fts":
+		return ".tif"
+	case ".mat":
+		return ".npy"
+	}
+	return ".png"
+}
+
+// checkTasks reports an output that cannot be written, or that is one of the inputs.
+func checkTasks(tasks []task, otherInputs []string) error {
+	inputs := slices.Clone(otherInputs)
+	for _, t := range tasks {
+		inputs = append(inputs, matrix.Path(t.name))
+	}
+	for _, t := range tasks {
+		if err := safefile.Check(t.out.path, inputs); err != nil {
+			return err
+		}
+	}
+	return nil
+}

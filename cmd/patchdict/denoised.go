@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/restore"
+)
+
+// denoised is the result of the command denoise, for one image.
+type denoised struct {
+	Input  string `json:"input"`
+	Output string `json:"output"`
+	// Noise is the kind of noise that was removed.
+	Noise string `json:"noise"`
+	// Sigma is on 0..255, and SigmaInFile in the file's own units.
+	Sigma       float64 `json:"sigma"`
+	SigmaInFile float64 `json:"sigma_file"`
+	Estimated   bool    `json:"estimated"`
+	// Planes holds the estimated σ of brightness and the colour differences, on 0..255.
+	Planes []float64 `json:"sigma_planes"`
+	// Gain is the variance that a unit of brightness adds to photon noise, in the file's units.
+	Gain *float64 `json:"gain"`
+	// Removed is the root mean square of the change, on 0..255.
+	Removed   float64          `json:"removed"`
+	PSNR      *result.Decibels `json:"psnr"`
+	NoisyPSNR *result.Decibels `json:"psnr_noisy"`
+	Warnings  []string         `json:"warnings"`
+}
+
+// noiseTally gathers what was found in the frames of an image, and what was removed.
+type noiseTally struct {
+	// strongest is the noise of the frame that has the most.
+	strongest restore.Noise
+	// variances is the sum over the frames.
+	variances float64
+	change    errorTally
+	// span is the distance from black to white in the file's units, and contrast
+	// the share of it that the values of a frame fill at most.
+	span, contrast float64
+}
+
+func (t *noiseTally) add(found restore.Noise, noisy, clean *imagefile.Picture) error {
+	if found.Sigma >= t.strongest.Sigma {
+		t.strongest = found
+	}
+	t.variances += found.Sigma * found.Sigma
+	t.span = noisy.Span()
+	t.contrast = max(t.contrast, contrastOf(noisy.Image))
+	return t.change.add(clean, noisy)
+}
+
+// contrastOf returns the share of the way from black to white that the samples of m
+// fill, without the hundredth at each end, where a star or a hot pixel may lie.
+func contrastOf(m *raster.Image) float64 {
+	const looked = 10007 // This prime keeps the samples from lying in a few columns.
+	samples := make([]float32, looked)
+	for i := range samples {
+		samples[i] = m.Pix[i*len(m.Pix)/looked]
+	}
+	slices.Sort(samples)
+	return m.Share(samples[looked-1-looked/100]) - m.Share(samples[looked/100])
+}
+
+// summarize returns the figures of the noise, and the warnings about them.
+func (d *denoise) summarize(t noiseTally) denoised {
+	const (
+		farOff  = 2     // This is a ratio of two σ.
+		nothing = 0.003 // This share of the contrast is less than one level of 255.
+	)
+	estimate := 255 * math.Sqrt(t.variances/float64(t.change.frames))
+	done := denoised{
+		Sigma:     cmp.Or(d.sigma, estimate),
+		Estimated: d.sigma == 0,
+		Removed:   255 * math.Sqrt(t.change.meanSquares/float64(t.change.frames)),
+	}
+	done.SigmaInFile = done.Sigma * (t.span / 255)
+	for _, sigma := range t.strongest.Planes {
+		done.Planes = append(done.Planes, 255*sigma)
+	}
+	kind := t.strongest.Kind
+	if d.dictionary != nil || d.sigma > 0 && d.noise == restore.AutoNoise {
+		kind = restore.WhiteNoise
+	}
+	done.Noise = kind.String()
+	if kind == restore.PhotonNoise && done.Estimated {
+		done.Gain = new(t.strongest.Gain * t.span)
+	}
+
+	warn := func(sentence string) { done.Warnings = append(done.Warnings, sentence) }
+	if kind != t.strongest.Kind {
+		warn(fmt.Sprintf("the noise looks like %v noise, which --dict and a bare --sigma take for white",
+			t.strongest.Kind))
+	}
+	if done.Sigma > farOff*estimate || farOff*done.Sigma < estimate {
+		warn(fmt.Sprintf("--sigma %.3g is far from the estimate of %.3g, both on 0..255 from black to white", d.sigma,
+			estimate))
+	}
+	if done.Removed <= 255*nothing*t.contrast {
+		warn("next to nothing was removed; if you see noise, try --noise smeared, or give --sigma")
+	}
+	return done
+}
+
+func (d denoised) describe(w io.Writer) {
+	fmt.Fprintf(w, "%s noise, σ = %.3g on 0..255, ", d.Noise, d.Sigma)
+	if math.Abs(d.SigmaInFile-d.Sigma) > 1e-9*d.Sigma {
+		fmt.Fprintf(w, "or %.4g in the file's units, ", d.SigmaInFile)
+	}
+	if d.Estimated {
+		fmt.Fprintln(w, "estimated")
+	} else {
+		fmt.Fprintln(w, "given")
+	}
+	if d.Gain != nil {
+		fmt.Fprintf(w, "Its variance grows by %.3g for each of the file's units of brightness\n", *d.Gain)
+	}
+	if d.Estimated && len(d.Planes) == 3 {
+		fmt.Fprintf(w, "σ is %.3g in brightness, and %.3g and %.3g in colour\n", d.Planes[0], d.Planes[1], d.Planes[2])
+	}
+	if d.PSNR != nil {
+		fmt.Fprintf(w, "PSNR %v, from %v\n", *d.PSNR, *d.NoisyPSNR)
+	}
+	fmt.Fprintf(w, "Wrote %s\n", printable(d.Output))
+}

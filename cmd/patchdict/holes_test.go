@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/testimage"
+)
+
+func TestHolesComeFromAMaskTransparencyOrNaN(t *testing.T) {
+	d := newDesk(t)
+	clean := testimage.Photo(60, 48, 3)
+	isHole := func(x, y int) bool { return (x+2*y)%13 < 2 }
+	holed, layer := image.NewNRGBA(clean.Bounds()), image.NewNRGBA(clean.Bounds())
+	count := 0
+	for y := range 48 {
+		for x := range 60 {
+			if isHole(x, y) {
+				layer.Set(x, y, color.Black)
+				count++
+			} else {
+				holed.Set(x, y, clean.At(x, y))
+			}
+		}
+	}
+	for name, img := range map[string]image.Image{"transparent.png": holed, "layer.png": layer} {
+		var file bytes.Buffer
+		png.Encode(&file, img)
+		d.write(name, file.Bytes())
+	}
+	d.save("scratched.png", raster.From(holed, 3))
+	d.save("mask.png", testimage.Draw(60, 48,
+		func(x, y int) uint16 { return map[bool]uint16{true: 257}[isHole(x, y)] }))
+	for _, args := range []string{
+		"transparent.png", "scratched.png --mask mask.png", "scratched.png --mask layer.png",
+		"transparent.png --dict dct",
+	} {
+		stdout, stderr := d.run(exitDone, strings.Fields("inpaint --json -o out.png "+args)...)
+		got := d.picture("out.png")
+		if said := decode[inpainted](d, stdout); said.Filled != count || stderr != "" ||
+			plainPSNR(got.Image, clean) < 32 {
+			t.Errorf("%s: %+v, %.1f dB, %s", args, said, plainPSNR(got.Image, clean), stderr)
+		}
+		for i, v := range got.Pix {
+			if !isHole(i/3%60, i/3/60) && v != clean.Pix[i] {
+				t.Fatalf("%s: the known sample %d changed", args, i)
+			}
+		}
+	}
+
+	want := measured(40, -math.Pi, 1000/3.0)
+	array := mat.DenseCopyOf(want)
+	array.Set(7, 30, math.NaN())
+	d.saveArray("nan.npy", array)
+	d.run(exitDone, "inpaint", "nan.npy", "-o", "out.npy")
+	got := d.array("out.npy")
+	if math.Abs(got.At(7, 30)-want.At(7, 30)) > 15 { // This is a twentieth of the range.
+		t.Errorf("the NaN became %v, for %v", got.At(7, 30), want.At(7, 30))
+	}
+	got.Set(7, 30, want.At(7, 30))
+	if !mat.Equal(got, want) {
+		t.Error("known values of float64 changed")
+	}
+}
+
+func TestAMaskThatDoesNotFitIsRefused(t *testing.T) {
+	d := newDesk(t)
+	d.save("a.png", testimage.Photo(30, 30, 1))
+	d.save("small.png", testimage.Photo(30, 29, 1))
+	d.save("white.png", testimage.Draw(30, 30, func(int, int) uint16 { return raster.White }))
+	d.save("black.png", raster.New(30, 30, 1))
+	d.refuses(exitFailed, "inpaint a.png --mask small.png -o b.png", "30x29", "30x30")
+	d.refuses(exitFailed, "inpaint a.png --mask white.png -o b.png", "every")
+	d.refuses(exitFailed, "inpaint a.png --mask black.png -o black.png", "input")
+	_, stderr := d.run(exitDone, strings.Fields("inpaint a.png --mask black.png -o b.png")...)
+	d.mentions(stderr, "unchanged")
+}
+
+func TestDenoiseWritesSeveralImagesToAFolder(t *testing.T) {
+	d := newDesk(t)
+	noisy := testimage.Noisy(testimage.Photo(40, 40, 1), 0.05)
+	noisy.RoundTo8()
+	d.save("in/a.tif", noisy)
+	d.save("in/b.jpg", noisy)
+	d.write("in/broken.png", []byte("\x89PNG"))
+	stdout, stderr := d.run(exitFailed, "denoise", "in", "--json", "-o", "out")
+	d.mentions(stderr, "broken.png", "1 of the 3")
+	d.run(exitDone, "denoise", "in/a.tif", "-o", "alone.tif")
+	if len(decode[[]denoised](d, stdout)) != 2 || !bytes.Equal(d.read("out/a.tif"), d.read("alone.tif")) {
+		t.Errorf("got %s", stdout)
+	}
+	d.picture("out/b.png")
+	d.refuses(exitFailed, "denoise in -o in", "input")
+	d.refuses(exitUsage, "denoise in/a.tif in/b.jpg -o one.png", "folder")
+	d.save("in/b.png", noisy)
+	d.refuses(exitFailed, "denoise in -o out", "both", "b.png")
+}
+
+func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
+	d := newDesk(t)
+	clean := testimage.Photo(96, 96, 1)
+	d.save("noisy.png", testimage.Noisy(clean, 20.0/255))
+	d.save("drawing.png", testimage.Draw(64, 64, func(x, y int) uint16 { return uint16((x/5+y/5)%2) * raster.White }))
+	for args, want := range map[string]string{
+		"noisy.png":            "",
+		"noisy.png --dict dct": "",
+		"noisy.png --sigma 5":  "far from the estimate",
+		"drawing.png":          "next to nothing",
+	} {
+		stdout, stderr := d.run(exitDone, strings.Fields("denoise --json -o out.png "+args)...)
+		said := decode[denoised](d, stdout)
+		d.mentions(stderr, want)
+		removed := 255 * math.Pow(10, -plainPSNR(d.picture("out.png").Image, d.picture(said.Input).Image)/20)
+		if want == "" && stderr != "" || said.Noise != "white" || math.Abs(said.Removed-removed) > 1e-6 {
+			t.Errorf("%s: got %s and %s, and %v was removed", args, stdout, stderr, removed)
+		}
+	}
+	d.refuses(exitUsage, "denoise noisy.png --dict dct --noise photon -o out.png", "white")
+	d.refuses(exitUsage, "denoise noisy.png --patch 4 -o out.png", "--dict")
+}

@@ -1,0 +1,34 @@
+package restore
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/restore/internal/overlap"
+)
+
+// DenoiseWith removes white noise of the given σ from img with the atoms of d,
+// where black is 0 and white is 1. It codes the block at every pixel by pursuit,
+// until what is left could be noise, and averages the blocks.
+//
+// That is the usual way to judge a dictionary. [Denoise] needs none, and does better.
+func DenoiseWith(ctx context.Context, img image.Image, d *dict.Dictionary, sigma float64,
+	progress func(done float64)) (image.Image, error) {
+	if !(sigma >= 0) || math.IsInf(sigma, 0) {
+		return nil, fmt.Errorf("restore: sigma %v is negative, or not finite", sigma)
+	}
+	noisy := raster.From(img, raster.Channels(img))
+	grid, err := gridFor(noisy, d)
+	if err != nil {
+		return nil, err
+	}
+	clean, err := overlap.Denoise(ctx, noisy, d.Atoms, grid.Shape, sigma, progress)
+	if err != nil {
+		return nil, err
+	}
+	return clean, nil
+}

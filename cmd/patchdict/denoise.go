@@ -28,10 +28,11 @@ type denoise struct {
 	stored  dictionaryFlags
 	reading imagefile.Options
 	noise   restore.NoiseKind
-	// sigma is on 0..255 from black to white, and 0 if it is to be estimated.
-	sigma     float64
-	seed      uint64
-	reference string
+	// sigma is on 0..255 from black to white, and sigmaInFile in the file's units.
+	// Both are 0 if it is to be estimated.
+	sigma, sigmaInFile float64
+	seed               uint64
+	reference          string
 	// dictionary is nil unless one was given.
 	dictionary *dict.Dictionary
 }
@@ -56,6 +57,8 @@ a folder, are written to a folder.`,
 		restore.PhotonNoise)
 	floatFlag(flags, &d.sigma, "sigma", 1e-9, 255,
 		"the noise's standard deviation on 0..255, whatever the depth (default: estimated)")
+	floatFlag(flags, &d.sigmaInFile, "sigma-file", 1e-300, 1e300, "the same in the file's own units, such as counts")
+	cmd.MarkFlagsMutuallyExclusive("sigma", "sigma-file")
 	d.stored.register(cmd, "remove white noise by pursuit in a dictionary.npz, a result folder, or dct")
 	flags.StringVar(&d.reference, "reference", "", "a clean image, to print the PSNR against")
 	addSeedFlag(flags, &d.seed)
@@ -195,10 +198,14 @@ func (d *denoise) denoiseFile(ctx context.Context, out imageOutput, source *imag
 	}
 	done := d.summarize(tally)
 	done.Input, done.Output = source.Name, out.path
-	done.Warnings = append(warnings, done.Warnings...)
+	done.Warnings = slices.Concat(warnings, done.Warnings, score.warnings)
 	done.NoisyPSNR, done.PSNR = score.results()
 	return done, nil
 }
+
+// givenSigma returns σ on 0..255 for a file that has the given span from black to
+// white, or 0 if it is to be estimated.
+func (d *denoise) givenSigma(span float64) float64 { return cmp.Or(d.sigma, 255*d.sigmaInFile/span) }
 
 func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, tally *noiseTally,
 	progress parallel.Progress) (*imagefile.Picture, error) {
@@ -206,11 +213,15 @@ func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, ta
 	if err != nil {
 		return nil, err
 	}
+	sigma := d.givenSigma(noisy.Span()) / 255
+	if sigma > 1 {
+		return nil, fmt.Errorf("--sigma-file %g is more than the %g from black to white", d.sigmaInFile, noisy.Span())
+	}
 	var img image.Image
 	if d.dictionary != nil {
-		img, err = restore.DenoiseWith(ctx, noisy.Image, d.dictionary, cmp.Or(d.sigma/255, found.Sigma), progress)
+		img, err = restore.DenoiseWith(ctx, noisy.Image, d.dictionary, cmp.Or(sigma, found.Sigma), progress)
 	} else {
-		settings := restore.DenoiseSettings{Noise: d.noise, Sigma: d.sigma / 255, Seed: d.seed, Progress: progress}
+		settings := restore.DenoiseSettings{Noise: d.noise, Sigma: sigma, Seed: d.seed, Progress: progress}
 		img, _, err = restore.Denoise(ctx, noisy.Image, settings)
 	}
 	if err != nil {

@@ -75,9 +75,10 @@ func (d *denoise) summarize(t noiseTally) denoised {
 		nothing = 0.003 // This share of the contrast is less than one level of 255.
 	)
 	estimate := 255 * math.Sqrt(t.variances/float64(t.change.frames))
+	given := d.givenSigma(t.span)
 	done := denoised{
-		Sigma:     cmp.Or(d.sigma, estimate),
-		Estimated: d.sigma == 0,
+		Sigma:     cmp.Or(given, estimate),
+		Estimated: given == 0,
 		Removed:   255 * math.Sqrt(t.change.meanSquares/float64(t.change.frames)),
 	}
 	done.SigmaInFile = done.Sigma * (t.span / 255)
@@ -85,7 +86,7 @@ func (d *denoise) summarize(t noiseTally) denoised {
 		done.Planes = append(done.Planes, 255*sigma)
 	}
 	kind := t.strongest.Kind
-	if d.dictionary != nil || d.sigma > 0 && d.noise == restore.AutoNoise {
+	if d.dictionary != nil || given > 0 && d.noise == restore.AutoNoise {
 		kind = restore.WhiteNoise
 	}
 	done.Noise = kind.String()
@@ -99,7 +100,8 @@ func (d *denoise) summarize(t noiseTally) denoised {
 			t.strongest.Kind))
 	}
 	if done.Sigma > farOff*estimate || farOff*done.Sigma < estimate {
-		warn(fmt.Sprintf("--sigma %.3g is far from the estimate of %.3g, both on 0..255 from black to white", d.sigma,
+		warn(fmt.Sprintf("the given σ of %.3g is far from the estimate of %.3g, both on 0..255 from black to white",
+			given,
 			estimate))
 	}
 	if done.Removed <= 255*nothing*t.contrast {

@@ -19,6 +19,8 @@ type scorer struct {
 	// current is the reference for the frame in hand.
 	current      *imagefile.Picture
 	noisy, clean errorTally
+	// warnings say why the PSNR may mislead.
+	warnings []string
 }
 
 // newScorer takes the first of references, if there is any.
@@ -46,10 +48,23 @@ func (s *scorer) addNoisy(noisy *imagefile.Picture) (err error) {
 			return err
 		}
 	}
+	if s.noisy.frames == 0 {
+		s.checkScale(noisy)
+	}
 	if err := s.noisy.add(noisy, s.current); err != nil {
 		return fmt.Errorf("%s: %w", s.reference.Name, err)
 	}
 	return nil
+}
+
+// checkScale warns if the reference seems to be in other units than noisy.
+func (s *scorer) checkScale(noisy *imagefile.Picture) {
+	const unlike = 8 // Noise alone may make a dark image seem a few times as bright.
+	if ratio := s.current.Brightness() / noisy.Brightness(); ratio > unlike || ratio < 1.0/unlike {
+		s.warnings = append(s.warnings, fmt.Sprintf(
+			"the reference is %.3g times as bright as the image, so the PSNR means little; "+
+				"give --range if, and only if, both are in the same units", ratio))
+	}
 }
 
 func (s *scorer) addClean(clean *imagefile.Picture) error {

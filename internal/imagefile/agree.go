@@ -45,6 +45,7 @@ func Agree(options Options, files ...*File) error {
 	}
 	var typed, measured []*File
 	values := noValues
+	var level meanSize
 	for _, f := range files {
 		f.holes = options.Holes
 		f.warnings = slices.Clone(f.header.warnings)
@@ -57,7 +58,7 @@ func Agree(options Options, files ...*File) error {
 			continue
 		}
 		measured = append(measured, f)
-		if err := f.scan(&values); err != nil {
+		if err := f.scan(&values, &level); err != nil {
 			return err
 		}
 	}
@@ -73,7 +74,7 @@ func Agree(options Options, files ...*File) error {
 	if len(measured) == 0 {
 		return nil
 	}
-	decided, err := rangeBeside(typed, values)
+	decided, err := rangeBeside(typed, values, level.mean())
 	if err != nil {
 		return err
 	}
@@ -102,24 +103,22 @@ func (f *File) chooseFrames(frames Frames) error {
 	return nil
 }
 
-// scan widens e by the values of an array, leaving out its alpha.
-func (f *File) scan(e *extremes) error {
+// scan adds the values of an array to e and level, leaving out its alpha.
+func (f *File) scan(e *extremes, level *meanSize) error {
 	h := f.header
 	return f.eachFrame(func(next frame, content *io.SectionReader) (more bool, err error) {
 		var unusable error
 		err = f.decode(content, func() error {
 			return next.values(func(first, step int, values []float64) {
 				for i, v := range values {
-					if v >= e.low && v <= e.high || f.holes && math.IsNaN(v) {
-						continue
-					}
 					at := first + i*step
-					switch pixel := at / h.channels; {
-					case (math.IsNaN(v) || math.IsInf(v, 0)) && unusable == nil:
-						unusable = fmt.Errorf("the array holds %v at row %d, column %d", v, pixel/h.size.X,
-							pixel%h.size.X)
-					case unusable == nil && at%h.channels < 3:
+					switch missing := isMissing(v); {
+					case missing && f.holes || unusable != nil:
+					case missing || math.IsInf(v, 0):
+						unusable = unusableValue(v, at/h.channels, h.size.X)
+					case h.channels < 4 || at%4 < 3:
 						e.low, e.high = min(e.low, v), max(e.high, v)
+						level.add(v)
 					}
 				}
 			})
@@ -128,19 +127,49 @@ func (f *File) scan(e *extremes) error {
 	})
 }
 
-// rangeBeside returns the range of measured values in a run that also has the typed
-// files. Values that reach about as high as those of such a file are in its units,
-// as a float mean of 16-bit counts is.
-func rangeBeside(typed []*File, values extremes) (Range, error) {
-	const alike = 16 // Unlike units differ by a factor of 255 or so.
+// isMissing reports whether v is NaN, or about the largest float32, with which maps
+// and instruments mark a pixel that has no data.
+func isMissing(v float64) bool {
+	const roundedDown = 3.4e38 // Some programs write the mark with two digits.
+	size := math.Abs(v)
+	return math.IsNaN(v) || size >= float64(float32(roundedDown)) && size < 1.001*math.MaxFloat32
+}
+
+func unusableValue(v float64, pixel, width int) error {
+	what := fmt.Sprint(v)
+	if isMissing(v) && !math.IsNaN(v) {
+		what = fmt.Sprintf("%.3g, the mark for no data,", v)
+	}
+	return fmt.Errorf("the array holds %s at row %d, column %d", what, pixel/width, pixel%width)
+}
+
+// meanSize gathers the mean of absolute values, which one hot pixel hardly moves.
+type meanSize struct{ sum, count float64 }
+
+func (m *meanSize) add(v float64) {
+	m.sum += math.Abs(v)
+	m.count++
+}
+
+func (m meanSize) mean() float64 { return m.sum / m.count }
+
+// rangeBeside returns the range of measured values, whose mean size is level, in a
+// run that also has the typed files. Values that are about as large as those of such
+// a file are in its units, as a float mean of 16-bit counts is. Values as large as
+// its shares of white are such shares.
+func rangeBeside(typed []*File, values extremes, level float64) (Range, error) {
+	alike := func(a, b float64) bool { return a < 16*b && b < 16*a } // Unlike units differ by 255 or so.
 	for _, f := range typed {
 		p, err := f.Read(StoredChannels, 0)
 		if err != nil {
 			return Range{}, err
 		}
-		_, high := p.Extremes()
-		if ratio := p.ownUnits().Value(high) / values.high; 1.0/alike < ratio && ratio < alike {
-			return Range{White: p.ownUnits().Value(raster.White)}, nil
+		white := p.ownUnits().Value(raster.White)
+		switch share := p.Brightness(); {
+		case alike(share*white, level):
+			return Range{White: white}, nil
+		case alike(share, level):
+			return Range{White: 1}, nil
 		}
 	}
 	return values.usualRange(), nil

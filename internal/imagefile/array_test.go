@@ -2,7 +2,10 @@ package imagefile
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
+	"image"
 	"math"
 	"slices"
 	"strings"
@@ -108,6 +111,7 @@ func TestTheRuleForRangesKeepsEveryValue(t *testing.T) {
 func TestTheInputsOfARunShareOneRange(t *testing.T) {
 	counts := numpy[uint16]("<u2", "False", "(1, 2)", 0, 41)
 	picture := encoded(".png", testimage.Draw(2, 1, func(x, _ int) uint16 { return uint16(x) * 200 * 257 }), false)
+	hot := func(level, peak float64) []byte { return row(append(slices.Repeat([]float64{level}, 99), peak)...) }
 	for name, c := range map[string]struct {
 		options  Options
 		contents [][]byte
@@ -116,6 +120,8 @@ func TestTheInputsOfARunShareOneRange(t *testing.T) {
 		"one frame reaches further":   {Options{}, [][]byte{row(0, 1.5), row(0, 256)}, []float64{255, 255}},
 		"counts and their mean":       {Options{}, [][]byte{counts, row(0, 30)}, []float64{65535, 65535}},
 		"a picture and its fractions": {Options{}, [][]byte{picture, row(0, 0.8)}, []float64{255, 1}},
+		"counts and a hot pixel":      {Options{}, [][]byte{counts, hot(20, 4000)}, []float64{65535, 65535}},
+		"fractions and a hot pixel":   {Options{}, [][]byte{picture, hot(0.4, 20)}, []float64{255, 1}},
 		"stated": {Options{Range: &Range{10, 50}}, [][]byte{picture, counts, row(0, 30)},
 			[]float64{40, 40, 40}},
 	} {
@@ -157,5 +163,50 @@ func TestAStackComesBackAsAStack(t *testing.T) {
 	if err := Agree(Options{Frames: AllFrames}, pages); err == nil ||
 		!strings.Contains(err.Error(), "frame 2 differs") {
 		t.Errorf("pages of two sizes gave %v", err)
+	}
+}
+
+func TestValuesThatCannotBeWorkedAreRefused(t *testing.T) {
+	tiny := asPNG(image.NewGray(image.Rect(0, 0, 1, 1)))
+	binary.BigEndian.PutUint32(tiny[16:], 15000)
+	binary.BigEndian.PutUint32(tiny[20:], 15000)
+	binary.BigEndian.PutUint32(tiny[29:], crc32.ChecksumIEEE(tiny[12:29]))
+	if _, err := StatBytes("a", tiny); !strings.Contains(fmt.Sprint(err), "cut short") {
+		t.Errorf("a PNG too short for its size: %v", err)
+	}
+	for _, c := range []struct {
+		content []byte
+		stated  *Range
+		want    string
+	}{
+		{row(3, -math.MaxFloat32), nil, "the mark for no data, at row 0, column 1"},
+		{row(3, 200), &Range{0, 1e-30}, "cannot be worked"},
+		{row(3, 200), &Range{0, 1e300}, "cannot be worked"},
+		{row(3, 200), &Range{1e20, 2e20}, "cannot be worked"},
+		{row(3, 200), &Range{0, 1}, "far outside the stated range"},
+	} {
+		f, _ := StatBytes("a", c.content)
+		err := Agree(Options{Range: c.stated}, f)
+		said := fmt.Sprint(err)
+		if err == nil {
+			p, err := f.Read(1, 0)
+			if said = fmt.Sprint(err); err == nil {
+				said = fmt.Sprint(p.Warnings())
+			}
+		}
+		if !strings.Contains(said, c.want) {
+			t.Errorf("range %v: got %s", c.stated, said)
+		}
+	}
+}
+
+func TestAStatedWhiteIsOpaque(t *testing.T) {
+	pixel := numpy[uint16]("<u2", "False", "(1, 1, 4)", 100, 200, 300, 4095)
+	f, _ := StatBytes("a", pixel)
+	if err := Agree(Options{Range: &Range{0, 4095}}, f); err != nil {
+		t.Fatal(err)
+	}
+	if p, _ := f.Read(3, 0); p.Transparent || !slices.Equal(p.Pix, []float32{100, 200, 300}) {
+		t.Errorf("got %v", p.Pix)
 	}
 }

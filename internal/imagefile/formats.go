@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"image/jpeg"
 	"image/png"
 	"io"
@@ -37,6 +38,26 @@ type format struct {
 	frames func(content *io.SectionReader, f *File) iter.Seq[frame]
 }
 
+// densest holds the most pixels that a byte of a file can stand for, at one bit a
+// pixel. Deflate packs at most 1032 bytes into one.
+var densest = map[string]int64{"Netpbm": 8, "PNG": 8 * 1032}
+
+// bytesPerPixel returns the size of a pixel in a decoder's image.
+func bytesPerPixel(model color.Model) int {
+	if _, indexed := model.(color.Palette); indexed {
+		return 1
+	}
+	switch model {
+	case color.GrayModel:
+		return 1
+	case color.Gray16Model, color.YCbCrModel:
+		return 2
+	case color.RGBA64Model, color.NRGBA64Model:
+		return 8
+	}
+	return 4
+}
+
 // still returns the format of ordinary pictures of which one frame is decoded.
 func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader) (image.Config, error),
 	decode func(io.Reader) (image.Image, error)) *format {
@@ -45,10 +66,12 @@ func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader
 		if err != nil {
 			return header{}, err
 		}
-		if name == "Netpbm" && int64(c.Width)*int64(c.Height)/8 > content.Size() && c.Width <= MaxPixels/c.Height {
-			return header{}, io.ErrUnexpectedEOF // Even at one bit a pixel, the file is too short.
+		if most := densest[name]; most > 0 && c.Width <= MaxPixels/max(c.Height, 1) &&
+			int64(c.Width)*int64(c.Height) > most*content.Size() {
+			return header{}, io.ErrUnexpectedEOF
 		}
 		h := header{size: image.Pt(c.Width, c.Height), frames: 1, orientation: readOrientation(content, meta)}
+		h.canvas = bytesPerPixel(c.ColorModel)
 		if frames := undecoded.Frames(name, content); frames > 1 {
 			h.warnings = append(h.warnings, warning.Animation{Frames: frames})
 		}

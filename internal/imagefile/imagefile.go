@@ -64,6 +64,8 @@ type header struct {
 	numbers entries.Type
 	// channels is that of an array: 1, 3, or 4 with alpha.
 	channels int
+	// canvas is the number of bytes that a decoder holds for each pixel.
+	canvas int
 	// volume says that the frames are one array, so that all count by default.
 	volume   bool
 	warnings []fmt.Stringer
@@ -182,7 +184,8 @@ func (f *File) readHeader(content *io.SectionReader) (err error) {
 		return fmt.Errorf("the file claims %d frames, and the limit is %d", f.header.frames, MaxFrames)
 	}
 	const bytesPerSample = 4
-	if err := ram.Check("its pixels", bytesPerSample*float64(size.X*size.Y*max(f.header.channels, 1))); err != nil {
+	bytesPerPixel := bytesPerSample*max(f.header.channels, 1) + f.header.canvas
+	if err := ram.Check("its pixels", float64(bytesPerPixel)*float64(size.X*size.Y)); err != nil {
 		return err
 	}
 	f.Size = size
@@ -216,6 +219,9 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 				p, err = f.pictureOf(next, channels)
 				return err
 			})
+			if err == nil && f.span.stated {
+				err = p.checkStatedRange(f.span.Range)
+			}
 			if err != nil {
 				return false, err
 			}

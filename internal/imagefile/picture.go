@@ -58,6 +58,41 @@ func (p *Picture) ownUnits() Units {
 // Span returns the distance from black to white, in the file's own units.
 func (p *Picture) Span() float64 { return (p.White - p.Black) * p.ownUnits().Step }
 
+// Brightness returns the mean distance of the samples from black, as a share of the
+// distance from black to white.
+func (p *Picture) Brightness() float64 {
+	var level meanSize
+	for _, v := range p.Pix {
+		level.add(p.Share(v))
+	}
+	return level.mean()
+}
+
+// checkStatedRange refuses a range that a float32 cannot tell p's values apart on,
+// and warns if they lie far outside it.
+func (p *Picture) checkStatedRange(r Range) error {
+	const (
+		outside   = 4    // This many times the range is no overshoot of noise.
+		swamped   = 1e-6 // Values that differ by less of their distance from black are lost in rounding.
+		overflows = 1e12 // Squares of more than this, or of less than its inverse, are not safe.
+	)
+	lowest, highest := p.Extremes()
+	misfit := warning.OutsideRange{
+		Low: p.ownUnits().Value(lowest), High: p.ownUnits().Value(highest), Black: r.Black, White: r.White,
+	}
+	length := r.White - r.Black
+	reach := max(misfit.High-r.Black, r.White-misfit.Low) / length
+	least := max(swamped*math.Abs(misfit.Low-r.Black), length/overflows)
+	switch spread := misfit.High - misfit.Low; {
+	case reach > overflows || spread > 0 && spread < least:
+		return fmt.Errorf("the values run from %.6g to %.6g, and cannot be worked on a range from %.6g to %.6g",
+			misfit.Low, misfit.High, r.Black, r.White)
+	case reach > outside:
+		p.fileWarnings = append(slices.Clip(p.fileWarnings), misfit)
+	}
+	return nil
+}
+
 // Warnings returns what was decided for the user in decoding.
 func (p *Picture) Warnings() []fmt.Stringer {
 	warnings := slices.Clone(p.fileWarnings)
@@ -122,7 +157,7 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 			if p.originals != nil {
 				p.originals[at] = v
 			}
-			if math.IsNaN(v) {
+			if isMissing(v) {
 				p.markHole(at / h.channels)
 			} else {
 				stored.Pix[at] = float32(units.sample(v))
@@ -133,15 +168,15 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 		return nil, err
 	}
 	if h.channels == 4 {
-		p.layOverWhite()
+		p.layOverWhite(f.span.stated)
 	}
 	p.Image = raster.From(p.Image, cmp.Or(channels, p.Channels))
 	return p, nil
 }
 
 // layOverWhite takes the fourth channel for opacity, and drops it. Opaque is white,
-// or in measured data 1 if no value there is larger.
-func (p *Picture) layOverWhite() {
+// or in measured data 1 if no value there is larger. A stated white is opaque too.
+func (p *Picture) layOverWhite(stated bool) {
 	opaque := 1.0
 	if p.Whole {
 		opaque = p.Units.Value(raster.White)
@@ -151,6 +186,9 @@ func (p *Picture) layOverWhite() {
 			opaque = p.Units.Value(float32(p.White))
 			break
 		}
+	}
+	if white := p.Units.Value(float32(p.White)); stated && white > 0 {
+		opaque = min(opaque, white)
 	}
 	out := p.Levels.New(p.Width, p.Height, 3)
 	for i := range p.Width * p.Height {

@@ -63,7 +63,7 @@ func gifHeader(content *io.SectionReader, _ *File) (header, error) {
 		return header{}, err
 	}
 	frames, err := gifframes.Count(bufio.NewReader(rewound(content)))
-	return header{size: image.Pt(config.Width, config.Height), frames: frames}, err
+	return header{size: image.Pt(config.Width, config.Height), frames: frames, canvas: 4}, err
 }
 
 // gifFrames gives each frame as it is shown, on the whole canvas.

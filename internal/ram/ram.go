@@ -9,13 +9,14 @@ import (
 	"github.com/pbnjay/memory"
 )
 
-// containerLimit returns the limit of the process's control group, or 0 if it has none.
+// containerLimit returns the lower limit of the process and its control group, or 0
+// if neither has one.
 var containerLimit = sync.OnceValue(func() uint64 {
-	limit, err := memlimit.FromCgroup()
-	if err != nil {
-		return 0
+	group, err := memlimit.FromCgroup()
+	if own := processLimit(); err != nil || own > 0 && own < group {
+		return own
 	}
-	return limit
+	return group
 })
 
 // Check fails if the given number of bytes exceeds the machine's memory or a

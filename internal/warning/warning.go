@@ -27,6 +27,19 @@ func (w GuessedRange) String() string {
 		w.Black, w.White)
 }
 
+// OutsideRange says that values lie far outside the range that was stated for them.
+type OutsideRange struct {
+	// Low and High are the least and the largest value in the data.
+	Low, High    float64
+	Black, White float64
+}
+
+func (w OutsideRange) String() string {
+	return fmt.Sprintf("the values run from %.6g to %.6g, far outside the stated range from %.6g to %.6g", w.Low,
+		w.High,
+		w.Black, w.White)
+}
+
 // FirstFrame says that the later frames of a stack were not read.
 type FirstFrame struct{ Frames int }
 

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/testimage"
+)
+
+func TestDenoiseWritesSeveralImagesToAFolder(t *testing.T) {
+	d := newDesk(t)
+	noisy := testimage.Noisy(testimage.Photo(40, 40, 1), 0.05)
+	noisy.RoundTo8()
+	d.save("in/a.tif", noisy)
+	d.save("in/b.jpg", noisy)
+	d.write("in/broken.png", []byte("\x89PNG"))
+	stdout, stderr := d.run(exitFailed, "denoise", "in", "--json", "-o", "out")
+	d.mentions(stderr, "broken.png", "1 of the 3")
+	d.run(exitDone, "denoise", "in/a.tif", "-o", "alone.tif")
+	if len(decode[[]denoised](d, stdout)) != 2 || !bytes.Equal(d.read("out/a.tif"), d.read("alone.tif")) {
+		t.Errorf("got %s", stdout)
+	}
+	d.picture("out/b.png")
+	d.refuses(exitFailed, "denoise in -o in", "input")
+	d.refuses(exitUsage, "denoise in/a.tif in/b.jpg -o one.png", "folder")
+	d.save("in/b.png", noisy)
+	d.refuses(exitFailed, "denoise in -o out", "both", "b.png")
+}
+
+func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
+	d := newDesk(t)
+	clean := testimage.Photo(96, 96, 1)
+	d.save("noisy.png", testimage.Noisy(clean, 20.0/255))
+	d.save("drawing.png", testimage.Draw(64, 64, func(x, y int) uint16 { return uint16((x/5+y/5)%2) * raster.White }))
+	for args, want := range map[string]string{
+		"noisy.png":            "",
+		"noisy.png --dict dct": "",
+		"noisy.png --sigma 5":  "far from the estimate",
+		"drawing.png":          "next to nothing",
+	} {
+		stdout, stderr := d.run(exitDone, strings.Fields("denoise --json -o out.png "+args)...)
+		said := decode[denoised](d, stdout)
+		d.mentions(stderr, want)
+		removed := 255 * math.Pow(10, -plainPSNR(d.picture("out.png").Image, d.picture(said.Input).Image)/20)
+		if want == "" && stderr != "" || said.Noise != "white" || math.Abs(said.Removed-removed) > 1e-6 {
+			t.Errorf("%s: got %s and %s, and %v was removed", args, stdout, stderr, removed)
+		}
+	}
+	d.refuses(exitUsage, "denoise noisy.png --dict dct --noise photon -o out.png", "white")
+	d.refuses(exitUsage, "denoise noisy.png --patch 4 -o out.png", "--dict")
+}
+
+func TestSigmaMayBeGivenInTheFilesUnits(t *testing.T) {
+	d := newDesk(t)
+	clean := testimage.Photo(64, 64, 1)
+	d.save("noisy.png", testimage.Noisy(clean, 20.0/255))
+	d.save("dark.png", testimage.Draw(64, 64, func(x, y int) uint16 { return uint16(clean.Luma(x, y) / 257) }))
+	span := d.picture("noisy.png").Span()
+	d.run(exitDone, "denoise", "noisy.png", "--sigma", "51", "-o", "a.png")
+	_, stderr := d.run(exitDone, "denoise", "noisy.png", "--sigma-file", fmt.Sprint(span/5), "--reference", "dark.png",
+		"-o", "b.png")
+	if !slices.Equal(d.picture("a.png").Pix, d.picture("b.png").Pix) {
+		t.Error("a fifth of the range differs from 51 of 255")
+	}
+	d.mentions(stderr, "times as bright")
+}

@@ -141,6 +141,17 @@ func TestInpaintCarriesAnEdgeThroughAWideHole(t *testing.T) {
 	}
 }
 
+func TestInpaintLeavesNoSeamInAWideHole(t *testing.T) {
+	// Two tiles meet at x = 150, where the hole must bridge a ramp.
+	img := testimage.Draw(300, 16, func(x, _ int) uint16 { return uint16(10000 + 100*x) })
+	mask := holeMask(img, func(x, _ int) bool { return x >= 110 && x < 190 })
+	row := inpainted(t, img, mask, restore.InpaintSettings{}).Row(8)
+	seam, beside := row[150]-row[149], row[149]-row[148]
+	if math.Abs(float64(seam-beside)) > 50 { // That is half the ramp's own step.
+		t.Errorf("the step is %v at the seam and %v beside it", seam, beside)
+	}
+}
+
 func TestInpaintDoesNotDependOnTheUnits(t *testing.T) {
 	img := testimage.Photo(64, 64, 1)
 	dim := raster.Levels{White: raster.White}.New(64, 64, 1)

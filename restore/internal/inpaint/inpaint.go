@@ -22,6 +22,9 @@ const (
 	// wideHole is the side of a square hole in a halved copy that hides a whole
 	// block of the copy above it.
 	wideHole = blockSide / 2
+	// wideMargin is the margin of a tile in which a whole block is missing. No known
+	// pixel holds such a hole in place, so with less the tiles would differ where they meet.
+	wideMargin = 6 * blockSide
 )
 
 // Holed is an image of which some pixels are missing.
@@ -61,6 +64,9 @@ func Fill(ctx context.Context, source Holed, method Method, progress parallel.Pr
 		copy(filled.Pix, holed.Pix)
 		err := parallel.For(ctx, len(cores[level]), func(i int) {
 			t := newTile(holed, cores[level][i], method.margin(), units)
+			if t.hasHoleOf(blockSide) {
+				t = newTile(holed, cores[level][i], max(method.margin(), wideMargin), units)
+			}
 			t.guess(coarse)
 			// A halved copy matters only where the blur of the next cannot reach.
 			if level == 0 || t.hasHoleOf(wideHole) {

@@ -1,17 +1,21 @@
 package restore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
 
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/restore/internal/denoise"
 )
 
 // DenoiseSettings control [Denoise]. Every field has a default.
 type DenoiseSettings struct {
 	// Sigma is the standard deviation of the noise, where black is 0 and white
-	// is 1. If it is 0, it is estimated from the image.
+	// is 1. If it is 0, it is estimated from the image. Otherwise the noise is taken
+	// to be white, unless Noise is SmearedNoise or PhotonNoise: then the estimate of
+	// that kind is scaled to this σ.
 	Sigma float64
 	// Noise is the kind of noise to remove. By default it is found from the image.
 	Noise NoiseKind
@@ -21,8 +25,8 @@ type DenoiseSettings struct {
 	Progress func(done float64)
 }
 
-// Denoise removes white Gaussian noise from img, with bases that it learns from
-// img itself. It also returns the σ that it used.
+// Denoise removes noise from img, with bases that it learns from img itself. It
+// also returns the σ that it used. [EstimateNoise] tells more of the noise that it finds.
 //
 // It filters families of similar 8×8 blocks together, as in Dabov, Foi,
 // Katkovnik and Egiazarian, "Image Denoising by Sparse 3-D Transform-Domain
@@ -40,9 +44,21 @@ func Denoise(
 	if err != nil {
 		return nil, 0, err
 	}
-	clean, sigma, err = denoise.Image(ctx, noisy, settings.Sigma, settings.Seed, settings.Progress)
+	model := settings.model(noisy)
+	clean, err = denoise.Image(ctx, noisy, model, settings.Seed, settings.Progress)
 	if err != nil {
 		return nil, 0, err
 	}
-	return clean, sigma, nil
+	return clean, cmp.Or(settings.Sigma, model.Sigma()), nil
+}
+
+// model returns the noise that s asks to have removed from noisy.
+func (s DenoiseSettings) model(noisy *raster.Image) denoise.Model {
+	switch {
+	case s.Sigma == 0:
+		return denoise.Estimate(noisy, denoise.Kind(s.Noise), s.Seed)
+	case s.Noise == AutoNoise || s.Noise == WhiteNoise:
+		return denoise.WhiteModel(noisy, s.Sigma)
+	}
+	return denoise.Estimate(noisy, denoise.Kind(s.Noise), s.Seed).Scaled(s.Sigma)
 }

@@ -14,15 +14,15 @@ type NoiseKind int
 
 const (
 	// AutoNoise leaves the kind to be found from the image.
-	AutoNoise NoiseKind = iota
+	AutoNoise = NoiseKind(denoise.Auto)
 	// WhiteNoise is equally strong at every frequency and brightness.
-	WhiteNoise
+	WhiteNoise = NoiseKind(denoise.White)
 	// SmearedNoise is shared by neighbouring pixels, as it is after a camera's
 	// processing, scaling or JPEG. Each frequency has a σ of its own.
-	SmearedNoise
+	SmearedNoise = NoiseKind(denoise.Smeared)
 	// PhotonNoise has a variance that grows with the brightness, as that of counts
 	// does. It may be smeared too.
-	PhotonNoise
+	PhotonNoise = NoiseKind(denoise.Photon)
 )
 
 // String returns "auto", "white", "smeared" or "photon".
@@ -65,8 +65,14 @@ func EstimateNoise(img image.Image, kind NoiseKind, seed uint64) (Noise, error) 
 	if err != nil {
 		return Noise{}, err
 	}
-	sigma := denoise.Sigma(noisy, seed)
-	return Noise{Kind: WhiteNoise, Sigma: sigma, Planes: []float64{sigma}}, nil
+	model := denoise.Estimate(noisy, denoise.Kind(kind), seed)
+	return Noise{
+		Kind:   NoiseKind(model.Kind),
+		Sigma:  model.Sigma(),
+		Planes: model.Planes(),
+		Gain:   model.Growth.Gain,
+		Floor:  model.Growth.Floor,
+	}, nil
 }
 
 // noisyRaster returns the pixels of img, or an error if it is smaller than a block or kind is unknown.

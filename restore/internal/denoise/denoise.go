@@ -1,4 +1,4 @@
-// Package denoise removes white Gaussian noise from an image, by the
+// Package denoise estimates the noise of an image, and removes it by the
 // collaborative filtering of Dabov, Foi, Katkovnik and Egiazarian, "Image
 // Denoising by Sparse 3-D Transform-Domain Collaborative Filtering", with bases
 // that are learned from the image.
@@ -11,6 +11,9 @@
 //   - A family is one block, its head, and the nearby blocks that are most like it.
 //   - The pilot is a first estimate of the clean plane.
 //   - A class is a range of orientations, and has a basis of its own.
+//   - A spectrum is the σ of the noise at each frequency of a block's DCT.
+//   - The growth is how the noise's variance rises with the brightness. It is evened
+//     out, by a square root, before the planes are made.
 //
 // Each plane is filtered twice, family by family. A threshold on the DCT gives
 // the pilot. A Wiener filter in the bases of the classes then gives the result.
@@ -18,7 +21,6 @@ package denoise
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 
 	"github.com/patchdict/patchdict/internal/kernel"
@@ -38,47 +40,55 @@ const (
 	// wienerSigmas is the noise that the Wiener filter assumes, in units of σ. The
 	// pilot has lost some signal, so the full σ would blur.
 	wienerSigmas = 0.85
+	// smearedThresholdSigmas and smearedWienerSigmas take their place for smeared noise.
+	// Neighbouring blocks share much of it, so that a family gathers it like signal.
+	smearedThresholdSigmas = 3.0
+	smearedWienerSigmas    = 1.2
 	// leastSigma is far below the noise of any data, and keeps the gains from being 0/0.
 	leastSigma = 1e-12
 	// pilotShare is about the share of the time that the first pass takes.
 	pilotShare = 0.45
 )
 
-// Image returns noisy without its noise, and the σ that it used, where white is
-// 1. A sigma of 0 is estimated for each plane, and the root mean square of the
-// estimates is returned. The image must hold at least one block.
+// Image returns noisy without the noise that model describes. The image must
+// hold at least one block, and be the one that the model was made for.
 func Image(
-	ctx context.Context, noisy *raster.Image, sigma float64, seed uint64, progress parallel.Progress,
-) (clean *raster.Image, used float64, err error) {
+	ctx context.Context, noisy *raster.Image, model Model, seed uint64, progress parallel.Progress,
+) (*raster.Image, error) {
 	channels := noisy.Channels
-	if noisy.Grey() { // three equal channels share one noise, which is not white in colour
-		noisy = raster.From(noisy, 1)
-	}
+	noisy = withoutEqualChannels(noisy)
 	d := newDenoiser(noisy, seed)
 	planes := make([]plane, noisy.Channels)
 	count := float64(len(planes))
-	variance := 0.0
 	for k := range planes {
-		d.noisy.load(noisy, k)
-		planeSigma := sigma
-		if sigma == 0 {
-			planeSigma = estimateNoise(d.noisy, d.rng)
-		}
-		variance += planeSigma * planeSigma / count
+		d.noisy.load(noisy, k, model.Growth)
 		planes[k] = newPlane(noisy.Size())
 		part := progress.Part(float64(k)/count, float64(k+1)/count)
-		if err := d.denoisePlane(ctx, planes[k], float32(max(planeSigma, leastSigma)), part); err != nil {
-			return nil, 0, err
+		if err := d.denoisePlane(ctx, planes[k], model.spectra[k], part); err != nil {
+			return nil, err
 		}
 	}
-	used = math.Sqrt(variance)
-	clean = noisy.Levels.New(noisy.Width, noisy.Height, noisy.Channels)
-	correct := unclipper(max(used, leastSigma))
-	if noisy.Overshoots() { // Then nothing was clipped.
-		correct = func(v float64) float64 { return v }
+	clean := noisy.Levels.New(noisy.Width, noisy.Height, noisy.Channels)
+	merge(clean, planes, model.correction(noisy))
+	return raster.From(clean, channels), nil
+}
+
+// correction returns what undoes the evening out of the growth, or else the bias of clipping in noisy.
+func (m Model) correction(noisy *raster.Image) correction {
+	if m.Growth.Gain > 0 {
+		black := m.Growth.even(0)
+		return func(mean float64, _, _ int) float64 { return m.Growth.uneven(mean + black) }
 	}
-	merge(clean, planes, correct)
-	return raster.From(clean, channels), used, nil
+	if noisy.Overshoots() { // Then nothing was clipped.
+		return func(mean float64, _, _ int) float64 { return mean }
+	}
+	unclip := unclipper(max(m.Sigma(), leastSigma))
+	return func(mean float64, x, y int) float64 {
+		if m.flat.holds(x, y) { // It had no noise to be clipped.
+			return mean
+		}
+		return unclip(mean)
+	}
 }
 
 // denoiser holds the buffers that are reused for each plane of an image.
@@ -88,7 +98,7 @@ type denoiser struct {
 	weights    plane      // weights is the workspace of filter.apply.
 	classes    []uint8    // classes holds the class of the block at each place.
 	brightness *plane     // brightness is the result for the first plane, and nil until then.
-	rng        *rand.Rand // rng draws the blocks for the noise estimate and for the bases.
+	rng        *rand.Rand // rng draws the blocks that the bases are learned from.
 }
 
 func newDenoiser(img *raster.Image, seed uint64) *denoiser {
@@ -103,21 +113,27 @@ func newDenoiser(img *raster.Image, seed uint64) *denoiser {
 }
 
 // denoisePlane runs both passes on d.noisy, and leaves the result in out.
-func (d *denoiser) denoisePlane(ctx context.Context, out plane, sigma float32, progress parallel.Progress) error {
+func (d *denoiser) denoisePlane(ctx context.Context, out plane, noise spectrum, progress parallel.Progress) error {
+	var thresholdFactor, wienerFactor float32 = thresholdSigmas, wienerSigmas
+	if !noise.white() {
+		thresholdFactor, wienerFactor = smearedThresholdSigmas, smearedWienerSigmas
+	}
+	dct := []kernel.Matrix[float32]{dctBasis()}
 	threshold := filter{
 		matchOn: d.structure(d.noisy),
-		bases:   []kernel.Matrix[float32]{dctBasis()},
-		level:   thresholdSigmas * sigma,
+		bases:   dct,
+		levels:  noise.levels(dct, thresholdFactor),
 	}
 	if err := threshold.apply(ctx, d.pilot, d.weights, d.noisy, progress.Part(0, pilotShare)); err != nil {
 		return err
 	}
 	classify(d.classes, d.structure(d.pilot))
+	learned := learnBases(d.noisy, d.classes, d.rng)
 	wiener := filter{
 		matchOn: d.structure(d.pilot),
-		bases:   learnBases(d.noisy, d.classes, d.rng),
+		bases:   learned,
 		classes: d.classes,
-		level:   wienerSigmas * sigma,
+		levels:  noise.levels(learned, wienerFactor),
 		pilot:   &d.pilot,
 	}
 	if err := wiener.apply(ctx, out, d.weights, d.noisy, progress.Part(pilotShare, 1)); err != nil {
@@ -137,11 +153,4 @@ func (d *denoiser) structure(own plane) plane {
 		return *d.brightness
 	}
 	return own
-}
-
-// Sigma returns the standard deviation of white noise in the brightness of noisy.
-func Sigma(noisy *raster.Image, seed uint64) float64 {
-	p := newPlane(noisy.Size())
-	p.load(noisy, 0)
-	return estimateNoise(p, random.New(seed, random.Denoiser))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/testimage"
 )
 
 // drawPlane returns the plane of a square image, whose pixel (x, y) is shade(x, y).
@@ -95,11 +96,12 @@ func TestTwoLearnedAtomsHoldStripes(t *testing.T) {
 
 func TestBothEstimatesFindTheSigmaOfPureNoise(t *testing.T) {
 	const sigma = 0.03
-	p := noisePlane(200, sigma)
-	rng := random.New(1, random.Denoiser)
+	grey := testimage.Draw(200, 200, func(x, y int) uint16 { return testimage.Shade(0.5) })
+	s := drawSample(testimage.Noisy(grey, sigma), random.New(1, random.Survey))
+	blocks := s.blocks(0, Growth{})
 	for name, got := range map[string]float64{
-		"eigenvalues": estimateNoise(p, rng),
-		"median":      medianEstimate(drawNoiseBlocks(p, rng)),
+		"eigenvalues": estimateWhite(blocks, inDCT(blocks), s.area),
+		"median":      medianEstimate(blocks, BlockSide),
 	} {
 		if math.Abs(got/sigma-1) > 0.03 { // three standard errors of the median, which is the less exact
 			t.Errorf("%s: got σ = %v", name, got)
@@ -118,5 +120,23 @@ func TestUnclipperInvertsTheMeanOfClippedNoise(t *testing.T) {
 		if got := unclip(mean); math.Abs(got-level) > 1e-6 { // the table is linear between its steps
 			t.Errorf("level %v has the mean %v, which gives %v", level, mean, got)
 		}
+	}
+}
+
+func TestUnevenInvertsTheMeanOfEvenedCounts(t *testing.T) {
+	const gain, offset = 0.01, 0.2
+	g := Growth{Gain: gain, Floor: -gain * offset}
+	for _, rate := range []float64{0, 0.1, 1, 4, 30} {
+		mean, chance := 0.0, math.Exp(-rate)
+		for count := 0.0; count < 100; count++ {
+			mean += chance * g.even(offset+gain*count)
+			chance *= rate / (count + 1)
+		}
+		if got := (g.uneven(mean) - offset) / gain; math.Abs(got-rate) > 0.02 { // the formula is an approximation
+			t.Errorf("the rate %v comes back as %v", rate, got)
+		}
+	}
+	if got := g.uneven(g.even(0.1)); math.Abs(got-0.1) > 1e-12 { // rounding in float64
+		t.Errorf("0.1, which is below the offset, comes back as %v", got)
 	}
 }

@@ -21,10 +21,10 @@ type filter struct {
 	bases []kernel.Matrix[float32]
 	// classes holds the class of the block at each place. If it is nil, all are of class 0.
 	classes []uint8
-	// level is the size of a coefficient that is taken for noise.
-	level float32
+	// levels holds, for each atom of each basis, the size of a coefficient that is taken for noise.
+	levels [][blockArea]float32
 	// pilot, if not nil, makes this a Wiener filter: each coefficient is scaled by
-	// p²/(p² + level²), where p is the pilot's. Otherwise those up to level are dropped.
+	// p²/(p² + level²), where p is the pilot's. Otherwise those up to the level are dropped.
 	pilot *plane
 }
 

@@ -2,7 +2,6 @@ package denoise
 
 import (
 	"math"
-	"math/rand/v2"
 	"sort"
 
 	"gonum.org/v1/gonum/mat"
@@ -13,8 +12,9 @@ import (
 )
 
 const (
-	// mostNoiseBlocks is the largest sample from which σ is estimated.
-	mostNoiseBlocks = 1 << 15
+	// outlierPower is how many times the median block's power in the fine frequencies
+	// marks a block with an outlier, such as a hot pixel. Noise alone never reaches it.
+	outlierPower = 5
 	// medianAbsNormal is the median of |z| for a standard normal z, which is that
 	// distribution's upper quartile.
 	medianAbsNormal = 0.6745
@@ -23,13 +23,18 @@ const (
 	medianSlack = 1.25
 )
 
-// estimateNoise returns the standard deviation of white noise in p, by Chen,
+// estimateWhite returns the standard deviation of white noise in blocks, by Chen,
 // Zhu and Heng, "An Efficient Statistical Method for Image Noise Level
 // Estimation". A picture takes up few directions of its blocks' covariance. The
 // other eigenvalues scatter evenly about σ², so the largest are dropped until
 // the mean of the rest is no more than their median.
-func estimateNoise(p plane, rng *rand.Rand) float64 {
-	blocks, side := drawNoiseBlocks(p, rng)
+//
+// coefficients is the DCT of the blocks, and area the number of pixels that they were drawn from.
+func estimateWhite(whole, coefficients kernel.Matrix[float32], area float64) float64 {
+	// A covariance needs many more blocks than a block has pixels, so a small area gets small blocks.
+	const fewestBlocksAcross = 8
+	side := min(max(int(math.Sqrt(area)/fewestBlocksAcross), 2), BlockSide)
+	blocks := cropBlocks(whole, withoutOutliers(coefficients), side)
 	centred := patches.Center(blocks.Transposed().Dense())
 	gram := mat.NewSymDense(side*side, kernel.Product(centred, centred.T()).RawMatrix().Data)
 	var eigen mat.EigenSym
@@ -45,21 +50,29 @@ func estimateNoise(p plane, rng *rand.Rand) float64 {
 	return min(math.Sqrt(variance), medianSlack*medianEstimate(blocks, side))
 }
 
-// drawNoiseBlocks returns a sample of blocks, one a row, and their side. It
-// leaves out the margins, whose noise is a copy.
-func drawNoiseBlocks(p plane, rng *rand.Rand) (blocks kernel.Matrix[float32], side int) {
-	width, height := p.width-2*margin, p.height-2*margin
-	// A covariance needs many more blocks than a block has pixels, so a small image gets small blocks.
-	const fewestBlocksAcross = 8
-	side = int(math.Sqrt(float64(width*height)) / fewestBlocksAcross)
-	side = min(max(side, 2), BlockSide)
-	blocks = kernel.New[float32](min(mostNoiseBlocks, 2*width*height), side*side)
-	for i := range blocks.Rows {
-		y := margin + rng.IntN(height-side+1)
-		x := margin + rng.IntN(width-side+1)
-		p.copyBlock(blocks.Row(i), 1, y*p.width+x, side)
+// withoutOutliers returns the numbers of the blocks that hold no outlier, from their DCT.
+func withoutOutliers(coefficients kernel.Matrix[float32]) (kept []int) {
+	powers := bandPowers(coefficients, BlockSide, finest)
+	limit := outlierPower * median(powers)
+	for i, power := range powers {
+		if !(power > limit) { // A NaN is kept, so that some block always is.
+			kept = append(kept, i)
+		}
 	}
-	return blocks, side
+	return kept
+}
+
+// cropBlocks returns side×side pixels of each chosen block, one a row. The crops
+// take every position within a block in turn.
+func cropBlocks(blocks kernel.Matrix[float32], chosen []int, side int) kernel.Matrix[float32] {
+	crops := kernel.New[float32](len(chosen), side*side)
+	shifts := BlockSide - side + 1
+	for i, number := range chosen {
+		block := plane{pix: blocks.Row(number), width: BlockSide, height: BlockSide}
+		x, y := i%shifts, i/shifts%shifts
+		block.copyBlock(crops.Row(i), 1, y*BlockSide+x, side)
+	}
+	return crops
 }
 
 // meanExceedsMedian reports whether more than half of the ascending values lie below their mean.

@@ -62,26 +62,45 @@ func channelWeights(img *raster.Image, k int) []float32 {
 	return opponentColours[k][:]
 }
 
-// load fills p with plane number k of img.
-func (p plane) load(img *raster.Image, k int) {
+// planeReader returns the function that gives plane number k of img at one pixel,
+// from the samples that begin there, with the growth of the noise evened out.
+func planeReader(img *raster.Image, k int, growth Growth) func(pixel []float32) float32 {
 	weights := channelWeights(img, k)
+	if growth.Gain > 0 {
+		black := growth.even(0) // It is taken off, or float32 would lose a faint growth.
+		return func(pixel []float32) (sum float32) {
+			for c, weight := range weights {
+				sum += weight * float32(growth.even(img.Share(pixel[c]))-black)
+			}
+			return sum
+		}
+	}
 	black, span := float32(img.Black), float32(img.White-img.Black)
+	return func(pixel []float32) (sum float32) {
+		for c, weight := range weights {
+			sum += weight * (pixel[c] - black)
+		}
+		return sum / span
+	}
+}
+
+// load fills p with plane number k of img, with the growth of the noise evened out.
+func (p plane) load(img *raster.Image, k int, growth Growth) {
+	read := planeReader(img, k, growth)
 	parallel.Each(p.height, func(y int) {
 		row := img.Row(raster.Mirror(y-margin, img.Height))
 		for x := range p.width {
-			pixel := row[raster.Mirror(x-margin, img.Width)*img.Channels:]
-			var sum float32
-			for c, weight := range weights {
-				sum += weight * (pixel[c] - black)
-			}
-			p.pix[y*p.width+x] = sum / span
+			p.pix[y*p.width+x] = read(row[raster.Mirror(x-margin, img.Width)*img.Channels:])
 		}
 	})
 }
 
+// correction turns the mean of a channel of the pixel (x, y), as the planes hold it, into its value.
+type correction func(mean float64, x, y int) float64
+
 // merge fills out from all its planes, which undoes load. It passes each sample
 // through correct before rounding it.
-func merge(out *raster.Image, planes []plane, correct func(float64) float64) {
+func merge(out *raster.Image, planes []plane, correct correction) {
 	parallel.Each(out.Height, func(y int) {
 		row := out.Row(y)
 		for c := range out.Channels {
@@ -90,7 +109,7 @@ func merge(out *raster.Image, planes []plane, correct func(float64) float64) {
 				for k, p := range planes {
 					sum += channelWeights(out, k)[c] * p.pix[(y+margin)*p.width+x+margin]
 				}
-				row[x*out.Channels+c] = out.Sample(correct(float64(sum)))
+				row[x*out.Channels+c] = out.Sample(correct(float64(sum), x, y))
 			}
 		}
 	})

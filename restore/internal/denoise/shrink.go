@@ -63,15 +63,16 @@ func (s *shrinker) filterTile(tile image.Rectangle) {
 
 // filterFamily transforms f, shrinks its coefficients, and adds its blocks to the sums.
 func (s *shrinker) filterFamily(f *family) {
-	basis := s.bases[0]
+	var class uint8
 	if s.classes != nil {
-		basis = s.bases[s.classes[f.places[0]]]
+		class = s.classes[f.places[0]]
 	}
+	basis := s.bases[class]
 	s.analyse(s.coefficients, s.noisy, f, basis)
 	if s.pilot != nil {
 		s.analyse(s.gains, *s.pilot, f, basis)
 	}
-	noiseLeft := s.shrink()
+	noiseLeft := s.shrink(&s.levels[class])
 	s.inBasis.Transform(s.coefficients.Vectors().Transposed(), haarInverse)
 	s.pixels.Transform(basis, s.inBasis)
 	s.accumulate(f, 1/noiseLeft)
@@ -87,22 +88,26 @@ func (s *shrinker) analyse(coefficients kernel.Group, p plane, f *family, basis 
 }
 
 // shrink scales each coefficient but the family's mean by its gain. It returns
-// the sum of the squared gains, which is the noise that is left in units of σ².
-func (s *shrinker) shrink() (noiseLeft float32) {
+// the sum of the squared gains, which for white noise is what is left of it, in units of σ².
+func (s *shrinker) shrink(levels *[blockArea]float32) (noiseLeft float32) {
 	coefficients := s.coefficients
 	gains := s.gains[:len(coefficients)]
 	mean := coefficients[0]
-	squaredLevel := s.level * s.level
-	if s.pilot != nil {
-		for i, p := range gains {
-			gains[i] = p * p / (p*p + squaredLevel)
-			coefficients[i] *= gains[i]
-		}
-	} else {
-		for i, c := range coefficients {
-			// The sign bit is 1 above the level and 0 below it, and costs no branch.
-			gains[i] = float32(math.Float32bits(squaredLevel-c*c) >> 31)
-			coefficients[i] *= gains[i]
+	for atom, level := range levels {
+		squaredLevel := level * level
+		atomGains := (*kernel.Scalars)(gains[atom*familySize:])
+		atomCoefficients := (*kernel.Scalars)(coefficients[atom*familySize:])
+		if s.pilot != nil {
+			for i, p := range atomGains {
+				atomGains[i] = p * p / (p*p + squaredLevel)
+				atomCoefficients[i] *= atomGains[i]
+			}
+		} else {
+			for i, c := range atomCoefficients {
+				// The sign bit is 1 above the level and 0 below it, and costs no branch.
+				atomGains[i] = float32(math.Float32bits(squaredLevel-c*c) >> 31)
+				atomCoefficients[i] *= atomGains[i]
+			}
 		}
 	}
 	coefficients[0] = mean

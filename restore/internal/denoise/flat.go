@@ -1,0 +1,62 @@
+package denoise
+
+import (
+	"image"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/raster"
+)
+
+// cellSide is the side of a cell, in pixels. Noise hardly ever leaves that many pixels equal.
+const cellSide = 4
+
+// flatMap says which cells of an image have one colour, and so hold no noise.
+// The zero flatMap has no such cell.
+type flatMap struct {
+	flat  []bool          // flat holds the cells by rows.
+	cells image.Rectangle // cells has a point for each whole cell.
+}
+
+// findFlat returns the flat cells of img.
+func findFlat(img *raster.Image) flatMap {
+	across, down := img.Width/cellSide, img.Height/cellSide
+	m := flatMap{flat: make([]bool, across*down), cells: image.Rect(0, 0, across, down)}
+	parallel.Each(down, func(row int) {
+		for column := range across {
+			m.flat[row*across+column] = cellIsFlat(img, column*cellSide, row*cellSide)
+		}
+	})
+	return m
+}
+
+// cellIsFlat reports whether the cell that begins at (left, top) has one colour.
+func cellIsFlat(img *raster.Image, left, top int) bool {
+	pixel := func(x, y int) []float32 { return img.Row(y)[x*img.Channels:][:img.Channels] }
+	for y := top; y < top+cellSide; y++ {
+		for x := left; x < left+cellSide; x++ {
+			if !slices.Equal(pixel(x, y), pixel(left, top)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// near reports whether a flat cell touches the pixels of area, or lies next to a cell that does.
+func (m flatMap) near(area image.Rectangle) bool {
+	first, last := area.Min.Div(cellSide), area.Max.Sub(image.Pt(1, 1)).Div(cellSide)
+	cells := image.Rect(first.X, first.Y, last.X+1, last.Y+1).Inset(-1).Intersect(m.cells)
+	for row := cells.Min.Y; row < cells.Max.Y; row++ {
+		if slices.Contains(m.flat[row*m.cells.Dx():][cells.Min.X:cells.Max.X], true) {
+			return true
+		}
+	}
+	return false
+}
+
+// holds reports whether the pixel (x, y) lies in a flat cell.
+func (m flatMap) holds(x, y int) bool {
+	cell := image.Pt(x, y).Div(cellSide)
+	return cell.In(m.cells) && m.flat[cell.Y*m.cells.Dx()+cell.X]
+}

@@ -1,0 +1,137 @@
+package denoise
+
+import (
+	"math"
+
+	"github.com/patchdict/patchdict/internal/kernel"
+)
+
+const (
+	// finest is the largest fineness.
+	finest = 2 * (BlockSide - 1)
+	// flattestShare is the share of the blocks in which the spectrum is measured.
+	flattestShare = 0.1
+	// leastSmear is how many times stronger than the fine frequencies the middle ones
+	// are in noise that is called smeared.
+	leastSmear = 1.4
+)
+
+// spectrum holds the σ of the noise in each coefficient of a block's DCT.
+type spectrum [blockArea]float64
+
+// whiteSpectrum returns the spectrum of white noise.
+func whiteSpectrum(sigma float64) (s spectrum) {
+	for atom := range s {
+		s[atom] = sigma
+	}
+	return s
+}
+
+// white reports whether s is the same at every frequency.
+func (s spectrum) white() bool { return s == whiteSpectrum(s[0]) }
+
+// estimateSpectrum returns the spectrum of the noise in blocks, from their DCT.
+// Each frequency is measured, by its median size, in the given share of the blocks
+// that are flattest in the other frequencies. Its own size has no say in that
+// choice, which would bias it.
+func estimateSpectrum(coefficients kernel.Matrix[float32], share float64) (s spectrum) {
+	powers := bandPowers(coefficients, 1, finest)
+	byAtom := kernel.New[float32](blockArea, coefficients.Rows)
+	kernel.Copy(byAtom, coefficients.Transposed())
+	others := make([]float64, len(powers))
+	var sizes []float64
+	for atom := 1; atom < blockArea; atom++ {
+		own := byAtom.Row(atom)
+		for i, c := range own {
+			others[i] = powers[i] - float64(c)*float64(c)/detailAtoms
+		}
+		limit := quantile(others, share)
+		sizes = sizes[:0]
+		for i, c := range own {
+			if others[i] <= limit {
+				sizes = append(sizes, math.Abs(float64(c)))
+			}
+		}
+		s[atom] = median(sizes) / medianAbsNormal
+	}
+	// The noise in a block's mean cannot be told from the picture, so it is taken from its neighbours.
+	s[0] = max(s[1], s[BlockSide])
+	return s
+}
+
+// raisedTowards returns s with a floor under its weak frequencies, from the σ that
+// the noise has if it is taken to be white. JPEG wipes the fine noise from the flattest
+// blocks and leaves it in the others, so that s falls short of that σ, and the floor
+// is all of it. The further s exceeds it, as blurred noise does, the lower the floor.
+func (s spectrum) raisedTowards(white float64) spectrum {
+	floor := white
+	if s.sigma() > white {
+		floor *= white / s.sigma()
+	}
+	for atom := range s {
+		s[atom] = max(s[atom], floor)
+	}
+	return s
+}
+
+// band returns the root mean square σ of the atoms with a fineness from low to high.
+func (s spectrum) band(low, high int) float64 {
+	sum, count := 0.0, 0.0
+	for atom, sigma := range s {
+		if fineness(atom) >= low && fineness(atom) <= high {
+			sum += sigma * sigma
+			count++
+		}
+	}
+	return math.Sqrt(sum / count)
+}
+
+// sigma returns the σ of a pixel.
+func (s spectrum) sigma() float64 { return s.band(0, finest) }
+
+// isSmeared reports whether the noise in blocks is smeared, from their DCT. A
+// texture also has weak fine frequencies. But it is stronger in some blocks than
+// in others, while noise is a floor that all the flatter blocks share. So the more
+// the middle frequencies rise from very flat blocks to fairly flat ones, the more
+// smear is asked for. Squaring the rise parted the two best on eleven photos.
+func isSmeared(coefficients kernel.Matrix[float32]) bool {
+	const veryFlatShare, fairlyFlatShare = 0.02, 0.25
+	middle := func(s spectrum) float64 { return s.band(3, 6) }
+	veryFlat := estimateSpectrum(coefficients, veryFlatShare)
+	smear := middle(veryFlat) / veryFlat.band(9, finest)
+	if !(smear > leastSmear) { // Blocks without any detail give NaN.
+		return false
+	}
+	rise := middle(estimateSpectrum(coefficients, fairlyFlatShare)) / middle(veryFlat)
+	return smear > rise*rise
+}
+
+// levels returns, for each of bases, the σ of the noise in each atom times factor.
+func (s spectrum) levels(bases []kernel.Matrix[float32], factor float32) [][blockArea]float32 {
+	levels := make([][blockArea]float32, len(bases))
+	for class, basis := range bases {
+		inBasis := s
+		if !s.white() {
+			inBasis = s.in(basis)
+		}
+		for atom, sigma := range inBasis {
+			levels[class][atom] = factor * float32(max(sigma, leastSigma))
+		}
+	}
+	return levels
+}
+
+// in returns the σ of the noise in each atom of basis. It takes the noise of
+// different frequencies to be independent, as it nearly is.
+func (s spectrum) in(basis kernel.Matrix[float32]) (sigmas [blockArea]float64) {
+	atoms := inDCT(basis.Transposed())
+	for atom := range sigmas {
+		variance := 0.0
+		for frequency, weight := range atoms.Row(atom) {
+			part := float64(weight) * s[frequency]
+			variance += part * part
+		}
+		sigmas[atom] = math.Sqrt(variance)
+	}
+	return sigmas
+}

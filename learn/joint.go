@@ -50,6 +50,9 @@ func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		if f.watches(k, iterations+jointPolishSteps) {
+			f.observe(Solving, descent.Basis)
+		}
 		if k < iterations {
 			size := dimension * minibatch.Geometric(firstBatch, lastBatch, k, iterations)
 			descent.Step(stream.Next(int(size)), minibatch.Geometric(firstStep, jointLastStep, k, iterations))

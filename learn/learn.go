@@ -14,6 +14,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -109,6 +110,9 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	if f.Prune == PrunePaper {
 		f.warn(warning.PaperPruning{Condition: d.Condition()})
 	}
+	if f.Observe != nil {
+		f.Observe(Step{Stage: Finished, Atoms: mat.DenseCopyOf(cmp.Or(d.Basis, d.Atoms))})
+	}
 	return &f.Result, nil
 }
 
@@ -118,6 +122,8 @@ type fit struct {
 	Result
 	// solving and refining are the two parts of Progress.
 	solving, refining parallel.Progress
+	// frame takes the solvers' coordinates to those of the basis. It is nil for Overcomplete.
+	frame *mat.Dense
 }
 
 func (f *fit) warn(cause fmt.Stringer) {

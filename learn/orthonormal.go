@@ -33,6 +33,7 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 			warning.Count(n, "sample"))
 	}
 	frame := mat.DenseCopyOf(dict.DCT(shape).Basis.Slice(0, n, 1, n))
+	f.frame = frame
 	coefficients := kernel.Product(patches.Center(y).T(), frame)
 	mean := floats.Norm(coefficients.RawMatrix().Data, 1) / float64(n*m)
 	if mean == 0 && (f.Center || mat.Norm(y, 1) == 0) {
@@ -53,6 +54,9 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 	for k := range iterations {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if f.watches(k, iterations) {
+			f.observe(Solving, rotation.a)
 		}
 		rotation.alternate(blocks, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, iterations)))
 		tick()
@@ -83,6 +87,9 @@ func (f *fit) refineRotation(ctx context.Context, r rotation, toSolver *mat.Dens
 	for k := range refineSteps {
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		if f.watches(k, refineSteps) {
+			f.observe(Refining, r.a)
 		}
 		batch := batches.Next(max(leastBatch, batchPerDimension*pool.blocks.Cols))
 		r.alternate(batch, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, refineSteps)))

@@ -100,6 +100,9 @@ func (f *fit) train(ctx context.Context, l *learner, keep int, resume bool) erro
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		if f.watches(step, steps) {
+			f.observe(Solving, l.atoms.T())
+		}
 		plan := planStep(float64(step+1)/float64(steps), keep, resume)
 		l.code(plan.keep, plan.tolerance)
 		l.update(plan.memory)

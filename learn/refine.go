@@ -41,6 +41,9 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		if f.watches(k, refineSteps) {
+			f.observe(Refining, descent.Basis)
+		}
 		descent.Step(batches.Next(max(leastBatch, batchPerDimension*pool.blocks.Cols)), gain*refineStep(k))
 		tick()
 	}

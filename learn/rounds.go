@@ -61,9 +61,12 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 			kernel.Mul(projected, blocks, kernel.Single(complement))
 		}
 		starts, progress := f.planRound(missing, r)
-		solutions, err := sphere.Solve(ctx, projected.Transposed(), sphere.Settings{
-			Solver: f.Solver, Starts: starts, Seed: f.Seed + round*roundSeedStep, Progress: progress,
-		})
+		solve := sphere.Settings{Solver: f.Solver, Starts: starts, Seed: f.Seed + round*roundSeedStep,
+			Progress: progress}
+		if round == 0 {
+			solve.Observe = f.watchStarts(r)
+		}
+		solutions, err := sphere.Solve(ctx, projected.Transposed(), solve)
 		if err != nil {
 			return nil, err
 		}
@@ -83,6 +86,9 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 			for _, minimum := range summary.Minima {
 				kept.offer(atom(complement, minimum.Q), novelty)
 			}
+		}
+		if f.Observe != nil && (f.Method != Deflate || f.watches(missing-1, r)) {
+			f.observe(Keeping, kept.rows.T())
 		}
 	}
 	f.solving.Report(1)

@@ -46,6 +46,9 @@ type Settings struct {
 	Seed uint64
 	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
 	Progress func(done float64)
+	// Observe, if not nil, is shown the atoms some tens of times as they form, by one
+	// goroutine at a time. The fit waits for it, and its result does not depend on it.
+	Observe func(Step)
 	// Form says whether the blocks are patches, and the dictionary stores it.
 	Form dict.Form
 	// Atoms, if it is below the blocks' rank, keeps the basis to their strongest

@@ -43,6 +43,7 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 		frame = localFrame(white.Range)
 	}
 
+	f.frame = frame
 	toSolver := kernel.Product(white.P, frame)
 	blocks := solverBlocks(kernel.Product(data.T(), toSolver))
 	find := f.rounds

@@ -129,6 +129,7 @@ func (m Momentum) descend(ctx context.Context, r *run) error {
 
 	// Each pass is a stage: the steps from first to end, and then a merge.
 	for first := 0; first < plan.total; {
+		r.observe()
 		batches := plan.stageBatches(stream, first)
 		end := first + len(batches)
 		progress := r.progress.Part(float64(first)/float64(plan.total), float64(end)/float64(plan.total))

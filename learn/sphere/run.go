@@ -23,6 +23,7 @@ type run struct {
 	live     []int                  // live lists the starts that have not merged, in ascending order.
 	rng      *rand.Rand             // rng draws the starts, and then the minibatches.
 	progress parallel.Progress
+	observer func(points *mat.Dense)
 }
 
 // newRun returns a run whose starts point in uniformly random directions.
@@ -57,6 +58,20 @@ func (r *run) eachGroup(ctx context.Context, job func(starts []int, q kernel.Gro
 		job(starts, q)
 		scatter(r.points, starts, q)
 	})
+}
+
+// observe shows the observer, if there is one, every start at unit length. One that
+// has merged is where its leader is.
+func (r *run) observe() {
+	if r.observer == nil {
+		return
+	}
+	points := r.points.Dense()
+	for start, leader := range r.leaders {
+		point := points.RawRowView(leader)
+		floats.ScaleTo(points.RawRowView(start), 1/floats.Norm(point, 2), point)
+	}
+	r.observer(mat.DenseCopyOf(points.T()))
 }
 
 // restingGradient is the length below which a gradient counts as zero.

@@ -27,6 +27,9 @@ type Settings struct {
 	Seed uint64
 	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
 	Progress func(done float64)
+	// Observe, if not nil, is given a new matrix of where the starts are, one a column.
+	// Momentum calls it every few steps, and the other solvers when they end.
+	Observe func(points *mat.Dense)
 }
 
 // Solver is one of [Momentum], [Subgradient], [BFGS] and [LogCosh].
@@ -86,9 +89,11 @@ func Solve(ctx context.Context, y mat.Matrix, settings Settings) ([]Solution, er
 		return nil, err
 	}
 	r := newRun(y, starts, settings.Seed, settings.Progress)
+	r.observer = settings.Observe
 	if err := solver.descend(ctx, r); err != nil {
 		return nil, err
 	}
+	r.observe()
 	return r.solutions(ctx)
 }
 

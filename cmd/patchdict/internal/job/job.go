@@ -39,6 +39,8 @@ type Job struct {
 	Matrix matrix.Orientation
 	// Stated tells which of the settings the user gave.
 	Stated Stated
+	// Observe, if not nil, is shown the atoms as they form.
+	Observe func(learn.Step)
 
 	// start is the dictionary that Init names.
 	start *dict.Dictionary

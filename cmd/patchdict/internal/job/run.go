@@ -55,6 +55,7 @@ func (j Job) Run(ctx context.Context, names []string, visit func(image.Image, in
 
 	fitting := j.fitSettings()
 	fitting.Progress = progress.Part(reading, 1)
+	fitting.Observe = j.Observe
 	fitting.Pool = o.Blocks.Pool
 	start := time.Now()
 	o.Fit, err = learn.Fit(ctx, o.Blocks.Y, fitting)

@@ -9,10 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-)
 
-// curveUnit is the side of a curve's tile at a Scale of 1, in pixels.
-const curveUnit = 8
+	"github.com/patchdict/patchdict/internal/tiling"
+)
 
 // The shades of a curve's tile.
 const (
@@ -31,16 +30,16 @@ func Curves(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	if err := checkFinite(atoms); err != nil {
 		return nil, err
 	}
-	grid, err := layout.arrange(count, curveUnit)
+	grid, err := layout.arrange(count, tiling.CurveUnit)
 	if err != nil {
 		return nil, err
 	}
-	canvas := image.NewGray(grid.bounds())
+	canvas := image.NewGray(grid.Bounds())
 	for i := range canvas.Pix {
 		canvas.Pix[i] = math.MaxUint8
 	}
 	for k := range count {
-		drawCurve(canvas.SubImage(grid.tile(k)).(*image.Gray), mat.Col(nil, k, atoms))
+		drawCurve(canvas.SubImage(grid.Tile(k)).(*image.Gray), mat.Col(nil, k, atoms))
 	}
 	return canvas, nil
 }

@@ -2,7 +2,6 @@
 package render
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -14,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/tiling"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -35,36 +35,12 @@ type Layout struct {
 	KeepFlat bool
 }
 
-// The default scale aims at tiles of tileSide pixels, in a mosaic no wider than mosaicSide.
-const (
-	tileSide   = 96
-	mosaicSide = 2048
-)
-
-// tileGrid is a layout without defaults, in pixels.
-type tileGrid struct{ columns, rows, side, gap int }
-
 // arrange lays out count tiles whose side is unit pixels at a scale of 1.
-func (l Layout) arrange(count, unit int) (tileGrid, error) {
+func (l Layout) arrange(count, unit int) (tiling.Grid, error) {
 	if l.Columns < 0 || l.Scale < 0 {
-		return tileGrid{}, fmt.Errorf("render: columns %d and scale %d must not be negative", l.Columns, l.Scale)
+		return tiling.Grid{}, fmt.Errorf("render: columns %d and scale %d must not be negative", l.Columns, l.Scale)
 	}
-	var g tileGrid
-	g.columns = cmp.Or(l.Columns, int(math.Ceil(math.Sqrt(float64(count)))))
-	g.rows = (count + g.columns - 1) / g.columns
-	g.side = unit * cmp.Or(l.Scale, max(1, min(tileSide, mosaicSide/g.columns)/unit))
-	g.gap = max(0, cmp.Or(l.Gap, max(1, g.side/16)))
-	return g, nil
-}
-
-func (g tileGrid) bounds() image.Rectangle {
-	return image.Rect(0, 0, g.columns*(g.side+g.gap)+g.gap, g.rows*(g.side+g.gap)+g.gap)
-}
-
-// tile returns the place of tile number k.
-func (g tileGrid) tile(k int) image.Rectangle {
-	corner := image.Pt(k%g.columns, k/g.columns).Mul(g.side + g.gap).Add(image.Pt(g.gap, g.gap))
-	return image.Rect(0, 0, g.side, g.side).Add(corner)
+	return tiling.Arrange(count, unit, l.Columns, l.Scale, l.Gap), nil
 }
 
 // Mosaic draws each column of atoms as a tile, left to right and then top to
@@ -87,12 +63,12 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	canvas := imaging.New(grid.bounds().Dx(), grid.bounds().Dy(), color.White)
+	canvas := imaging.New(grid.Bounds().Dx(), grid.Bounds().Dy(), color.White)
 	for k := range count {
 		small := tile(mat.Col(nil, k, atoms), shape, layout.KeepFlat)
-		enlarged := imaging.Resize(small, grid.side, grid.side, imaging.NearestNeighbor)
+		enlarged := imaging.Resize(small, grid.Side, grid.Side, imaging.NearestNeighbor)
 		// Both are opaque, and as RGBA they are simply copied.
-		draw.Draw((*image.RGBA)(canvas), grid.tile(k), (*image.RGBA)(enlarged), image.Point{}, draw.Src)
+		draw.Draw((*image.RGBA)(canvas), grid.Tile(k), (*image.RGBA)(enlarged), image.Point{}, draw.Src)
 	}
 	if shape.Color {
 		return canvas, nil

@@ -1,17 +1,45 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/render"
+)
+
+// show is one run of the command of that name.
+type show struct {
+	output string
+	view   result.View
+	layout render.Layout
+	only   atomList
+	order  atomOrder
+}
+
+// atomOrder names the order of a mosaic.
+type atomOrder string
+
+const (
+	asStored      atomOrder = "sparsity"
+	byOrientation atomOrder = "orientation"
+	byFrequency   atomOrder = "frequency"
 )
 
 // shown is the result of the command show.
@@ -24,34 +52,134 @@ func showCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show DICT -o FILE",
 		Short: "Draw the mosaic of a stored dictionary",
-		Long:  "Show draws a dictionary.npz, or the one in a result folder.",
-		Example: `  patchdict show out/camera/dictionary.npz -o atoms.png
-  patchdict show out/camera --view filters -o filters.png`,
+		Long: `Show draws a dictionary.npz, or the one in a result folder. A .csv gets each atom's
+orientation, frequency, place and extent instead.`,
+		Example: `  patchdict show out/camera -o atoms.pdf
+  patchdict show out/camera --only 1-32 --columns 16 --order orientation -o atoms.svg
+  patchdict show out/camera/dictionary.npz --view filters -o filters.png`,
 		Args: cobra.ExactArgs(1),
 	}
-	var out imageOutput
-	var chosen result.View
-	out.register(cmd)
-	choiceFlag(cmd, &chosen, "view", "the array to draw", result.Views...)
+	s, flags := &show{}, cmd.Flags()
+	flags.StringVarP(&s.output, "output", "o", "",
+		"the file to write: .png, .svg, .pdf, .csv, or another kind of image")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	choiceFlag(cmd, &s.view, "view", "the array to draw", result.Views...)
+	intFlag(flags, &s.layout.Columns, "columns", 1, 10_000, "tiles in a row (default: as many as make a square)")
+	intFlag(flags, &s.layout.Scale, "scale", 1, 1000, "pixels for each of an atom's (default: tiles of about 96)")
+	intFlag(flags, &s.layout.Gap, "gap", 0, 1000, "white pixels around the tiles (default: a sixteenth of a tile)")
+	flags.Var(&s.only, "only", "the atoms to draw, such as 1-8,12")
+	choiceFlag(cmd, &s.order, "order", "the order of the tiles", asStored, byOrientation, byFrequency)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if flags.Changed("gap") && s.layout.Gap == 0 {
+			s.layout.Gap = -1 // To package render, zero means the default.
+		}
+		if s.output == "" || slices.Contains([]string{"svg", "pdf", "csv"}, s.extension()) {
+			return nil
+		}
+		if _, err := imagefile.OutputOf(s.output); err != nil {
+			return fmt.Errorf("%w; show also writes .svg, .pdf and .csv", err)
+		}
+		return nil
+	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
-		if err := safefile.Check(out.path, dictionaryInputs(args[0])); err != nil {
-			return err
-		}
-		d, err := result.OpenDictionary(args[0])
+		done, err := s.run(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		mosaic, err := chosen.Mosaic(d, render.Layout{})
-		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		picture := &imagefile.Picture{Image: raster.From(mosaic, raster.Channels(mosaic))}
-		if err := out.write(ctx, picture); err != nil {
-			return err
-		}
-		return present(t, shown{Output: out.path, Atoms: d.Len()}, func(w io.Writer) {
-			fmt.Fprintf(w, "Wrote %d atoms to %s\n", d.Len(), printable(out.path))
+		return present(t, done, func(w io.Writer) {
+			fmt.Fprintf(w, "Wrote %s to %s\n", wording.Count(done.Atoms, "atom"), printable(done.Output))
 		})
 	})
 	return cmd
+}
+
+func (s *show) extension() string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(s.output), "."))
+}
+
+func (s *show) run(ctx context.Context, name string) (shown, error) {
+	if err := safefile.Check(s.output, dictionaryInputs(name)); err != nil {
+		return shown{}, err
+	}
+	d, err := result.OpenDictionary(name)
+	if err != nil {
+		return shown{}, err
+	}
+	mosaic, entries, err := s.choose(d)
+	if err != nil {
+		return shown{}, fmt.Errorf("%s: %w", name, err)
+	}
+	done := shown{Output: s.output, Atoms: len(entries)}
+	switch kind := chart.Vector(s.extension()); kind {
+	case "csv":
+		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return atlas.WriteCSV(w, entries) })
+	case chart.SVG, chart.PDF:
+		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return mosaic.WriteVector(w, kind) })
+	}
+	return done, s.writeImage(ctx, mosaic)
+}
+
+// choose returns the atoms that the flags ask for, in their order. The entries hold
+// only the atoms' numbers, unless more is needed.
+func (s *show) choose(d *dict.Dictionary) (mosaic plots.Mosaic, entries []atlas.Entry, err error) {
+	all, err := s.view.Of(d)
+	if err != nil {
+		return mosaic, nil, err
+	}
+	numbers, err := s.only.numbers(d.Len())
+	if err != nil {
+		return mosaic, nil, err
+	}
+	var described []atlas.Entry
+	if s.order != asStored || s.extension() == "csv" {
+		described, err = s.view.Atlas(d)
+		if err != nil {
+			return mosaic, nil, err
+		}
+	}
+	for _, number := range numbers {
+		entry := atlas.Entry{Atom: number}
+		if described != nil {
+			entry = described[number-1]
+		}
+		entries = append(entries, entry)
+	}
+	slices.SortStableFunc(entries, s.order.compare)
+
+	n, _ := all.Dims()
+	atoms := mat.NewDense(n, len(entries), nil)
+	for k, entry := range entries {
+		atoms.SetCol(k, mat.Col(nil, entry.Atom-1, all))
+	}
+	_, arePatches := d.Shape()
+	mosaic = plots.Mosaic{Atoms: atoms, Curves: !arePatches, Layout: s.layout}
+	mosaic.Layout.KeepFlat = s.view.KeepsFlat(d)
+	return mosaic, entries, nil
+}
+
+func (o atomOrder) compare(a, b atlas.Entry) int {
+	switch o {
+	case byOrientation:
+		return cmp.Compare(a.Orientation, b.Orientation)
+	case byFrequency:
+		return cmp.Compare(a.Frequency, b.Frequency)
+	}
+	return 0
+}
+
+func (s *show) writeImage(ctx context.Context, mosaic plots.Mosaic) error {
+	const mostPixels = 100_000_000
+	if size := mosaic.Grid().Bounds().Size(); size.X > mostPixels/size.Y {
+		return fmt.Errorf("the mosaic would be %dx%d pixels; lower --scale, --gap or --columns, or write an .svg",
+			size.X, size.Y)
+	}
+	var out imageOutput
+	if err := out.Set(s.output); err != nil {
+		return err
+	}
+	img, err := mosaic.Image()
+	if err != nil {
+		return err
+	}
+	return out.write(ctx, &imagefile.Picture{Image: raster.From(img, raster.Channels(img))})
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/internal/imagefile"
@@ -25,6 +26,7 @@ const (
 	blocksFile     = "blocks.png"
 	atomsFile      = "atoms.png"
 	pixelAtomsFile = "atoms-pixel.png"
+	atlasFile      = "atoms.csv"
 	histogramFile  = "histogram.png"
 )
 
@@ -33,9 +35,9 @@ var Folder = safefile.Set{
 	Seal:    summaryFile,
 	Witness: DictionaryFile,
 	Others: []string{DictionaryFile, imageFile, blocksFile, arrayFile, atomsFile, pixelAtomsFile, histogramFile,
-		ReportFile},
-	// A run on a data matrix writes none of these.
-	Optional: []string{imageFile, blocksFile, arrayFile},
+		atlasFile, ReportFile},
+	// A run on a data matrix may write none of these.
+	Optional: []string{imageFile, blocksFile, arrayFile, atlasFile},
 	Implied:  impliedFiles,
 }
 
@@ -64,6 +66,9 @@ func (r *Result) Files() map[string]safefile.Content {
 	files[pixelAtomsFile] = files[atomsFile]
 	if d.Basis != nil {
 		files[pixelAtomsFile] = asPNG(func() (image.Image, error) { return AtomsView.Mosaic(d, render.Layout{}) })
+	}
+	if entries, err := BasisView.Atlas(d); err == nil { // Curves have no atlas.
+		files[atlasFile] = func(w io.Writer) error { return atlas.WriteCSV(w, entries) }
 	}
 	if r.Image == nil {
 		return files
@@ -108,7 +113,7 @@ func Planned(j job.Job, names []string) []string {
 	case j.Matrix != "":
 		return nil
 	case len(names) > 1:
-		return []string{imageFile, blocksFile}
+		return []string{imageFile, atlasFile, blocksFile}
 	}
-	return []string{imageFile}
+	return []string{imageFile, atlasFile}
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/render"
 )
@@ -49,6 +50,19 @@ func (v View) Mosaic(d *dict.Dictionary, layout render.Layout) (image.Image, err
 	}
 	layout.KeepFlat = v.KeepsFlat(d)
 	return Tiles(d, columns, layout)
+}
+
+// Atlas describes the tiles of that mosaic.
+func (v View) Atlas(d *dict.Dictionary) ([]atlas.Entry, error) {
+	shape, arePatches := d.Shape()
+	if !arePatches {
+		return nil, errors.New("its atoms are no patches, and so have no orientation or place")
+	}
+	columns, err := v.Of(d)
+	if err != nil {
+		return nil, err
+	}
+	return atlas.Of(columns, shape, v.KeepsFlat(d)), nil
 }
 
 // Tiles draws columns that are of the form of d's atoms: as patches, or as curves.

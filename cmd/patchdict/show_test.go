@@ -1,0 +1,89 @@
+package main
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"image"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/patchdict/patchdict/internal/testimage"
+)
+
+// atlasRows returns the numbers of an atoms.csv.
+func (d desk) atlasRows(name string) (rows [][]float64) {
+	records, err := csv.NewReader(bytes.NewReader(d.read(name))).ReadAll()
+	if err != nil || strings.Join(records[0], ",") != "atom,orientation,frequency,x,y,extent" {
+		d.t.Fatalf("%s: %v, %v", name, records, err)
+	}
+	for _, record := range records[1:] {
+		row := make([]float64, len(record))
+		for i, text := range record {
+			row[i], _ = strconv.ParseFloat(text, 64)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func TestShowLaysOutAndDescribesTheTiles(t *testing.T) {
+	d := newDesk(t)
+	d.save("photo.png", testimage.Photo(96, 96, 1))
+	d.learn("photo.png --patch 4 --method joint --refine=false")
+	show := func(args string) { d.run(exitDone, strings.Fields("show result "+args)...) }
+	show("--scale 1 --gap 0 --columns 1 -o all.png")
+	all := d.picture("all.png")
+	tile := func(atom float64) []float32 { return all.Pix[16*(int(atom)-1):][:16] }
+
+	for _, row := range d.atlasRows("result/atoms.csv") {
+		var energy, x, y float64
+		for i, v := range tile(row[0]) {
+			square := math.Pow(float64(v)/257-127.5, 2)
+			energy += square
+			x += square * float64(i%4)
+			y += square * float64(i/4)
+		}
+		if math.Hypot(x/energy-row[3], y/energy-row[4]) > 0.02 {
+			t.Errorf("%v: its tile is centred on %v, %v", row, x/energy, y/energy)
+		}
+	}
+
+	for column, order := range map[int]string{1: "orientation", 2: "frequency"} {
+		chosen := "--only 2-6,11 --scale 1 --gap 0 --columns 1 --order " + order
+		show(chosen + " -o some.csv")
+		show(chosen + " -o some.png")
+		show(chosen + " -o some.svg")
+		rows := d.atlasRows("some.csv")
+		var want []float32
+		for k, row := range rows {
+			want = append(want, tile(row[0])...)
+			if k > 0 && row[column] < rows[k-1][column] {
+				t.Errorf("%v is not in the order of %s", rows, order)
+			}
+		}
+		if len(rows) != 6 || !slices.Equal(d.picture("some.png").Pix, want) {
+			t.Errorf("the tiles are not those of %v", rows)
+		}
+		fills := regexp.MustCompile(`<path d="[^"]*" (?:style="fill:#(..))?`).FindAllSubmatch(d.read("some.svg"), -1)
+		for i, v := range want { // The paper comes first, and black is SVG's default.
+			if got := fmt.Sprintf("%02s", fills[1+i][1]); got != fmt.Sprintf("%02X", int(v/257)) {
+				t.Fatalf("square %d is %s, and its pixel %v", i, got, v/257)
+			}
+		}
+	}
+
+	show("--only 1-6 --columns 3 --scale 5 --gap 2 -o wide.png")
+	if size := d.picture("wide.png").Size(); size != image.Pt(3*22+2, 2*22+2) {
+		t.Errorf("the mosaic is %v", size)
+	}
+	show("-o atoms.pdf")
+	d.mentions(string(d.read("atoms.pdf")), "%PDF", "/MediaBox [0 0 124.20 124.20]")
+	d.refuses(exitFailed, "show result --only 17 -o x.png", "the last is 16")
+	d.refuses(exitUsage, "show result --only 3- -o x.png", "1-8,12")
+	d.refuses(exitFailed, "show result --scale 1000 -o x.png", "--scale")
+}

@@ -21,12 +21,5 @@ func Histogram(x mat.Matrix) (image.Image, error) {
 	if !views.Drawable() {
 		return nil, errors.New("render: the coefficients are all zero, or not finite")
 	}
-	whole, zoom := chart.Whole(views), chart.Zoom(views)
-	whole.Title.Text, zoom.Title.Text = "Whole range", "About zero"
-	chart.Explain(zoom)
-	sheet := chart.NewSheet(8, 3, 200)
-	cells := sheet.Grid(1, 2)
-	whole.Draw(cells[0])
-	zoom.Draw(cells[1])
-	return sheet.Image(), nil
+	return chart.Coefficients(views).Image(), nil
 }

@@ -31,7 +31,7 @@ type approx struct {
 	*terminal
 	out imageOutput
 	// curve is the plot of PSNR against the number of atoms, if its path is set.
-	curve  imageOutput
+	curve  plotOutput
 	stored dictionaryFlags
 	keep   int
 	// learning is the job that learns a basis, if none is given.
@@ -94,7 +94,7 @@ type contender struct {
 
 func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) error {
 	inputs := append(dictionaryInputs(a.stored.path), matrix.Path(name))
-	if err := cmp.Or(safefile.Check(a.out.path, inputs), a.curve.checkForPlot(inputs)); err != nil {
+	if err := cmp.Or(safefile.Check(a.out.path, inputs), a.curve.check(inputs)); err != nil {
 		return err
 	}
 	files, err := input.StatAll(a.learning.Reading, name)
@@ -124,7 +124,7 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 		return err
 	}
 	if a.curve.path != "" {
-		if err := a.curve.writePlot(ctx, plots.PSNR(curves(filepath.Base(name), own, dct))); err != nil {
+		if err := a.curve.draw(ctx, plots.PSNR(curves(filepath.Base(name), own, dct))); err != nil {
 			return err
 		}
 	}

@@ -41,6 +41,8 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	choiceFlag(cmd, &by, "by", "the score to rank by", compare.ByRobust, compare.BySparsity)
 	groups := cmd.Flags().Bool("groups", false, "make each folder a group, or each subfolder of a single input")
 	j := addJobFlags(cmd, slices.DeleteFunc(slices.Clone(job.Methods), isOvercomplete)...)
+	var figures vectorKinds
+	figures.register(cmd.Flags())
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if j.Atoms > j.Grid.Len() {
 			return fmt.Errorf("--atoms %d is more than a basis has; patchdict evaluate tests overcomplete dictionaries",
@@ -52,8 +54,7 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		plan, err := compare.NewPlan(inputs, compare.Request{
 			Job: *j,
 			Command: func(image string) string {
-				return commandLine("learn", []string{image}, cmd.Flags(), "by",
-					"groups")
+				return commandLine("learn", []string{image}, cmd.Flags(), "by", "groups", "figures")
 			},
 			By:         by,
 			OrderFiles: cmd.Flags().Changed("by"),
@@ -62,7 +63,7 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		if err != nil {
 			return err
 		}
-		if err := compare.Folder.Check(dir, plan.Paths(), plan.OptionalFiles()...); err != nil {
+		if err := compare.Folder.Check(dir, plan.Paths(), plan.OptionalFiles(figures...)...); err != nil {
 			return err
 		}
 		c, err := plan.Run(ctx, t.progress("comparing"))
@@ -81,7 +82,7 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		}
 		t.warn(append(c.Warnings, c.Failed...)...)
 		c.Command = commandLine("compare", inputs, cmd.Flags())
-		files := c.Files()
+		files := c.Files(figures...)
 		files[result.ReportFile] = func(w io.Writer) error { return report.Comparison(w, c) }
 		if err := compare.Folder.Write(ctx, dir, files); err != nil {
 			return err

@@ -32,7 +32,7 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 	}
 	var request evaluate.Request
 	var table string
-	var curve imageOutput
+	var curve plotOutput
 	flags := cmd.Flags()
 	flags.StringArrayVar(&request.Dictionaries, "dict", nil,
 		"a dictionary.npz or a result folder; give it once for each")
@@ -65,7 +65,7 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 		if table != "" {
 			err = safefile.Check(table, used)
 		}
-		if err = cmp.Or(err, curve.checkForPlot(used), safefile.Distinct(table, curve.path)); err != nil {
+		if err = cmp.Or(err, curve.check(used), safefile.Distinct(table, curve.path)); err != nil {
 			return err
 		}
 		e, err := evaluate.Run(ctx, request, t.progress("evaluating"))
@@ -83,7 +83,7 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 		}
 		if curve.path != "" {
 			title := "Mean over " + wording.Count(len(request.Inputs), "input")
-			if err := curve.writePlot(ctx, plots.PSNR(e.Curves(title))); err != nil {
+			if err := curve.draw(ctx, plots.PSNR(e.Curves(title))); err != nil {
 				return err
 			}
 		}

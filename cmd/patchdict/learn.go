@@ -42,6 +42,8 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	intFlag(cmd.Flags(), &j.Keep, "keep", 1, job.MaxSignalLen, "atoms a block, for overcomplete (default 8)")
 	cmd.Flags().StringVar(&j.Init, "init", "", "go on from this dictionary, with joint or overcomplete")
 	addMatrixFlag(cmd, &j.Matrix)
+	var figures vectorKinds
+	figures.register(cmd.Flags())
 	cmd.PreRunE = func(*cobra.Command, []string) error { return j.Settle() }
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
 		earlier := "" // Another photo of the same name may have the default folder.
@@ -64,7 +66,8 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 			}
 			used = append(used, dictionaryInputs(j.Init)...)
 		}
-		if err := result.Folder.Check(dir, used, result.Planned(*j, names)...); err != nil {
+		planned := append(result.Planned(*j, names), result.VectorFiles(figures)...)
+		if err := result.Folder.Check(dir, used, planned...); err != nil {
 			return err
 		}
 		r, err := result.Learn(ctx, *j, names, commandLine("learn", inputs, cmd.Flags()), t.progress("learning"))
@@ -72,7 +75,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 			return err
 		}
 		t.warn(r.Summary.Warnings...)
-		files := r.Files()
+		files := r.Files(figures...)
 		files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
 		if err := result.Folder.Write(ctx, dir, files); err != nil {
 			return err

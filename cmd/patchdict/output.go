@@ -56,19 +56,6 @@ func (o *imageOutput) write(ctx context.Context, p *imagefile.Picture) error {
 	return safefile.Write(ctx, o.path, func(w io.Writer) error { return o.kind.Encode(w, p) })
 }
 
-// checkForPlot reports why a plot could not be written, if one was asked for.
-func (o *imageOutput) checkForPlot(inputs []string) error {
-	if o.path == "" {
-		return nil
-	}
-	inColour := &imagefile.Picture{Image: raster.New(1, 1, 3)}
-	return cmp.Or(safefile.Check(o.path, inputs), o.holds(inColour, 1))
-}
-
-func (o *imageOutput) writePlot(ctx context.Context, plot image.Image) error {
-	return o.write(ctx, &imagefile.Picture{Image: raster.From(plot, 3)})
-}
-
 // frameWork makes one frame of an output from that of the input.
 type frameWork func(original *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error)
 

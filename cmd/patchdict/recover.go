@@ -42,6 +42,8 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 	floatFlag(flags, &e.Tolerance, "tolerance", 1e-6, 1, "the distance within which an atom is found")
 	intFlag(flags, &e.Atoms, "atoms", 1, large, "how many atoms make a success (default all)")
 	addSolvingFlags(cmd, &solving)
+	var figures vectorKinds
+	figures.register(cmd.Flags())
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		switch {
 		case slices.Min(e.N) < max(2, e.Atoms):
@@ -61,7 +63,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 		if err := e.CheckMemory(); err != nil {
 			return err
 		}
-		if err := recovery.Folder.Check(dir, nil); err != nil {
+		if err := recovery.Folder.Check(dir, nil, recovery.VectorFiles(figures)...); err != nil {
 			return err
 		}
 		var done []recovery.Cell
@@ -72,7 +74,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 				fmt.Printf("n = %-3d  θ = %-4g  power %-4g  m = %-8d  recovered %d of %d\n", c.N, c.Theta, c.Power, c.M,
 					c.Recovered, c.Instances)
 			}
-			return recovery.Folder.Write(ctx, dir, recovery.Files(cells))
+			return recovery.Folder.Write(ctx, dir, recovery.Files(cells, figures...))
 		})
 		if err != nil {
 			return err

@@ -3,9 +3,11 @@ package main
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/xml"
 	"fmt"
 	"image"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -86,4 +88,43 @@ func TestShowLaysOutAndDescribesTheTiles(t *testing.T) {
 	d.refuses(exitFailed, "show result --only 17 -o x.png", "the last is 16")
 	d.refuses(exitUsage, "show result --only 3- -o x.png", "1-8,12")
 	d.refuses(exitFailed, "show result --scale 1000 -o x.png", "--scale")
+}
+
+func TestEveryPlotCanBeVectorGraphics(t *testing.T) {
+	d := newDesk(t)
+	const name = "a<b&c.png"
+	d.save(name, testimage.Photo(64, 64, 1))
+	d.save("photos/x/"+name, testimage.Photo(64, 64, 1))
+	d.save("photos/y/other.png", testimage.Photo(64, 80, 1))
+	const quickly = " --patch 4 --method joint --refine=false --figures png,svg,pdf"
+	for _, args := range []string{
+		"learn " + name + quickly + " -o one",
+		"compare photos --groups -o two" + quickly,
+		"recover --n 4 --theta 0.3 --power 1 --instances 1 --figures svg,pdf -o three",
+		"approx " + name + " --keep 2 --dict one -o rough.png --curve curve.svg",
+		"evaluate " + name + " --dict one --curve curve.pdf",
+	} {
+		d.run(exitDone, strings.Fields(args)...)
+	}
+	for plot, text := range map[string]string{
+		"one/atoms": "", "one/atoms-pixel": "", "one/histogram": "Laplace fit", "two/compare": "a<b&c",
+		"two/groups": "sparser", "three/recovery": "θ = 0.3", "curve": name,
+	} {
+		var svg struct {
+			Texts []string `xml:"g>text"`
+		}
+		if err := xml.Unmarshal(d.read(plot+".svg"), &svg); err != nil {
+			t.Errorf("%s: %v", plot, err)
+		}
+		d.mentions(strings.Join(svg.Texts, " "), text)
+		d.mentions(string(d.read(plot+".pdf")), "%PDF", "%%EOF")
+	}
+
+	d.run(exitDone, strings.Fields("learn "+name+" --patch 4 --method joint -o one")...)
+	if _, err := os.Stat(d.path("one/atoms.svg")); err == nil {
+		t.Error("the plot of an earlier result is still there")
+	}
+	d.write("one/atoms.svg", []byte("mine"))
+	d.refuses(exitFailed, "learn "+name+quickly+" -o one", "atoms.svg")
+	d.refuses(exitUsage, "learn "+name+" --figures eps", "svg")
 }

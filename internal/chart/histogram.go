@@ -56,3 +56,15 @@ func counts(v histogram.Views, bins histogram.Bins, scale func(count float64) fl
 	p.Y.Min, p.Y.Max = floor, 1.05*max(p.Y.Max, 1)
 	return p
 }
+
+// Coefficients returns the plots of Whole and Zoom side by side.
+func Coefficients(v histogram.Views) Drawing {
+	return Drawing{Width: 8, Height: 3, DPI: 200, Paint: func(sheet Sheet) {
+		whole, zoom := Whole(v), Zoom(v)
+		whole.Title.Text, zoom.Title.Text = "Whole range", "About zero"
+		Explain(zoom)
+		cells := sheet.Grid(1, 2)
+		whole.Draw(cells[0])
+		zoom.Draw(cells[1])
+	}}
+}

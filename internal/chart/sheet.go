@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	imagedraw "image/draw"
+	"io"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -22,28 +23,58 @@ var palette = []color.RGBA{
 	{0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0, 0, 0, 0xff},
 }
 
+// Drawing is a page of plots, which can be made in pixels or as vector graphics.
+type Drawing struct {
+	// Width and Height are in inches.
+	Width, Height float64
+	// DPI is the resolution of the pixels, and of the pictures that are pasted in.
+	DPI   int
+	Paint func(Sheet)
+}
+
+func (d Drawing) size() vg.Point {
+	return vg.Point{X: vg.Length(d.Width), Y: vg.Length(d.Height)}.Scale(vg.Inch)
+}
+
+// Image paints the drawing in pixels.
+func (d Drawing) Image() image.Image {
+	raster := vgimg.NewWith(vgimg.UseWH(d.size().X, d.size().Y), vgimg.UseDPI(d.DPI))
+	d.Paint(Sheet{Canvas: draw.New(raster), pixels: raster.Image()})
+	return raster.Image()
+}
+
+// WriteVector paints it as vector graphics.
+func (d Drawing) WriteVector(w io.Writer, kind Vector) error {
+	return kind.Write(w, d.size(), func(c draw.Canvas) { d.Paint(Sheet{Canvas: c, pixel: vg.Inch / vg.Length(d.DPI)}) })
+}
+
 // Sheet is a white canvas.
 type Sheet struct {
 	draw.Canvas
-	raster *vgimg.Canvas
+	// pixels is what has been drawn. It is nil in vector graphics.
+	pixels imagedraw.Image
+	// pixel is the size of a pasted pixel in vector graphics.
+	pixel vg.Length
 }
 
-// NewSheet returns a sheet of the given size in inches.
-func NewSheet(width, height float64, dpi int) Sheet {
-	size := vgimg.UseWH(vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch)
-	raster := vgimg.NewWith(size, vgimg.UseDPI(dpi))
-	return Sheet{draw.New(raster), raster}
-}
-
-// Image returns what has been drawn.
-func (f Sheet) Image() image.Image { return f.raster.Image() }
-
-// Paste copies picture pixel for pixel, where the canvas would resample it.
-func (f Sheet) Paste(picture image.Image, centre image.Point) {
+// Paste copies picture pixel for pixel, where the canvas would resample it. In vector
+// graphics a crisp picture becomes squares.
+func (f Sheet) Paste(picture image.Image, centre image.Point, crisp bool) {
 	bounds := picture.Bounds()
 	corner := centre.Sub(bounds.Size().Div(2))
 	target := image.Rectangle{Min: corner, Max: corner.Add(bounds.Size())}
-	imagedraw.Draw(f.raster.Image(), target, picture, bounds.Min, imagedraw.Src)
+	area := vg.Rectangle{
+		Min: vg.Point{X: vg.Length(target.Min.X) * f.pixel, Y: f.Max.Y - vg.Length(target.Max.Y)*f.pixel},
+		Max: vg.Point{X: vg.Length(target.Max.X) * f.pixel, Y: f.Max.Y - vg.Length(target.Min.Y)*f.pixel},
+	}
+	switch {
+	case f.pixels != nil:
+		imagedraw.Draw(f.pixels, target, picture, bounds.Min, imagedraw.Src)
+	case crisp:
+		Squares(f, area, picture, bounds)
+	default:
+		f.DrawImage(area, picture)
+	}
 }
 
 // Grid divides the sheet into cells with margins, row by row from the top.

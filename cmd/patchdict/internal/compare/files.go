@@ -16,7 +16,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/render"
@@ -29,12 +29,14 @@ const (
 	groupsFile  = "groups.png"
 )
 
+var vectorFiles = chart.NamesBeside(chart.Vectors, pictureFile, groupsFile)
+
 // Folder is the set of files that a comparison writes.
 var Folder = safefile.Set{
 	Seal:     jsonFile,
 	Witness:  csvFile,
-	Others:   []string{csvFile, pictureFile, groupsFile, result.ReportFile},
-	Optional: []string{groupsFile},
+	Others:   append([]string{csvFile, pictureFile, groupsFile, result.ReportFile}, vectorFiles...),
+	Optional: append([]string{groupsFile}, vectorFiles...),
 	Implied:  impliedFiles,
 }
 
@@ -53,22 +55,23 @@ func impliedFiles(dir string) []string {
 }
 
 // OptionalFiles returns those of Folder's optional files that the plan will write.
-func (p *Plan) OptionalFiles() []string {
+func (p *Plan) OptionalFiles(kinds ...chart.Vector) []string {
 	if len(p.groups) == 0 {
-		return nil
+		return chart.NamesBeside(kinds, pictureFile)
 	}
-	return []string{groupsFile}
+	return append(chart.NamesBeside(kinds, pictureFile, groupsFile), groupsFile)
 }
 
-// Files returns the contents of c's folder, all but the report.
-func (c *Comparison) Files() map[string]safefile.Content {
+// Files returns the contents of c's folder, all but the report, with its plots in the
+// given kinds too.
+func (c *Comparison) Files(kinds ...chart.Vector) map[string]safefile.Content {
 	files := map[string]safefile.Content{
-		jsonFile:    func(w io.Writer) error { return result.WriteJSON(w, c) },
-		csvFile:     c.writeCSV,
-		pictureFile: c.writePicture,
+		jsonFile: func(w io.Writer) error { return result.WriteJSON(w, c) },
+		csvFile:  c.writeCSV,
 	}
+	plots.AddFiles(files, pictureFile, kinds, c.drawPicture)
 	if len(c.Groups) > 0 {
-		files[groupsFile] = c.writeGroups
+		plots.AddFiles(files, groupsFile, kinds, c.drawGroups)
 	}
 	return files
 }
@@ -98,7 +101,7 @@ func (c *Comparison) writeCSV(w io.Writer) error {
 // through the ranking.
 const maxColumns = 30
 
-func (c *Comparison) writePicture(w io.Writer) error {
+func (c *Comparison) drawPicture() (chart.Drawing, error) {
 	total := len(c.Images)
 	title := "Sparsest first, by " + c.By.Name()
 	shown := min(total, maxColumns)
@@ -110,7 +113,7 @@ func (c *Comparison) writePicture(w io.Writer) error {
 		e := c.Images[c.Ranking[i*(total-1)/max(shown-1, 1)]]
 		photo, err := jpeg.Decode(bytes.NewReader(e.Photo))
 		if err != nil {
-			return err
+			return chart.Drawing{}, err
 		}
 		n, r := e.Basis.Dims()
 		shape, _ := patches.ShapeOf(n)
@@ -119,7 +122,7 @@ func (c *Comparison) writePicture(w io.Writer) error {
 		mosaic, err := render.Mosaic(e.Basis,
 			render.Layout{Scale: max(1, room/shape.Side), Gap: gap, KeepFlat: e.Refined})
 		if err != nil {
-			return err
+			return chart.Drawing{}, err
 		}
 		columns[i] = plots.Column{
 			Name:       e.Label,
@@ -129,7 +132,7 @@ func (c *Comparison) writePicture(w io.Writer) error {
 			Histograms: e.Histograms,
 		}
 	}
-	return imagefile.EncodePNG(w, plots.Comparison(title, columns))
+	return plots.Comparison(title, columns), nil
 }
 
 // caption gives both scores on one line.
@@ -144,7 +147,7 @@ func (e *Entry) caption() string {
 	return fmt.Sprintf("%s, ℓ1/ℓ2 %.3f ± %.3f", robust, *e.Sparsity, *e.SparsitySE)
 }
 
-func (c *Comparison) writeGroups(w io.Writer) error {
+func (c *Comparison) drawGroups() (chart.Drawing, error) {
 	groups := make([]plots.Group, len(c.Groups))
 	for i, g := range c.Groups {
 		groups[i] = plots.Group{Name: g.Name, Scores: g.scores}
@@ -157,5 +160,5 @@ func (c *Comparison) writeGroups(w io.Writer) error {
 	if c.GroupsP != nil {
 		title += fmt.Sprintf("; Kruskal–Wallis p = %.2g", *c.GroupsP)
 	}
-	return imagefile.EncodePNG(w, plots.Groups(title, c.By.Name(), groups))
+	return plots.Groups(title, c.By.Name(), groups), nil
 }

@@ -34,11 +34,19 @@ const (
 
 // Comparison draws Bai, Jiang and Sun's Figure 3: for each image its photo,
 // mosaic, histogram and zoom, one below the other. Many images wrap into bands.
-func Comparison(title string, columns []Column) image.Image {
+func Comparison(title string, columns []Column) chart.Drawing {
 	bands := (len(columns) + 9) / 10
 	across := (len(columns) + bands - 1) / bands
 	width, height := max(across, 2)*columnWidth, headerHeight+bands*bandHeight
-	sheet := chart.NewSheet(float64(width)/comparisonDPI, float64(height)/comparisonDPI, comparisonDPI)
+	return chart.Drawing{
+		Width: float64(width) / comparisonDPI, Height: float64(height) / comparisonDPI, DPI: comparisonDPI,
+		Paint: func(sheet chart.Sheet) { paintComparison(sheet, image.Pt(width, height), across, title, columns) },
+	}
+}
+
+// paintComparison fills a sheet of the given size in pixels, with across columns a band.
+func paintComparison(sheet chart.Sheet, size image.Point, across int, title string, columns []Column) {
+	width, height := size.X, size.Y
 	point := func(x, y int) vg.Point {
 		return vg.Point{X: vg.Length(x), Y: vg.Length(height - y)}.Scale(vg.Inch / comparisonDPI)
 	}
@@ -54,13 +62,15 @@ func Comparison(title string, columns []Column) image.Image {
 		write(10, left+columnWidth/2, top, caption(column.Name, 30))
 		write(8, left+columnWidth/2, top+27, column.Figures)
 		top += titleHeight
-		mosaic := column.Mosaic // It stays crisp, unless it is too large.
-		if mosaic.Bounds().Dx() > PictureSide+8 {
-			mosaic = fit(mosaic)
-		}
-		for _, picture := range []image.Image{fit(column.Photo), mosaic} {
-			sheet.Paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2))
+		paste := func(picture image.Image, crisp bool) {
+			sheet.Paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2), crisp)
 			top += PictureSide + 10
+		}
+		paste(fit(column.Photo), false)
+		if column.Mosaic.Bounds().Dx() > PictureSide+8 {
+			paste(fit(column.Mosaic), false)
+		} else {
+			paste(column.Mosaic, true)
 		}
 		whole, zoom := chart.Whole(column.Histograms), chart.Zoom(column.Histograms)
 		if i%across == 0 {
@@ -75,7 +85,6 @@ func Comparison(title string, columns []Column) image.Image {
 		whole.Draw(area(top, top+plotHeight-14))
 		zoom.Draw(area(top+plotHeight, top+2*plotHeight))
 	}
-	return sheet.Image()
 }
 
 // fit scales photo up or down until it just fits its room.

@@ -1,9 +1,7 @@
-// Package plots draws the plots of the commands compare, approx and recover.
+// Package plots draws the plots of the commands, in pixels or as vector graphics.
 package plots
 
 import (
-	"image"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -27,7 +25,7 @@ type Panel struct {
 }
 
 // PSNR draws the error of an approximation against the number of atoms.
-func PSNR(panel Panel) image.Image {
+func PSNR(panel Panel) chart.Drawing {
 	p := chart.NewPlot("atoms a block, K", "PSNR (dB)")
 	p.Title.Text = caption(panel.Title, 60)
 	p.Legend.Left, p.Legend.XOffs = true, 8
@@ -41,18 +39,27 @@ func PSNR(panel Panel) image.Image {
 		}
 	}
 	p.X.Min = 0
-	sheet := chart.NewSheet(5, 3.5, 200)
-	p.Draw(sheet.Grid(1, 1)[0])
-	return sheet.Image()
+	return single(p, 5, 3.5)
+}
+
+const plotDPI = 200
+
+// single returns a drawing of one plot, with its size in inches.
+func single(p *plot.Plot, width, height float64) chart.Drawing {
+	paint := func(sheet chart.Sheet) { p.Draw(sheet.Grid(1, 1)[0]) }
+	return chart.Drawing{Width: width, Height: height, DPI: plotDPI, Paint: paint}
 }
 
 // Recovery draws fractions of success against the power of n, as Bai, Jiang and
 // Sun's Figure 1 does.
-func Recovery(panels []Panel) image.Image {
+func Recovery(panels []Panel) chart.Drawing {
 	columns := min(len(panels), 3)
 	rows := (len(panels) + columns - 1) / columns
-	sheet := chart.NewSheet(3.2*float64(columns), 2.8*float64(rows), 200)
-	cells := sheet.Grid(rows, columns)
+	paint := func(sheet chart.Sheet) { paintRecovery(sheet.Grid(rows, columns), panels) }
+	return chart.Drawing{Width: 3.2 * float64(columns), Height: 2.8 * float64(rows), DPI: plotDPI, Paint: paint}
+}
+
+func paintRecovery(cells []draw.Canvas, panels []Panel) {
 	// Hollow markers of falling size stay apart where curves coincide.
 	shapes := []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}}
 	for at, panel := range panels {
@@ -71,7 +78,6 @@ func Recovery(panels []Panel) image.Image {
 		p.Y.Min, p.Y.Max = 0, 1
 		p.Draw(cells[at])
 	}
-	return sheet.Image()
 }
 
 // dataTicks marks the points themselves, if they are few.

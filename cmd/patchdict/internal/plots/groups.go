@@ -2,7 +2,6 @@ package plots
 
 import (
 	"fmt"
-	"image"
 	"image/color"
 	"math"
 
@@ -24,7 +23,7 @@ type Group struct {
 
 // Groups draws every image's score, a row for each group, with the group's
 // median and its interval below them.
-func Groups(title, score string, groups []Group) image.Image {
+func Groups(title, score string, groups []Group) chart.Drawing {
 	const spread, barOffset = 0.3, 0.25 // These are shares of a row's height.
 	p := chart.NewPlot(score+" (lower is sparser)", "")
 	p.Title.Text = title
@@ -58,7 +57,5 @@ func Groups(title, score string, groups []Group) image.Image {
 	p.X.Max += margin
 	p.Y.Tick.Marker = names
 	p.Y.Min, p.Y.Max = 0.5-float64(len(groups)), 0.5
-	sheet := chart.NewSheet(6, 0.9+0.55*float64(len(groups)), 200)
-	p.Draw(sheet.Grid(1, 1)[0])
-	return sheet.Image()
+	return single(p, 6, 0.9+0.55*float64(len(groups)))
 }

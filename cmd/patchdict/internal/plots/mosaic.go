@@ -64,8 +64,6 @@ func (m Mosaic) WriteVector(w io.Writer, kind chart.Vector) error {
 		return vg.Point{X: vg.Length(x), Y: vg.Length(bounds.Dy() - y)}.Scale(mosaicPixel)
 	}
 	return kind.Write(w, onPage(bounds.Dx(), 0), func(c draw.Canvas) {
-		c.SetColor(color.White)
-		c.Fill(c.Rectangle.Path())
 		for k := range count {
 			place := grid.Tile(k)
 			area := vg.Rectangle{Min: onPage(place.Min.X, place.Max.Y), Max: onPage(place.Max.X, place.Min.Y)}

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/safefile"
 )
 
@@ -20,11 +20,19 @@ const (
 )
 
 // Folder is the set of files that the experiment writes.
-var Folder = safefile.Set{Seal: csvFile, Witness: figureFile, Others: []string{figureFile}}
+var Folder = safefile.Set{
+	Seal:     csvFile,
+	Witness:  figureFile,
+	Others:   append(VectorFiles(chart.Vectors), figureFile),
+	Optional: VectorFiles(chart.Vectors),
+}
+
+// VectorFiles returns the names of the plot in the given kinds.
+func VectorFiles(kinds []chart.Vector) []string { return chart.NamesBeside(kinds, figureFile) }
 
 // Files returns the contents of that folder for the cells done so far.
-func Files(cells []Cell) map[string]safefile.Content {
-	return map[string]safefile.Content{
+func Files(cells []Cell, kinds ...chart.Vector) map[string]safefile.Content {
+	files := map[string]safefile.Content{
 		csvFile: func(w io.Writer) error {
 			var table strings.Builder
 			table.WriteString("n,theta,power,m,instances,recovered\n")
@@ -34,8 +42,10 @@ func Files(cells []Cell) map[string]safefile.Content {
 			_, err := io.WriteString(w, table.String())
 			return err
 		},
-		figureFile: func(w io.Writer) error { return imagefile.EncodePNG(w, plots.Recovery(panels(cells))) },
 	}
+	plots.AddFiles(files, figureFile, kinds,
+		func() (chart.Drawing, error) { return plots.Recovery(panels(cells)), nil })
+	return files
 }
 
 // panels returns a panel for each θ, with a curve for each n.

@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"io"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/histogram"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
@@ -34,11 +37,16 @@ const (
 var Folder = safefile.Set{
 	Seal:    summaryFile,
 	Witness: DictionaryFile,
-	Others: []string{DictionaryFile, imageFile, blocksFile, arrayFile, atomsFile, pixelAtomsFile, histogramFile,
-		atlasFile, ReportFile},
+	Others: append([]string{DictionaryFile, imageFile, blocksFile, arrayFile, atomsFile, pixelAtomsFile, histogramFile,
+		atlasFile, ReportFile}, VectorFiles(chart.Vectors)...),
 	// A run on a data matrix may write none of these.
-	Optional: []string{imageFile, blocksFile, arrayFile, atlasFile},
+	Optional: append([]string{imageFile, blocksFile, arrayFile, atlasFile}, VectorFiles(chart.Vectors)...),
 	Implied:  impliedFiles,
+}
+
+// VectorFiles returns the names of the plots in the given kinds.
+func VectorFiles(kinds []chart.Vector) []string {
+	return chart.NamesBeside(kinds, atomsFile, pixelAtomsFile, histogramFile)
 }
 
 // impliedFiles returns the files that the summary in dir shows to be a result's.
@@ -54,8 +62,9 @@ func impliedFiles(dir string) []string {
 	return append(names, imageFile)
 }
 
-// Files returns the contents of r's folder, all but the report.
-func (r *Result) Files() map[string]safefile.Content {
+// Files returns the contents of r's folder, all but the report, with its plots in the
+// given kinds too.
+func (r *Result) Files(kinds ...chart.Vector) map[string]safefile.Content {
 	d := r.Dictionary
 	files := map[string]safefile.Content{
 		summaryFile:    func(w io.Writer) error { return WriteJSON(w, r.Summary) },
@@ -66,6 +75,17 @@ func (r *Result) Files() map[string]safefile.Content {
 	files[pixelAtomsFile] = files[atomsFile]
 	if d.Basis != nil {
 		files[pixelAtomsFile] = asPNG(func() (image.Image, error) { return AtomsView.Mosaic(d, render.Layout{}) })
+	}
+	for _, kind := range kinds {
+		files[kind.Beside(atomsFile)] = BasisView.vector(d, kind)
+		files[kind.Beside(pixelAtomsFile)] = AtomsView.vector(d, kind)
+		files[kind.Beside(histogramFile)] = func(w io.Writer) error {
+			views := histogram.Of(r.Pooled())
+			if !views.Drawable() {
+				return errors.New("the coefficients are all zero, or not finite")
+			}
+			return chart.Coefficients(views).WriteVector(w, kind)
+		}
 	}
 	if entries, err := BasisView.Atlas(d); err == nil { // Curves have no atlas.
 		files[atlasFile] = func(w io.Writer) error { return atlas.WriteCSV(w, entries) }

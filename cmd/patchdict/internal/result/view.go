@@ -3,11 +3,15 @@ package result
 import (
 	"errors"
 	"image"
+	"io"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/render"
 )
 
@@ -50,6 +54,19 @@ func (v View) Mosaic(d *dict.Dictionary, layout render.Layout) (image.Image, err
 	}
 	layout.KeepFlat = v.KeepsFlat(d)
 	return Tiles(d, columns, layout)
+}
+
+// vector returns the content of a file of that mosaic.
+func (v View) vector(d *dict.Dictionary, kind chart.Vector) safefile.Content {
+	return func(w io.Writer) error {
+		columns, err := v.Of(d)
+		if err != nil {
+			return err
+		}
+		_, arePatches := d.Shape()
+		layout := render.Layout{KeepFlat: v.KeepsFlat(d)}
+		return plots.Mosaic{Atoms: columns, Curves: !arePatches, Layout: layout}.WriteVector(w, kind)
+	}
 }
 
 // Atlas describes the tiles of that mosaic.

@@ -1,0 +1,29 @@
+package plots
+
+import (
+	"io"
+
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+// AddFiles adds a drawing to the files of a folder, as the PNG of the given name and
+// in each of the kinds. Each file is made from a drawing of its own, as they are
+// written at once.
+func AddFiles(files map[string]safefile.Content, png string, kinds []chart.Vector,
+	makeDrawing func() (chart.Drawing, error)) {
+	add := func(name string, write func(chart.Drawing, io.Writer) error) {
+		files[name] = func(w io.Writer) error {
+			drawing, err := makeDrawing()
+			if err != nil {
+				return err
+			}
+			return write(drawing, w)
+		}
+	}
+	add(png, func(d chart.Drawing, w io.Writer) error { return imagefile.EncodePNG(w, d.Image()) })
+	for _, kind := range kinds {
+		add(kind.Beside(png), func(d chart.Drawing, w io.Writer) error { return d.WriteVector(w, kind) })
+	}
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+// vectorKinds is the value of --figures. PNG is not among them, since a folder
+// always has its PNGs.
+type vectorKinds []chart.Vector
+
+func (k *vectorKinds) register(flags *pflag.FlagSet) {
+	flags.Var(k, "figures", "write each plot as svg or pdf too, or as both: svg,pdf")
+}
+
+func (k *vectorKinds) Set(text string) error {
+	for name := range strings.SplitSeq(strings.ToLower(text), ",") {
+		switch kind := chart.Vector(name); {
+		case name == "png" || slices.Contains(*k, kind):
+		case slices.Contains(chart.Vectors, kind):
+			*k = append(*k, kind)
+		default:
+			return errors.New("it must list some of png, svg and pdf")
+		}
+	}
+	return nil
+}
+
+func (k *vectorKinds) String() string {
+	text := "png"
+	for _, kind := range *k {
+		text += "," + string(kind)
+	}
+	return text
+}
+
+func (k *vectorKinds) Type() string { return "list" }
+
+// plotOutput is the value of a flag that names a plot to write.
+type plotOutput struct {
+	imageOutput
+	// vector is empty for a plot in pixels.
+	vector chart.Vector
+}
+
+func (o *plotOutput) Set(path string) error {
+	kind := chart.Vector(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if slices.Contains(chart.Vectors, kind) {
+		*o = plotOutput{imageOutput: imageOutput{path: path}, vector: kind}
+		return nil
+	}
+	o.vector = ""
+	if err := o.imageOutput.Set(path); err != nil {
+		return fmt.Errorf("%w; a plot may also be .svg or .pdf", err)
+	}
+	return nil
+}
+
+// check reports why the plot could not be written, if one was asked for.
+func (o *plotOutput) check(inputs []string) error {
+	switch {
+	case o.path == "":
+		return nil
+	case o.vector != "":
+		return safefile.Check(o.path, inputs)
+	}
+	inColour := &imagefile.Picture{Image: raster.New(1, 1, 3)}
+	return cmp.Or(safefile.Check(o.path, inputs), o.holds(inColour, 1))
+}
+
+func (o *plotOutput) draw(ctx context.Context, plot chart.Drawing) error {
+	if o.vector != "" {
+		return safefile.Write(ctx, o.path, func(w io.Writer) error { return plot.WriteVector(w, o.vector) })
+	}
+	return o.write(ctx, &imagefile.Picture{Image: raster.From(plot.Image(), 3)})
+}

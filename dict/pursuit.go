@@ -27,17 +27,19 @@ type Pursuit struct {
 	dictionary *Dictionary
 	// double holds the atoms, prepared in float64.
 	double *sparse.Dictionary[float64]
-	// single prepares them in float32 when it is first called.
-	single func() *sparse.Dictionary[float32]
+	// single prepares them in float32 when it is first called. The pointer keeps
+	// Pursuit comparable, which programs may rely on.
+	single *func() *sparse.Dictionary[float32]
 }
 
 // NewPursuit prepares d for sparse coding.
 func NewPursuit(d *Dictionary) *Pursuit {
 	atoms := kernel.View(d.Atoms).Transposed()
+	single := sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) })
 	return &Pursuit{
 		dictionary: d,
 		double:     sparse.NewDictionary[float64](atoms),
-		single:     sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) }),
+		single:     &single,
 	}
 }
 
@@ -92,7 +94,7 @@ func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 	p.share(y, func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		sum := sums.Row(job)[:most+1]
 		if quick {
-			meter := sparse.NewMeter(p.single(), p.double, keep)
+			meter := sparse.NewMeter((*p.single)(), p.double, keep)
 			for _, blocks := range chunks {
 				meter.Each(blocks, func(energy float64, gains []float64) { addErrors(sum, energy, gains) })
 			}

@@ -59,7 +59,7 @@ a folder, are written to a folder.`,
 		"the noise's standard deviation on 0..255, whatever the depth (default: estimated)")
 	floatFlag(flags, &d.sigmaInFile, "sigma-file", 1e-300, 1e300, "the same in the file's own units, such as counts")
 	cmd.MarkFlagsMutuallyExclusive("sigma", "sigma-file")
-	d.stored.register(cmd, "remove white noise by pursuit in a dictionary.npz, a result folder, or dct")
+	d.stored.registerOptional(cmd, "remove white noise by pursuit in a dictionary.npz, a result folder, or dct")
 	flags.StringVar(&d.reference, "reference", "", "a clean image, to print the PSNR against")
 	addSeedFlag(flags, &d.seed)
 	addReadingFlags(cmd, &d.reading)

@@ -29,6 +29,14 @@ func (f *dictionaryFlags) register(cmd *cobra.Command, usage string) {
 	addShapeFlags(cmd.Flags(), &f.shape)
 }
 
+// registerOptional is register for a command that also works without a dictionary.
+func (f *dictionaryFlags) registerOptional(cmd *cobra.Command, usage string) {
+	f.register(cmd, usage)
+	for _, name := range []string{"patch", "color"} {
+		cmd.Flag(name).Usage += ", for --dict dct"
+	}
+}
+
 // open refuses a stored dictionary that --patch or --color contradicts.
 func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	if f.path == "dct" {

@@ -50,7 +50,7 @@ that it learns on the others. Those come back unchanged.`,
 	in, flags := &inpaint{terminal: t, reading: imagefile.Options{Holes: true}}, cmd.Flags()
 	in.out.register(cmd)
 	flags.StringVar(&in.mask, "mask", "", "an image of the same size, white where pixels are missing")
-	in.stored.register(cmd, "fill by pursuit in a dictionary.npz, a result folder, or dct")
+	in.stored.registerOptional(cmd, "fill by pursuit in a dictionary.npz, a result folder, or dct")
 	addSeedFlag(flags, &in.seed)
 	addReadingFlags(cmd, &in.reading)
 	cmd.PreRunE = func(*cobra.Command, []string) error { return in.stored.checkOptional(flags) }

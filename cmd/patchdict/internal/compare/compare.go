@@ -114,6 +114,9 @@ func (p *Plan) resultOf(ctx context.Context, s source, progress parallel.Progres
 	if s.stored {
 		return result.Load(ctx, s.path)
 	}
+	if p.request.Begin != nil {
+		p.request.Begin(s.path)
+	}
 	return result.Learn(ctx, p.request.Job, []string{s.path}, p.request.Command(s.path), progress)
 }
 

@@ -30,6 +30,8 @@ type Request struct {
 	Job job.Job
 	// Command returns the command that learns one image by itself.
 	Command func(image string) string
+	// Begin, if not nil, is told each image before it is learned.
+	Begin func(image string)
 	// By is the score to rank by.
 	By Score
 	// OrderFiles puts compare.csv and compare.json in that order too.
@@ -49,6 +51,12 @@ type source struct {
 // fails if the results would not be comparable.
 func NewPlan(inputs []string, request Request) (*Plan, error) {
 	p := &Plan{request: request}
+	if request.Job.Uploads != nil { // Then every input is an image, and no name is a path.
+		for _, name := range inputs {
+			p.sources = append(p.sources, source{path: name})
+		}
+		return p, nil
+	}
 	seen := map[string]bool{}
 	add := func(name string, group *string) {
 		sources, err := sourcesIn(name)

@@ -16,6 +16,22 @@ import (
 // SamplePrefix begins the name of an embedded photo.
 const SamplePrefix = "sample:"
 
+// Uploads holds files in memory, by name. Unless it is nil it stands in for the
+// file system, so that no name is ever opened as a path.
+type Uploads map[string][]byte
+
+// content returns the named file, if it is in memory. Otherwise name is a path.
+func (u Uploads) content(name string) (content []byte, inMemory bool, err error) {
+	if upload, exists := u[name]; exists {
+		return upload, true, nil
+	}
+	content, err = sample(name)
+	if content == nil && err == nil && u != nil {
+		err = fmt.Errorf("%s: no such file was uploaded", name)
+	}
+	return content, content != nil, err
+}
+
 // sample returns the file of the embedded photo that name stands for, or nil if
 // name is a path.
 func sample(name string) ([]byte, error) {
@@ -31,15 +47,15 @@ func sample(name string) ([]byte, error) {
 }
 
 // Sources returns the named pictures, to draw blocks from.
-func Sources(names ...string) ([]photo.Source, error) {
+func (u Uploads) Sources(names ...string) ([]photo.Source, error) {
 	sources := make([]photo.Source, len(names))
 	for i, name := range names {
-		content, err := sample(name)
+		content, inMemory, err := u.content(name)
 		if err != nil {
 			return nil, err
 		}
 		sources[i] = photo.File(name)
-		if content != nil {
+		if inMemory {
 			sources[i] = photo.Reader(name, bytes.NewReader(content))
 		}
 	}
@@ -47,12 +63,15 @@ func Sources(names ...string) ([]photo.Source, error) {
 }
 
 // Stat reads the header of the named picture.
-func Stat(name string) (*imagefile.File, error) {
-	content, err := sample(name)
+func Stat(name string) (*imagefile.File, error) { return Uploads(nil).Stat(name) }
+
+// Stat is the function of that name, among the uploads.
+func (u Uploads) Stat(name string) (*imagefile.File, error) {
+	content, inMemory, err := u.content(name)
 	if err != nil {
 		return nil, err
 	}
-	if content != nil {
+	if inMemory {
 		return imagefile.StatBytes(name, content)
 	}
 	return imagefile.Stat(name)

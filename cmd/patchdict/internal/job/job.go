@@ -7,6 +7,7 @@ package job
 import (
 	"cmp"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
@@ -41,6 +42,8 @@ type Job struct {
 	Stated Stated
 	// Observe, if not nil, is shown the atoms as they form.
 	Observe func(learn.Step)
+	// Uploads, if not nil, holds the pictures, and no file is opened for them.
+	Uploads input.Uploads
 
 	// start is the dictionary that Init names.
 	start *dict.Dictionary

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/photo"
@@ -72,7 +71,7 @@ func (j Job) Run(ctx context.Context, names []string, visit func(image.Image, in
 
 func (j Job) drawBlocks(ctx context.Context, names []string, visit func(image.Image, int),
 	progress parallel.Progress) (*photo.Blocks, error) {
-	sources, err := input.Sources(names...)
+	sources, err := j.Uploads.Sources(names...)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
@@ -69,7 +68,7 @@ func Learn(ctx context.Context, j job.Job, names []string, command string, progr
 		Command:  command,
 	}
 	for _, name := range names {
-		r.Summary.Fingerprints = append(r.Summary.Fingerprints, input.Fingerprint(name))
+		r.Summary.Fingerprints = append(r.Summary.Fingerprints, j.Uploads.Fingerprint(name))
 	}
 	if j.Init != "" {
 		r.Summary.Fingerprints = append(r.Summary.Fingerprints, OriginOf(j.Init).Fingerprints...)
@@ -94,7 +93,7 @@ func Learn(ctx context.Context, j job.Job, names []string, command string, progr
 		return r, nil
 	}
 	r.Image = raster.From(blocks.First, blocks.Grid.Channels())
-	first, err := input.Stat(names[0])
+	first, err := j.Uploads.Stat(names[0])
 	if err != nil {
 		return nil, err
 	}

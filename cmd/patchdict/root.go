@@ -55,7 +55,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 	intFlag(flags, &workers, "workers", 0, 1024, "cores to use (default all); the result does not depend on it")
 	root.AddCommand(learnCommand(t), showCommand(t), compareCommand(t), evaluateCommand(t), encodeCommand(t),
 		approxCommand(t), importCommand(t), exportCommand(t), denoiseCommand(t), inpaintCommand(t),
-		recoverCommand(t), samplesCommand(t))
+		recoverCommand(t), samplesCommand(t), serveCommand(t))
 	refuseUnknownTopics(root)
 	return root
 }

@@ -1,0 +1,26 @@
+export const byId = (id) => document.getElementById(id);
+
+// request is fetch that throws the server's message if it refuses, and a plain one if it is gone.
+export async function request(address, options = {}) {
+  const response = await fetch(address, options).catch((error) => {
+    throw options.signal?.aborted ? error : new Error("patchdict does not answer. Is “patchdict serve” still running?");
+  });
+  if (!response.ok) throw new Error((await response.text()).trim());
+  return response;
+}
+
+// loadImage returns the picture at url, ready to be drawn.
+export function loadImage(url) {
+  return new Promise((resolve, reject) => {
+    const image = new Image();
+    image.onload = () => resolve(image);
+    image.onerror = () => reject(new Error("a picture could not be loaded"));
+    image.src = url;
+  });
+}
+
+// tileOf returns the left, top, width and height of tile k in the picture of a sprite.
+export function tileOf(image, columns, k) {
+  const side = image.width / columns;
+  return [(k % columns) * side, Math.floor(k / columns) * side, side, side];
+}

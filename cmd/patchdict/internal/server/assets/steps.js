@@ -1,0 +1,76 @@
+// The mosaic of a run as it forms, and its replay.
+import { byId, loadImage, tileOf } from "./shared.js";
+
+const canvas = byId("steps"), slider = byId("step"), play = byId("play");
+const replayInterval = 120; // Milliseconds a step.
+const canvasSide = 1024; // The canvas has about this many pixels across.
+
+// steps holds {photo, stage, atoms} for each step so far.
+let steps = [];
+// replaying is the timer of a replay, or 0.
+let replaying = 0;
+
+export function clearSteps() {
+  pause();
+  steps = [];
+  slider.max = 0;
+  slider.disabled = play.disabled = canvas.hidden = true;
+  byId("empty").hidden = false;
+  byId("step-caption").textContent = "";
+}
+
+// addStep shows a new step, unless the user has gone back to an earlier one.
+export function addStep(step) {
+  const following = slider.value === slider.max;
+  steps.push(step);
+  slider.max = steps.length - 1;
+  slider.disabled = play.disabled = false;
+  if (following) slider.value = slider.max;
+  show();
+}
+
+async function show() {
+  const index = slider.valueAsNumber, step = steps[index];
+  const caption = `${step.photo}, step ${index + 1} of ${steps.length}: ${step.stage}`;
+  byId("step-caption").textContent = caption;
+  slider.setAttribute("aria-valuetext", caption);
+  const image = await loadImage(step.atoms.url);
+  if (step === steps[slider.valueAsNumber]) draw(image, step.atoms); // Another may have been chosen meanwhile.
+}
+
+function draw(image, { columns, count }) {
+  const side = image.width / columns;
+  const tile = side * Math.max(1, Math.floor(canvasSide / image.width)), gap = Math.ceil(tile / 16);
+  canvas.width = canvas.height = columns * (tile + gap) - gap;
+  const context = canvas.getContext("2d");
+  context.imageSmoothingEnabled = false;
+  for (let k = 0; k < count; k++) {
+    const left = (k % columns) * (tile + gap), top = Math.floor(k / columns) * (tile + gap);
+    context.drawImage(image, ...tileOf(image, columns, k), left, top, tile, tile);
+  }
+  canvas.hidden = false;
+  byId("empty").hidden = true;
+}
+
+function pause() {
+  clearInterval(replaying);
+  replaying = 0;
+  play.textContent = "Replay";
+}
+
+function replay() {
+  if (slider.value === slider.max) slider.value = 0;
+  show();
+  play.textContent = "Pause";
+  replaying = setInterval(() => {
+    slider.stepUp();
+    show();
+    if (slider.value === slider.max) pause();
+  }, replayInterval);
+}
+
+play.addEventListener("click", () => (replaying ? pause() : replay()));
+slider.addEventListener("input", () => {
+  pause();
+  show();
+});

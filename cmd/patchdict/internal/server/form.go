@@ -1,0 +1,93 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+)
+
+// controls lists the settings that the page can change.
+var controls = []job.Setting{job.Patch, job.Color, job.Method, job.Atoms}
+
+// form is what the page asks of a run.
+type form struct {
+	// names holds the inputs in order, each once: samples, and the keys of uploads.
+	names   []string
+	uploads input.Uploads
+	// flags holds the controls as the command's flags.
+	flags []string
+}
+
+// readForm reads a multipart body into memory. Request.ParseMultipartForm would
+// put large files on disk.
+func readForm(r *http.Request) (*form, error) {
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return nil, err
+	}
+	f := &form{uploads: input.Uploads{}}
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		content, err := io.ReadAll(part)
+		if err != nil {
+			return nil, err
+		}
+		if err := f.add(part.FormName(), part.FileName(), content); err != nil {
+			return nil, err
+		}
+	}
+	if len(f.names) == 0 {
+		return nil, errors.New("no photo was given")
+	}
+	return f, nil
+}
+
+// add takes in one field of the form.
+func (f *form) add(field, fileName string, content []byte) error {
+	switch {
+	case field == "photo" && fileName != "":
+		name := f.freeName(fileName)
+		f.names = append(f.names, name)
+		f.uploads[name] = content
+	case field == "sample":
+		name := input.SamplePrefix + string(content)
+		if !slices.Contains(f.names, name) {
+			f.names = append(f.names, name)
+		}
+	case slices.Contains(controls, job.Setting(field)) && len(f.flags) < len(controls):
+		f.flags = append(f.flags, "--"+field+"="+string(content))
+	default:
+		return fmt.Errorf("the form has an unexpected field %q", field)
+	}
+	if len(f.names) > maxPhotos {
+		return fmt.Errorf("the page takes at most %d photos; patchdict compare takes any number", maxPhotos)
+	}
+	return nil
+}
+
+// freeName returns the name by which an uploaded file is known: its own, unless
+// that is a sample's or another upload's.
+func (f *form) freeName(fileName string) string {
+	if strings.HasPrefix(fileName, input.SamplePrefix) {
+		fileName = "./" + fileName
+	}
+	extension := path.Ext(fileName)
+	name := fileName
+	for number := 2; slices.Contains(f.names, name); number++ {
+		name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(fileName, extension), number, extension)
+	}
+	return name
+}

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"bytes"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"image"
+	"io"
+	"net/http"
+	"sync"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/samples"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// pageContent fills in assets/page.html.
+type pageContent struct {
+	Samples []sampleButton
+	// Methods holds those beside the default.
+	Methods   []learn.Method
+	Default   job.Job
+	MaxUpload int
+	MaxPhotos int
+}
+
+type sampleButton struct {
+	Name    string
+	Picture template.URL
+}
+
+// sampleButtons draws the samples once, when the page is first asked for.
+var sampleButtons = sync.OnceValues(func() ([]sampleButton, error) {
+	const side = 128 // This is twice the side of a button, for dense screens.
+	var buttons []sampleButton
+	for _, photo := range samples.Photos() {
+		img, err := samples.Image(photo.Name)
+		if err != nil {
+			return nil, err
+		}
+		picture, err := dataURL(raster.From(img, raster.Channels(img)).Thumbnail(side).Standard(false))
+		if err != nil {
+			return nil, err
+		}
+		buttons = append(buttons, sampleButton{Name: photo.Name, Picture: template.URL(picture)})
+	}
+	return buttons, nil
+})
+
+func servePage(w http.ResponseWriter, _ *http.Request) {
+	respond(w, "text/html; charset=utf-8", func(w io.Writer) error {
+		page, err := template.ParseFS(assets, "assets/page.html")
+		if err != nil {
+			return err
+		}
+		buttons, err := sampleButtons()
+		if err != nil {
+			return err
+		}
+		return page.Execute(w, pageContent{
+			Samples:   buttons,
+			Methods:   job.Methods[1:],
+			Default:   job.Default(),
+			MaxUpload: maxUpload,
+			MaxPhotos: maxPhotos,
+		})
+	})
+}
+
+// respond sends all that write writes, or else its error.
+func respond(w http.ResponseWriter, contentType string, write func(io.Writer) error) {
+	var body bytes.Buffer
+	if err := write(&body); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", contentType)
+	_, _ = body.WriteTo(w) // This fails only if nobody is listening.
+}
+
+// dataURL returns img as a PNG that a page can show without a further request.
+func dataURL(img image.Image) (string, error) {
+	var file bytes.Buffer
+	err := imagefile.EncodePNG(&file, img)
+	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes()), err
+}

@@ -1,0 +1,118 @@
+package server
+
+import (
+	"archive/zip"
+	"crypto/rand"
+	"io"
+	"maps"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+// outcome is the result of a run, as the page needs it.
+type outcome struct {
+	// id names it in routes, and cannot be guessed.
+	id string
+	// folder is the name of the folder that files make.
+	folder string
+	files  map[string]safefile.Content
+	// rebuilder is nil for a comparison.
+	rebuilder *rebuilder
+	// failures has a message for each photo that a comparison left out.
+	failures []string
+}
+
+// maxKeep returns the most atoms from which a block can be rebuilt, or 0 for a comparison.
+func (o *outcome) maxKeep() int {
+	if o.rebuilder == nil {
+		return 0
+	}
+	return min(o.rebuilder.learned.Len(), o.rebuilder.shape.Len())
+}
+
+// side returns that of a block, or 0 for a comparison.
+func (o *outcome) side() int {
+	if o.rebuilder == nil {
+		return 0
+	}
+	return o.rebuilder.shape.Side
+}
+
+// shelf holds the newest outcomes. Its zero value is empty.
+type shelf struct {
+	mu sync.Mutex
+	// kept has the oldest first.
+	kept []*outcome
+}
+
+// put keeps o in place of the oldest, and returns its id.
+func (s *shelf) put(o *outcome) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	o.id = rand.Text()
+	if len(s.kept) == maxKept {
+		s.kept = slices.Delete(s.kept, 0, 1)
+	}
+	s.kept = append(s.kept, o)
+	return o.id
+}
+
+// find returns nil if no outcome has that id.
+func (s *shelf) find(id string) *outcome {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, o := range s.kept {
+		if o.id == id {
+			return o
+		}
+	}
+	return nil
+}
+
+// handler gives handle the outcome that a route names.
+func (s *shelf) handler(handle func(http.ResponseWriter, *http.Request, *outcome)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		o := s.find(r.PathValue("id"))
+		if o == nil {
+			http.Error(w, "this result is no longer kept; learn it again", http.StatusNotFound)
+			return
+		}
+		handle(w, r, o)
+	}
+}
+
+// serveFile sends one file of the folder.
+func serveFile(w http.ResponseWriter, r *http.Request, o *outcome) {
+	name := r.PathValue("name")
+	content, exists := o.files[name]
+	if !exists {
+		http.NotFound(w, r)
+		return
+	}
+	respond(w, mime.TypeByExtension(path.Ext(name)), content)
+}
+
+// serveZip sends the whole folder.
+func serveZip(w http.ResponseWriter, _ *http.Request, o *outcome) {
+	respond(w, "application/zip", func(w io.Writer) error {
+		archive := zip.NewWriter(w)
+		for _, name := range slices.Sorted(maps.Keys(o.files)) {
+			header := &zip.FileHeader{Name: o.folder + "/" + name, Method: zip.Deflate, Modified: time.Now()}
+			header.SetMode(0o644)
+			file, err := archive.CreateHeader(header)
+			if err != nil {
+				return err
+			}
+			if err := o.files[name](file); err != nil {
+				return err
+			}
+		}
+		return archive.Close()
+	})
+}

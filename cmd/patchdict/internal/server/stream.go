@@ -1,0 +1,105 @@
+package server
+
+import (
+	"encoding/json"
+	"math"
+	"net/http"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/render"
+)
+
+// event is one line of the answer to a run. One of its fields is set. The last
+// line has the result or the error.
+type event struct {
+	// Photo is the name of the photo whose steps follow.
+	Photo   string    `json:"photo,omitempty"`
+	Percent int       `json:"percent,omitempty"`
+	Step    *step     `json:"step,omitempty"`
+	Result  *finished `json:"result,omitempty"`
+	Error   string    `json:"error,omitempty"`
+}
+
+// step shows the atoms at one moment of a run.
+type step struct {
+	Stage string `json:"stage"`
+	Atoms sprite `json:"atoms"`
+}
+
+// finished tells the page of a result.
+type finished struct {
+	// Address begins the routes of the result.
+	Address string `json:"address"`
+	Folder  string `json:"folder"`
+	// MaxKeep is the most atoms from which a block can be rebuilt. It is 0 for a comparison.
+	MaxKeep int `json:"maxKeep"`
+	// Side is that of a block, in pixels.
+	Side int `json:"side"`
+	// Failures has a message for each photo that a comparison left out.
+	Failures []string `json:"failures,omitempty"`
+}
+
+// sprite is a mosaic without gaps at one pixel a sample, which the page cuts up.
+type sprite struct {
+	URL     string `json:"url"`
+	Columns int    `json:"columns"`
+	Count   int    `json:"count"`
+}
+
+func newSprite(atoms mat.Matrix, keepFlat bool) (sprite, error) {
+	_, count := atoms.Dims()
+	columns := int(math.Ceil(math.Sqrt(float64(count))))
+	mosaic, err := render.Mosaic(atoms, render.Layout{Scale: 1, Gap: -1, Columns: columns, KeepFlat: keepFlat})
+	if err != nil {
+		return sprite{}, err
+	}
+	url, err := dataURL(mosaic)
+	return sprite{URL: url, Columns: columns, Count: count}, err
+}
+
+// stream sends events as they happen, each as a line of JSON.
+type stream struct {
+	// sending guards w, since steps and progress may come from two goroutines.
+	sending sync.Mutex
+	w       http.ResponseWriter
+	// percent is the progress that was last sent.
+	percent int
+}
+
+func newStream(w http.ResponseWriter) *stream {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	return &stream{w: w}
+}
+
+// send ignores a failure: then the page has hung up, and the run's context ends the run.
+func (s *stream) send(e event) {
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	_ = json.NewEncoder(s.w).Encode(e)
+	_ = http.NewResponseController(s.w).Flush()
+}
+
+func (s *stream) begin(photo string) { s.send(event{Photo: photo}) }
+
+func (s *stream) progress(done float64) {
+	percent := int(100 * done)
+	if percent > s.percent {
+		s.percent = percent
+		s.send(event{Percent: percent})
+	}
+}
+
+// observer returns a function that sends the steps of j, drawn as in atoms.png.
+func (s *stream) observer(j job.Job) func(learn.Step) {
+	keepFlat := j.Record().Refined
+	return func(now learn.Step) {
+		atoms, err := newSprite(now.Atoms, keepFlat)
+		if err == nil { // A step that cannot be drawn is no reason to end the run.
+			s.send(event{Step: &step{Stage: now.Stage.String(), Atoms: atoms}})
+		}
+	}
+}

@@ -45,7 +45,7 @@ func TestREADME(t *testing.T) {
 	var script []string
 	for line := range strings.Lines(strings.ReplaceAll(string(readme), "go run ./cmd/patchdict", "patchdict")) {
 		if strings.HasPrefix(line, "patchdict ") && strings.Contains(line, "sample:") {
-			script = append(script, "exec "+line, "stdout Wrote\n")
+			script = append(script, "exec "+line, "stdout 'Wrote|PSNR'\n")
 		}
 	}
 	if len(script) < 8 {

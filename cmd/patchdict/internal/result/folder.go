@@ -56,6 +56,9 @@ func impliedFiles(dir string) []string {
 	if err == nil && summary.Version != basisVersion && summary.Pixels == nil { // It is of a data matrix.
 		return names
 	}
+	if summary.Pixels != nil { // Earlier releases wrote neither that field nor this file.
+		names = append(names, atlasFile)
+	}
 	if summary.Images > 1 {
 		names = append(names, blocksFile)
 	}

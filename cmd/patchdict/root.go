@@ -29,8 +29,8 @@ and measures it beside the DCT and noise.
 sample:NAME stands for an embedded photo wherever an image can.
 Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 		Example: `  patchdict learn sample:camera
-  patchdict compare holiday/ -o out/holiday
-  patchdict denoise night.png -o clean.png`,
+  patchdict serve
+  patchdict compare holiday/ -o out/holiday`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -53,11 +53,23 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 	flags.BoolVar(&t.json, "json", false, "print the result as JSON")
 	flags.BoolVarP(&t.quiet, "quiet", "q", false, "hide the progress bar")
 	intFlag(flags, &workers, "workers", 0, 1024, "cores to use (default all); the result does not depend on it")
-	root.AddCommand(learnCommand(t), showCommand(t), compareCommand(t), evaluateCommand(t), encodeCommand(t),
-		approxCommand(t), importCommand(t), exportCommand(t), denoiseCommand(t), inpaintCommand(t),
-		recoverCommand(t), samplesCommand(t), serveCommand(t))
+	addGroup(root, "Learn a basis, look at its atoms, and compare images:",
+		learnCommand(t), showCommand(t), serveCommand(t), compareCommand(t))
+	addGroup(root, "Use a basis:", approxCommand(t), denoiseCommand(t), inpaintCommand(t), encodeCommand(t))
+	addGroup(root, "Test and exchange dictionaries:",
+		evaluateCommand(t), importCommand(t), exportCommand(t), recoverCommand(t))
+	root.AddCommand(samplesCommand(t))
 	refuseUnknownTopics(root)
 	return root
+}
+
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 // refuseUnknownTopics makes "help foo" and "completion foo" errors of usage.

@@ -27,6 +27,8 @@ type Result struct {
 	Dictionary *dict.Dictionary
 	// Image is the first picture, as it was cut up. It is nil for a data matrix.
 	Image *raster.Image
+	// Others are thumbnails of the next few pictures. A stored result has none.
+	Others []image.Image
 	// Y holds the blocks, with their means.
 	Y *mat.Dense
 	// Coefficients holds those of each atom. For a basis they are of all blocks,
@@ -46,18 +48,20 @@ type Result struct {
 func Learn(ctx context.Context, j job.Job, names []string, command string, progress parallel.Progress) (*Result,
 	error) {
 	var survey *measure.Survey
+	var others thumbnails
 	visit := func(img image.Image, pictures int) {
 		if survey == nil {
 			survey = measure.NewSurvey(j.Grid.Shape, pictures)
 		}
 		survey.Add(img)
+		others.add(img)
 	}
 	o, err := j.Run(ctx, names, visit, progress)
 	if err != nil {
 		return nil, err
 	}
 	d, blocks := o.Fit.Dictionary, o.Blocks
-	r := &Result{Dictionary: d, Y: blocks.Y, Solved: o.Fit.Solved}
+	r := &Result{Dictionary: d, Y: blocks.Y, Solved: o.Fit.Solved, Others: others.kept}
 	r.Summary = Summary{
 		Version:  basisVersion,
 		Image:    o.Name,

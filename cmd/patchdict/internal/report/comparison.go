@@ -86,7 +86,7 @@ func Comparison(w io.Writer, c *compare.Comparison) error {
 			page.ImageWarnings = append(page.ImageWarnings, e.Label+": "+warning)
 		}
 	}
-	return write(w, "comparison", page)
+	return write(w, "comparison", page, "comparison.js", "comparison-save.js")
 }
 
 // reordered returns a square table with its rows and its columns in the given order, or nil if there is no table.

@@ -34,11 +34,16 @@ func asset(name string) string {
 	return string(text)
 }
 
-// write fills in the page called name with its content.
-func write[Content any](w io.Writer, name string, content Content) error {
+// write fills in the page called name with its content. Its script is one module:
+// the files that all pages share, then the given ones.
+func write[Content any](w io.Writer, name string, content Content, scripts ...string) error {
+	script := asset("shared.js") + asset("save.js")
+	for _, file := range scripts {
+		script += asset(file)
+	}
 	page, err := template.New("layout.html").Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(asset("style.css") + asset(name+".css")) },
-		"script": func() template.JS { return template.JS(asset("shared.js") + asset(name+".js")) },
+		"script": func() template.JS { return template.JS(script) },
 		"figure": figure,
 		"count":  wording.Count,
 	}).ParseFS(assets, "assets/layout.html", "assets/"+name+".html")

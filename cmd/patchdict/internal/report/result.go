@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/histogram"
@@ -23,7 +24,10 @@ type resultPage struct {
 	FlatPercent float64
 	Verdict     string
 	// Photo is empty for a data matrix.
-	Photo    template.URL
+	Photo template.URL
+	// Others are thumbnails of further photos.
+	Others   []template.URL
+	Centered bool
 	IsBasis  bool
 	Whitened bool
 	// ArePatches says that the atoms are drawn as patches, and not as curves.
@@ -31,18 +35,19 @@ type resultPage struct {
 	Data       resultData
 }
 
-// resultData is what result.js draws. What does not apply is nil.
+// resultData is what the page's scripts draw. What does not apply is nil.
 type resultData struct {
 	Basis   *sprite `json:"basis"`
 	Atoms   *sprite `json:"atoms"`
 	Filters *sprite `json:"filters"`
 	// Solved is the basis before refinement.
-	Solved  *sprite    `json:"solved"`
-	PerAtom []atomData `json:"perAtom"`
-	Whole   fitted     `json:"whole"`
-	Zoom    fitted     `json:"zoom"`
-	Maps    *maps      `json:"maps"`
-	Minima  *minima    `json:"minima"`
+	Solved  *sprite       `json:"solved"`
+	PerAtom []atomData    `json:"perAtom"`
+	Whole   fitted        `json:"whole"`
+	Zoom    fitted        `json:"zoom"`
+	Maps    *maps         `json:"maps"`
+	Minima  *minima       `json:"minima"`
+	Atlas   []atlas.Entry `json:"atlas"`
 }
 
 // fitted is a histogram with its curves, sampled evenly over its range.
@@ -54,7 +59,13 @@ type fitted struct {
 
 type atomData struct {
 	histogram.Bins
-	MeanAbs float32 `json:"meanAbs"`
+	MeanAbs float64 `json:"meanAbs"`
+	// Sparsity is MeanAbs over the root mean square, or 0 if all coefficients are zero.
+	Sparsity float32 `json:"sparsity"`
+	// Uses is the number of coefficients. Of a pursuit only those count that are not zero.
+	Uses int `json:"uses"`
+	// CarriesMeans marks the flat atom of a basis that was learned from centred blocks.
+	CarriesMeans bool `json:"carriesMeans,omitempty"`
 }
 
 type minima struct {
@@ -70,6 +81,7 @@ func Result(w io.Writer, r *result.Result) error {
 		Summary:     &r.Summary,
 		FlatPercent: 100 * r.Summary.FlatShare,
 		Verdict:     r.Verdict,
+		Centered:    d.Settings.Center,
 		IsBasis:     d.Basis != nil,
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 	}
@@ -77,8 +89,15 @@ func Result(w io.Writer, r *result.Result) error {
 	if err := errors.Join(page.setPhoto(r), page.Data.setSprites(r)); err != nil {
 		return err
 	}
+	if page.ArePatches {
+		entries, err := result.BasisView.Atlas(d)
+		if err != nil {
+			return err
+		}
+		page.Data.Atlas = entries
+	}
 	page.Data.setHistograms(r)
-	return write(w, "result", page)
+	return write(w, "result", page, "tiles.js", "maps.js", "atlas.js", "explorer.js", "result.js")
 }
 
 func (page *resultPage) setPhoto(r *result.Result) (err error) {
@@ -89,6 +108,13 @@ func (page *resultPage) setPhoto(r *result.Result) (err error) {
 	page.Photo, err = dataURL(r.Image.Thumbnail(photoSide).Standard(false), false)
 	if err != nil {
 		return err
+	}
+	for _, other := range r.Others {
+		url, err := dataURL(other, false)
+		if err != nil {
+			return err
+		}
+		page.Others = append(page.Others, url)
 	}
 	page.Data.Maps, err = newMaps(r)
 	return err
@@ -116,15 +142,34 @@ func (data *resultData) setSprites(r *result.Result) error {
 }
 
 func (data *resultData) setHistograms(r *result.Result) {
-	const binsEachSide = 20
 	views := histogram.Of(r.Pooled())
 	data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
 	data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
 	for _, row := range r.Coefficients {
-		values := kernel.Matrix[float64]{Data: row, Rows: 1, Cols: len(row), ColStep: 1}
-		bins := histogram.Count(values, floats.Norm(row, math.Inf(1)), binsEachSide)
-		data.PerAtom = append(data.PerAtom, atomData{bins, float32(floats.Norm(row, 1) / float64(max(len(row), 1)))})
+		data.PerAtom = append(data.PerAtom, newAtomData(row))
 	}
+	if d := r.Dictionary; d.Settings.Center {
+		// Centring leaves the flat atom only rounding errors. Like its map, its
+		// histogram is of the blocks with their means.
+		flat := d.Len() - 1
+		var means mat.VecDense
+		means.MulVec(r.Y.T(), d.Filters.RowView(flat))
+		data.PerAtom[flat] = newAtomData(means.RawVector().Data)
+		data.PerAtom[flat].CarriesMeans = true
+	}
+}
+
+func newAtomData(coefficients []float64) atomData {
+	const binsEachSide = 20
+	count := len(coefficients)
+	values := kernel.Matrix[float64]{Data: coefficients, Rows: 1, Cols: count, ColStep: 1}
+	peak := floats.Norm(coefficients, math.Inf(1))
+	a := atomData{Bins: histogram.Count(values, peak, binsEachSide), Uses: count}
+	if peak > 0 {
+		a.MeanAbs = floats.Norm(coefficients, 1) / float64(count)
+		a.Sparsity = float32(a.MeanAbs * math.Sqrt(float64(count)) / floats.Norm(coefficients, 2))
+	}
+	return a
 }
 
 // newMinima lists the most often reached first, as many as fit an exact sprite.

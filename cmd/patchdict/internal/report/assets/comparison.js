@@ -172,8 +172,11 @@ function heatMap(id, scores) {
   const body = images.map((i) => element("tr", {}, heading(i, "row"), ...images.map((j) => cell(i, j))));
   byId(id).style.setProperty("--count", images.length);
   byId(id).append(element("thead", {}, top), element("tbody", {}, ...body));
-  if (onScale.length > 0) showScale(byId(`${id}-scale`), low, high, 2);
+  if (onScale.length === 0) return;
+  heatScales.set(id, sparsityScale(low, high, 2));
+  showScale(byId(`${id}-scale`), heatScales.get(id));
 }
+const heatScales = new Map();
 if (data.cross) {
   heatMap("cross-basis", data.crossBasis);
   heatMap("cross", data.cross);

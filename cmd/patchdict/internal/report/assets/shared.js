@@ -3,7 +3,7 @@ const byId = (id) => document.getElementById(id);
 
 // element makes an element. Strings among children stay text.
 function element(tag, attributes = {}, ...children) {
-  const node = ["svg", "path", "text", "line", "circle", "title"].includes(tag)
+  const node = ["svg", "path", "text", "line", "circle", "rect", "g", "title"].includes(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -19,10 +19,16 @@ function viridis(t) {
   return stops[i].map((v, c) => Math.round(v + (at - i) * (stops[i + 1][c] - v)));
 }
 
-function showScale(host, low, high, decimals = 1) {
-  const colors = [0, 0.25, 0.5, 0.75, 1].map((t) => `rgb(${viridis(t)})`);
-  const bar = element("i", { style: `background: linear-gradient(90deg, ${colors})` });
-  host.append(`${low.toFixed(decimals)} sparser`, bar, `${high.toFixed(decimals)} denser`);
+// A scale is the key to a range of colours: the texts at its ends, and the colour at each point from 0 to 1.
+const sparsityScale = (low, high, decimals) => ({
+  low: `${low.toFixed(decimals)} sparser`,
+  high: `${high.toFixed(decimals)} denser`,
+  color: (t) => `rgb(${viridis(t)})`,
+});
+
+function showScale(host, { low, high, color }) {
+  const stops = [0, 0.25, 0.5, 0.75, 1].map(color);
+  host.append(low, element("i", { style: `background: linear-gradient(90deg, ${stops})` }), high);
 }
 
 function ticks(low, high) {
@@ -33,11 +39,17 @@ function ticks(low, high) {
   return out;
 }
 
+// brief writes a number for an axis.
 function brief(v) {
-  if (Math.abs(v) >= 1000) return `${brief(v / 1000)}k`;
-  if (v !== 0 && Math.abs(v) < 0.001) return v.toExponential(0).replaceAll("-", "−");
-  return String(Number(v.toPrecision(4))).replace("-", "−");
+  const rounded = Number(v.toPrecision(4));
+  const size = Math.abs(rounded);
+  if (size >= 1e9 || (size > 0 && size < 0.001)) return rounded.toExponential().replace("+", "").replaceAll("-", "−");
+  if (size >= 1e6) return `${brief(v / 1e6)}M`;
+  if (size >= 1000) return `${brief(v / 1000)}k`;
+  return String(rounded).replace("-", "−");
 }
+
+const svgText = (x, y, anchor, content, more) => element("text", { x, y, "text-anchor": anchor, ...more }, content);
 
 const binWidth = (bins) => (2 * bins.limit) / bins.counts.length;
 
@@ -61,23 +73,25 @@ function plot(host, { limit, floor, peak, label }, curves) {
   const low = lift(0), high = floor ? lift(2 * peak) : 1.05 * peak;
   const x = (v) => (left + ((v + limit) / (2 * limit)) * (right - left)).toFixed(1);
   const y = (v) => (bottom - ((lift(v) - low) / (high - low)) * (bottom - top)).toFixed(1);
-  const text = (x, y, anchor, content, more) => element("text", { x, y, "text-anchor": anchor, ...more }, content);
 
-  const svg = element("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${label} against coefficient` });
+  const svg = element("svg",
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${label} against coefficient` });
   const levels = floor ? ticks(low, high).filter(Number.isInteger).map((power) => 10 ** power) : ticks(0, high);
   for (const level of levels) {
-    svg.append(element("path", { class: "axis", d: `M${left} ${y(level)}H${right}` }), text(left - 6, y(level), "end", brief(level), { dy: 4 }));
+    svg.append(element("path", { class: "axis", d: `M${left} ${y(level)}H${right}` }),
+      svgText(left - 6, y(level), "end", brief(level), { dy: 4 }));
   }
   for (const v of ticks(-limit, limit)) {
-    svg.append(element("path", { class: "axis", d: `M${x(v)} ${bottom}v4` }), text(x(v), bottom + 17, "middle", brief(v)));
+    svg.append(element("path", { class: "axis", d: `M${x(v)} ${bottom}v4` }),
+      svgText(x(v), bottom + 17, "middle", brief(v)));
   }
   const paths = curves.map(({ points, attributes }) => {
     const inside = points.filter(([v]) => Math.abs(v) <= limit * 1.0001);
     return element("path", { d: "M" + inside.map(([u, v]) => `${x(u)} ${y(v)}`).join("L"), ...attributes });
   });
   svg.append(...paths, element("path", { class: "axis", d: `M${left} ${bottom}H${right}` }),
-    text((left + right) / 2, height - 5, "middle", "coefficient"),
-    text(-(top + bottom) / 2, 11, "middle", floor ? `${label} (log scale)` : label, { transform: "rotate(-90)" }));
+    svgText((left + right) / 2, height - 5, "middle", "coefficient"),
+    svgText(-(top + bottom) / 2, 11, "middle", floor ? `${label} (log scale)` : label, { transform: "rotate(-90)" }));
   host.replaceChildren(svg);
   return paths;
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/restore"
 )
 
@@ -186,7 +187,7 @@ func (d *denoise) denoiseFile(ctx context.Context, out imageOutput, source *imag
 		if err := score.addNoisy(noisy); err != nil {
 			return nil, err
 		}
-		clean, err := d.denoiseFrame(ctx, noisy, &tally, progress)
+		clean, err := d.denoiseFrame(ctx, noisy, out.kind == ".npy", &tally, progress)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Name, err)
 		}
@@ -198,7 +199,7 @@ func (d *denoise) denoiseFile(ctx context.Context, out imageOutput, source *imag
 	}
 	done := d.summarize(tally)
 	done.Input, done.Output = source.Name, out.path
-	done.Warnings = slices.Concat(warnings, done.Warnings, score.warnings)
+	done.Warnings = append(warnings, slices.Concat(done.Warnings, score.warnings)...)
 	done.NoisyPSNR, done.PSNR = score.results()
 	return done, nil
 }
@@ -207,7 +208,8 @@ func (d *denoise) denoiseFile(ctx context.Context, out imageOutput, source *imag
 // white, or 0 if it is to be estimated.
 func (d *denoise) givenSigma(span float64) float64 { return cmp.Or(d.sigma, 255*d.sigmaInFile/span) }
 
-func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, tally *noiseTally,
+// denoiseFrame keeps fractions of photon counts if the output holds floats.
+func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, toFloats bool, tally *noiseTally,
 	progress parallel.Progress) (*imagefile.Picture, error) {
 	found, err := restore.EstimateNoise(noisy.Image, d.noise, d.seed)
 	if err != nil {
@@ -216,6 +218,10 @@ func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, ta
 	sigma := d.givenSigma(noisy.Span()) / 255
 	if sigma > 1 {
 		return nil, fmt.Errorf("--sigma-file %g is more than the %g from black to white", d.sigmaInFile, noisy.Span())
+	}
+	if toFloats && noisy.Whole && noisy.Units != nil && found.Kind == restore.PhotonNoise && sigma == 0 &&
+		d.dictionary == nil {
+		noisy = withFractions(noisy)
 	}
 	var img image.Image
 	if d.dictionary != nil {
@@ -229,4 +235,12 @@ func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, ta
 	}
 	clean := storedAs(noisy, img)
 	return clean, tally.add(found, noisy, clean)
+}
+
+// withFractions returns p as a picture whose samples need not be whole.
+func withFractions(p *imagefile.Picture) *imagefile.Picture {
+	fine := *p
+	fine.Image = p.WithLevels(raster.Levels{Black: p.Black, White: p.White})
+	fine.Deep = true
+	return &fine
 }

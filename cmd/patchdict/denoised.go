@@ -44,6 +44,10 @@ type noiseTally struct {
 	// span is the distance from black to white in the file's units, and contrast
 	// the share of it that the values of a frame fill at most.
 	span, contrast float64
+	// lightBefore and lightAfter sum the frames' mean shares of white.
+	lightBefore, lightAfter float64
+	// counts says that some frame seems to hold counts of photons.
+	counts bool
 }
 
 func (t *noiseTally) add(found restore.Noise, noisy, clean *imagefile.Picture) error {
@@ -53,7 +57,24 @@ func (t *noiseTally) add(found restore.Noise, noisy, clean *imagefile.Picture) e
 	t.variances += found.Sigma * found.Sigma
 	t.span = noisy.Span()
 	t.contrast = max(t.contrast, contrastOf(noisy.Image))
+	t.counts = t.counts || found.Kind == restore.PhotonNoise || areLowCounts(noisy.Image)
+	t.lightBefore += noisy.Brightness()
+	t.lightAfter += clean.Brightness()
 	return t.change.add(clean, noisy)
+}
+
+// areLowCounts reports whether the least value of m is zero, as a fifth of them are.
+func areLowCounts(m *raster.Image) bool {
+	zeros := 0
+	for _, v := range m.Pix {
+		if v < 0 {
+			return false
+		}
+		if v == 0 {
+			zeros++
+		}
+	}
+	return 5*zeros >= len(m.Pix)
 }
 
 // contrastOf returns the share of the way from black to white that the samples of m
@@ -71,8 +92,9 @@ func contrastOf(m *raster.Image) float64 {
 // summarize returns the figures of the noise, and the warnings about them.
 func (d *denoise) summarize(t noiseTally) denoised {
 	const (
-		farOff  = 2     // This is a ratio of two σ.
-		nothing = 0.003 // This share of the contrast is less than one level of 255.
+		farOff    = 2     // This is a ratio of two σ.
+		lostLight = 0.05  // This is a share of the mean.
+		nothing   = 0.003 // This share of the contrast is less than one level of 255.
 	)
 	estimate := 255 * math.Sqrt(t.variances/float64(t.change.frames))
 	given := d.givenSigma(t.span)
@@ -106,6 +128,10 @@ func (d *denoise) summarize(t noiseTally) denoised {
 	}
 	if done.Removed <= 255*nothing*t.contrast {
 		warn("next to nothing was removed; if you see noise, try --noise smeared, or give --sigma")
+	}
+	if kept := t.lightAfter / t.lightBefore; t.counts && math.Abs(kept-1) > lostLight {
+		warn(fmt.Sprintf("the result has %.0f%% of the light, as the counts are very low; "+
+			"do not measure brightness in it, and write a .npy to keep fractions of a count", 100*kept))
 	}
 	return done
 }

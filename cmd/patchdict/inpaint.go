@@ -67,12 +67,16 @@ func (in *inpaint) run(ctx context.Context, name string, flags *pflag.FlagSet) e
 	if err != nil {
 		return err
 	}
-	files, err := input.StatAll(in.reading, name)
+	source, err := input.Stat(name)
 	if err != nil {
 		return err
 	}
-	mask, err := in.readMask(files[0])
+	mask, err := in.readMask(source)
 	if err != nil {
+		return err
+	}
+	in.reading.Mask = mask
+	if err := imagefile.Agree(in.reading, source); err != nil {
 		return err
 	}
 	done := inpainted{Output: in.out.path}
@@ -89,7 +93,7 @@ func (in *inpaint) run(ctx context.Context, name string, flags *pflag.FlagSet) e
 		filled.KeepOriginalsOutside(holes)
 		return filled, nil
 	}
-	done.Warnings, err = in.out.rework(ctx, files[0], in.progress("inpainting"), fill)
+	done.Warnings, err = in.out.rework(ctx, source, in.progress("inpainting"), fill)
 	if err != nil {
 		return err
 	}
@@ -126,20 +130,38 @@ func (in *inpaint) readMask(source *imagefile.File) (*image.Gray, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Strokes on a transparent layer mark holes whatever their colour. In any other
-	// mask the upper half of its values does, be they 0 and 1 or 0 and 255.
+	return maskOf(p), nil
+}
+
+// maskOf returns the pixels that a grey picture marks. Strokes on a transparent layer
+// mark them whatever their colour. In a picture of labels all but zero do, and in any
+// other the upper half of its values.
+func maskOf(p *imagefile.Picture) *image.Gray {
+	const labels = 0.1 // Below this share of white, nothing was painted by eye.
 	_, brightest := p.Extremes()
+	threshold := max(brightest/2, 0)
+	if p.Share(brightest) < labels {
+		threshold = 0
+	}
+	var dark, bright bool // These say what the opaque pixels hold.
+	for i, v := range p.Pix {
+		if p.Holes == nil || p.Holes.Pix[i] == 0 {
+			dark = dark || v <= threshold
+			bright = bright || v > threshold
+		}
+	}
+	isLayer := p.Transparent && !(dark && bright)
 	mask := image.NewGray(p.Bounds())
 	for i, v := range p.Pix {
-		missing := v > 0 && v > brightest/2
-		if p.Transparent {
-			missing = p.Holes.Pix[i] == 0
+		missing := v > threshold
+		if isLayer { // It has been laid over white, which a faint stroke darkens.
+			missing = p.Holes.Pix[i] == 0 || v < float32(p.White)
 		}
 		if missing {
 			mask.Pix[i] = math.MaxUint8
 		}
 	}
-	return mask, nil
+	return mask
 }
 
 // holesOf joins the holes of p itself with those of mask, which may be nil, and

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
@@ -47,7 +50,8 @@ func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
 		said := decode[denoised](d, stdout)
 		d.mentions(stderr, want)
 		removed := 255 * math.Pow(10, -plainPSNR(d.picture("out.png").Image, d.picture(said.Input).Image)/20)
-		if want == "" && stderr != "" || said.Noise != "white" || math.Abs(said.Removed-removed) > 1e-6 {
+		if want == "" && stderr != "" || said.Warnings == nil || said.Noise != "white" ||
+			math.Abs(said.Removed-removed) > 1e-6 {
 			t.Errorf("%s: got %s and %s, and %v was removed", args, stdout, stderr, removed)
 		}
 	}
@@ -68,4 +72,20 @@ func TestSigmaMayBeGivenInTheFilesUnits(t *testing.T) {
 		t.Error("a fifth of the range differs from 51 of 255")
 	}
 	d.mentions(stderr, "times as bright")
+}
+
+func TestLostLightIsNamed(t *testing.T) {
+	d := newDesk(t)
+	draws := rand.New(rand.NewPCG(1, 2))
+	d.save("dim.png", testimage.Draw(96, 96, func(x, _ int) uint16 {
+		return uint16(distuv.Poisson{Lambda: 0.1 + float64(x)/200, Src: draws}.Rand())
+	}))
+	stdout, _ := d.run(exitDone, "denoise", "dim.png", "--json", "-o", "out.png")
+	sum := func(name string) (total float64) {
+		for _, v := range d.picture(name).Pix {
+			total += float64(v)
+		}
+		return total
+	}
+	d.mentions(stdout, fmt.Sprintf("has %.0f%% of the light", 100*sum("out.png")/sum("dim.png")))
 }

@@ -3,6 +3,7 @@ package imagefile
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"io"
 	"math"
 	"slices"
@@ -31,6 +32,8 @@ type Options struct {
 	Range *Range
 	// Holes takes NaN and transparency for missing pixels. Such files are not scaled.
 	Holes bool
+	// Mask, with Holes, is not black where the values of an array are to be ignored.
+	Mask *image.Gray
 }
 
 // Agree decides, for all inputs of a run together, which frames are read and which
@@ -47,7 +50,10 @@ func Agree(options Options, files ...*File) error {
 	values := noValues
 	var level meanSize
 	for _, f := range files {
-		f.holes = options.Holes
+		f.holes, f.mask = options.Holes, nil
+		if options.Mask != nil && options.Mask.Rect.Size() == f.header.size && f.header.orientation <= 1 {
+			f.mask = options.Mask.Pix
+		}
 		f.warnings = slices.Clone(f.header.warnings)
 		if err := f.chooseFrames(options.Frames); err != nil {
 			return err
@@ -63,7 +69,7 @@ func Agree(options Options, files ...*File) error {
 		}
 	}
 	if len(measured) > 0 && values == noValues {
-		return fmt.Errorf("%s: every value is NaN", measured[0].Name)
+		return fmt.Errorf("%s: every value is missing", measured[0].Name)
 	}
 	if options.Range != nil {
 		for _, f := range files {
@@ -113,7 +119,7 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 				for i, v := range values {
 					at := first + i*step
 					switch missing := isMissing(v); {
-					case missing && f.holes || unusable != nil:
+					case missing && f.holes || f.masked(at) || unusable != nil:
 					case missing || math.IsInf(v, 0):
 						unusable = unusableValue(v, at/h.channels, h.size.X)
 					case h.channels < 4 || at%4 < 3:
@@ -126,6 +132,9 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 		return true, cmp.Or(err, unusable)
 	})
 }
+
+// masked reports whether the mask covers the value at that place in a frame.
+func (f *File) masked(at int) bool { return f.mask != nil && f.mask[at/f.header.channels] > 0 }
 
 // isMissing reports whether v is NaN, or about the largest float32, with which maps
 // and instruments mark a pixel that has no data.

@@ -210,3 +210,14 @@ func TestAStatedWhiteIsOpaque(t *testing.T) {
 		t.Errorf("got %v", p.Pix)
 	}
 }
+
+func TestMaskedValuesDecideNothing(t *testing.T) {
+	f, _ := StatBytes("a", row(0, -9999, math.Inf(1), 1))
+	mask := &image.Gray{Pix: []uint8{0, 255, 255, 0}, Stride: 4, Rect: image.Rect(0, 0, 4, 1)}
+	if err := Agree(Options{Holes: true, Mask: mask}, f); err != nil {
+		t.Fatal(err)
+	}
+	if p, _ := f.Read(1, 0); math.Abs(p.Span()-1) > 1e-9 || len(p.Warnings()) > 0 {
+		t.Errorf("the span is %v, with %v", p.Span(), p.Warnings())
+	}
+}

@@ -45,6 +45,8 @@ type File struct {
 	header   header
 	// holes says that NaN and transparency mark missing pixels.
 	holes bool
+	// mask has a byte for each pixel, which is not 0 where an array is ignored. It may be nil.
+	mask []uint8
 	// span is nil until [Agree] has decided black and white.
 	span     *span
 	warnings []fmt.Stringer

@@ -157,7 +157,7 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 			if p.originals != nil {
 				p.originals[at] = v
 			}
-			if isMissing(v) {
+			if isMissing(v) || f.masked(at) {
 				p.markHole(at / h.channels)
 			} else {
 				stored.Pix[at] = float32(units.sample(v))

@@ -55,6 +55,9 @@ func recovered(truth, found *mat.Dense) float64 {
 }
 
 func TestPlantedOvercompleteAtomsComeBack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	truth, y := plantOvercomplete(24, 60, 4000, 1)
 	var tiny mat.Dense
 	tiny.Scale(1e-200, y)

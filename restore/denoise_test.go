@@ -79,6 +79,9 @@ func TestDenoiseFindsRepeatedBlocks(t *testing.T) {
 }
 
 func TestDenoiseGainsAndFindsSigma(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	for _, c := range []struct {
 		channels    int
 		sigma, gain float64

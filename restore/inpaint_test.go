@@ -92,6 +92,9 @@ func diffused(img *raster.Image, mask *image.Gray) *raster.Image {
 }
 
 func TestInpaintBeatsDiffusion(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	for _, c := range []struct {
 		channels   int
 		dictionary *dict.Dictionary

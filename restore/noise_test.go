@@ -75,6 +75,9 @@ func estimate(t *testing.T, img *raster.Image, kind restore.NoiseKind) restore.N
 func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance*want }
 
 func TestPlantedNoiseIsFoundAndRemoved(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	for _, c := range []struct {
 		name        string
 		side        int
@@ -167,6 +170,9 @@ func TestWhatHoldsNoNoiseIsLeftOut(t *testing.T) {
 }
 
 func TestAGivenSigmaScalesTheKindThatIsAskedFor(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	clean, noisy := cleanScene(1), noisyScene(2, 0.004, 0.0002)
 	for _, kind := range []restore.NoiseKind{restore.SmearedNoise, restore.PhotonNoise} {
 		sigma := estimate(t, noisy, kind).Sigma

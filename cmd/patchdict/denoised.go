@@ -131,7 +131,7 @@ func (d *denoise) summarize(t noiseTally) denoised {
 	}
 	if kept := t.lightAfter / t.lightBefore; t.counts && math.Abs(kept-1) > lostLight {
 		warn(fmt.Sprintf("the result has %.0f%% of the light, as the counts are very low; "+
-			"do not measure brightness in it, and write a .npy to keep fractions of a count", 100*kept))
+			"do not measure brightness in it, and only a .npy keeps fractions of a count", 100*kept))
 	}
 	return done
 }

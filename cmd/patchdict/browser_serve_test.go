@@ -199,13 +199,13 @@ func learnsAsTheCommandDoes(d desk, b browser) {
 
 func rebuildsAsTheCommandDoes(d desk, b browser) {
 	const title = `document.getElementById("block-title").textContent`
+	b.until(`!document.getElementById("rebuild").hidden`)
+	b.do(chromedp.Click(chromedp.CSS("#dct"))) // A click lands in the middle.
 	b.until(title + ` === "The block in column 16, row 12, from 4 atoms"`)
 	b.press("keep", kb.ArrowLeft)
 	b.do(chromedp.KeyEvent(kb.Tab + kb.ArrowRight + kb.ArrowUp))
 	b.until(title + ` === "The block in column 17, row 11, from 3 atoms"`)
 	b.expect(`document.querySelectorAll("#terms canvas").length`, "3")
-	b.do(chromedp.Click(chromedp.CSS("#dct")))
-	b.until(title + `.includes("column 16, row 12")`)
 
 	stdout, _ := d.run(exitDone, strings.Fields("approx photo.png --dict result --keep 3 -o 3.png --json")...)
 	want := decode[approximated](d, stdout)
@@ -221,6 +221,7 @@ func comparesAsTheCommandDoes(d desk, b browser) {
 	want := decode[compare.Comparison](d, stdout)
 	b.until(pageReport + `?.querySelectorAll("#ranking tbody tr").length === 2`)
 	b.expect(pageError, want.Failed[0])
+	b.until(pageReport + `.querySelector("a[href='compare.png']").hasAttribute("download")`)
 	b.expect(`document.getElementById("rebuild").hidden`, "true")
 
 	files := b.download("compare")

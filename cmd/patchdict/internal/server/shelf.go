@@ -2,6 +2,7 @@ package server
 
 import (
 	"archive/zip"
+	"cmp"
 	"crypto/rand"
 	"io"
 	"maps"
@@ -95,7 +96,7 @@ func serveFile(w http.ResponseWriter, r *http.Request, o *outcome) {
 		http.NotFound(w, r)
 		return
 	}
-	respond(w, mime.TypeByExtension(path.Ext(name)), content)
+	respond(w, cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"), content)
 }
 
 // serveZip sends the whole folder.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"sync"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -66,8 +67,8 @@ type stream struct {
 	// sending guards w, since steps and progress may come from two goroutines.
 	sending sync.Mutex
 	w       http.ResponseWriter
-	// percent is the progress that was last sent.
-	percent int
+	// reported is when progress was last sent.
+	reported time.Time
 }
 
 func newStream(w http.ResponseWriter) *stream {
@@ -86,10 +87,10 @@ func (s *stream) send(e event) {
 func (s *stream) begin(photo string) { s.send(event{Photo: photo}) }
 
 func (s *stream) progress(done float64) {
-	percent := int(100 * done)
-	if percent > s.percent {
-		s.percent = percent
-		s.send(event{Percent: percent})
+	const interval = 250 * time.Millisecond // Each report makes the browser draw, on the run's cores.
+	if time.Since(s.reported) >= interval {
+		s.reported = time.Now()
+		s.send(event{Percent: int(100 * done)})
 	}
 }
 

@@ -31,7 +31,7 @@ async function learn(chosen) {
   }
   if (running !== run) return;
   running = null;
-  if (document.activeElement === byId("stop")) byId("again").focus();
+  if (document.activeElement === byId("stop")) byId(byId("play").disabled ? "again" : "play").focus();
   byId("stop").disabled = true;
   byId("progress").value = 0;
 }
@@ -76,10 +76,7 @@ async function follow(response, signal) {
     if (event.result) return showResult(event.result);
     if (event.photo) photo = event.photo;
     if (event.percent) byId("progress").value = event.percent;
-    if (event.step) {
-      addStep({ photo, ...event.step });
-      if (byId("step").max === "0") byId("forming").scrollIntoView({ block: "nearest" });
-    }
+    if (event.step) addStep({ photo, ...event.step });
   }
   throw new Error("The run broke off. Is “patchdict serve” still running?");
 }
@@ -107,6 +104,8 @@ function showResult(result) {
     new frame.contentWindow.ResizeObserver(() => requestAnimationFrame(fit)).observe(content);
     fit();
     acceptPhotos(frame.contentDocument);
+    // A link to a file beside the report would replace the report.
+    for (const link of content.querySelectorAll("a[href]:not([href^='#'], [download])")) link.download = "";
     if (result.maxKeep) showRebuild(result); // It waits until now, so as not to hold the report up.
   });
   byId("explorer").replaceChildren(frame);
@@ -153,6 +152,11 @@ byId("files").addEventListener("change", (event) => {
 for (const button of sampleButtons) button.addEventListener("click", () => learn([button.dataset.sample]));
 byId("all-samples").addEventListener("click", () => learn(sampleButtons.map((button) => button.dataset.sample)));
 byId("stop").addEventListener("click", () => running?.abort());
+byId("to-explorer").addEventListener("click", (event) => {
+  event.preventDefault();
+  byId("explorer").firstChild.contentWindow.focus(); // The arrow keys now reach the report.
+  byId("explorer").scrollIntoView();
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   learn(inputs);

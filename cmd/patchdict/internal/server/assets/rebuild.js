@@ -44,8 +44,7 @@ async function update(v) {
   const keep = slider.valueAsNumber;
   if (!v.photo) {
     v.photo = await loadImage(`${v.address}/files/image.png`);
-    v.column = Math.floor(v.photo.width / v.side / 2);
-    v.row = Math.floor(v.photo.height / v.side / 2);
+    Object.assign(v, liveliestBlock(v.photo, v.side));
   }
   if (v.keep !== keep) {
     const pair = await get(`rebuilt?keep=${keep}`);
@@ -71,6 +70,28 @@ async function update(v) {
     const factor = `${coefficient < 0 ? "−" : "+"}${Number(Math.abs(coefficient).toPrecision(3))}`;
     return tile(tiles, tileOf(tiles, recipe.atoms.columns, k), `${factor} ×\natom ${atom}`);
   }));
+}
+
+// liveliestBlock returns the column and row of the block that varies most, since a flat one shows little.
+function liveliestBlock(photo, side) {
+  const context = new OffscreenCanvas(photo.width, photo.height).getContext("2d", { willReadFrequently: true });
+  context.drawImage(photo, 0, 0);
+  const { data } = context.getImageData(0, 0, photo.width, photo.height);
+  let best = { column: 0, row: 0 }, most = 0;
+  for (let row = 0; (row + 1) * side <= photo.height; row++) {
+    for (let column = 0; (column + 1) * side <= photo.width; column++) {
+      let sum = 0, squares = 0;
+      for (let i = 0; i < side * side; i++) {
+        const pixel = (row * side + Math.floor(i / side)) * photo.width + column * side + (i % side);
+        const green = data[4 * pixel + 1];
+        sum += green;
+        squares += green ** 2;
+      }
+      const variation = squares - (sum / side) ** 2;
+      if (variation > most) [best, most] = [{ column, row }, variation];
+    }
+  }
+  return best;
 }
 
 // tile returns a captioned figure of a square part of image.

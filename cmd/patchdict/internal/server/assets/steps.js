@@ -3,15 +3,19 @@ import { byId, loadImage, tileOf } from "./shared.js";
 
 const canvas = byId("steps"), slider = byId("step"), play = byId("play");
 const replayInterval = 120; // Milliseconds a step.
-const canvasSide = 1024; // The canvas has about this many pixels across.
+const liveInterval = 125; // Milliseconds between drawings during a run, whose cores the browser shares.
 
 // steps holds {photo, stage, atoms} for each step so far.
 let steps = [];
 // replaying is the timer of a replay, or 0.
 let replaying = 0;
+// resting is the timer before whose end no new step is drawn, or 0.
+let resting = 0;
 
 export function clearSteps() {
   pause();
+  clearTimeout(resting);
+  resting = 0;
   steps = [];
   slider.max = 0;
   slider.disabled = play.disabled = canvas.hidden = true;
@@ -19,10 +23,20 @@ export function clearSteps() {
   byId("step-caption").textContent = "";
 }
 
-// addStep shows a new step, unless the user has gone back to an earlier one.
 export function addStep(step) {
-  const following = slider.value === slider.max;
   steps.push(step);
+  if (steps.length === 1) byId("forming").scrollIntoView({ block: "nearest" });
+  if (!resting || step.stage === "finished") catchUp();
+}
+
+// catchUp shows the newest step, unless the user has gone back to an earlier one.
+function catchUp() {
+  clearTimeout(resting);
+  resting = setTimeout(() => {
+    resting = 0;
+    if (slider.max < steps.length - 1) catchUp();
+  }, liveInterval);
+  const following = slider.value === slider.max;
   slider.max = steps.length - 1;
   slider.disabled = play.disabled = false;
   if (following) slider.value = slider.max;
@@ -39,8 +53,8 @@ async function show() {
 }
 
 function draw(image, { columns, count }) {
-  const side = image.width / columns;
-  const tile = side * Math.max(1, Math.floor(canvasSide / image.width)), gap = Math.ceil(tile / 16);
+  const side = image.width / columns, room = canvas.parentElement.clientWidth * devicePixelRatio;
+  const tile = side * Math.max(1, Math.floor(room / image.width)), gap = Math.ceil(tile / 16);
   canvas.width = canvas.height = columns * (tile + gap) - gap;
   const context = canvas.getContext("2d");
   context.imageSmoothingEnabled = false;

@@ -100,6 +100,7 @@ function showResult(result) {
     { title: "The report", src: `${result.address}/files/report.html` });
   frame.addEventListener("load", () => {
     const content = frame.contentDocument.documentElement;
+    content.style.overflowY = "hidden"; // The page scrolls, and the frame needs no bar of its own.
     const fit = () => (frame.style.height = `${Math.ceil(content.getBoundingClientRect().height)}px`);
     new frame.contentWindow.ResizeObserver(() => requestAnimationFrame(fit)).observe(content);
     fit();

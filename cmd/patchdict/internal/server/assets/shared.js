@@ -3,7 +3,8 @@ export const byId = (id) => document.getElementById(id);
 // request is fetch that throws the server's message if it refuses, and a plain one if it is gone.
 export async function request(address, options = {}) {
   const response = await fetch(address, options).catch((error) => {
-    throw options.signal?.aborted ? error : new Error("patchdict does not answer. Is “patchdict serve” still running?");
+    if (options.signal?.aborted) throw error;
+    throw new Error("patchdict does not answer. Is “patchdict serve” still running?");
   });
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;

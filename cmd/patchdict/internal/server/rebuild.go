@@ -15,6 +15,7 @@ import (
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore"
@@ -23,7 +24,9 @@ import (
 // rebuilder makes a result's photo of a few atoms a block.
 type rebuilder struct {
 	// photo is the picture as it was cut up.
-	photo   *raster.Image
+	photo *raster.Image
+	// shown holds the black and white of its pictures, which brighten a dim photo as the report does.
+	shown   raster.Levels
 	learned *dict.Dictionary
 	shape   patches.Shape
 	// pursuit prepares the learned atoms when it is first called.
@@ -33,6 +36,7 @@ type rebuilder struct {
 func newRebuilder(r *result.Result) *rebuilder {
 	return &rebuilder{
 		photo:   r.Image,
+		shown:   r.Image.Thumbnail(max(r.Image.Width, r.Image.Height)).Levels,
 		learned: r.Dictionary,
 		shape:   r.Shape(),
 		pursuit: sync.OnceValue(func() *dict.Pursuit { return dict.NewPursuit(r.Dictionary) }),
@@ -49,6 +53,18 @@ type rebuilt struct {
 type rebuiltPair struct {
 	Learned rebuilt `json:"learned"`
 	DCT     rebuilt `json:"dct"`
+}
+
+// servePhoto sends the photo as bright as its rebuildings.
+func servePhoto(w http.ResponseWriter, r *http.Request, o *outcome) {
+	b := o.rebuilder
+	if b == nil {
+		http.NotFound(w, r)
+		return
+	}
+	respond(w, "image/png", func(w io.Writer) error {
+		return imagefile.EncodePNG(w, b.photo.WithLevels(b.shown).Standard(false))
+	})
 }
 
 // serveRebuilt sends the photo as it is with "keep" atoms a block.
@@ -72,7 +88,7 @@ func serveRebuilt(w http.ResponseWriter, r *http.Request, o *outcome) {
 	})
 }
 
-// rebuild gives the picture and the PSNR that the command approx gives for the result's image.png.
+// rebuild gives the picture and the PSNR that the command approx gives for the photo.
 func (b *rebuilder) rebuild(ctx context.Context, d *dict.Dictionary, keep int) (rebuilt, error) {
 	img, err := restore.Approximate(ctx, b.photo, d, restore.ApproximateSettings{Keep: keep})
 	if err != nil {
@@ -86,7 +102,7 @@ func (b *rebuilder) rebuild(ctx context.Context, d *dict.Dictionary, keep int) (
 	if err != nil {
 		return rebuilt{}, err
 	}
-	url, err := dataURL(stored.Standard(false))
+	url, err := dataURL(stored.WithLevels(b.shown).Standard(false))
 	return rebuilt{URL: url, PSNR: result.Decibels(psnr).String()}, err
 }
 

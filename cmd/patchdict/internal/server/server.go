@@ -65,6 +65,7 @@ func New(parse Parser) *Server {
 	s.routes.HandleFunc("GET /runs/{id}/files/{name}", s.shelf.handler(serveFile))
 	s.routes.HandleFunc("GET /runs/{id}/zip", s.shelf.handler(serveZip))
 	s.routes.HandleFunc("GET /runs/{id}/rebuilt", s.asJob(s.shelf.handler(serveRebuilt)))
+	s.routes.HandleFunc("GET /runs/{id}/photo", s.shelf.handler(servePhoto))
 	s.routes.HandleFunc("GET /runs/{id}/block", s.shelf.handler(serveBlock))
 	return s
 }
@@ -105,7 +106,7 @@ func (s *Server) asJob(handle http.HandlerFunc) http.HandlerFunc {
 			defer func() { <-s.jobs }()
 			handle(w, r)
 		case <-time.After(s.maxWait):
-			message := fmt.Sprintf("patchdict is busy with %d other jobs; stop one, or try again later", maxJobs)
+			message := fmt.Sprintf("patchdict is busy with %d other jobs, or stopped ones that are still ending; try again later", maxJobs)
 			http.Error(w, message, http.StatusTooManyRequests)
 		case <-r.Context().Done():
 		}

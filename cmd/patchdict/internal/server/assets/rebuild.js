@@ -43,7 +43,7 @@ async function update(v) {
   const get = async (route) => (await request(`${v.address}/${route}`)).json();
   const keep = slider.valueAsNumber;
   if (!v.photo) {
-    v.photo = await loadImage(`${v.address}/files/image.png`);
+    v.photo = await loadImage(`${v.address}/photo`);
     Object.assign(v, liveliestBlock(v.photo, v.side));
   }
   if (v.keep !== keep) {

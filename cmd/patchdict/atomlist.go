@@ -18,7 +18,7 @@ type atomList struct {
 type atomRun struct{ first, last int }
 
 func (l *atomList) Set(text string) error {
-	*l = atomList{text: text}
+	l.text = strings.TrimPrefix(l.text+","+text, ",")
 	for item := range strings.SplitSeq(text, ",") {
 		from, to, isRun := strings.Cut(item, "-")
 		if !isRun {

@@ -37,6 +37,7 @@ type show struct {
 type atomOrder string
 
 const (
+	asListed      atomOrder = ""
 	asStored      atomOrder = "sparsity"
 	byOrientation atomOrder = "orientation"
 	byFrequency   atomOrder = "frequency"
@@ -70,6 +71,9 @@ orientation, frequency, place and extent instead.`,
 	flags.Var(&s.only, "only", "the atoms to draw, such as 1-8,12")
 	choiceFlag(cmd, &s.order, "order", "the order of the tiles", asStored, byOrientation, byFrequency)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if !flags.Changed("order") {
+			s.order = asListed
+		}
 		if flags.Changed("gap") && s.layout.Gap == 0 {
 			s.layout.Gap = -1 // To package render, zero means the default.
 		}
@@ -131,7 +135,7 @@ func (s *show) choose(d *dict.Dictionary) (mosaic plots.Mosaic, entries []atlas.
 		return mosaic, nil, err
 	}
 	var described []atlas.Entry
-	if s.order != asStored || s.extension() == "csv" {
+	if s.order == byOrientation || s.order == byFrequency || s.extension() == "csv" {
 		described, err = s.view.Atlas(d)
 		if err != nil {
 			return mosaic, nil, err
@@ -159,7 +163,12 @@ func (s *show) choose(d *dict.Dictionary) (mosaic plots.Mosaic, entries []atlas.
 
 func (o atomOrder) compare(a, b atlas.Entry) int {
 	switch o {
+	case asStored:
+		return cmp.Compare(a.Atom, b.Atom)
 	case byOrientation:
+		if a.Frequency == 0 || b.Frequency == 0 { // A flat tile has none, and comes last.
+			return cmp.Compare(b.Frequency, a.Frequency)
+		}
 		return cmp.Compare(a.Orientation, b.Orientation)
 	case byFrequency:
 		return cmp.Compare(a.Frequency, b.Frequency)

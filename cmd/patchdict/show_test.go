@@ -56,7 +56,7 @@ func TestShowLaysOutAndDescribesTheTiles(t *testing.T) {
 	}
 
 	for column, order := range map[int]string{1: "orientation", 2: "frequency"} {
-		chosen := "--only 2-6,11 --scale 1 --gap 0 --columns 1 --order " + order
+		chosen := "--only 2-6 --only 11 --scale 1 --gap 0 --columns 1 --order " + order
 		show(chosen + " -o some.csv")
 		show(chosen + " -o some.png")
 		show(chosen + " -o some.svg")

@@ -106,7 +106,8 @@ func (s *Server) asJob(handle http.HandlerFunc) http.HandlerFunc {
 			defer func() { <-s.jobs }()
 			handle(w, r)
 		case <-time.After(s.maxWait):
-			message := fmt.Sprintf("patchdict is busy with %d other jobs, or stopped ones that are still ending; try again later", maxJobs)
+			message := fmt.Sprintf("patchdict is busy with %d other jobs, which may be still ending; try again later",
+				maxJobs)
 			http.Error(w, message, http.StatusTooManyRequests)
 		case <-r.Context().Done():
 		}

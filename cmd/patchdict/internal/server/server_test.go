@@ -239,3 +239,21 @@ func TestARecipeAddsUpToTheRebuiltBlock(t *testing.T) {
 		}
 	}
 }
+
+func TestADimPhotoIsShownBrightened(t *testing.T) {
+	dim := testimage.Photo(61, 45, 1)
+	for i, v := range dim.Pix {
+		dim.Pix[i] = float32(int(v) / 16)
+	}
+	var file bytes.Buffer
+	png.Encode(&file, dim.Standard(true))
+	s := newServer()
+	address := lastEvent(t, s, upload(file.Bytes(), "a.png")).Result.Address
+	shown, err := png.Decode(get(s, address+"/photo").Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, high := raster.From(shown, 1).Extremes(); high != raster.White {
+		t.Errorf("its brightest is %v", high)
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -172,10 +174,17 @@ func TestReadRefusesWithTheCause(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("want %q, got %v", cause, err)
 		}
-		if spent := after.TotalAlloc - before.TotalAlloc; spent > 1<<20 {
+		if spent := after.TotalAlloc - before.TotalAlloc; spent > 1<<20 && !underRaceDetector() {
 			t.Errorf("%q: allocated %d bytes", cause, spent)
 		}
 	}
+}
+
+// underRaceDetector reports whether the test was built with -race. There sync.Pool
+// drops its items at random, so a count of allocated bytes measures only that.
+func underRaceDetector() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // FuzzRead changes whole files, and single members under a right checksum, so

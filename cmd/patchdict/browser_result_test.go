@@ -269,21 +269,21 @@ func (e explorer) checkSignals() {
 }
 
 // save presses the button that saves what by the keyboard, and returns the file that arrives.
-func (e explorer) save(what, name string) []byte {
-	e.t.Helper()
-	folder := e.t.TempDir()
+func (b browser) save(what, name string) []byte {
+	b.t.Helper()
+	folder := b.t.TempDir()
 	allow := cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}
-	if _, err := chromedp.Call(e.ctx, cdpbrowser.SetDownloadBehavior, allow); err != nil {
-		e.t.Fatal(err)
+	if _, err := chromedp.Call(b.ctx, cdpbrowser.SetDownloadBehavior, allow); err != nil {
+		b.t.Fatal(err)
 	}
-	e.do(chromedp.Focus(chromedp.CSS(fmt.Sprintf(`[aria-label="Save %s"]`, what))), chromedp.KeyEvent(kb.Enter))
-	for e.ctx.Err() == nil {
+	b.do(chromedp.Focus(chromedp.CSS(fmt.Sprintf(`[aria-label="Save %s"]`, what))), chromedp.KeyEvent(kb.Enter))
+	for b.ctx.Err() == nil {
 		if file, _ := os.ReadFile(folder + "/" + name); len(file) > 0 {
 			return file
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
-	e.t.Fatalf("%s did not arrive", name)
+	b.t.Fatalf("%s did not arrive", name)
 	return nil
 }
 

@@ -3,14 +3,14 @@ package main
 import (
 	"archive/zip"
 	"bytes"
-	"context"
 	"encoding/base64"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"maps"
 	"net/http"
 	"os"
-	"os/exec"
 	"path"
 	"reflect"
 	"slices"
@@ -29,24 +29,7 @@ import (
 // openServed opens the page of a running server at a phone's width. It differs from
 // newBrowser in letting the page make requests.
 func openServed(t *testing.T, address string) browser {
-	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("PATCHDICT_NEED_BROWSER") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("the page is not tested: there is no chromium on PATH")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(stopClock)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(stopBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	b := browser{t, ctx}
+	b := startBrowser(t)
 	b.do(chromedp.EmulateViewport(390, 800), chromedp.Navigate(address))
 	b.text(`(window.faults = [], ["error", "unhandledrejection", "securitypolicyviolation"].forEach((kind) =>
 		addEventListener(kind, (event) => faults.push(event.message ?? event.reason ?? event.blockedURI))))`)
@@ -103,6 +86,16 @@ func (b browser) download(folder string) map[string][]byte {
 		files[path.Base(entry.Name)], _ = io.ReadAll(file)
 	}
 	return files
+}
+
+// savedPicture is save for a PNG, which must be wide enough for print.
+func (b browser) savedPicture(what, name string) image.Image {
+	b.t.Helper()
+	picture, err := png.Decode(bytes.NewReader(b.save(what, name)))
+	if err != nil || picture.Bounds().Dx() < 1536 {
+		b.t.Fatalf("%s is too narrow, or no PNG: %v", name, err)
+	}
+	return picture
 }
 
 // sameFolder checks files against the folder dir. Those that hold a time may differ.
@@ -191,6 +184,7 @@ func learnsAsTheCommandDoes(d desk, b browser) {
 	b.text("window.lastStep = " + picture)
 	b.press("step", kb.Home)
 	b.until(picture + " !== lastStep")
+	b.savedPicture("this step", "atoms-step-1.png")
 	b.press("step", kb.End)
 	b.until(picture + " === lastStep")
 	b.press("play", kb.Enter)
@@ -212,6 +206,20 @@ func rebuildsAsTheCommandDoes(d desk, b browser) {
 	b.expect(`document.getElementById("learned-psnr").textContent`, want.PSNR.String())
 	b.expect(`document.getElementById("dct-psnr").textContent`, want.DCT.String())
 	b.expect(`document.documentElement.scrollWidth <= 390`, "true")
+
+	const enlarged = 13 // That takes the photo's 122 pixels past 1536.
+	saved := b.savedPicture("the photo from the learned atoms", "learned-keep-3.png")
+	written, err := png.Decode(bytes.NewReader(d.read("3.png")))
+	if err != nil || saved.Bounds().Size() != written.Bounds().Size().Mul(enlarged) {
+		d.t.Fatalf("the saved picture has the bounds %v (%v)", saved.Bounds(), err)
+	}
+	for x := range written.Bounds().Dx() {
+		got, _, _, _ := saved.At(x*enlarged, 40*enlarged).RGBA()
+		want, _, _, _ := written.At(x, 40).RGBA()
+		if max(got, want)-min(got, want) > 257 { // The page rounds to 8 bits.
+			d.t.Fatalf("pixel %d of the saved picture is %d, and the command's %d", x, got, want)
+		}
+	}
 }
 
 func comparesAsTheCommandDoes(d desk, b browser) {

@@ -22,13 +22,14 @@ import (
 	"github.com/patchdict/patchdict/samples"
 )
 
-// browser is a headless Chromium that fails the test at any console message or request.
+// browser is a tab of a headless Chromium.
 type browser struct {
 	t   *testing.T
 	ctx context.Context
 }
 
-func newBrowser(t *testing.T) browser {
+// startBrowser returns a browser that ends with the test.
+func startBrowser(t *testing.T) browser {
 	path, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("PATCHDICT_NEED_BROWSER") != "" {
 		t.Fatal(err)
@@ -41,12 +42,21 @@ func newBrowser(t *testing.T) browser {
 		options = append(options, chromedp.NoSandbox)
 	}
 	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(stopClock)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(stopBrowser)
 	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(closeTab)
+	return browser{t, ctx}
+}
+
+// newBrowser returns a browser for reports, which fails the test at any console message or request.
+func newBrowser(t *testing.T) browser {
+	b := startBrowser(t)
 	var mu sync.Mutex
 	var complaints []string
 	pages := 0
-	err = chromedp.Listen(ctx, func(event any) {
+	err := chromedp.Listen(b.ctx, func(event any) {
 		mu.Lock()
 		defer mu.Unlock()
 		switch event := event.(type) {
@@ -66,9 +76,6 @@ func newBrowser(t *testing.T) browser {
 		}
 	})
 	t.Cleanup(func() {
-		closeTab()
-		stopBrowser()
-		stopClock()
 		mu.Lock()
 		defer mu.Unlock()
 		if len(complaints) > 0 || pages == 0 {
@@ -78,7 +85,7 @@ func newBrowser(t *testing.T) browser {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return browser{t, ctx}
+	return b
 }
 
 func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {

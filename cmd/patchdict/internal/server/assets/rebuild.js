@@ -1,5 +1,5 @@
 // The photo from a few atoms a block, and the atoms of one block.
-import { byId, loadImage, request, tileOf } from "./shared.js";
+import { byId, loadImage, request, save, tileOf } from "./shared.js";
 
 const section = byId("rebuild"), slider = byId("keep"), pictures = [...section.querySelectorAll(".blocks")];
 const usualKeep = 4;
@@ -121,6 +121,9 @@ function choose(column, row) {
 }
 
 slider.addEventListener("input", refresh);
+for (const name of ["learned", "dct"]) {
+  byId(`save-${name}`).addEventListener("click", () => save(view[name].image, `${name}-keep-${view.keep}.png`));
+}
 for (const picture of pictures) {
   picture.addEventListener("click", (event) => {
     const box = picture.getBoundingClientRect(), blocksAPixel = view.photo.width / view.side / box.width;

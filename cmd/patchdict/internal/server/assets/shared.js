@@ -25,3 +25,18 @@ export function tileOf(image, columns, k) {
   const side = image.width / columns;
   return [(k % columns) * side, Math.floor(k / columns) * side, side, side];
 }
+
+// savedWidth is the least width of a saved picture in pixels: a column of 13 cm at 300 dots an inch.
+const savedWidth = 1536;
+
+// save downloads a canvas or loaded image on white, enlarged a whole number of times.
+export function save(picture, name) {
+  const { width, height } = picture, factor = Math.ceil(savedWidth / width);
+  const canvas = Object.assign(document.createElement("canvas"), { width: factor * width, height: factor * height });
+  const context = canvas.getContext("2d");
+  context.fillStyle = "#fff";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: name }).click();
+}

@@ -1,7 +1,7 @@
 // The mosaic of a run as it forms, and its replay.
-import { byId, loadImage, tileOf } from "./shared.js";
+import { byId, loadImage, save, tileOf } from "./shared.js";
 
-const canvas = byId("steps"), slider = byId("step"), play = byId("play");
+const canvas = byId("steps"), slider = byId("step"), play = byId("play"), saver = byId("save-step");
 const replayInterval = 120; // Milliseconds a step.
 const liveInterval = 125; // Milliseconds between drawings during a run, whose cores the browser shares.
 
@@ -18,7 +18,7 @@ export function clearSteps() {
   resting = 0;
   steps = [];
   slider.max = 0;
-  slider.disabled = play.disabled = canvas.hidden = true;
+  slider.disabled = play.disabled = saver.disabled = canvas.hidden = true;
   byId("empty").hidden = false;
   byId("step-caption").textContent = "";
 }
@@ -62,7 +62,7 @@ function draw(image, { columns, count }) {
     const left = (k % columns) * (tile + gap), top = Math.floor(k / columns) * (tile + gap);
     context.drawImage(image, ...tileOf(image, columns, k), left, top, tile, tile);
   }
-  canvas.hidden = false;
+  canvas.hidden = saver.disabled = false;
   byId("empty").hidden = true;
 }
 
@@ -84,6 +84,7 @@ function replay() {
 }
 
 play.addEventListener("click", () => (replaying ? pause() : replay()));
+saver.addEventListener("click", () => save(canvas, `atoms-step-${slider.valueAsNumber + 1}.png`));
 slider.addEventListener("input", () => {
   pause();
   show();

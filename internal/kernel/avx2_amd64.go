@@ -11,6 +11,12 @@ func strip32AVX2(mode int, rows int, depth int, a *float32, aRow int, aCol int, 
 func strip64AVX2(mode int, rows int, depth int, a *float64, aRow int, aCol int, b *float64, c *float64, cRow int)
 
 //go:noescape
+func byteStripAVX2(tiles int, depth int, a *byte, aRow int, aQuad int, b *byte, signs *byte, sums *float32)
+
+//go:noescape
+func roundToQuadsAVX2(out *byte, x *float32, count int, vectors int, scale float32, zero uint32)
+
+//go:noescape
 func dotsAVX2(out *float32, a *float32, b *float32, rows int)
 
 //go:noescape

@@ -34,9 +34,9 @@ tile6:
 	MOVQ   CX, R9
 	MOVQ   depth+16(FP), R11
 	SUBQ   $0x04, R11
-	JL     after4of6
+	JL     depth6After4
 
-by4of6:
+depth6By4:
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VBROADCASTSS (R9), Y14
@@ -123,14 +123,14 @@ by4of6:
 	ADDQ         SI, R9
 	ADDQ         $0x00000100, R10
 	SUBQ         $0x04, R11
-	JGE          by4of6
+	JGE          depth6By4
 
-after4of6:
+depth6After4:
 	ADDQ $0x04, R11
 	SUBQ $0x01, R11
-	JL   after1of6
+	JL   depth6After1
 
-by1of6:
+depth6By1:
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VBROADCASTSS (R9), Y14
@@ -154,9 +154,9 @@ by1of6:
 	ADDQ         SI, R9
 	ADDQ         $0x00000040, R10
 	SUBQ         $0x01, R11
-	JGE          by1of6
+	JGE          depth6By1
 
-after1of6:
+depth6After1:
 	ADDQ   $0x01, R11
 	MOVQ   mode+0(FP), R9
 	MOVQ   cRow+64(FP), R10
@@ -260,9 +260,9 @@ tile4:
 	MOVQ   CX, R8
 	MOVQ   depth+16(FP), R10
 	SUBQ   $0x01, R10
-	JL     after1of4
+	JL     depth4After1
 
-by1of4:
+depth4By1:
 	VMOVUPS      (R9), Y8
 	VMOVUPS      32(R9), Y9
 	VBROADCASTSS (R8), Y10
@@ -280,9 +280,9 @@ by1of4:
 	ADDQ         SI, R8
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x01, R10
-	JGE          by1of4
+	JGE          depth4By1
 
-after1of4:
+depth4After1:
 	ADDQ   $0x01, R10
 	MOVQ   mode+0(FP), R8
 	MOVQ   cRow+64(FP), R9
@@ -360,9 +360,9 @@ tile2:
 	MOVQ   CX, DI
 	MOVQ   depth+16(FP), R9
 	SUBQ   $0x01, R9
-	JL     after1of2
+	JL     depth2After1
 
-by1of2:
+depth2By1:
 	VMOVUPS      (R8), Y4
 	VMOVUPS      32(R8), Y5
 	VBROADCASTSS (DI), Y6
@@ -374,9 +374,9 @@ by1of2:
 	ADDQ         SI, DI
 	ADDQ         $0x00000040, R8
 	SUBQ         $0x01, R9
-	JGE          by1of2
+	JGE          depth2By1
 
-after1of2:
+depth2After1:
 	ADDQ   $0x01, R9
 	MOVQ   mode+0(FP), DI
 	MOVQ   cRow+64(FP), R8
@@ -430,9 +430,9 @@ tile1:
 	MOVQ   CX, DI
 	MOVQ   depth+16(FP), R9
 	SUBQ   $0x01, R9
-	JL     after1of1
+	JL     depth1After1
 
-by1of1:
+depth1By1:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSS (DI), Y4
@@ -441,9 +441,9 @@ by1of1:
 	ADDQ         SI, DI
 	ADDQ         $0x00000040, R8
 	SUBQ         $0x01, R9
-	JGE          by1of1
+	JGE          depth1By1
 
-after1of1:
+depth1After1:
 	ADDQ   $0x01, R9
 	MOVQ   mode+0(FP), DI
 	MOVQ   cRow+64(FP), R8
@@ -510,9 +510,9 @@ tile6:
 	MOVQ   CX, R9
 	MOVQ   depth+16(FP), R11
 	SUBQ   $0x04, R11
-	JL     after4of6
+	JL     depth6After4
 
-by4of6:
+depth6By4:
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VBROADCASTSD (R9), Y14
@@ -599,14 +599,14 @@ by4of6:
 	ADDQ         SI, R9
 	ADDQ         $0x00000100, R10
 	SUBQ         $0x04, R11
-	JGE          by4of6
+	JGE          depth6By4
 
-after4of6:
+depth6After4:
 	ADDQ $0x04, R11
 	SUBQ $0x01, R11
-	JL   after1of6
+	JL   depth6After1
 
-by1of6:
+depth6By1:
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VBROADCASTSD (R9), Y14
@@ -630,9 +630,9 @@ by1of6:
 	ADDQ         SI, R9
 	ADDQ         $0x00000040, R10
 	SUBQ         $0x01, R11
-	JGE          by1of6
+	JGE          depth6By1
 
-after1of6:
+depth6After1:
 	ADDQ   $0x01, R11
 	MOVQ   mode+0(FP), R9
 	MOVQ   cRow+64(FP), R10
@@ -702,9 +702,9 @@ tile4:
 	MOVQ   CX, R8
 	MOVQ   depth+16(FP), R10
 	SUBQ   $0x01, R10
-	JL     after1of4
+	JL     depth4After1
 
-by1of4:
+depth4By1:
 	VMOVUPS      (R9), Y8
 	VMOVUPS      32(R9), Y9
 	VBROADCASTSD (R8), Y10
@@ -722,9 +722,9 @@ by1of4:
 	ADDQ         SI, R8
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x01, R10
-	JGE          by1of4
+	JGE          depth4By1
 
-after1of4:
+depth4After1:
 	ADDQ   $0x01, R10
 	MOVQ   mode+0(FP), R8
 	MOVQ   cRow+64(FP), R9
@@ -776,9 +776,9 @@ tile2:
 	MOVQ   CX, DI
 	MOVQ   depth+16(FP), R9
 	SUBQ   $0x01, R9
-	JL     after1of2
+	JL     depth2After1
 
-by1of2:
+depth2By1:
 	VMOVUPS      (R8), Y4
 	VMOVUPS      32(R8), Y5
 	VBROADCASTSD (DI), Y6
@@ -790,9 +790,9 @@ by1of2:
 	ADDQ         SI, DI
 	ADDQ         $0x00000040, R8
 	SUBQ         $0x01, R9
-	JGE          by1of2
+	JGE          depth2By1
 
-after1of2:
+depth2After1:
 	ADDQ   $0x01, R9
 	MOVQ   mode+0(FP), DI
 	MOVQ   cRow+64(FP), R8
@@ -828,9 +828,9 @@ tile1:
 	MOVQ   CX, DI
 	MOVQ   depth+16(FP), R9
 	SUBQ   $0x01, R9
-	JL     after1of1
+	JL     depth1After1
 
-by1of1:
+depth1By1:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSD (DI), Y4
@@ -839,9 +839,9 @@ by1of1:
 	ADDQ         SI, DI
 	ADDQ         $0x00000040, R8
 	SUBQ         $0x01, R9
-	JGE          by1of1
+	JGE          depth1By1
 
-after1of1:
+depth1After1:
 	ADDQ   $0x01, R9
 	MOVQ   mode+0(FP), DI
 	MOVQ   cRow+64(FP), R8
@@ -861,6 +861,303 @@ sign1:
 	JMP     tile1
 
 done1:
+	VZEROUPPER
+	RET
+
+DATA quadOrder<>+0(SB)/4, $0x0c080400
+DATA quadOrder<>+4(SB)/4, $0x0d090501
+DATA quadOrder<>+8(SB)/4, $0x0e0a0602
+DATA quadOrder<>+12(SB)/4, $0x0f0b0703
+DATA quadOrder<>+16(SB)/4, $0x0c080400
+DATA quadOrder<>+20(SB)/4, $0x0d090501
+DATA quadOrder<>+24(SB)/4, $0x0e0a0602
+DATA quadOrder<>+28(SB)/4, $0x0f0b0703
+GLOBL quadOrder<>(SB), RODATA|NOPTR, $32
+
+// func byteStripAVX2(tiles int, depth int, a *byte, aRow int, aQuad int, b *byte, signs *byte, sums *float32)
+// Requires: AVX, AVX2
+TEXT ·byteStripAVX2(SB), NOSPLIT, $64-64
+	MOVQ         a+16(FP), AX
+	MOVQ         aRow+24(FP), CX
+	MOVQ         aQuad+32(FP), DX
+	MOVQ         signs+48(FP), BX
+	MOVQ         sums+56(FP), SI
+	LEAQ         (CX)(CX*2), DI
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVL         $0x80808080, R8
+	VMOVD        R8, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         b+40(FP), R8
+	MOVQ         depth+8(FP), R9
+
+cancel:
+	VPMADDUBSW   (R8), Y2, Y3
+	VPSUBW       Y3, Y0, Y0
+	VPMADDUBSW   32(R8), Y2, Y3
+	VPSUBW       Y3, Y1, Y1
+	ADDQ         $0x40, R8
+	DECQ         R9
+	JNZ          cancel
+	MOVL         $0x00010001, R8
+	VMOVD        R8, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      Y2, (SP)
+	MOVL         $0x01010101, R8
+	VMOVD        R8, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      Y2, 32(SP)
+	MOVQ         tiles+0(FP), R8
+
+tile:
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	VMOVDQA Y1, Y8
+	VMOVDQA Y1, Y9
+	MOVQ    b+40(FP), R10
+	MOVQ    AX, R9
+	MOVQ    depth+8(FP), R11
+	SUBQ    $0x04, R11
+	JL      depthAfter4
+
+depthBy4:
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VPBROADCASTD (R9), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y2, Y2
+	VPADDW       Y12, Y6, Y6
+	VPBROADCASTD (R9)(CX*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y3, Y3
+	VPADDW       Y12, Y7, Y7
+	VPBROADCASTD (R9)(CX*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y4, Y4
+	VPADDW       Y12, Y8, Y8
+	VPBROADCASTD (R9)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y10, Y5, Y5
+	VPADDW       Y12, Y9, Y9
+	ADDQ         DX, R9
+	VMOVUPS      64(R10), Y10
+	VMOVUPS      96(R10), Y11
+	VPBROADCASTD (R9), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y2, Y2
+	VPADDW       Y12, Y6, Y6
+	VPBROADCASTD (R9)(CX*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y3, Y3
+	VPADDW       Y12, Y7, Y7
+	VPBROADCASTD (R9)(CX*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y4, Y4
+	VPADDW       Y12, Y8, Y8
+	VPBROADCASTD (R9)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y10, Y5, Y5
+	VPADDW       Y12, Y9, Y9
+	ADDQ         DX, R9
+	VMOVUPS      128(R10), Y10
+	VMOVUPS      160(R10), Y11
+	VPBROADCASTD (R9), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y2, Y2
+	VPADDW       Y12, Y6, Y6
+	VPBROADCASTD (R9)(CX*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y3, Y3
+	VPADDW       Y12, Y7, Y7
+	VPBROADCASTD (R9)(CX*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y4, Y4
+	VPADDW       Y12, Y8, Y8
+	VPBROADCASTD (R9)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y10, Y5, Y5
+	VPADDW       Y12, Y9, Y9
+	ADDQ         DX, R9
+	VMOVUPS      192(R10), Y10
+	VMOVUPS      224(R10), Y11
+	VPBROADCASTD (R9), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y2, Y2
+	VPADDW       Y12, Y6, Y6
+	VPBROADCASTD (R9)(CX*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y3, Y3
+	VPADDW       Y12, Y7, Y7
+	VPBROADCASTD (R9)(CX*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y4, Y4
+	VPADDW       Y12, Y8, Y8
+	VPBROADCASTD (R9)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y10, Y5, Y5
+	VPADDW       Y12, Y9, Y9
+	ADDQ         DX, R9
+	ADDQ         $0x00000100, R10
+	SUBQ         $0x04, R11
+	JGE          depthBy4
+
+depthAfter4:
+	ADDQ $0x04, R11
+	SUBQ $0x01, R11
+	JL   depthAfter1
+
+depthBy1:
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VPBROADCASTD (R9), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y2, Y2
+	VPADDW       Y12, Y6, Y6
+	VPBROADCASTD (R9)(CX*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y3, Y3
+	VPADDW       Y12, Y7, Y7
+	VPBROADCASTD (R9)(CX*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y13, Y4, Y4
+	VPADDW       Y12, Y8, Y8
+	VPBROADCASTD (R9)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y10, Y5, Y5
+	VPADDW       Y12, Y9, Y9
+	ADDQ         DX, R9
+	ADDQ         $0x00000040, R10
+	SUBQ         $0x01, R11
+	JGE          depthBy1
+
+depthAfter1:
+	ADDQ      $0x01, R11
+	VPMADDWD  (SP), Y2, Y2
+	VPMADDWD  (SP), Y3, Y3
+	VPMADDWD  (SP), Y4, Y4
+	VPMADDWD  (SP), Y5, Y5
+	VPMADDWD  (SP), Y6, Y6
+	VPMADDWD  (SP), Y7, Y7
+	VPMADDWD  (SP), Y8, Y8
+	VPMADDWD  (SP), Y9, Y9
+	TESTQ     BX, BX
+	JZ        add
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPSHUFB   quadOrder<>+0(SB), Y2, Y2
+	VMOVUPS   32(SP), Y3
+	VPSIGNB   Y2, Y3, Y2
+	VMOVDQU   Y2, (BX)
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSDW Y9, Y8, Y8
+	VPACKSSWB Y8, Y6, Y6
+	VPSHUFB   quadOrder<>+0(SB), Y6, Y6
+	VMOVUPS   32(SP), Y2
+	VPSIGNB   Y6, Y2, Y6
+	VMOVDQU   Y6, 32(BX)
+	ADDQ      $0x40, BX
+	JMP       next
+
+add:
+	VCVTDQ2PS Y2, Y2
+	VADDPS    (SI), Y2, Y2
+	VMOVUPS   Y2, (SI)
+	VCVTDQ2PS Y6, Y6
+	VADDPS    32(SI), Y6, Y6
+	VMOVUPS   Y6, 32(SI)
+	ADDQ      $0x40, SI
+	VCVTDQ2PS Y3, Y3
+	VADDPS    (SI), Y3, Y3
+	VMOVUPS   Y3, (SI)
+	VCVTDQ2PS Y7, Y7
+	VADDPS    32(SI), Y7, Y7
+	VMOVUPS   Y7, 32(SI)
+	ADDQ      $0x40, SI
+	VCVTDQ2PS Y4, Y4
+	VADDPS    (SI), Y4, Y4
+	VMOVUPS   Y4, (SI)
+	VCVTDQ2PS Y8, Y8
+	VADDPS    32(SI), Y8, Y8
+	VMOVUPS   Y8, 32(SI)
+	ADDQ      $0x40, SI
+	VCVTDQ2PS Y5, Y5
+	VADDPS    (SI), Y5, Y5
+	VMOVUPS   Y5, (SI)
+	VCVTDQ2PS Y9, Y9
+	VADDPS    32(SI), Y9, Y9
+	VMOVUPS   Y9, 32(SI)
+	ADDQ      $0x40, SI
+
+next:
+	LEAQ (AX)(CX*4), AX
+	DECQ R8
+	JNZ  tile
+	VZEROUPPER
+	RET
+
+// func roundToQuadsAVX2(out *byte, x *float32, count int, vectors int, scale float32, zero uint32)
+// Requires: AVX, AVX2, SSE
+TEXT ·roundToQuadsAVX2(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         count+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVSS        scale+32(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVL         zero+36(FP), BX
+	VMOVD        BX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ         vectors+24(FP), BX
+
+vector:
+	MOVQ      CX, SI
+	VMULPS    (SI), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	ADDQ      DX, SI
+	VMULPS    (SI), Y0, Y3
+	VCVTPS2DQ Y3, Y3
+	ADDQ      DX, SI
+	VMULPS    (SI), Y0, Y4
+	VCVTPS2DQ Y4, Y4
+	ADDQ      DX, SI
+	VMULPS    (SI), Y0, Y5
+	VCVTPS2DQ Y5, Y5
+	ADDQ      DX, SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPSHUFB   quadOrder<>+0(SB), Y2, Y2
+	VPADDB    Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, CX
+	ADDQ      $0x20, AX
+	DECQ      BX
+	JNZ       vector
 	VZEROUPPER
 	RET
 

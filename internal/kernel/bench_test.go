@@ -10,8 +10,8 @@ import (
 )
 
 // BenchmarkCorrelate runs a full pass of the main job: 1331 starts over 4096
-// blocks of 64 pixels. It takes turns with one core, with two, and with bare
-// multiply-adds, so that a noisy machine slows all three alike.
+// blocks of 64 pixels. It takes turns with one core, with two, with rounded
+// blocks, and with bare multiply-adds, so that a noisy machine slows all alike.
 func BenchmarkCorrelate(b *testing.B) {
 	const n, m, starts = 64, 4096, 1331
 	rng := rand.New(rand.NewPCG(1, 1))
@@ -19,6 +19,7 @@ func BenchmarkCorrelate(b *testing.B) {
 	q, g := make([]Group, Groups(starts)), make([]Group, Groups(starts))
 	for i := range q {
 		q[i] = integers[float32](rng, n*Lanes)
+		q[i].Normalize()
 		g[i] = NewGroup(n)
 	}
 	const passes = 4
@@ -30,6 +31,12 @@ func BenchmarkCorrelate(b *testing.B) {
 			}
 		})
 	}
+	rounded, correlator := roundedFrom(y, 8), NewCorrelator(n)
+	roundedPass := func() {
+		for i := range passes * len(q) {
+			correlator.Correlate(g[i/passes], rounded, q[i/passes])
+		}
+	}
 	timed := func(cores int, work func()) float64 {
 		before := runtime.GOMAXPROCS(cores)
 		defer runtime.GOMAXPROCS(before)
@@ -37,22 +44,25 @@ func BenchmarkCorrelate(b *testing.B) {
 		work()
 		return time.Since(start).Seconds()
 	}
-	const flopsPerRound = 192  // The assembly fixes this.
-	var one, two, peak float64 // These add up seconds.
+	const flopsPerRound = 192         // The assembly fixes this.
+	var one, two, bytes, peak float64 // These add up seconds.
 	for b.Loop() {
 		one += timed(1, pass)
 		two += timed(2, pass)
+		bytes += timed(1, roundedPass)
 		switch active {
 		case avx2:
 			peak += timed(1, func() { peakAVX2(flops / flopsPerRound) })
-		case neon:
+		case neon, neonDot:
 			peak += timed(1, func() { peakNEON(flops / flopsPerRound) })
 		}
 	}
 	giga := float64(b.N) * float64(flops) / 1e9
 	b.ReportMetric(giga/one, "GFLOP/s")
 	b.ReportMetric(one/two, "two-cores/one")
+	b.ReportMetric(giga/bytes, "integer-Gop/s")
 	if active != portable {
+		b.ReportMetric(peak/bytes, "integer/peak")
 		b.ReportMetric(giga/peak, "peak-GFLOP/s")
 		b.ReportMetric(100*peak/one, "%-of-peak")
 	}

@@ -31,9 +31,8 @@ func (g Group) Correlate(blocks Matrix[float32], q Group, phi Response) {
 func CorrelateAll(g, blocks, q Matrix[float32], phi Response) {
 	parallel.Each(Groups(q.Cols), func(i int) {
 		in, out := NewGroup(q.Rows), NewGroup(q.Rows)
-		columns := q.ColRange(i*Lanes, Lanes)
-		Copy(in.Vectors().Transposed(), columns)
+		in.SetColumns(q.ColRange(i*Lanes, Lanes))
 		out.Correlate(blocks, in, phi)
-		Copy(g.ColRange(i*Lanes, Lanes), out.Vectors().Transposed().ColRange(0, columns.Cols))
+		out.CopyColumns(g.ColRange(i*Lanes, Lanes))
 	})
 }

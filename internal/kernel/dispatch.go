@@ -1,8 +1,8 @@
 package kernel
 
 // instructionSet names one implementation of the routines that exist in
-// assembly: strip, Dots, Combine and the tanh of a Response. Largest, Eliminate
-// and AddScaled have assembly for AVX2 only, and are portable Go on other sets.
+// assembly: strip, byteStrip, roundToQuads, Dots, Combine and the tanh of a Response.
+// The other routines have assembly for AVX2 only, and are portable Go on other sets.
 //
 // Each routine switches on the active set and calls its assembly by name. A
 // table of function values would hide go:noescape from the compiler, which would
@@ -16,6 +16,7 @@ const (
 	portable instructionSet = iota
 	avx2
 	neon
+	neonDot // neonDot is neon with the instruction sdot, which only byteStrip uses.
 )
 
 // instructionSets lists every set, the preferred ones first. The tests run each
@@ -26,6 +27,7 @@ var instructionSets = []struct {
 	available bool // available says that both the build and the processor have the set.
 }{
 	{avx2, "AVX2", hasAVX2},
+	{neonDot, "NEON with sdot", hasNEONDot},
 	{neon, "NEON", hasNEON},
 	{portable, "portable", true},
 }

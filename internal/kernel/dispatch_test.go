@@ -82,13 +82,15 @@ func TestBuffersStayOnTheStack(t *testing.T) {
 		single, singleOut := Identity[float32](n), New[float32](n, n)
 		double, doubleOut := Identity[float64](n), New[float64](n, n)
 		g, q := NewGroup(n), NewGroup(n)
+		correlator, rounded := NewCorrelator(n), roundedFrom(single, 1)
 		for name, call := range map[string]func(){
-			"Correlate with Sign": func() { g.Correlate(single, q, Sign()) },
-			"Correlate with Tanh": func() { g.Correlate(single, q, Tanh(1)) },
-			"Correlate with Soft": func() { g.Correlate(single, q, Soft(1)) },
-			"mulBlock in float32": func() { mulBlock(singleOut, single, single) },
-			"mulBlock in float64": func() { mulBlock(doubleOut, double, double.Transposed()) },
-			"Dots and Combine":    func() { g.Combine(Dots(q, q), q, All(1), q) },
+			"Correlate with Sign":    func() { g.Correlate(single, q, Sign()) },
+			"Correlate with Tanh":    func() { g.Correlate(single, q, Tanh(1)) },
+			"Correlate with Soft":    func() { g.Correlate(single, q, Soft(1)) },
+			"mulBlock in float32":    func() { mulBlock(singleOut, single, single) },
+			"mulBlock in float64":    func() { mulBlock(doubleOut, double, double.Transposed()) },
+			"Correlate when rounded": func() { correlator.Correlate(g, rounded, q) },
+			"Dots and Combine":       func() { g.Combine(Dots(q, q), q, All(1), q) },
 		} {
 			if allocations := testing.AllocsPerRun(10, call); allocations > 0 {
 				t.Errorf("%s allocates %v times", name, allocations)
@@ -102,14 +104,20 @@ func TestShortSlicesPanic(t *testing.T) {
 	onEverySet(t, func(t *testing.T) {
 		a, shortA := New[float32](2, 2), New[float32](2, 2)
 		shortA.Data = shortA.Data[:3]
+		bytes := make([]byte, quad*Lanes)
 		whole, other, short := NewGroup(2), NewGroup(2), NewGroup(2)[:2*Lanes-1]
 		for name, call := range map[string]func(){
-			"strip's A":   func() { strip(storeSet, shortA, whole, other, Lanes) },
-			"strip's B":   func() { strip(storeSet, a, short, other, Lanes) },
-			"strip's C":   func() { strip(storeSet, a, whole, short, Lanes) },
-			"Dots's b":    func() { Dots(whole, short) },
-			"Combine's a": func() { whole.Combine(All(1), short, All(1), other) },
-			"Combine's b": func() { whole.Combine(All(1), other, All(1), short) },
+			"strip's A":         func() { strip(storeSet, shortA, whole, other, Lanes) },
+			"strip's B":         func() { strip(storeSet, a, short, other, Lanes) },
+			"strip's C":         func() { strip(storeSet, a, whole, short, Lanes) },
+			"byteStrip's A":     func() { byteStrip(quads{bytes[:15], 4, 1, 4, 4}, bytes, nil, NewGroup(4)) },
+			"byteStrip's B":     func() { byteStrip(quads{bytes, 4, 1, 4, 4}, bytes[:63], nil, NewGroup(4)) },
+			"byteStrip's signs": func() { byteStrip(quads{bytes, 4, 1, 4, 4}, bytes, make([]byte, 63), nil) },
+			"byteStrip's sums":  func() { byteStrip(quads{bytes, 4, 1, 4, 4}, bytes, nil, NewGroup(3)) },
+			"roundToQuads":      func() { roundToQuads(make([]byte, 31), whole, 1, 0) },
+			"Dots's b":          func() { Dots(whole, short) },
+			"Combine's a":       func() { whole.Combine(All(1), short, All(1), other) },
+			"Combine's b":       func() { whole.Combine(All(1), other, All(1), short) },
 		} {
 			if !panics(call) {
 				t.Errorf("%s was too short, and was accepted", name)

@@ -38,13 +38,23 @@ func (g Group) Vectors() Matrix[float32] {
 	return Matrix[float32]{Data: g, Rows: Lanes, Cols: len(g) / Lanes, RowStep: 1, ColStep: Lanes}
 }
 
+// SetColumns sets the first vectors of g to the columns of m.
+func (g Group) SetColumns(m Matrix[float32]) { pack(g, m) }
+
+// CopyColumns copies the first vectors of g to the columns of m, whose ColStep is 1.
+func (g Group) CopyColumns(m Matrix[float32]) {
+	for i := range m.Rows {
+		copy(m.Row(i), g[i*Lanes:])
+	}
+}
+
 // Dots returns the inner product of each vector of a with that of b.
 func Dots(a, b Group) (sums Scalars) {
 	_ = b[len(a)-1] // The assembly checks no bounds.
 	switch active {
 	case avx2:
 		dotsAVX2(&sums[0], &a[0], &b[0], len(a)/Lanes)
-	case neon:
+	case neon, neonDot:
 		dotsNEON(&sums[0], &a[0], &b[0], len(a)/Lanes)
 	default:
 		sums = dotsPortable(a, b)
@@ -58,7 +68,7 @@ func (g Group) Combine(alpha Scalars, a Group, beta Scalars, b Group) {
 	switch active {
 	case avx2:
 		combineAVX2(&g[0], &alpha[0], &a[0], &beta[0], &b[0], len(g)/Lanes)
-	case neon:
+	case neon, neonDot:
 		combineNEON(&g[0], &alpha[0], &a[0], &beta[0], &b[0], len(g)/Lanes)
 	default:
 		combinePortable(g, &alpha, a, &beta, b)

@@ -32,3 +32,10 @@ func eliminate64AVX2(inner, outside, gram, factor, column *float64,
 	rows, rowStep, spans int, scale, along float64, count *float64) int {
 	panic(noAVX2)
 }
+
+func byteStripAVX2(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32) {
+	panic(noAVX2)
+}
+func roundToQuadsAVX2(out *byte, x *float32, count, vectors int, scale float32, zero uint32) {
+	panic(noAVX2)
+}

@@ -2,8 +2,8 @@
 
 package kernel
 
-// hasNEON is false, since this build holds no NEON assembly.
-const hasNEON = false
+// hasNEON and hasNEONDot are false, since this build holds no NEON assembly.
+const hasNEON, hasNEONDot = false, false
 
 // These functions stand in for the assembly, so that the switches over the
 // instruction sets compile in every build. Nothing reaches them.
@@ -20,3 +20,13 @@ func dotsNEON(out, a, b *float32, rows int)                 { panic(noNEON) }
 func combineNEON(out, alpha, a, beta, b *float32, rows int) { panic(noNEON) }
 func tanhNEON(z, terms *float32, rows int)                  { panic(noNEON) }
 func peakNEON(rounds int)                                   { panic(noNEON) }
+
+func byteStripNEON(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32) {
+	panic(noNEON)
+}
+func byteStripNEONDot(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32) {
+	panic(noNEON)
+}
+func roundToQuadsNEON(out *byte, x *float32, count, vectors int, scale float32, zero uint32) {
+	panic(noNEON)
+}

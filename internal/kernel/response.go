@@ -65,7 +65,7 @@ func applyTanh(z Group, mu float32) {
 	switch active {
 	case avx2:
 		tanhAVX2(&z[0], &terms.scale, len(z)/Lanes)
-	case neon:
+	case neon, neonDot:
 		tanhNEON(&z[0], &terms.scale, len(z)/Lanes)
 	default:
 		tanhPortable(z, &terms)

@@ -42,14 +42,15 @@ func strip[T Float](mode storeMode, a Matrix[T], b, c []T, cRowStep int) {
 	// The assembly takes its steps in bytes.
 	size := elementBytes[T]()
 	aRow, aCol, cRow := size*a.RowStep, size*a.ColStep, size*cRowStep
+	onNEON := active == neon || active == neonDot
 	switch {
 	case active == avx2 && isFloat32[T]():
 		strip32AVX2(int(mode), a.Rows, a.Cols, first32(a.Data), aRow, aCol, first32(b), first32(c), cRow)
 	case active == avx2:
 		strip64AVX2(int(mode), a.Rows, a.Cols, first64(a.Data), aRow, aCol, first64(b), first64(c), cRow)
-	case active == neon && isFloat32[T]():
+	case onNEON && isFloat32[T]():
 		strip32NEON(int(mode), a.Rows, a.Cols, first32(a.Data), aRow, aCol, first32(b), first32(c), cRow)
-	case active == neon:
+	case onNEON:
 		strip64NEON(int(mode), a.Rows, a.Cols, first64(a.Data), aRow, aCol, first64(b), first64(c), cRow)
 	default:
 		stripPortable(mode, a, b, c, cRowStep)

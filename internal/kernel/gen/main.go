@@ -3,6 +3,9 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -12,6 +15,9 @@ func main() {
 	build.ConstraintExpr("!noasm")
 	strip("strip32AVX2", single)
 	strip("strip64AVX2", double)
+	order := quadOrder()
+	byteStrip(order)
+	roundToQuads(order)
 	dots()
 	combine()
 	tanh()
@@ -46,6 +52,22 @@ func repeat(label string, count reg.Register, body func()) {
 	body()
 	build.DECQ(count)
 	build.JNZ(operand.LabelRef(label))
+}
+
+// unrolled emits loops that count the register down to 0: one whose body takes the given
+// number of steps at a time, if that is above 1, and one for the steps that are left.
+func unrolled(label string, count reg.Register, most int, body func(steps int)) {
+	for _, steps := range slices.Compact([]int{most, 1}) {
+		loop, end := fmt.Sprint(label, "By", steps), fmt.Sprint(label, "After", steps)
+		build.SUBQ(operand.Imm(uint64(steps)), count)
+		build.JL(operand.LabelRef(end))
+		build.Label(loop)
+		body(steps)
+		build.SUBQ(operand.Imm(uint64(steps)), count)
+		build.JGE(operand.LabelRef(loop))
+		build.Label(end)
+		build.ADDQ(operand.Imm(uint64(steps)), count)
+	}
 }
 
 // load returns a new vector that is read from m.

@@ -53,17 +53,12 @@ func strip(name string, p precision) {
 			{Base: column, Index: aRow, Scale: 4},
 			{Base: column, Index: aRow5, Scale: 1},
 		}
-		depth := argument("depth")
 		// The full tile is unrolled, which counts where two threads share a core.
-		for _, steps := range []int{4, 1} {
-			if steps > 1 && height < fullTile {
-				continue
-			}
-			loop := label(fmt.Sprint("by", steps, "of"))
-			end := label(fmt.Sprint("after", steps, "of"))
-			build.SUBQ(operand.Imm(uint64(steps)), depth)
-			build.JL(operand.LabelRef(end))
-			build.Label(loop)
+		most := 1
+		if height == fullTile {
+			most = 4
+		}
+		unrolled(label("depth"), argument("depth"), most, func(steps int) {
 			for step := range steps {
 				left, right := load(half(b, 2*step)), load(half(b, 2*step+1))
 				for i, sum := range sums {
@@ -75,11 +70,7 @@ func strip(name string, p precision) {
 				build.ADDQ(aCol, column)
 			}
 			build.ADDQ(operand.U32(rowBytes*steps), b)
-			build.SUBQ(operand.Imm(uint64(steps)), depth)
-			build.JGE(operand.LabelRef(loop))
-			build.Label(end)
-			build.ADDQ(operand.Imm(uint64(steps)), depth)
-		}
+		})
 		store(p, sums, c, label)
 
 		for range height {

@@ -11,7 +11,11 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
@@ -46,16 +50,11 @@ func New(y mat.Matrix) (*Whitening, error) {
 	if math.IsNaN(trace) || math.IsInf(trace, 0) {
 		return nil, errors.New("precond: the blocks are not finite")
 	}
-	var eigen mat.EigenSym
-	converged := eigen.Factorize(mat.NewSymDense(n, gram.RawMatrix().Data), true)
+	values, vectors, converged := eigenvectors(gram)
 	if !converged {
 		return nil, errors.New("precond: the eigenvalues of YYᵀ did not converge")
 	}
-	// gonum lists the eigenvalues and their vectors from the weakest up.
-	values := eigen.Values(nil)
 	slices.Reverse(values)
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
 	rank := 1
 	for rank < n && values[rank] > rankThreshold*values[0] {
 		rank++
@@ -63,7 +62,7 @@ func New(y mat.Matrix) (*Whitening, error) {
 	directions := mat.NewDense(n, rank, nil)
 	meanSquares := make([]float64, rank)
 	for k := range rank {
-		directions.SetCol(k, mat.Col(nil, n-1-k, &vectors))
+		directions.SetCol(k, mat.Col(nil, n-1-k, vectors))
 		meanSquares[k] = values[k] / float64(m)
 	}
 	return &Whitening{
@@ -71,6 +70,21 @@ func New(y mat.Matrix) (*Whitening, error) {
 		Inverse: symmetricPower(directions, meanSquares, 0.5),
 		Range:   directions,
 	}, nil
+}
+
+// eigenvectors returns the eigenvalues of a symmetric matrix from the weakest up, and their
+// vectors as columns. It is mat.EigenSym on padded rows: LAPACK runs down the columns, and
+// takes several times as long where their entries are a power of two apart.
+func eigenvectors(symmetric *mat.Dense) (values []float64, vectors kernel.Matrix[float64], converged bool) {
+	n, _ := symmetric.Dims()
+	vectors = kernel.NewPadded[float64](n, n).ColRange(0, n)
+	kernel.Copy(vectors, kernel.View(symmetric))
+	a := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: vectors.RowStep, Data: vectors.Data}
+	values = make([]float64, n)
+	workSize := []float64{0}
+	lapack64.Syev(lapack.EVCompute, a, values, workSize, -1)
+	work := make([]float64, int(workSize[0]))
+	return values, vectors, lapack64.Syev(lapack.EVCompute, a, values, work, len(work))
 }
 
 // symmetricPower returns V·diag(values)^exponent·Vᵀ, with V the vectors. It forms

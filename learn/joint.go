@@ -28,8 +28,8 @@ func jointPolishStep(k int) float64 {
 }
 
 // joint minimises the mean of |AᵀȲ| over orthogonal A, and returns Aᵀ. It is
-// annealed like sphere.Momentum: the steps shrink while the minibatches grow,
-// and the last few steps see all blocks.
+// annealed like sphere.Momentum: the steps shrink while the rounded minibatches
+// grow, and the last few steps see all blocks in floats.
 //
 // Without Settings.Init, start is the identity. Whitened pixels are local and
 // sparse already, and on photos they lead to a lower minimum than a random start
@@ -42,20 +42,26 @@ func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (
 		leastDimension        = 16     // Below it the batches shrink no further.
 	)
 	iterations := cmp.Or(f.Iterations, defaultIterations)
-	dimension := float64(max(blocks.Cols, leastDimension))
+	dimension := max(blocks.Cols, leastDimension)
+	polishSteps := jointPolishSteps
+	if f.Pool != nil && f.Iterations == 0 && dimension > mostBatchedDimension {
+		// A step on such long blocks is dear, and the refinement needs only a rough start.
+		const roughIterations = 60
+		iterations, dimension, polishSteps = roughIterations, mostBatchedDimension, 0
+	}
 	stream := minibatch.New(blocks, random.New(f.Seed, random.Joint))
 	descent := orthogonal.NewDescent(start)
-	tick := f.solving.Counter(iterations + jointPolishSteps)
-	for k := range iterations + jointPolishSteps {
+	tick := f.solving.Counter(iterations + polishSteps)
+	for k := range iterations + polishSteps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if f.watches(k, iterations+jointPolishSteps) {
+		if f.watches(k, iterations+polishSteps) {
 			f.observe(Solving, descent.Basis)
 		}
 		if k < iterations {
-			size := dimension * minibatch.Geometric(firstBatch, lastBatch, k, iterations)
-			descent.Step(stream.Next(int(size)), minibatch.Geometric(firstStep, jointLastStep, k, iterations))
+			size := float64(dimension) * minibatch.Geometric(firstBatch, lastBatch, k, iterations)
+			descent.StepRounded(stream.Next(int(size)), minibatch.Geometric(firstStep, jointLastStep, k, iterations))
 		} else {
 			descent.Step(blocks, jointPolishStep(k-iterations))
 		}

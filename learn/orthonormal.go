@@ -78,11 +78,12 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 // alternating, on a new batch of the pool at each step.
 func (f *fit) refineRotation(ctx context.Context, r rotation, toSolver *mat.Dense) error {
 	const batchPerDimension, leastBatch = 64, 1024
-	pool, err := f.shuffledPool(ctx, toSolver, nil)
+	pool := f.shuffledPool(toSolver)
+	blocks, err := pool.first(ctx, len(pool.order))
 	if err != nil {
 		return err
 	}
-	batches := minibatch.NewCycle(pool.blocks)
+	batches := minibatch.NewCycle(blocks)
 	tick := f.refining.Counter(refineSteps)
 	for k := range refineSteps {
 		if err := ctx.Err(); err != nil {
@@ -91,7 +92,7 @@ func (f *fit) refineRotation(ctx context.Context, r rotation, toSolver *mat.Dens
 		if f.watches(k, refineSteps) {
 			f.observe(Refining, r.a)
 		}
-		batch := batches.Next(max(leastBatch, batchPerDimension*pool.blocks.Cols))
+		batch := batches.Next(max(leastBatch, batchPerDimension*blocks.Cols))
 		r.alternate(batch, float32(minibatch.Geometric(firstThreshold, lastThreshold, k, refineSteps)))
 		tick()
 	}

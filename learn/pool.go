@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"sync/atomic"
 
-	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -14,47 +14,107 @@ import (
 	"github.com/patchdict/patchdict/internal/random"
 )
 
-// pool holds the blocks that a basis is refined on.
+// pool gives the blocks of Settings.Pool in random order, and in the solvers' coordinates.
 type pool struct {
-	// blocks has one block a row, in the solvers' coordinates and in random order.
-	blocks     kernel.Matrix[float32]
+	// source has one block a row.
+	source mat.Matrix
+	// order lists the rows of source, shuffled.
+	order []int
+	// toSolver takes a block to the solvers' coordinates.
+	toSolver kernel.Matrix[float64]
+}
+
+func (f *fit) shuffledPool(toSolver *mat.Dense) pool {
+	_, m := f.Pool.Dims()
+	order := random.New(f.Seed, random.Refinement).Perm(m)
+	return pool{source: f.Pool.T(), order: order, toSolver: kernel.View(toSolver)}
+}
+
+var errPoolNotFinite = errors.New("learn: the blocks of the pool are not finite")
+
+// eachChunk calls use, in parallel, with runs of the blocks from begin up to end. They are
+// rounded as [solverBlocks] rounds. After the last block of the pool comes the first again.
+func (p pool) eachChunk(ctx context.Context, begin, end int, use func(first int, blocks kernel.Matrix[float32])) error {
+	const chunk, jobs = 192, 4 // Each job holds only a chunk of blocks in float64.
+	n, r := p.toSolver.Dims()
+	var notFinite atomic.Bool
+	parallel.Each(jobs, func(job int) {
+		pixels, white := kernel.New[float64](chunk, n), kernel.New[float64](chunk, r)
+		blocks := kernel.New[float32](chunk, r)
+		for first := begin + job*chunk; first < end && ctx.Err() == nil; first += jobs * chunk {
+			count := min(chunk, end-first)
+			for i := range count {
+				kernel.CopyRows(pixels.RowRange(i, 1), p.source, p.order[(first+i)%len(p.order)])
+			}
+			kernel.Mul(white.RowRange(0, count), pixels.RowRange(0, count), p.toSolver)
+			roundForSolver(blocks.Data, white.Data[:count*r])
+			if all := blocks.Data[:count*r]; !(kernel.Dot(all, all) <= math.MaxFloat32) {
+				notFinite.Store(true)
+				return
+			}
+			use(first, blocks.RowRange(0, count))
+		}
+	})
+	if notFinite.Load() {
+		return errPoolNotFinite
+	}
+	return ctx.Err()
+}
+
+// first returns the first count blocks, one a row.
+func (p pool) first(ctx context.Context, count int) (kernel.Matrix[float32], error) {
+	out := kernel.New[float32](count, p.toSolver.Cols)
+	return out, p.eachChunk(ctx, 0, count, func(first int, blocks kernel.Matrix[float32]) {
+		copy(out.RowRange(first, blocks.Rows).Data, blocks.Data[:blocks.Rows*blocks.Cols])
+	})
+}
+
+// weightedPool holds the blocks of a pool, each with the root of its length as its length.
+type weightedPool struct {
+	// rounded has all blocks, and exact some of them.
+	rounded    kernel.Rounded
+	exact      kernel.Matrix[float32]
 	meanLength float64
 }
 
-// shuffledPool takes each block of f.Pool to the solvers' coordinates, rounded as
-// [solverBlocks] rounds. If weigh is not nil, it may then scale the block, whose
-// length it is told, and returns the new length.
-func (f *fit) shuffledPool(ctx context.Context, toSolver *mat.Dense,
-	weigh func(block []float32, length float64) float64) (*pool, error) {
-	const chunk, jobs = 192, 16 // Each job holds only a chunk of blocks in float64.
-	n, m := f.Pool.Dims()
-	r := toSolver.RawMatrix().Cols
-	p := &pool{blocks: kernel.New[float32](m, r)}
-	places := random.New(f.Seed, random.Refinement).Perm(m)
-	lengths := make([]float64, m)
-	err := parallel.For(ctx, jobs, func(job int) {
-		pixels, white := kernel.New[float64](chunk, n), kernel.New[float64](chunk, r)
-		for first := job * chunk; first < m; first += jobs * chunk {
-			count := min(chunk, m-first)
-			kernel.CopyRows(pixels.RowRange(0, count), f.Pool.T(), first)
-			kernel.Mul(white.RowRange(0, count), pixels.RowRange(0, count), kernel.View(toSolver))
-			for i := range count {
-				block := p.blocks.Row(places[first+i])
-				roundForSolver(block, white.Row(i))
-				vector := blas32.Vector{N: r, Inc: 1, Data: block}
-				lengths[first+i] = math.Sqrt(float64(blas32.Dot(vector, vector)))
-				if weigh != nil {
-					lengths[first+i] = weigh(block, lengths[first+i])
-				}
-			}
-		}
-	})
+// weighted returns the weighted pool that has about exactCount exact blocks.
+func (p pool) weighted(ctx context.Context, exactCount int) (*weightedPool, error) {
+	m := kernel.WholeQuads(len(p.order))
+	exact, err := p.first(ctx, min(kernel.WholeQuads(exactCount), m))
 	if err != nil {
 		return nil, err
 	}
-	p.meanLength = floats.Sum(lengths) / float64(m)
-	if math.IsNaN(p.meanLength) || math.IsInf(p.meanLength, 0) {
-		return nil, errors.New("learn: the blocks of the pool are not finite")
+	lengths := make([]float64, m)
+	var largest float32 // The rare entry beyond it in the other blocks is clipped.
+	for i := range exact.Rows {
+		block := exact.Row(i)
+		lengths[i] = scaleToRootOfLength(block, block)
+		for _, v := range block {
+			if v*v > largest*largest {
+				largest = max(v, -v)
+			}
+		}
 	}
-	return p, nil
+	rounded := kernel.NewRounded(m, exact.Cols, largest)
+	rounded.RowRange(0, exact.Rows).Fill(func(i int, block []float32) float32 {
+		copy(block, exact.Row(i))
+		return float32(lengths[i])
+	})
+	err = p.eachChunk(ctx, exact.Rows, m, func(first int, blocks kernel.Matrix[float32]) {
+		rounded.RowRange(first, blocks.Rows).Fill(func(i int, block []float32) float32 {
+			lengths[first+i] = scaleToRootOfLength(block, blocks.Row(i))
+			return float32(lengths[first+i])
+		})
+	})
+	return &weightedPool{rounded: rounded, exact: exact, meanLength: floats.Sum(lengths) / float64(m)}, err
+}
+
+// scaleToRootOfLength sets out to block, with the root of its length as its length. It returns that.
+func scaleToRootOfLength(out, block []float32) float64 {
+	root := math.Sqrt(math.Sqrt(float64(kernel.Dot(block, block))))
+	copy(out, block)
+	if root > 0 {
+		kernel.Scale(out, float32(1/root))
+	}
+	return root
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
@@ -12,8 +11,14 @@ import (
 	"github.com/patchdict/patchdict/internal/orthogonal"
 )
 
-// refineSteps is the number of steps that a refinement takes.
-const refineSteps = 150
+const (
+	// refineSteps is the number of steps that a refinement takes.
+	refineSteps = 150
+	// exactRefineSteps counts the last of them, which are too short for rounded blocks.
+	exactRefineSteps = 12
+	// mostBatchedDimension is the dimension beyond which a refinement's batches grow no further.
+	mostBatchedDimension = 448
+)
 
 // refine moves all atoms, the rows of solved, together on the blocks of the
 // pool. toSolver takes a block to the solvers' coordinates. It starts at the
@@ -24,8 +29,14 @@ const refineSteps = 150
 // blocks from throwing the basis about: in a JPEG those of other shifts are far
 // from white.
 func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Dense, error) {
-	const leastBatch, batchPerDimension = 1200, 18
-	pool, err := f.shuffledPool(ctx, toSolver, scaleToRootOfLength)
+	const (
+		leastBatch, batchPerDimension = 1200, 18
+		leastExactBlocks              = 8 * leastBatch
+	)
+	r := solved.RawMatrix().Rows
+	batched := min(r, mostBatchedDimension)
+	batch := kernel.WholeQuads(max(leastBatch, batchPerDimension*batched))
+	pool, err := f.shuffledPool(toSolver).weighted(ctx, max(leastExactBlocks, 2*batch))
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +44,9 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 		return solved, nil
 	}
 	// The steps are meant for blocks whose entries are about 1.
-	gain := math.Sqrt(float64(pool.blocks.Cols)) / pool.meanLength
-	batches := minibatch.NewCycle(pool.blocks)
+	gain := math.Sqrt(float64(r)) / pool.meanLength
+	gain *= float64(batched) / float64(r) // Batches that are too small need shorter steps.
+	rounded, exact := minibatch.NewCycle(pool.rounded), minibatch.NewCycle(pool.exact)
 	descent := orthogonal.NewDescent(kernel.Single(orthogonal.Exact(kernel.Single(solved.T()))))
 	tick := f.refining.Counter(refineSteps)
 	for k := range refineSteps {
@@ -44,19 +56,14 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 		if f.watches(k, refineSteps) {
 			f.observe(Refining, descent.Basis)
 		}
-		descent.Step(batches.Next(max(leastBatch, batchPerDimension*pool.blocks.Cols)), gain*refineStep(k))
+		if k < refineSteps-exactRefineSteps {
+			descent.StepRounded(rounded.Next(batch), gain*refineStep(k))
+		} else {
+			descent.Step(exact.Next(batch), gain*refineStep(k))
+		}
 		tick()
 	}
 	return orthogonal.Exact(descent.Basis.Transposed()), nil
-}
-
-// scaleToRootOfLength gives a block the root of its length as its length.
-func scaleToRootOfLength(block []float32, length float64) float64 {
-	root := math.Sqrt(length)
-	if root > 0 {
-		blas32.Scal(float32(1/root), blas32.Vector{N: len(block), Inc: 1, Data: block})
-	}
-	return root
 }
 
 // refineStep returns the length of step k. The last steps fall steeply: the

@@ -23,6 +23,8 @@ const (
 	sameMinimum = 0.99
 	// startsPerGap is the number of starts, in a later round, for each missing atom.
 	startsPerGap = 2
+	// mostLaterStarts limits them. However many atoms are missing, a round keeps only about ten.
+	mostLaterStarts = 128
 	// deflateStarts is Deflate's default number of starts for each atom.
 	deflateStarts = 32
 	// roundSeedStep keeps the seeds of the rounds apart from those that users give.
@@ -109,7 +111,7 @@ func (f *fit) planRound(missing, r int) (starts int, progress parallel.Progress)
 		return f.Starts, progress.Part(0, 1-laterRounds)
 	}
 	// Lanes that would idle may as well carry starts.
-	starts = kernel.Groups(startsPerGap*missing) * kernel.Lanes
+	starts = kernel.Groups(min(startsPerGap*missing, mostLaterStarts)) * kernel.Lanes
 	return starts, progress.Part(1-laterRounds*before, 1-laterRounds*after)
 }
 

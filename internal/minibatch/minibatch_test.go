@@ -11,7 +11,19 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 )
 
-// Rare long blocks must not bias the mean of |y₀|, with a pool that is reused or redrawn.
+// subgradient returns the mean of y·sign(yᵀq) over a batch of two samples, for q = (q0, q1).
+func subgradient(batch kernel.Rounded, q0, q1 float32) [2]float32 {
+	g := kernel.NewGroup(2)
+	g[0], g[kernel.Lanes] = q0, q1
+	kernel.NewCorrelator(2).Correlate(g, batch, g)
+	return [2]float32{g[0] / float32(batch.Rows), g[kernel.Lanes] / float32(batch.Rows)}
+}
+
+// meanBlock returns the mean of a batch from fan, by which two batches are told apart.
+func meanBlock(batch kernel.Rounded) [2]float32 { return subgradient(batch, 0.6, 0.8) }
+
+// Rare long blocks must not bias the mean of |y₀|, whether a batch is exact, or is
+// rounded and from a pool that is reused or redrawn.
 func TestBatchesAreUnbiased(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	mean := func(blocks kernel.Matrix[float32]) (sum float64) {
@@ -29,12 +41,14 @@ func TestBatchesAreUnbiased(t *testing.T) {
 			}
 		}
 		stream := New(blocks, rng)
-		got := 0.0
+		exact, rounded := 0.0, 0.0
 		for range 200 {
-			got += mean(stream.Next(250)) / 200
+			rounded += float64(subgradient(stream.Next(250), 1, 0)[0]) / 200
+			exact += mean(stream.Exact(250)) / 200
 		}
-		if want := mean(blocks); math.Abs(got/want-1) > 0.02 { // Uniform batches would scatter by 6%.
-			t.Errorf("m = %d: got %v, want %v", m, got, want)
+		// Uniform batches would scatter by 6%.
+		if want := mean(blocks); math.Abs(exact/want-1) > 0.02 || math.Abs(rounded/want-1) > 0.02 {
+			t.Errorf("m = %d: got %v and, rounded, %v; want %v", m, exact, rounded, want)
 		}
 	}
 }
@@ -51,7 +65,7 @@ func fan(m int) kernel.Matrix[float32] {
 
 func TestOneBatchComesFromAllOverTheData(t *testing.T) {
 	const size = 400
-	batch := New(fan(3000), rand.New(rand.NewPCG(2, 2))).Next(size)
+	batch := New(fan(3000), rand.New(rand.NewPCG(2, 2))).Exact(size)
 	firstHalf := 0
 	for i := range size {
 		if batch.At(i, 0) < batch.At(i, 1) {
@@ -71,10 +85,10 @@ func TestEarlierBatchesChangeExactlyWhenAnnounced(t *testing.T) {
 		first := stream.Next(size)
 		var overwrites []int
 		for k := 1; k < 20; k++ {
-			before := first.Clone()
+			before := meanBlock(first)
 			announced := stream.WouldOverwrite(size)
 			stream.Next(size)
-			changed := !mat.Equal(first, before)
+			changed := meanBlock(first) != before
 			if changed != announced {
 				t.Errorf("m = %d, batch %d: announced %v, changed %v", m, k, announced, changed)
 			}
@@ -91,11 +105,13 @@ func TestEarlierBatchesChangeExactlyWhenAnnounced(t *testing.T) {
 func TestBatchForDependsOnReaderAndStep(t *testing.T) {
 	const size = 100
 	stream := New(fan(3000), rand.New(rand.NewPCG(4, 4)))
+	stream.Next(size)
 	batch := stream.BatchFor(16, 5, size)
-	if batch.Rows != size || !mat.Equal(batch, stream.BatchFor(16, 5, size)) {
+	mean := meanBlock(batch)
+	if batch.Rows != size || mean != meanBlock(stream.BatchFor(16, 5, size)) {
 		t.Errorf("the batch has %d blocks, or changes when asked for again", batch.Rows)
 	}
-	if mat.Equal(batch, stream.BatchFor(32, 5, size)) || mat.Equal(batch, stream.BatchFor(16, 6, size)) {
+	if mean == meanBlock(stream.BatchFor(32, 5, size)) || mean == meanBlock(stream.BatchFor(16, 6, size)) {
 		t.Error("another reader or another step has the same batch")
 	}
 }
@@ -103,8 +119,15 @@ func TestBatchForDependsOnReaderAndStep(t *testing.T) {
 func TestABatchAsLargeAsTheDataIsTheData(t *testing.T) {
 	blocks := fan(50)
 	stream := New(blocks, rand.New(rand.NewPCG(5, 5)))
-	if !mat.Equal(stream.Next(50), blocks) || !mat.Equal(stream.BatchFor(1, 1, 50), blocks) {
+	if !mat.Equal(stream.Exact(50), blocks) {
 		t.Error("got drawn blocks")
+	}
+	// The whole pool stands for the data, but for one draw in twenty of each block.
+	want := float32(mat.Sum(blocks.ColRange(0, 1)) / 50)
+	for _, batch := range []kernel.Rounded{stream.Next(9999), stream.BatchFor(1, 1, 9999)} {
+		if got := meanBlock(batch)[0]; batch.Rows != leastPool || math.Abs(float64(got-want)) > 0.005 {
+			t.Errorf("%d blocks have the mean %v, want %v", batch.Rows, got, want)
+		}
 	}
 }
 

@@ -2,6 +2,8 @@
 package orthogonal
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
@@ -13,48 +15,88 @@ const inertia = 0.6
 // Descent is heavy-ball descent on the skew part of the subgradient, with the
 // polar factor as its retraction. The caller chooses the batches and the steps.
 type Descent struct {
-	// Basis is A, one atom a column. It is orthogonal to within 0.005.
+	// Basis is A, one atom a column. Its singular values differ by no more than the last
+	// step moved an atom, and by 0.2 at most.
 	Basis kernel.Matrix[float32]
-	// velocity is skew-symmetric: A·velocity is the direction of the last step.
+	// velocity is the running sum of AᵀG. A times its skew part is the direction of the last step.
 	velocity kernel.Matrix[float32]
-	// subgradient holds Y·sign(YᵀA).
+	// subgradient holds G = Y·sign(YᵀA).
 	subgradient kernel.Matrix[float32]
 	// product is a buffer.
-	product kernel.Matrix[float32]
-	polar   kernel.Polar[float32]
+	product     kernel.Matrix[float32]
+	correlators kernel.Correlators
+	retraction  *retraction
 }
 
-// NewDescent starts at an orthogonal matrix from kernel.New, and changes it in place.
+// NewDescent starts at a copy of an orthogonal matrix.
 func NewDescent(start kernel.Matrix[float32]) *Descent {
 	r := start.Rows
-	return &Descent{
-		Basis:       start,
-		velocity:    kernel.New[float32](r, r),
-		subgradient: kernel.New[float32](r, r),
-		product:     kernel.New[float32](r, r),
-		polar:       kernel.NewPolar[float32](r),
+	d := &Descent{
+		Basis:       newSquare(r),
+		velocity:    newSquare(r),
+		subgradient: newSquare(r),
+		product:     newSquare(r),
+		correlators: kernel.NewCorrelators(r, r),
+		retraction:  newRetraction(r),
 	}
+	kernel.Copy(d.Basis, start)
+	return d
 }
+
+// newSquare returns a zero matrix whose rows do not compete for places in the cache.
+func newSquare(n int) kernel.Matrix[float32] { return kernel.NewPadded[float32](n, n).ColRange(0, n) }
 
 // Step takes one step of the given length on batch, which has one block a row.
 func (d *Descent) Step(batch kernel.Matrix[float32], length float64) {
-	const tolerance = 5e-3 // The next step removes what is left of the error.
-	r := d.Basis.Rows
 	kernel.CorrelateAll(d.subgradient, batch, d.Basis, kernel.Sign())
+	d.move(batch.Rows, length)
+}
+
+// StepRounded is Step on rounded blocks.
+func (d *Descent) StepRounded(batch kernel.Rounded, length float64) {
+	d.correlators.Correlate(d.subgradient, batch, d.Basis)
+	d.move(batch.Rows, length)
+}
+
+// move takes a step with the subgradient, which is a sum over that many blocks.
+func (d *Descent) move(blocks int, length float64) {
 	kernel.Mul(d.product, d.Basis.Transposed(), d.subgradient)
-	half := 0.5 / float32(batch.Rows)
-	for i := range r {
-		for j := range i {
-			v := inertia*d.velocity.Data[i*r+j] + half*(d.product.Data[i*r+j]-d.product.Data[j*r+i])
-			d.velocity.Data[i*r+j] = v
-			d.velocity.Data[j*r+i] = -v
+	for i := range d.velocity.Rows {
+		row := d.velocity.Row(i)
+		kernel.Scale(row, inertia)
+		kernel.AddScaled(row, 1/float32(blocks), d.product.Row(i))
+	}
+	turn, moved := d.product, d.subgradient
+	angle := setTurn(turn, d.velocity, float32(length))
+	kernel.Mul(moved, d.Basis, turn)
+	// An error that is small beside the step does no harm. float32 can do no better than the least.
+	const leastError, largestError = 1e-4, 0.2
+	d.Basis, d.subgradient = d.retraction.apply(moved, d.Basis, min(max(angle, leastError), largestError))
+}
+
+// setTurn sets turn to I − length·(V − Vᵀ)/2, where both have one RowStep. It returns the
+// root mean square of the distances by which that moves the atoms.
+func setTurn(turn, v kernel.Matrix[float32], length float32) float64 {
+	const band = 16 // That many columns share a cache line.
+	n, step := v.Rows, v.RowStep
+	half := length / 2
+	squares := 0.0
+	for first := 0; first < n; first += band {
+		for i := first; i < n; i++ {
+			var sum float32
+			for j := first; j < min(first+band, i); j++ {
+				skew := half * (v.Data[i*step+j] - v.Data[j*step+i])
+				turn.Data[i*step+j] = -skew
+				turn.Data[j*step+i] = skew
+				sum += skew * skew
+			}
+			squares += 2 * float64(sum)
 		}
 	}
-	kernel.Mul(d.product, d.Basis, d.velocity)
-	for i, v := range d.product.Data {
-		d.Basis.Data[i] -= float32(length) * v
+	for i := range n {
+		turn.Data[i*step+i] = 1
 	}
-	d.polar.Orthogonalize(d.Basis, 1, tolerance)
+	return math.Sqrt(squares / float64(n))
 }
 
 // Exact returns the polar factor of a, to the precision of float64. It is

@@ -29,6 +29,8 @@ const (
 	Survey Stream = 8
 	// Bootstrap resamples the scores of a group of images.
 	Bootstrap Stream = 9
+	// Probes draws the vectors from which a power iteration sets out.
+	Probes Stream = 10
 	// Signals chooses the signals of a data matrix that are held out.
 	Signals Stream = 20
 )

@@ -11,7 +11,19 @@ import (
 // It returns the radial part, which is f(q) when phi is the sign.
 func gradient(g kernel.Group, blocks kernel.Matrix[float32], q kernel.Group, phi kernel.Response) kernel.Scalars {
 	g.Correlate(blocks, q, phi)
-	perBlock := 1 / float32(blocks.Rows)
+	return takeTangent(g, blocks.Rows, q)
+}
+
+// roundedGradient is gradient for the sign, on rounded blocks.
+func roundedGradient(g kernel.Group, c *kernel.Correlator, blocks kernel.Rounded, q kernel.Group) {
+	c.Correlate(g, blocks, q)
+	takeTangent(g, blocks.Rows, q)
+}
+
+// takeTangent turns g from a sum over that many blocks into the tangent part of their
+// mean, and returns the radial part.
+func takeTangent(g kernel.Group, blocks int, q kernel.Group) kernel.Scalars {
+	perBlock := 1 / float32(blocks)
 	radial := kernel.Dots(g, q).Times(perBlock)
 	g.Combine(kernel.All(perBlock), g, radial.Times(-1), q)
 	return radial

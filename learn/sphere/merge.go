@@ -3,24 +3,24 @@ package sphere
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
+	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // sameBasinCosine is the least |cos| between two points that are taken to lie in
 // the basin of one minimum.
 const sameBasinCosine = 0.98
 
-// merge retires each live start that has met an earlier one. It compares only
-// points whose largest entries lie in the same place: a meeting that it misses
-// costs time and nothing else.
-func (r *run) merge() {
+// merge retires each live start that has met an earlier one, with at least the given
+// |cos|. It compares only points whose largest entries lie in the same place: a meeting
+// that it misses costs time and nothing else.
+func (r *run) merge(least float32) {
 	keptByPlace := make([][]int, r.points.Cols)
 	live := r.live[:0]
 	for _, start := range r.live {
 		point := r.points.Row(start)
 		place := largestEntry(point)
 		earlier := keptByPlace[place]
-		met := slices.IndexFunc(earlier, func(other int) bool { return inSameBasin(point, r.points.Row(other)) })
+		met := slices.IndexFunc(earlier, func(other int) bool { return cosine(point, r.points.Row(other)) >= least })
 		if met >= 0 {
 			r.leaders[start] = earlier[met]
 			continue
@@ -43,7 +43,10 @@ func largestEntry(point []float32) (index int) {
 }
 
 // inSameBasin reports whether the unit vector p is near q or −q.
-func inSameBasin(p, q []float32) bool {
-	cos := blas32.Dot(blas32.Vector{N: len(p), Inc: 1, Data: p}, blas32.Vector{N: len(q), Inc: 1, Data: q})
-	return max(cos, -cos) >= sameBasinCosine
+func inSameBasin(p, q []float32) bool { return cosine(p, q) >= sameBasinCosine }
+
+// cosine returns |cos| of the angle between two unit vectors.
+func cosine(p, q []float32) float32 {
+	cos := kernel.Dot(p, q)
+	return max(cos, -cos)
 }

@@ -126,7 +126,9 @@ func laneOf(g kernel.Group, lane int) kernel.Matrix[float32] { return g.Vectors(
 func gather(from kernel.Matrix[float32], rows []int) kernel.Group {
 	g := kernel.NewGroup(from.Cols)
 	for lane, row := range rows {
-		kernel.Copy(laneOf(g, lane), from.RowRange(row, 1))
+		for i, v := range from.Row(row) {
+			g[i*kernel.Lanes+lane] = v
+		}
 	}
 	return g
 }
@@ -134,6 +136,9 @@ func gather(from kernel.Matrix[float32], rows []int) kernel.Group {
 // scatter undoes gather.
 func scatter(to kernel.Matrix[float32], rows []int, g kernel.Group) {
 	for lane, row := range rows {
-		kernel.Copy(to.RowRange(row, 1), laneOf(g, lane))
+		vector := to.Row(row)
+		for i := range vector {
+			vector[i] = g[i*kernel.Lanes+lane]
+		}
 	}
 }

@@ -2,6 +2,7 @@ package sphere
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -69,7 +70,27 @@ func TestLogCoshFollowsGreatCircles(t *testing.T) {
 }
 
 func TestMomentumAnnealsAndThenPolishes(t *testing.T) {
-	y := samples.Planted(samples.Orthogonal(6, 1), 80, 0.3, 1) // The first batch holds all 80 blocks.
+	// Blocks that are too long to be rounded show the steps exactly.
+	y := kernel.New[float32](kernel.MaxRounded+1, 20)
+	rng := rand.New(rand.NewPCG(1, 1))
+	for i := range y.Data {
+		y.Data[i] = float32(rng.NormFloat64() / 30)
+	}
+	checkEnd(t, y, Momentum{Iterations: 3, FinalStep: 0.05}, plainMomentum(y))
+}
+
+func TestRoundingHardlyMovesMomentumsSteps(t *testing.T) {
+	y := samples.Planted(samples.Orthogonal(6, 1), 300, 0.6, 1)
+	got := solve(t, y, Settings{Solver: Momentum{Iterations: 3, FinalStep: 0.05, Batch: 9999}, Starts: 1})[0].Q
+	want := plainMomentum(y)
+	// Rounding turns a vector by 0.01, and so changes one sign in a hundred.
+	if miss, way := floats.Distance(got, want, 2), floats.Distance(firstStart(y), want, 2); miss > way/10 {
+		t.Errorf("it ended %v from the exact end, which is %v from the start", miss, way)
+	}
+}
+
+// plainMomentum returns the end of three steps of annealing and two of polishing, on all blocks.
+func plainMomentum(y mat.Matrix) []float64 {
 	q := firstStart(y)
 	velocity := make([]float64, len(q))
 	for _, step := range []float64{0.7, math.Sqrt(0.7 * 0.1), 0.1, 0.1 * 0.75, 0.1 * 0.75 * 0.75} {
@@ -78,11 +99,24 @@ func TestMomentumAnnealsAndThenPolishes(t *testing.T) {
 		floats.AddScaled(q, -step, velocity)
 		unit(q)
 	}
-	checkEnd(t, y, Momentum{Iterations: 3, FinalStep: 0.05}, q)
+	return q
+}
+
+func TestStartsMeetWithinTheNoiseOfTheBatch(t *testing.T) {
+	for batch, want := range map[int]float64{
+		1:    math.Sqrt2 / 2,          // Starts in the basins of two orthogonal atoms never meet.
+		1024: math.Cos(0.7 * 2.5 / 4), // The throw is a quarter of the step.
+		8192: sameBasinCosine,
+	} {
+		got := Momentum{Batch: batch}.schedule(64, 1).meetingCosine(0)
+		if math.Abs(float64(got)-want) > float32Error {
+			t.Errorf("with batches of %d, starts meet at %v, want %v", batch, got, want)
+		}
+	}
 }
 
 func TestMomentumsBatchesGrowUpToTheLargest(t *testing.T) {
-	plan := Momentum{Iterations: 3, Batch: 2000}.schedule(64)
+	plan := Momentum{Iterations: 3, Batch: 2000}.schedule(64, 1)
 	for k, want := range []int{2000, 4690, 8192, 8192} { // 4690 is 2000·√5.5.
 		if got := plan.batchSize(k); got != want {
 			t.Errorf("batch %d has %d blocks, want %d", k, got, want)
@@ -132,7 +166,7 @@ func TestMergeJoinsNearPointsAndNegativesOnly(t *testing.T) {
 	for start, angle := range angles {
 		copy(r.points.Row(start), []float32{float32(math.Cos(angle)), float32(math.Sin(angle))})
 	}
-	r.merge()
+	r.merge(sameBasinCosine)
 	if !slices.Equal(r.leaders, []int{0, 1, 0, 1, 4}) || !slices.Equal(r.live, []int{0, 1, 4}) {
 		t.Errorf("the leaders are %v, and %v are live", r.leaders, r.live)
 	}

@@ -24,21 +24,35 @@ func For(ctx context.Context, n int, job func(i int)) error {
 
 // Each is For without cancellation, for work that is always short.
 func Each(n int, job func(i int)) {
-	var taken atomic.Int64 // taken counts the jobs that goroutines have claimed.
-	work := func() {
-		for {
-			i := int(taken.Add(1)) - 1
-			if i >= n {
-				return
-			}
-			job(i)
-		}
-	}
+	t := &task{jobs: n, job: job}
+	t.unfinished.Add(n)
 	// The calling goroutine is one of the workers.
-	var others sync.WaitGroup
 	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		others.Go(work)
+		hire(t)
 	}
-	work()
-	others.Wait()
+	t.work()
+	stayAwakeUntil(func() bool { return int(t.finished.Load()) == n })
+	t.unfinished.Wait()
+}
+
+// task is one call of Each.
+type task struct {
+	jobs int
+	job  func(i int)
+	// taken counts the jobs that goroutines have claimed, and finished those that are done.
+	taken, finished atomic.Int64
+	unfinished      sync.WaitGroup
+}
+
+// work does jobs until all have been claimed.
+func (t *task) work() {
+	for {
+		i := int(t.taken.Add(1)) - 1
+		if i >= t.jobs {
+			return
+		}
+		t.job(i)
+		t.unfinished.Done()
+		t.finished.Add(1)
+	}
 }

@@ -2,10 +2,7 @@ package imagefile
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
-	"image"
-	"image/png"
 	"io"
 	"iter"
 	"math"
@@ -13,19 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/disintegration/imaging"
+	"golang.org/x/image/bmp"
 
 	"github.com/patchdict/patchdict/internal/npyfile"
 	"github.com/patchdict/patchdict/internal/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/tifffile"
 )
-
-// EncodePNG writes img for speed. The default level takes several times as long
-// to save a tenth.
-func EncodePNG(w io.Writer, img image.Image) error {
-	return imaging.Encode(w, img, imaging.PNG, imaging.PNGCompressionLevel(png.BestSpeed))
-}
 
 // Output is a kind of file to write, by its extension.
 type Output string
@@ -120,17 +111,15 @@ func (o Output) encodePicture(w io.Writer, p *Picture) error {
 	}
 	switch o {
 	case ".png":
-		return EncodePNG(w, m.Standard(p.Deep))
+		return EncodeRasterPNG(w, m, p.Deep)
+	case ".jpg", ".jpeg":
+		return encodeJPEG(w, m)
 	case ".pgm":
 		return encodeNetpbm(w, "P5", m, p.Deep)
 	case ".ppm":
 		return encodeNetpbm(w, "P6", raster.From(m, 3), p.Deep)
 	}
-	format, err := imaging.FormatFromExtension(string(o))
-	if err != nil {
-		return err
-	}
-	return imaging.Encode(w, m.Standard(p.Deep), format)
+	return bmp.Encode(w, m.Standard(p.Deep))
 }
 
 // encodeArray writes float64 of the shape (frames, height, width, channels), without
@@ -180,18 +169,15 @@ func (p *Picture) arrayValue(sample float32) float64 {
 }
 
 func encodeNetpbm(w io.Writer, magic string, m *raster.Image, deep bool) error {
-	white := math.MaxUint8
+	white, sampleBytes := math.MaxUint8, 1
 	if deep {
-		white = raster.White
+		white, sampleBytes = raster.White, 2
 	}
-	file := fmt.Appendf(nil, "%s\n%d %d\n%d\n", magic, m.Width, m.Height, white)
-	for _, v := range m.Pix {
-		if shown := m.Shown(v); deep {
-			file = binary.BigEndian.AppendUint16(file, shown)
-		} else {
-			file = append(file, raster.To8(shown))
-		}
+	_, err := fmt.Fprintf(w, "%s\n%d %d\n%d\n", magic, m.Width, m.Height, white)
+	row := make([]byte, m.Width*m.Channels*sampleBytes)
+	for y := 0; y < m.Height && err == nil; y++ {
+		m.PackRow(row, y, deep)
+		_, err = w.Write(row)
 	}
-	_, err := w.Write(file)
 	return err
 }

@@ -21,6 +21,8 @@ func From(src image.Image, channels int) *Image {
 		switch src := src.(type) {
 		case *image.YCbCr:
 			m.setRowFromYCbCr(y, src)
+		case *image.Gray:
+			m.setRowFromGrey(y, src.Pix[src.PixOffset(left, top):])
 		case image.RGBA64Image:
 			for x := range m.Width {
 				m.SetRGBA64(x, y, src.RGBA64At(left+x, top))
@@ -49,21 +51,30 @@ func (m *Image) withChannels(channels int) *Image {
 	return out
 }
 
+// setRowFromGrey sets every channel of row y to the 8-bit levels in grey.
+func (m *Image) setRowFromGrey(y int, grey []uint8) {
+	row, channels := m.Row(y), m.Channels
+	for c := range channels {
+		for x, level := range grey[:m.Width] {
+			row[x*channels+c] = samplesOf8[level]
+		}
+	}
+}
+
 // setRowFromYCbCr converts row y at the 8 bits of a JPEG, where RGBA64At would invent 16.
 func (m *Image) setRowFromYCbCr(y int, src *image.YCbCr) {
 	left, top := src.Rect.Min.X, src.Rect.Min.Y+y
-	row := m.Row(y)
+	luma := src.Y[src.YOffset(left, top):][:m.Width]
 	if m.Channels == 1 {
-		luma := src.Y[src.YOffset(left, top):]
-		for x := range row {
-			row[x] = float32(luma[x]) * step8
-		}
+		m.setRowFromGrey(y, luma)
 		return
 	}
-	for x := range m.Width {
-		c := src.YCbCrAt(left+x, top)
-		r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
-		copy(row[3*x:], []float32{float32(r) * step8, float32(g) * step8, float32(b) * step8})
+	row := m.Row(y)
+	for x, level := range luma {
+		chroma := src.COffset(left+x, top)
+		r, g, b := color.YCbCrToRGB(level, src.Cb[chroma], src.Cr[chroma])
+		pixel := row[3*x:][:3]
+		pixel[0], pixel[1], pixel[2] = samplesOf8[r], samplesOf8[g], samplesOf8[b]
 	}
 }
 
@@ -114,19 +125,51 @@ func (m *Image) Standard(deep bool) image.Image {
 		img := image.NewRGBA(bounds)
 		out, pix = img, img.Pix
 	}
-	pix = pix[:0]
-	put := func(v uint16) {
-		if deep {
-			pix = binary.BigEndian.AppendUint16(pix, v)
+	stride := len(pix) / max(m.Height, 1)
+	for y := range m.Height {
+		row := pix[y*stride:][:stride]
+		if m.Channels == 1 {
+			m.PackRow(row, y, deep)
 		} else {
-			pix = append(pix, To8(v))
-		}
-	}
-	for i, v := range m.Pix {
-		put(m.Shown(v))
-		if m.Channels == 3 && i%3 == 2 {
-			put(White) // alpha
+			m.PackRow(row[stride/4:], y, deep)
+			insertAlpha(row, deep)
 		}
 	}
 	return out
+}
+
+// insertAlpha spreads the RGB pixels in the last three quarters of row over all of it, as opaque RGBA.
+func insertAlpha(row []byte, deep bool) {
+	rgb := row[len(row)/4:]
+	if deep {
+		for ; len(rgb) >= 6; row, rgb = row[8:], rgb[6:] {
+			copy(row, rgb[:6])
+			row[6], row[7] = 0xff, 0xff
+		}
+		return
+	}
+	for ; len(rgb) >= 3 && len(row) >= 4; row, rgb = row[4:], rgb[3:] {
+		row[0], row[1], row[2], row[3] = rgb[0], rgb[1], rgb[2], 0xff
+	}
+}
+
+// PackRow fills to with the samples of row y as they are drawn: in two bytes each,
+// the high one first, if deep, and else rounded to one.
+func (m *Image) PackRow(to []byte, y int, deep bool) {
+	row := m.Row(y)
+	switch {
+	case deep:
+		for i, v := range row {
+			binary.BigEndian.PutUint16(to[2*i:], m.Shown(v))
+		}
+	case m.Levels == Ordinary:
+		to = to[:len(row)]
+		for i, v := range row {
+			to[i] = To8(uint16(v))
+		}
+	default:
+		for i, v := range row {
+			to[i] = To8(m.Shown(v))
+		}
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/patchdict/patchdict/internal/parallel"
 )
 
 // White is the largest sample of an ordinary picture, whatever the depth of its file.
@@ -15,6 +17,14 @@ const White = 0xffff
 
 // step8 is the sample of the 8-bit level 1.
 const step8 = White / 0xff
+
+// samplesOf8 holds the sample of each 8-bit level. Looking it up is quicker than converting.
+var samplesOf8 = func() (samples [256]float32) {
+	for level := range samples {
+		samples[level] = float32(level * step8)
+	}
+	return samples
+}()
 
 // Image is a picture whose channel c at (x, y) is Pix[(y*Width+x)*Channels+c].
 type Image struct {
@@ -208,9 +218,21 @@ func (m *Image) Needs16() bool {
 
 // RoundTo8 rounds every whole sample to the nearest that 8 bits hold.
 func (m *Image) RoundTo8() {
-	for i, v := range m.Pix {
-		m.Pix[i] = float32(To8(uint16(v))) * step8
+	parallel.Each(m.Height, func(y int) {
+		roundTo8(m.Row(y))
+	})
+}
+
+func roundTo8(row []float32) {
+	for i, v := range row {
+		row[i] = Nearest(v*(1.0/step8)) * step8
 	}
+}
+
+// Nearest returns the whole number that is nearest to v, which lies from 0 to White.
+func Nearest(v float32) float32 {
+	const rounder = 1 << 23 // A float32 of this size has no bits for a fraction.
+	return float32(v+rounder) - rounder
 }
 
 // To8 returns the 8-bit sample nearest to v.

@@ -49,3 +49,32 @@ func TestMeasuredDataIsNeitherRoundedNorClipped(t *testing.T) {
 		t.Errorf("it is drawn as %v", c)
 	}
 }
+
+func TestEverySampleIsRoundedToItsNearest8BitLevel(t *testing.T) {
+	m := New(256, 256, 1)
+	for i := range m.Pix {
+		m.Pix[i] = float32(i)
+	}
+	m.RoundTo8()
+	for i, got := range m.Pix {
+		if want := math.Round(float64(i)/step8) * step8; float64(got) != want {
+			t.Fatalf("%d became %v, want %v", i, got, want)
+		}
+	}
+}
+
+func TestMeanSquareErrorIsThatOfTheShares(t *testing.T) {
+	m := noise(7, 5, 3)
+	reversed := New(7, 5, 3)
+	copy(reversed.Pix, m.Pix)
+	slices.Reverse(reversed.Pix)
+	for _, reference := range []*Image{reversed, reversed.WithLevels(Levels{Black: -9, White: 500})} {
+		want := 0.0
+		for i, v := range m.Pix {
+			want += math.Pow(m.Share(v)-reference.Share(reference.Pix[i]), 2) / float64(len(m.Pix))
+		}
+		if got := m.MeanSquareError(reference); math.Abs(got/want-1) > 1e-12 {
+			t.Errorf("%+v: got %v, want %v", reference.Levels, got, want)
+		}
+	}
+}

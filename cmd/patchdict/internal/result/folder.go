@@ -108,7 +108,7 @@ func (r *Result) Files(kinds ...chart.Vector) map[string]safefile.Content {
 
 // writeExactly writes a PNG of the least depth that holds img.
 func writeExactly(w io.Writer, img *raster.Image) error {
-	return imagefile.EncodePNG(w, img.Standard(img.Needs16()))
+	return imagefile.EncodeRasterPNG(w, img, img.Needs16())
 }
 
 // asPNG returns the content of a picture that is drawn once, when it is first written.

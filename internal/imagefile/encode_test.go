@@ -1,0 +1,83 @@
+package imagefile
+
+import (
+	"bytes"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"reflect"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/testimage"
+)
+
+// forEveryFilter returns noise in which some rows repeat the one above, and some are of one colour.
+func forEveryFilter(width, height, channels int) *raster.Image {
+	m := testimage.Noise(width, height, channels, 1<<16, 1)
+	for y := 2; y < height; y += 4 {
+		copy(m.Row(y-1), m.Row(y-2))
+		copy(m.Row(y), slices.Repeat(m.Row(y)[:channels], width))
+	}
+	return m
+}
+
+// The standard decoder checks both kinds of checksum too.
+func TestAPNGDecodesToItsPixels(t *testing.T) {
+	for _, size := range []image.Point{{1, 1}, {3, 9}, {301, 451}} { // The last has several bands.
+		for _, channels := range []int{1, 3} {
+			for _, deep := range []bool{false, true} {
+				m := forEveryFilter(size.X, size.Y, channels)
+				file := encoded(".png", m, deep)
+				want := m.Standard(deep)
+				if got, err := png.Decode(bytes.NewReader(file)); err != nil || !reflect.DeepEqual(got, want) {
+					t.Errorf("%v, %d channels, deep %t: the pixels differ, or %v", size, channels, deep, err)
+				}
+				if !bytes.Equal(asPNG(want), file) {
+					t.Errorf("%v, %d channels, deep %t: a standard image gives another file", size, channels, deep)
+				}
+			}
+		}
+	}
+}
+
+func TestAPNGOfPartOfAnImage(t *testing.T) {
+	area := image.Rect(3, 2, 14, 9)
+	for _, part := range []image.Image{
+		forEveryFilter(20, 10, 1).Standard(false).(*image.Gray).SubImage(area),
+		forEveryFilter(20, 10, 3).Standard(false).(*image.RGBA).SubImage(area),
+	} {
+		if !slices.Equal(load(t, asPNG(part), 3).Pix, raster.From(part, 3).Pix) {
+			t.Errorf("the pixels of a %T differ", part)
+		}
+	}
+}
+
+func TestAJoinedJPEGHasThePixelsOfOneEncoding(t *testing.T) {
+	for _, height := range []int{32, 33, 64, 331} { // The last goes round the restart markers.
+		for _, channels := range []int{1, 3} {
+			m := testimage.Noise(37, height, channels, 1<<16, 1)
+			var whole bytes.Buffer
+			jpeg.Encode(&whole, m.Standard(false), &jpeg.Options{Quality: jpegQuality})
+			got, want := load(t, encoded(".jpg", m, false), channels), load(t, whole.Bytes(), channels)
+			if !slices.Equal(got.Pix, want.Pix) {
+				t.Errorf("%d rows of %d channels differ", height, channels)
+			}
+		}
+	}
+}
+
+func TestFilesDoNotDependOnTheNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	m := testimage.Photo(400, 400, 3)
+	for _, kind := range []Output{".png", ".jpg"} {
+		runtime.GOMAXPROCS(1)
+		want := encoded(kind, m, false)
+		runtime.GOMAXPROCS(4)
+		if !bytes.Equal(encoded(kind, m, false), want) {
+			t.Errorf("the %s files differ", kind)
+		}
+	}
+}

@@ -12,7 +12,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sparse"
 )
 
 // ApproximateSettings control [Approximate].
@@ -36,9 +38,28 @@ func Approximate(
 		return nil, fmt.Errorf("restore: cannot keep %d atoms of the dictionary's %d", settings.Keep, d.Len())
 	}
 	source := raster.From(img, raster.Channels(img))
+	grid, err := gridFor(source, d)
+	if err != nil {
+		return nil, err
+	}
 	out := source.Levels.New(source.Width, source.Height, source.Channels)
+	truncation, ok := sparse.NewTruncation(kernel.View(d.Atoms), grid.Side, settings.Keep)
+	if ok && source.Whole && source.Black == 0 {
+		err = truncation.Apply(ctx, out, source, settings.Progress)
+	} else {
+		err = pursueBands(ctx, out, source, d, settings)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// pursueBands fills out with the approximation of source, for any dictionary and any data.
+func pursueBands(ctx context.Context, out, source *raster.Image, d *dict.Dictionary,
+	settings ApproximateSettings) error {
 	pursuit := dict.NewPursuit(d)
-	err := eachBand(ctx, source, d, settings.Progress, func(b band, blocks *mat.Dense) error {
+	return eachBand(ctx, source, d, settings.Progress, func(b band, blocks *mat.Dense) error {
 		coefficients := pursuit.Encode(blocks, settings.Keep)
 		b.setBlocks(d.Decode(coefficients))
 		b.eachSample(func(inBand, inSource int, mirrored bool) {
@@ -48,10 +69,6 @@ func Approximate(
 		})
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
 }
 
 // negligibleError is the mean squared error up to which an approximation counts

@@ -115,3 +115,45 @@ func TestZeroSettingsKeepEightAtoms(t *testing.T) {
 		t.Error("they differ from Keep: 8")
 	}
 }
+
+// Whole samples take a path of their own in float32. The same samples as measured data
+// go through the pursuit, and come back unrounded.
+func TestWholeSamplesGetWhatThePursuitGives(t *testing.T) {
+	for _, c := range []struct {
+		shape    patches.Shape
+		channels int
+		black    float64
+	}{
+		{patches.Shape{}, 1, 0},
+		{patches.Shape{}, 3, 0},
+		{patches.Shape{}, 1, 9000},
+		{patches.Shape{Side: 5, Color: true}, 3, 0},
+		{patches.Shape{Side: 16}, 1, 0},
+	} {
+		d := dict.DCT(c.shape)
+		levels := raster.Levels{Black: c.black, White: raster.White}
+		measured := testimage.Noise(211, 19, c.channels, 1<<16, 1).WithLevels(levels)
+		levels.Whole = true
+		got := approximate(t, measured.WithLevels(levels), d, d.Len()/3)
+		for i, v := range approximate(t, measured, d, d.Len()/3).Pix {
+			const slack = 0.6 // Half a step is rounding, and the rest allows for float32.
+			if want := min(max(v, 0), raster.White); math.Abs(float64(got.Pix[i]-want)) > slack {
+				t.Fatalf("%+v: sample %d is %v, want %v", c, i, got.Pix[i], want)
+			}
+		}
+	}
+}
+
+func TestAtomsThatAreNotOrthonormalAreStillExact(t *testing.T) {
+	img := testimage.Noise(16, 8, 1, 1<<16, 1)
+	longer, slanted := dict.DCT(patches.Shape{}).Atoms, dict.DCT(patches.Shape{}).Atoms
+	longer.Scale(2, longer)
+	for i := range 64 {
+		slanted.Set(i, 1, 0.6*slanted.At(i, 0)+0.8*slanted.At(i, 1))
+	}
+	for _, d := range []*dict.Dictionary{{Atoms: longer}, {Atoms: slanted}} {
+		if !slices.Equal(approximate(t, img, d, 64).Pix, img.Pix) {
+			t.Error("all atoms do not give the picture back")
+		}
+	}
+}

@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"gonum.org/v1/plot/plotter"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
@@ -21,9 +20,9 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/learn"
-	"github.com/patchdict/patchdict/restore"
 )
 
 // approx is one run of the command of that name.
@@ -83,15 +82,6 @@ type approximated struct {
 	Warnings []string        `json:"warnings"`
 }
 
-// contender is a dictionary with its errors on the frames so far.
-type contender struct {
-	*dict.Dictionary
-	// stored is the error of the pixels as they would be stored.
-	stored errorTally
-	// curve holds the error for each number of atoms, if that is to be plotted.
-	curve []errorTally
-}
-
 func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) error {
 	inputs := append(dictionaryInputs(a.stored.path), matrix.Path(name))
 	if err := cmp.Or(safefile.Check(a.out.path, inputs), a.curve.check(inputs)); err != nil {
@@ -104,10 +94,12 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 	var own, dct *contender
 	var learningWarnings []string
 	progress := a.progress("approximating")
+	learned, stopLearning := a.startLearning(ctx, name, progress.Part(0, 0.2/float64(files[0].Frames)))
+	defer stopLearning()
 	warnings, err := a.out.rework(ctx, files[0], progress,
 		func(original *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
 			if own == nil {
-				d, warnings, err := a.dictionary(ctx, name, original.Channels, flags, progress.Part(0, 0.2))
+				d, warnings, err := a.dictionary(name, original.Channels, flags, learned)
 				if err != nil {
 					return nil, err
 				}
@@ -115,10 +107,10 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 				own, dct = &contender{Dictionary: d}, &contender{Dictionary: dict.DCT(shape)}
 				learningWarnings = warnings
 			}
-			if _, err := a.rebuild(ctx, original, dct, progress.Part(0.2, 0.6)); err != nil {
+			if err := a.rebuild(ctx, original, own, dct, progress.Part(0.2, 1)); err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
-			return a.rebuild(ctx, original, own, progress.Part(0.6, 1))
+			return original, nil
 		})
 	if err != nil {
 		return err
@@ -143,9 +135,28 @@ func (a *approx) run(ctx context.Context, name string, flags *pflag.FlagSet) err
 	})
 }
 
-// dictionary opens the dictionary, or learns it from the named image.
-func (a *approx) dictionary(ctx context.Context, name string, channels int, flags *pflag.FlagSet,
-	progress parallel.Progress) (*dict.Dictionary, []string, error) {
+// startLearning begins to learn a basis from the named image, unless one is given. A
+// decoder uses one core, so its reading of the image passes beside the command's own.
+// learned waits for the outcome, and stop ends the work and waits for that.
+func (a *approx) startLearning(ctx context.Context, name string,
+	progress parallel.Progress) (learned func() (*job.Outcome, error), stop func()) {
+	if a.stored.path != "" {
+		return nil, func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	learned = sync.OnceValues(func() (*job.Outcome, error) {
+		return a.learning.Run(ctx, []string{name}, nil, progress)
+	})
+	go learned()
+	return learned, func() {
+		cancel()
+		learned()
+	}
+}
+
+// dictionary opens the dictionary, or waits until it is learned from the named image.
+func (a *approx) dictionary(name string, channels int, flags *pflag.FlagSet,
+	learned func() (*job.Outcome, error)) (*dict.Dictionary, []string, error) {
 	if a.stored.path != "" {
 		d, err := a.stored.openPatches(flags)
 		if err == nil {
@@ -156,51 +167,53 @@ func (a *approx) dictionary(ctx context.Context, name string, channels int, flag
 	if a.stored.shape.Channels() > channels {
 		return nil, nil, fmt.Errorf("%s: the image is grey, which does not fit --color", name)
 	}
-	outcome, err := a.learning.Run(ctx, []string{name}, nil, progress)
+	outcome, err := learned()
 	if err != nil {
 		return nil, nil, err
 	}
 	return outcome.Fit.Dictionary, wording.OfReading(outcome.Warnings()), nil
 }
 
-// rebuild returns the approximation as it will be stored, and counts its errors.
-func (a *approx) rebuild(ctx context.Context, original *imagefile.Picture, c *contender,
-	progress parallel.Progress) (*imagefile.Picture, error) {
-	settings := restore.ApproximateSettings{Keep: min(a.keep, c.Len()), Progress: progress}
-	img, err := restore.Approximate(ctx, original.Image, c.Dictionary, settings)
-	if err != nil {
-		return nil, err
-	}
+// rebuild replaces the pixels of p by own's approximation, and counts the errors of both
+// contenders. It goes band by band, so that a large picture is held only once.
+func (a *approx) rebuild(ctx context.Context, p *imagefile.Picture, own, dct *contender,
+	progress parallel.Progress) error {
 	if a.curve.path != "" {
-		curve, err := restore.Curve(ctx, original.Image, c.Dictionary)
-		if err != nil {
-			return nil, err
-		}
-		if c.curve == nil {
-			c.curve = make([]errorTally, len(curve))
-		}
-		for k, psnr := range curve {
-			c.curve[k].addPSNR(psnr)
+		if err := cmp.Or(dct.addCurve(ctx, p), own.addCurve(ctx, p)); err != nil {
+			return err
 		}
 	}
-	rebuilt := storedAs(original, img)
-	return rebuilt, c.stored.add(rebuilt, original)
+	edges := bandEdges(p.Image, own.Dictionary)
+	for i, bottom := range edges[1:] {
+		band := *p
+		band.Image = p.Band(edges[i], bottom)
+		part := progress.Part(float64(edges[i])/float64(p.Height), float64(bottom)/float64(p.Height))
+		share := float64(band.Height) / float64(p.Height)
+		if _, err := dct.approximate(ctx, &band, share, a.keep, part.Part(0, 0.5)); err != nil {
+			return err
+		}
+		rebuilt, err := own.approximate(ctx, &band, share, a.keep, part.Part(0.5, 1))
+		if err != nil {
+			return err
+		}
+		copy(band.Pix, rebuilt.Pix)
+	}
+	own.stored.frames++
+	dct.stored.frames++
+	return nil
 }
 
-// curves returns the PSNR of each contender against the number of atoms.
-func curves(title string, contenders ...*contender) plots.Panel {
-	panel := plots.Panel{Title: title}
-	for _, c := range contenders {
-		series := plots.Series{Name: "learned (" + c.Settings.Method + ")"}
-		if c.Settings.Method == "dct" {
-			series.Name = "DCT"
-		}
-		for k, tally := range c.curve {
-			if psnr := float64(tally.psnr()); k > 0 && !math.IsInf(psnr, 1) {
-				series.Points = append(series.Points, plotter.XY{X: float64(k), Y: psnr})
-			}
-		}
-		panel.Series = append(panel.Series, series)
+// bandEdges returns the rows at which the bands of img begin, and then its height. All
+// bands but the last are whole blocks high. That one takes the remainder too, and so
+// holds the rows that are mirrored below it.
+func bandEdges(img *raster.Image, d *dict.Dictionary) []int {
+	const leastSamples, leastBlocksAnAtom = 1 << 20, 8 // Fewer blocks do not repay preparing the atoms.
+	shape, _ := d.Shape()
+	samples := max(leastSamples, leastBlocksAnAtom*d.Len()*shape.Len())
+	rows := (samples/(img.Width*img.Channels*shape.Side) + 1) * shape.Side
+	edges := []int{0}
+	for top := rows; top+shape.Side <= img.Height; top += rows {
+		edges = append(edges, top)
 	}
-	return panel
+	return append(edges, img.Height)
 }

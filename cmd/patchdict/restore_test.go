@@ -11,7 +11,11 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/restore"
 )
 
 func TestApproxWithAllAtomsIsExact(t *testing.T) {
@@ -82,5 +86,27 @@ func TestEncodeGivesTheCoefficientsOfLearn(t *testing.T) {
 	if err := npy.Read(bytes.NewReader(d.read("x.npy")), &x); err != nil ||
 		!mat.Equal(&x, coefficientsOf(d.load("result"))) {
 		t.Errorf("they differ: %v", err)
+	}
+}
+
+// The picture is cut after 960 rows, and its last blocks are mirrored.
+func TestApproxInBandsGivesWhatTheLibraryGivesAtOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a picture of a megapixel")
+	}
+	d := newDesk(t)
+	for _, height := range []int{963, 971} {
+		img := testimage.Noise(1100, height, 1, 1<<16, 1)
+		d.save("large.png", img)
+		stdout, _ := d.run(exitDone, "approx", "large.png", "--keep", "8", "--dict", "dct", "--json", "-o", "out.png")
+		want, err := restore.Approximate(t.Context(), img, dict.DCT(patches.Shape{}), restore.ApproximateSettings{})
+		if err != nil || !slices.Equal(d.picture("out.png").Pix, raster.From(want, 1).Pix) {
+			t.Fatalf("%d rows: the pixels differ, or %v", height, err)
+		}
+		psnr, _ := restore.PSNR(want, img)
+		got := decode[approximated](d, stdout)
+		if math.Abs(float64(got.PSNR)-psnr) > 1e-9 || got.DCT != got.PSNR {
+			t.Errorf("%d rows: got %+v, want %v", height, got, psnr)
+		}
 	}
 }

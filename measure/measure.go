@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/sparse"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -61,13 +63,16 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	}
 	n, r := d.Basis.Dims()
 	y = asLearned(d, y)
-	white := kernel.Product(d.Whitening, y)
-	responses := kernel.Product(d.Basis.T(), white).RawMatrix().Data
+	var condition float64
+	var factorizing sync.WaitGroup // That takes one core, and the products take the others.
+	factorizing.Go(func() { condition = d.Condition() })
+	defer factorizing.Wait()
+	filters := filtersOf(d)
+	responses := sparse.NormsOfProduct(kernel.Product(d.Basis.T(), d.Whitening), y).L1
 	f := Figures{
-		Sparsity:  dict.Measure(d.Encode(y)),
+		Sparsity:  dict.Sparsity(sparse.NormsOfProduct(filters, y).Sparsity()),
 		Noise:     dict.NoiseSparsity(codingAtoms(d)),
-		L1:        floats.Norm(responses, 1) / float64(len(responses)),
-		Condition: d.Condition(),
+		L1:        floats.Sum(responses) / float64(r*len(responses)),
 		Coherence: d.Coherence(),
 		Dimension: n,
 		Atoms:     r,
@@ -76,15 +81,17 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		return Figures{}, errors.New("measure: all blocks are zero")
 	}
 	if !truncated(d) && !mat.Equal(d.Whitening, kernel.Identity[float64](n)) {
-		f.Whitened = dict.Measure(white).Mean
+		f.Whitened = sparse.NormsOfProduct(d.Whitening, y).Sparsity().Mean
 	}
 	dct := whitenedDCT(d)
 	if dct != nil {
-		f.DCT = dict.Measure(kernel.Product(dct, y)).Mean
+		f.DCT = sparse.NormsOfProduct(dct, y).Sparsity().Mean
 	}
 	if heldOut != nil {
-		f.HeldOut = measureHeldOut(d, dct, asLearned(d, heldOut))
+		f.HeldOut = measureHeldOut(filters, dct, asLearned(d, heldOut))
 	}
+	factorizing.Wait()
+	f.Condition = condition
 	return f, nil
 }
 
@@ -108,6 +115,14 @@ func check(d *dict.Dictionary, y, heldOut *mat.Dense) error {
 		}
 	}
 	return nil
+}
+
+// filtersOf returns the matrix by which d encodes.
+func filtersOf(d *dict.Dictionary) *mat.Dense {
+	if d.Filters != nil {
+		return d.Filters
+	}
+	return d.Encode(kernel.Identity[float64](d.Atoms.RawMatrix().Rows))
 }
 
 // asLearned returns y centred if d was learned so.
@@ -143,13 +158,13 @@ func whitenedDCT(d *dict.Dictionary) *mat.Dense {
 	return kernel.Product(dict.DCT(shape).Filters, d.Whitening)
 }
 
-// measureHeldOut compares d with the filters dct, which may be nil, block by
-// block. It leaves out the blocks that are zero to either.
-func measureHeldOut(d *dict.Dictionary, dct, y *mat.Dense) *HeldOut {
-	learnedRatios := dict.Ratios(d.Encode(y))
+// measureHeldOut compares filters with dct, which may be nil, block by block.
+// It leaves out the blocks that are zero to either.
+func measureHeldOut(filters, dct, y *mat.Dense) *HeldOut {
+	learnedRatios := sparse.NormsOfProduct(filters, y).Ratios()
 	dctRatios := make([]float64, len(learnedRatios))
 	if dct != nil {
-		dctRatios = dict.Ratios(kernel.Product(dct, y))
+		dctRatios = sparse.NormsOfProduct(dct, y).Ratios()
 	}
 	var learned, fixed, gaps []float64
 	for j, ratio := range learnedRatios {

@@ -1,4 +1,5 @@
-// Package sparse codes blocks with few atoms each, by a greedy pursuit.
+// Package sparse codes blocks with few atoms each, by a greedy pursuit, and measures
+// how sparse codes are.
 //
 // The pursuit is orthogonal matching pursuit in its order-recursive form: each
 // step takes the atom that lowers the least-squares residual most (Cotter, Adler,

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
-	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/sparse"
 )
 
 // cross codes each image with each dictionary.
@@ -21,12 +21,14 @@ func (c *Comparison) cross(ctx context.Context) error {
 		}
 	}
 	for _, coded := range c.Images {
-		y := result.AsLearned(coded.dictionary, mat.DenseCopyOf(coded.blocks))
+		y := mat.NewDense(coded.blocks.Raw.Rows, coded.blocks.Raw.Cols, nil)
+		kernel.CopyRows(kernel.View(y), coded.blocks, 0)
+		y = result.AsLearned(coded.dictionary, y)
 		white := kernel.Product(coded.dictionary.Whitening, y)
 		whole, basis := make([]float64, len(c.Images)), make([]float64, len(c.Images))
 		err := parallel.For(ctx, len(c.Images), func(j int) {
-			whole[j] = dict.Measure(c.Images[j].dictionary.Encode(y)).Mean
-			basis[j] = dict.Measure(kernel.Product(&inverses[j], white)).Mean
+			whole[j] = sparse.NormsOfProduct(c.Images[j].dictionary.Filters, y).Sparsity().Mean
+			basis[j] = sparse.NormsOfProduct(&inverses[j], white).Sparsity().Mean
 		})
 		if err != nil {
 			return err

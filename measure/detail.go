@@ -1,13 +1,12 @@
 package measure
 
 import (
-	"cmp"
 	"image"
+	"math"
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
@@ -50,43 +49,76 @@ func trim(img *raster.Image) image.Rectangle {
 // energy, and weighted by its inverse. The sums stay unbiased, and scatter far
 // less than those of a uniform sample.
 func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.Rand) {
-	areas, coverage := bandsOf(area, s.shape.Side, rng)
-	eachRow := func(use func(top int, row []float64)) {
-		for _, band := range areas {
-			eachRoughness(img, band, s.shape.Side, use)
-		}
-	}
-	total := 0.0
-	eachRow(func(_ int, row []float64) {
-		for _, roughness := range row {
-			total += roughness
-			if roughness > 0 {
-				s.detailed++
-			}
-		}
-	})
-	if total == 0 {
+	bands, coverage := bandsOf(area, s.shape.Side, rng)
+	rough := roughnessOf(img, bands, s.shape.Side)
+	s.detailed += rough.detailed
+	if rough.total == 0 {
 		return
 	}
-	s.span = cmp.Or(s.span, img.White-img.Black)
-	s.samples = slices.Grow(s.samples, s.quota*s.shape.Len())
 	// The total is cut into equal parts, and one block is drawn from each.
-	part := total / float64(s.quota)
-	// The weights also bring pictures of unlike levels to one scale.
-	span := (img.White - img.Black) / s.span
-	drawn, reach := 0, 0.0
-	target := rng.Float64() * part
-	eachRow(func(top int, row []float64) {
-		for x, roughness := range row {
-			reach += roughness
-			for drawn < s.quota && target < reach {
-				s.addBlock(img, area.Min.X+x, top)
-				s.weights = append(s.weights, part/roughness/(span*span*coverage))
-				drawn++
-				target = (float64(drawn) + rng.Float64()) * part
+	part := rough.total / float64(s.quota)
+	draws := make([]drawn, 0, s.quota)
+	reach, target := 0.0, rng.Float64()*part
+	for _, row := range rough.rows {
+		for x, roughness := range row.blocks {
+			reach += float64(roughness)
+			for target < reach && len(draws) < s.quota {
+				scale := math.Sqrt(part/float64(roughness)/coverage) / (img.White - img.Black)
+				draws = append(draws, drawn{left: int32(area.Min.X + x), top: int32(row.top), scale: float32(scale)})
+				target = (float64(len(draws)) + rng.Float64()) * part
 			}
 		}
+	}
+	s.addBlocks(img, draws)
+}
+
+// drawn is the corner of a block, and the factor by which it enters the sample.
+type drawn struct {
+	left, top int32
+	scale     float32
+}
+
+// addBlocks appends blocks of img to the sample.
+func (s *Survey) addBlocks(img *raster.Image, draws []drawn) {
+	const chunk = 1024
+	blocks, start := &s.blocks, s.blocks.Rows
+	blocks.Rows += len(draws)
+	if length := blocks.Rows * blocks.RowStep; length > len(blocks.Data) {
+		earlier := blocks.Data
+		blocks.Data = make([]float32, max(length, 2*len(earlier), surveyBlocks*blocks.RowStep))
+		copy(blocks.Data, earlier)
+	}
+	parallel.Each((len(draws)+chunk-1)/chunk, func(job int) {
+		for i := job * chunk; i < min((job+1)*chunk, len(draws)); i++ {
+			copyBlock(blocks.Row(start+i), img, s.shape.Side, draws[i])
+		}
 	})
+}
+
+// copyBlock fills block with a drawn one, each channel less its first sample. That
+// spares float32 the brightness, and the covariance is rid of the means later.
+func copyBlock(block []float32, img *raster.Image, side int, d drawn) {
+	line, stride := side*img.Channels, img.Width*img.Channels
+	pix := img.Pix[int(d.top)*stride+int(d.left)*img.Channels:]
+	if img.Channels == 1 {
+		first := pix[0]
+		for y := range side {
+			to := block[y*line:][:line]
+			for x, v := range pix[y*stride:][:line] {
+				to[x] = (v - first) * d.scale
+			}
+		}
+		return
+	}
+	red, green, blue := pix[0], pix[1], pix[2]
+	for y := range side {
+		to, from := block[y*line:][:line], pix[y*stride:][:line]
+		for x := 2; x < len(to); x += 3 {
+			to[x-2] = (from[x-2] - red) * d.scale
+			to[x-1] = (from[x-1] - green) * d.scale
+			to[x] = (from[x] - blue) * d.scale
+		}
+	}
 }
 
 // bandsOf returns the parts of area whose blocks may be drawn, and their share of
@@ -102,71 +134,4 @@ func bandsOf(area image.Rectangle, side int, rng *rand.Rand) (bands []image.Rect
 		bands = append(bands, area.Intersect(image.Rect(area.Min.X, first, area.Max.X, first+bandRows+side-1)))
 	}
 	return bands, 1 / float64(every)
-}
-
-// addBlock appends the block with the given corner, each channel less its mean.
-func (s *Survey) addBlock(img *raster.Image, left, top int) {
-	side, channels := s.shape.Side, img.Channels
-	start := len(s.samples)
-	s.samples = s.samples[:start+s.shape.Len()]
-	block := s.samples[start:]
-	for y := range side {
-		copy(block[y*side*channels:][:side*channels], img.Row(top + y)[left*channels:])
-	}
-	for c := range channels {
-		sum := 0.0
-		for i := c; i < len(block); i += channels {
-			sum += float64(block[i])
-		}
-		mean := float32(sum / float64(side*side))
-		for i := c; i < len(block); i += channels {
-			block[i] -= mean
-		}
-	}
-}
-
-// eachRoughness calls use for each row of the blocks that lie in area, with the
-// roughness of each from left to right. That is the sum of the squared steps
-// along the sides of its 2×2 cells, and so 0 for a flat block alone.
-func eachRoughness(img *raster.Image, area image.Rectangle, side int, use func(top int, row []float64)) {
-	span := side - 1 // A block has this many cells across and down.
-	if span < 1 || min(area.Dx(), area.Dy()) < side {
-		return
-	}
-	cells := area.Dx() - 1
-	recent := make([]float64, span*cells) // This holds the last span rows of cells, in turn.
-	columns := make([]float64, cells)     // This holds their sums.
-	row := make([]float64, cells-span+1)
-	for y := range area.Dy() - 1 {
-		oldest := recent[y%span*cells:][:cells]
-		floats.Sub(columns, oldest)
-		cellRoughness(oldest, img, area.Min.X, area.Min.Y+y)
-		floats.Add(columns, oldest)
-		if y < span-1 {
-			continue
-		}
-		sum := floats.Sum(columns[:span-1])
-		for x := range row {
-			sum += columns[x+span-1]
-			row[x] = max(sum, 0)
-			sum -= columns[x]
-		}
-		use(area.Min.Y+y-span+1, row)
-	}
-}
-
-// cellRoughness fills cells with the roughness of the 2×2 cells from (left, top) on.
-func cellRoughness(cells []float64, img *raster.Image, left, top int) {
-	channels := img.Channels
-	upper, lower := img.Row(top)[left*channels:], img.Row(top + 1)[left*channels:]
-	clear(cells)
-	for c := range channels {
-		a, b := float64(upper[c]), float64(lower[c])
-		for x := range cells {
-			i := (x+1)*channels + c
-			nextA, nextB := float64(upper[i]), float64(lower[i])
-			cells[x] += (nextA-a)*(nextA-a) + (nextB-b)*(nextB-b) + (a-b)*(a-b) + (nextA-nextB)*(nextA-nextB)
-			a, b = nextA, nextB
-		}
-	}
 }

@@ -100,7 +100,7 @@ func (s shiftScanner) scan(img *raster.Image, corner image.Point) (sizes [jpegSh
 	for shift := range jpegShifts {
 		block := s.blocks.Row(shift)
 		for y := range jpegSide {
-			copy(block[y*jpegSide:][:jpegSide], window[shift/jpegSide+y][shift%jpegSide:])
+			*(*[jpegSide]float32)(block[y*jpegSide:]) = [jpegSide]float32(window[shift/jpegSide+y][shift%jpegSide:])
 		}
 		if slices.Equal(block[1:], block[:len(block)-1]) {
 			return sizes, false
@@ -108,12 +108,14 @@ func (s shiftScanner) scan(img *raster.Image, corner image.Point) (sizes [jpegSh
 	}
 	kernel.Mul(s.coefficients, s.blocks, s.dct)
 	// The floor keeps a few exact zeros from ruling the mean.
-	floor := blas32.Asum(vector(s.coefficients.Row(0)[1:])) / 10_000
+	unshifted := s.coefficients.Row(0)[1:]
+	floor := blas32.Asum(blas32.Vector{N: len(unshifted), Inc: 1, Data: unshifted}) / 10_000
 	for shift := range sizes {
 		detail := s.coefficients.Row(shift)[1:]
 		var sum uint64
 		for _, c := range detail {
-			sum += uint64(math.Float32bits(max(c, -c) + floor))
+			const signBit = 1 << 31
+			sum += uint64(math.Float32bits(math.Float32frombits(math.Float32bits(c)&^signBit) + floor))
 		}
 		// The bits of a float32 are 2²³ times its logarithm, near enough, plus a constant.
 		sizes[shift] = float64(sum) / float64(len(detail)) / (1 << 23)

@@ -4,9 +4,7 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
@@ -50,12 +48,11 @@ func (s *Survey) Robust(ctx context.Context) (*Robust, error) {
 	if rank < 2 || s.detailed < blocksPerDirection*rank {
 		return nil, nil
 	}
-	blocks := kernel.Matrix[float32]{Data: s.samples, Rows: len(s.weights), Cols: n, RowStep: n, ColStep: 1}
-	whitening, ok := strongestDirections(covariance(blocks, s.weights), rank)
+	whitening, ok := strongestDirections(covariance(s.blocks, s.shape.Channels()), rank)
 	if !ok {
 		return nil, nil
 	}
-	weighted := weighByEnergy(blocks, whitening, s.weights)
+	weighted := weighByEnergy(s.blocks, whitening)
 	// A rotation fits the sample that it was found on too well, so the rest scores it.
 	fitted := weighted.Rows * 2 / 5
 	rotation, err := sparsestRotation(ctx, weighted.RowRange(0, fitted))
@@ -63,83 +60,61 @@ func (s *Survey) Robust(ctx context.Context) (*Robust, error) {
 		return nil, err
 	}
 	scored := weighted.RowRange(fitted, weighted.Rows)
-	x := kernel.New[float32](scored.Rows, rank)
-	kernel.Mul(x, scored, rotation)
-	var l1, l2 float64
-	for i := range x.Rows {
-		row := vector(x.Row(i))
-		l1 += float64(blas32.Asum(row))
-		l2 += math.Sqrt(float64(blas32.Dot(row, row)))
-	}
-	return &Robust{Sparsity: l1 / l2, Noise: dict.NoiseSparsity(rank)}, nil
+	return &Robust{Sparsity: score(scored, rotation), Noise: dict.NoiseSparsity(rank)}, nil
 }
 
-func vector(x []float32) blas32.Vector { return blas32.Vector{N: len(x), Inc: 1, Data: x} }
+// score returns Σ‖x‖₁ / Σ‖x‖₂ over the rows x of blocks·rotation.
+func score(blocks, rotation kernel.Matrix[float32]) float64 {
+	l1, l2 := make([]float64, blocks.Rows), make([]float64, blocks.Rows)
+	eachProduct(blocks, rotation, func(i int, x []float32) {
+		sum := 0.0
+		for _, v := range x {
+			sum += math.Abs(float64(v))
+		}
+		l1[i], l2[i] = sum, length(x)
+	})
+	return floats.Sum(l1) / floats.Sum(l2)
+}
 
-// covariance returns Σ weight·yyᵀ over the rows y of blocks.
-func covariance(blocks kernel.Matrix[float32], weights []float64) *mat.SymDense {
-	const chunk, jobs = 576, 4 // Each chunk is summed in float32, and the chunks in float64.
-	n := blocks.Cols
-	var sums [jobs][]float64
+func length(x []float32) float64 {
+	var square float32
+	for _, v := range x {
+		square += v * v
+	}
+	return math.Sqrt(float64(square))
+}
+
+// eachProduct calls use, on all cores, with the index and the entries of each row of a·b.
+func eachProduct(a, b kernel.Matrix[float32], use func(i int, row []float32)) {
+	const chunk, jobs = 96, 8
+	packed := kernel.Pack(b)
 	parallel.Each(jobs, func(job int) {
-		sums[job] = make([]float64, n*n)
-		scaled, product := kernel.New[float32](chunk, n), kernel.New[float32](n, n)
-		for first := job * chunk; first < blocks.Rows; first += jobs * chunk {
-			part := blocks.RowRange(first, chunk)
-			copy(scaled.Data, part.Data)
+		product := kernel.NewPadded[float32](chunk, b.Cols)
+		for first := job * chunk; first < a.Rows; first += jobs * chunk {
+			part := a.RowRange(first, chunk)
+			packed.Mul(product, part)
 			for i := range part.Rows {
-				blas32.Scal(float32(weights[first+i]), vector(scaled.Row(i)))
-			}
-			kernel.Mul(product, part.Transposed(), scaled.RowRange(0, part.Rows))
-			for i, v := range product.Data {
-				sums[job][i] += float64(v)
+				use(first+i, product.Row(i)[:b.Cols])
 			}
 		}
 	})
-	for _, sum := range sums[1:] {
-		floats.Add(sums[0], sum)
-	}
-	return mat.NewSymDense(n, sums[0])
-}
-
-// strongestDirections returns the rank strongest eigenvectors as columns, each
-// divided by the root of its eigenvalue. It fails if one of them is too faint.
-func strongestDirections(covariance *mat.SymDense, rank int) (whitening kernel.Matrix[float32], ok bool) {
-	var eigen mat.EigenSym
-	if !eigen.Factorize(covariance, true) {
-		return whitening, false
-	}
-	values := eigen.Values(nil) // The strongest come last.
-	n := len(values)
-	if !(values[n-rank] > faintest*values[n-1]) {
-		return whitening, false
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	whitening = kernel.New[float32](n, rank)
-	for i := range n {
-		for k := range rank {
-			whitening.Row(i)[k] = float32(vectors.At(i, n-rank+k) / math.Sqrt(values[n-rank+k]))
-		}
-	}
-	return whitening, true
 }
 
 // weighByEnergy returns the whitened blocks in random order. The length of each
 // is in proportion to its weight times its energy, and the mean length is the
 // root of the rank. The score is then Σ‖x‖₁ / Σ‖x‖₂.
-func weighByEnergy(blocks, whitening kernel.Matrix[float32], weights []float64) kernel.Matrix[float32] {
-	white := kernel.New[float32](blocks.Rows, whitening.Cols)
-	kernel.Mul(white, blocks, whitening)
-	out := kernel.New[float32](white.Rows, white.Cols)
-	energy := 0.0
-	for i, place := range random.New(0, random.Survey).Perm(white.Rows) {
-		row := vector(white.Row(i))
-		square := float64(blas32.Dot(row, row))
-		energy += weights[i] * square
-		blas32.Axpy(float32(weights[i]*math.Sqrt(square)), row, vector(out.Row(place)))
-	}
-	blas32.Scal(float32(float64(out.Rows)*math.Sqrt(float64(out.Cols))/energy), vector(out.Data))
+//
+// The blocks may keep their means, to which the whitening is blind.
+func weighByEnergy(blocks, whitening kernel.Matrix[float32]) kernel.Matrix[float32] {
+	out := kernel.New[float32](blocks.Rows, whitening.Cols)
+	places := random.New(0, random.Survey).Perm(out.Rows)
+	gain := float64(out.Rows) / math.Sqrt(float64(out.Cols)) // The whitened energies add up to the rank.
+	eachProduct(blocks, whitening, func(i int, x []float32) {
+		row, scale := out.Row(places[i])[:len(x)], float32(gain*length(x))
+		for k, v := range x {
+			row[k] = scale * v
+		}
+	})
 	return out
 }
 

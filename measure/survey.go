@@ -2,6 +2,7 @@ package measure
 
 import (
 	"image"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -18,12 +19,9 @@ type Survey struct {
 	shape patches.Shape
 	// quota is the number of blocks that are drawn from each picture.
 	quota int
-	// samples holds the drawn blocks one after the other, each channel less its mean.
-	samples []float32
-	// weights holds, for each drawn block, the number of blocks that it stands for.
-	weights []float64
-	// span is the distance from black to white in the first picture with detail.
-	span float64
+	// blocks has a row for each drawn block, where white is 1. Each channel is less its
+	// first sample, and each block is scaled by the root of the number that it stands for.
+	blocks kernel.Matrix[float32]
 	// detailed counts the blocks of all pictures that are not flat.
 	detailed int
 	jpegGrid bool
@@ -36,16 +34,24 @@ const surveyBlocks = 40_000
 // NewSurvey prepares for the given number of pictures, and blocks of the given shape.
 func NewSurvey(shape patches.Shape, pictures int) *Survey {
 	shape, _ = patches.ShapeOf(shape.Len()) // This fills in a default side.
-	return &Survey{shape: shape, quota: max(surveyBlocks/max(pictures, 1), 1)}
+	n := shape.Len()
+	s := &Survey{shape: shape, quota: max(surveyBlocks/max(pictures, 1), 1)}
+	s.blocks = kernel.Matrix[float32]{Cols: n, RowStep: n, ColStep: 1}
+	const crowded, cacheLine = 256, 16 // Rows that are a multiple of crowded apart compete for the cache.
+	if n%crowded == 0 {
+		s.blocks.RowStep += cacheLine
+	}
+	return s
 }
 
 // Add takes a picture in. It keeps no reference to it.
 func (s *Survey) Add(img image.Image) {
 	picture := raster.From(img, s.shape.Channels())
 	inner := trim(picture)
-	rng := random.New(0, random.Survey)
-	s.drawDetail(picture, inner, rng)
-	s.jpegGrid = s.jpegGrid || hasJPEGGrid(picture, inner, rng)
+	var detail sync.WaitGroup
+	detail.Go(func() { s.drawDetail(picture, inner, random.New(0, random.Survey)) })
+	s.jpegGrid = s.jpegGrid || hasJPEGGrid(picture, inner, random.New(0, random.Survey))
+	detail.Wait()
 }
 
 // JPEGGrid reports whether any of the pictures shows the 8×8 grid of a JPEG,

@@ -8,6 +8,7 @@ import (
 	"image"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/imagefile"
@@ -43,7 +44,7 @@ type Settings struct {
 	// SkipPool spares the time and the memory of [Blocks.Pool].
 	SkipPool bool
 	// Visit, if not nil, is shown each picture that is read, upright and scaled,
-	// and told how many there are.
+	// and told how many there are. It must not change the picture.
 	Visit func(img image.Image, pictures int)
 	// Progress, if not nil, is told the fraction done.
 	Progress func(done float64)
@@ -143,11 +144,10 @@ type drawing struct {
 	allFlat bool
 }
 
-// add draws the blocks of the next picture.
+// add takes in the next picture.
 func (d *drawing) add(picture *imagefile.Picture) error {
 	p, i := d.plan, d.Pictures
 	d.Pictures++
-	quota := p.quotas[i]
 	for _, w := range picture.Warnings() {
 		if !slices.Contains(d.Warnings, w) {
 			d.Warnings = append(d.Warnings, w)
@@ -156,14 +156,20 @@ func (d *drawing) add(picture *imagefile.Picture) error {
 	if i == 0 {
 		d.First = picture.Image
 	}
+	d.allFlat = d.allFlat && picture.Flat()
+	var sampling errgroup.Group
+	if p.quotas[i] > 0 {
+		sampling.Go(func() error { return d.sample(picture, i) })
+	}
 	if d.visit != nil {
 		d.visit(picture.Image, len(p.frames))
 	}
-	d.allFlat = d.allFlat && picture.Flat()
-	if quota == 0 {
-		return nil
-	}
+	return sampling.Wait()
+}
 
+// sample draws the blocks of picture number i.
+func (d *drawing) sample(picture *imagefile.Picture, i int) error {
+	p, quota := d.plan, d.plan.quotas[i]
 	seed := p.seed + uint64(i)<<32 // Each picture has a seed of its own.
 	y, err := patches.Sample(picture.Image, p.grid, quota, seed)
 	if err != nil {

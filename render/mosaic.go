@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"image/draw"
 	"math"
 
-	"github.com/disintegration/imaging"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -63,21 +60,41 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	canvas := imaging.New(grid.Bounds().Dx(), grid.Bounds().Dy(), color.White)
-	for k := range count {
-		small := tile(mat.Col(nil, k, atoms), shape, layout.KeepFlat)
-		enlarged := imaging.Resize(small, grid.Side, grid.Side, imaging.NearestNeighbor)
-		// Both are opaque, and as RGBA they are simply copied.
-		draw.Draw((*image.RGBA)(canvas), grid.Tile(k), (*image.RGBA)(enlarged), image.Point{}, draw.Src)
-	}
 	if shape.Color {
+		canvas := image.NewNRGBA(grid.Bounds())
+		paint(canvas.Pix, canvas.Stride, atoms, shape, grid, layout.KeepFlat)
 		return canvas, nil
 	}
-	grey := image.NewGray(canvas.Rect)
-	for i := range grey.Pix {
-		grey.Pix[i] = canvas.Pix[4*i]
+	canvas := image.NewGray(grid.Bounds())
+	paint(canvas.Pix, canvas.Stride, atoms, shape, grid, layout.KeepFlat)
+	return canvas, nil
+}
+
+// paint fills the pixels of a mosaic: a byte each in grey, and four in colour.
+func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid tiling.Grid, keepFlat bool) {
+	pixelBytes, scale := stride/grid.Bounds().Dx(), grid.Side/shape.Side
+	pix[0] = math.MaxUint8 // Everything begins as opaque white.
+	for filled := 1; filled < len(pix); filled *= 2 {
+		copy(pix[filled:], pix[:filled])
 	}
-	return grey, nil
+	n, count := atoms.Dims()
+	atom, channels := make([]float64, n), shape.Channels()
+	for k := range count {
+		toLevels(mat.Col(atom, k, atoms), keepFlat)
+		corner := grid.Tile(k).Min
+		for y := range shape.Side {
+			rows := pix[(corner.Y+y*scale)*stride+corner.X*pixelBytes:]
+			for i, level := range atom[y*shape.Side*channels:][:shape.Side*channels] {
+				x, c := i/channels, i%channels
+				for repeat := range scale {
+					rows[(x*scale+repeat)*pixelBytes+c] = uint8(level)
+				}
+			}
+			for repeat := 1; repeat < scale; repeat++ {
+				copy(rows[repeat*stride:], rows[:grid.Side*pixelBytes])
+			}
+		}
+	}
 }
 
 // checkFinite refuses atoms that would be drawn as if they were flat.
@@ -88,8 +105,8 @@ func checkFinite(atoms mat.Matrix) error {
 	return nil
 }
 
-// tile draws one atom, which it changes, at one pixel a sample.
-func tile(atom []float64, shape patches.Shape, keepFlat bool) *image.NRGBA {
+// toLevels replaces the samples of an atom by the levels, from 0 to 255, at which they are drawn.
+func toLevels(atom []float64, keepFlat bool) {
 	floor := 1e-6 * floats.Norm(atom, math.Inf(1)) // A flat atom's rounding errors are no pattern.
 	mean := floats.Sum(atom) / float64(len(atom))
 	floats.AddConst(-mean, atom)
@@ -101,11 +118,7 @@ func tile(atom []float64, shape patches.Shape, keepFlat bool) *image.NRGBA {
 		}
 		scale = 127.5 / peak
 	}
-	out := imaging.New(shape.Side, shape.Side, color.Black)
-	for i := range shape.Side * shape.Side {
-		for c := range 3 {
-			out.Pix[4*i+c] = uint8(min(128+scale*atom[i*shape.Channels()+c%shape.Channels()], 255))
-		}
+	for i, v := range atom {
+		atom[i] = min(128+scale*v, math.MaxUint8)
 	}
-	return out
 }

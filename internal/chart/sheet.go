@@ -7,7 +7,9 @@ import (
 	"image/color"
 	imagedraw "image/draw"
 	"io"
+	"math"
 
+	"git.sr.ht/~sbinet/gg"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
@@ -38,9 +40,15 @@ func (d Drawing) size() vg.Point {
 
 // Image paints the drawing in pixels.
 func (d Drawing) Image() image.Image {
-	raster := vgimg.NewWith(vgimg.UseWH(d.size().X, d.size().Y), vgimg.UseDPI(d.DPI))
-	d.Paint(Sheet{Canvas: draw.New(raster), pixels: raster.Image()})
-	return raster.Image()
+	dpi := float64(d.DPI)
+	pixels := image.NewRGBA(image.Rect(0, 0, int(math.Round(d.Width*dpi)), int(math.Round(d.Height*dpi))))
+	// Left to make this context itself, vgimg would allocate the pixels twice and copy them.
+	pen := gg.NewContextForRGBA(pixels)
+	pen.SetLineCapButt()
+	pen.InvertY()
+	canvas := vgimg.NewWith(vgimg.UseImageWithContext(pixels, pen), vgimg.UseDPI(d.DPI))
+	d.Paint(Sheet{Canvas: draw.New(canvas), pixels: pixels})
+	return pixels
 }
 
 // WriteVector paints it as vector graphics.

@@ -17,7 +17,7 @@ func Histogram(x mat.Matrix) (image.Image, error) {
 	if rows, cols := x.Dims(); rows == 0 || cols == 0 {
 		return nil, errors.New("render: there are no coefficients")
 	}
-	views := histogram.Of(x)
+	views := histogram.Of(mat.DenseCopyOf(x).RawMatrix().Data)
 	if !views.Drawable() {
 		return nil, errors.New("render: the coefficients are all zero, or not finite")
 	}

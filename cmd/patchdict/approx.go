@@ -145,7 +145,7 @@ func (a *approx) startLearning(ctx context.Context, name string,
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	learned = sync.OnceValues(func() (*job.Outcome, error) {
-		return a.learning.Run(ctx, []string{name}, nil, progress)
+		return a.learning.Run(ctx, []string{name}, job.Watcher{}, progress)
 	})
 	go learned()
 	return learned, func() {

@@ -126,7 +126,7 @@ func (s *show) run(ctx context.Context, name string) (shown, error) {
 // choose returns the atoms that the flags ask for, in their order. The entries hold
 // only the atoms' numbers, unless more is needed.
 func (s *show) choose(d *dict.Dictionary) (mosaic plots.Mosaic, entries []atlas.Entry, err error) {
-	all, err := s.view.Of(d)
+	mosaic, err = s.view.Mosaic(d)
 	if err != nil {
 		return mosaic, nil, err
 	}
@@ -150,14 +150,14 @@ func (s *show) choose(d *dict.Dictionary) (mosaic plots.Mosaic, entries []atlas.
 	}
 	slices.SortStableFunc(entries, s.order.compare)
 
-	n, _ := all.Dims()
+	n, _ := mosaic.Atoms.Dims()
 	atoms := mat.NewDense(n, len(entries), nil)
 	for k, entry := range entries {
-		atoms.SetCol(k, mat.Col(nil, entry.Atom-1, all))
+		atoms.SetCol(k, mat.Col(nil, entry.Atom-1, mosaic.Atoms))
 	}
-	_, arePatches := d.Shape()
-	mosaic = plots.Mosaic{Atoms: atoms, Curves: !arePatches, Layout: s.layout}
-	mosaic.Layout.KeepFlat = s.view.KeepsFlat(d)
+	layout := s.layout
+	layout.KeepFlat = mosaic.Layout.KeepFlat
+	mosaic.Atoms, mosaic.Layout = atoms, layout
 	return mosaic, entries, nil
 }
 

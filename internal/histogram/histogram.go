@@ -3,10 +3,6 @@ package histogram
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // Bins are equal intervals from −Limit to Limit. Their number is odd, so that
@@ -19,42 +15,42 @@ type Bins struct {
 // Width returns the width of a bin.
 func (b Bins) Width() float64 { return 2 * b.Limit / float64(len(b.Counts)) }
 
-// Count returns the histogram of x with 2·half+1 bins. It leaves out entries beyond limit.
-func Count(x mat.Matrix, limit float64, half int) Bins {
+// Count returns the histogram of all rows with 2·half+1 bins. It leaves out entries beyond limit.
+func Count(limit float64, half int, rows ...[]float64) Bins {
 	b := Bins{limit, make([]int, 2*half+1)}
 	if !(limit > 0) {
 		return b
 	}
-	view, perBin := kernel.View(x), 1/b.Width()
-	for i := range view.Rows {
-		for j := range view.Cols {
-			if v := view.At(i, j); math.Abs(v) <= limit {
-				b.Counts[min(int((v+limit)*perBin), 2*half)]++
+	counts, perBin := b.Counts, 1/b.Width()
+	for _, row := range rows {
+		for _, v := range row {
+			if math.Abs(v) <= limit {
+				counts[min(int((v+limit)*perBin), len(counts)-1)]++
 			}
 		}
 	}
 	return b
 }
 
-// Views are the two histograms that are shown of a matrix.
-type Views struct {
-	// Whole covers all entries, and Zoom those near zero.
-	Whole Bins `json:"whole"`
-	Zoom  Bins `json:"zoom"`
-	Total int  `json:"total"`
+// Sizes sum up the absolute values of some numbers.
+type Sizes struct {
+	Total int `json:"total"`
 	// MeanAbs is the scale of the fitted Laplace distribution.
 	MeanAbs float64 `json:"-"`
 	// RMS is the scale of the fitted Gaussian.
 	RMS float64 `json:"-"`
+	// Peak is the largest.
+	Peak float64 `json:"-"`
 }
 
-// Of returns the views of x.
-func Of(x mat.Matrix) Views {
-	view := kernel.View(x)
+// SizesOf returns those of all rows.
+func SizesOf(rows ...[]float64) Sizes {
 	var sum, squares, peak float64
-	for i := range view.Rows {
-		for j := range view.Cols {
-			v := math.Abs(view.At(i, j))
+	total := 0
+	for _, row := range rows {
+		total += len(row)
+		for _, v := range row {
+			v = math.Abs(v)
 			sum += v
 			squares += v * v
 			if v > peak {
@@ -62,14 +58,25 @@ func Of(x mat.Matrix) Views {
 			}
 		}
 	}
-	v := Views{Total: view.Rows * view.Cols}
-	v.MeanAbs = sum / float64(v.Total)
-	v.RMS = math.Sqrt(squares / float64(v.Total))
+	return Sizes{Total: total, MeanAbs: sum / float64(total), RMS: math.Sqrt(squares / float64(total)), Peak: peak}
+}
+
+// Views are the two histograms that are shown of a matrix.
+type Views struct {
+	// Whole covers all entries, and Zoom those near zero.
+	Whole Bins `json:"whole"`
+	Zoom  Bins `json:"zoom"`
+	Sizes
+}
+
+// Of returns the views of all rows together.
+func Of(rows ...[]float64) Views {
+	v := Views{Sizes: SizesOf(rows...)}
 	if v.Drawable() {
 		const wholeBins, zoomBins = 60, 50 // These lie on each side of the middle one.
 		const zoomReach = 4                // This is a multiple of MeanAbs.
-		v.Whole = Count(x, peak, wholeBins)
-		v.Zoom = Count(x, min(zoomReach*v.MeanAbs, peak), zoomBins)
+		v.Whole = Count(v.Peak, wholeBins, rows...)
+		v.Zoom = Count(min(zoomReach*v.MeanAbs, v.Peak), zoomBins, rows...)
 	}
 	return v
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestCount(t *testing.T) {
-	got := Count(mat.NewDense(1, 6, []float64{-3, 0, 0.9, 1.1, 3, 3.1}), 3, 1)
+	got := Count(3, 1, []float64{-3, 0, 0.9}, []float64{1.1, 3, 3.1})
 	if !slices.Equal(got.Counts, []int{1, 2, 2}) {
 		t.Errorf("got %v", got.Counts)
 	}
@@ -20,7 +20,7 @@ func TestGaussianCurveFitsGaussianData(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	x := mat.NewDense(10, 20000, nil)
 	x.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, x)
-	v := Of(x)
+	v := Of(x.RawMatrix().Data)
 	gaussian, laplace := v.Gaussian(v.Whole), v.Laplace(v.Whole)
 	want, middle := float64(v.Whole.Counts[len(v.Whole.Counts)/2]), len(gaussian)/2
 	// With equal mean |x|, the Laplace density at 0 is π/2 times the Gaussian's.

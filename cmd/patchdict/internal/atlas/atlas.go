@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -35,10 +36,10 @@ type Entry struct {
 func Of(atoms mat.Matrix, shape patches.Shape, keepFlat bool) []Entry {
 	_, count := atoms.Dims()
 	entries := make([]Entry, count)
-	for k := range entries {
+	parallel.Each(count, func(k int) {
 		entries[k] = describe(mat.Col(nil, k, atoms), shape, keepFlat)
 		entries[k].Atom = k + 1
-	}
+	})
 	return entries
 }
 

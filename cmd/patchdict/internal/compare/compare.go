@@ -138,7 +138,7 @@ func (p *Plan) entry(ctx context.Context, s source, progress parallel.Progress, 
 		NotComparable: whyNotComparable(r),
 		Photo:         photo.Bytes(),
 		Basis:         r.Dictionary.Basis,
-		Histograms:    histogram.Of(r.Pooled()),
+		Histograms:    r.Histograms(),
 	}
 	if forCross {
 		entry.dictionary = r.Dictionary

@@ -26,11 +26,16 @@ type Outcome struct {
 // Warnings returns those of drawing the blocks, and then those of learning.
 func (o *Outcome) Warnings() []fmt.Stringer { return slices.Concat(o.Blocks.Warnings, o.Fit.Causes) }
 
-// Run learns one dictionary from the named inputs. It shows each picture to
-// visit, if that is not nil.
-func (j Job) Run(ctx context.Context, names []string, visit func(image.Image, int),
-	progress parallel.Progress) (*Outcome,
-	error) {
+// Watcher is shown the pictures of a run. Either field may be nil.
+type Watcher struct {
+	// Visit is that of photo.Settings.
+	Visit func(img image.Image, pictures int)
+	// Drawn is called between the last picture and the learning. Its error ends the run.
+	Drawn func() error
+}
+
+// Run learns one dictionary from the named inputs.
+func (j Job) Run(ctx context.Context, names []string, watcher Watcher, progress parallel.Progress) (*Outcome, error) {
 	const fitInImages = 5 // Learning takes about as long as reading this many pictures.
 	reading := float64(len(names)-1) / float64(len(names)-1+fitInImages)
 	o := &Outcome{Name: names[0]}
@@ -42,7 +47,10 @@ func (j Job) Run(ctx context.Context, names []string, visit func(image.Image, in
 	if j.Matrix != "" {
 		o.Blocks, err = j.readSignals(names)
 	} else {
-		o.Blocks, err = j.drawBlocks(ctx, names, visit, progress.Part(0, reading))
+		o.Blocks, err = j.drawBlocks(ctx, names, watcher.Visit, progress.Part(0, reading))
+	}
+	if err == nil && watcher.Drawn != nil {
+		err = watcher.Drawn()
 	}
 	if err != nil {
 		return nil, err

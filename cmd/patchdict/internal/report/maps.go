@@ -44,8 +44,12 @@ type cellSums struct {
 }
 
 // newMaps codes every block of the photo that does not overlap another, a row at a time.
+// A data matrix has no maps.
 func newMaps(r *result.Result) (*maps, error) {
 	d, img := r.Dictionary, r.Image
+	if img == nil {
+		return nil, nil
+	}
 	grid := patches.Grid{Shape: r.Shape(), Offset: d.Settings.Offset}
 	across, down, err := grid.Dims(img.Size())
 	if err != nil {
@@ -91,8 +95,11 @@ func newMaps(r *result.Result) (*maps, error) {
 // x holds their coefficients with their means, so that a flat atom has its map too.
 func (s cellSums) add(d *dict.Dictionary, y, x *mat.Dense, first, cellSide int) {
 	for k := range d.Len() {
-		for column, v := range x.RawRowView(k) {
-			s.usage[k*len(s.blocks)+first+column/cellSide] += math.Abs(v)
+		usage, row := s.usage[k*len(s.blocks)+first:], x.RawRowView(k)
+		for offset := range cellSide {
+			for cell, column := 0, offset; column < len(row); cell, column = cell+1, column+cellSide {
+				usage[cell] += math.Abs(row[column])
+			}
 		}
 	}
 	if d.Settings.Center {
@@ -110,9 +117,10 @@ func (s cellSums) add(d *dict.Dictionary, y, x *mat.Dense, first, cellSide int) 
 
 // setUsage scales the means of sums, which it changes, to each atom's largest.
 func (m *maps) setUsage(sums, counts []float64) {
+	m.Usage = make([]byte, 0, len(sums))
 	for atom := range slices.Chunk(sums, len(counts)) {
 		floats.Div(atom, counts)
-		largest := max(slices.Max(atom), math.SmallestNonzeroFloat64)
+		largest := max(floats.Max(atom), math.SmallestNonzeroFloat64)
 		for _, v := range atom {
 			m.Usage = append(m.Usage, byte(255*math.Sqrt(v/largest)))
 		}

@@ -16,7 +16,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
@@ -93,7 +93,7 @@ func newSprite(d *dict.Dictionary, columns mat.Matrix, keepFlat bool) (*sprite, 
 	if !arePatches {
 		layout.Scale = 0 // A curve needs many pixels.
 	}
-	mosaic, err := result.Tiles(d, columns, layout)
+	mosaic, err := plots.Mosaic{Atoms: columns, Curves: !arePatches, Layout: layout}.Image()
 	if err != nil {
 		return nil, err
 	}

@@ -5,17 +5,15 @@ import (
 	"errors"
 	"html/template"
 	"io"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/histogram"
-	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/learn"
 )
 
@@ -86,21 +84,22 @@ func Result(w io.Writer, r *result.Result) error {
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 	}
 	_, page.ArePatches = d.Shape()
-	if err := errors.Join(page.setPhoto(r), page.Data.setSprites(r)); err != nil {
+	var parts errgroup.Group // Each sets fields of its own.
+	parts.Go(func() error { return page.setPhotos(r) })
+	parts.Go(func() error { return page.Data.setSprites(r) })
+	parts.Go(func() (err error) {
+		page.Data.Maps, err = newMaps(r)
+		return err
+	})
+	page.Data.setHistograms(r)
+	page.Data.Atlas = r.Atlas()
+	if err := parts.Wait(); err != nil {
 		return err
 	}
-	if page.ArePatches {
-		entries, err := result.BasisView.Atlas(d)
-		if err != nil {
-			return err
-		}
-		page.Data.Atlas = entries
-	}
-	page.Data.setHistograms(r)
 	return write(w, "result", page, "tiles.js", "maps.js", "atlas.js", "explorer.js", "result.js")
 }
 
-func (page *resultPage) setPhoto(r *result.Result) (err error) {
+func (page *resultPage) setPhotos(r *result.Result) (err error) {
 	const photoSide = 1024
 	if r.Image == nil {
 		return nil
@@ -116,8 +115,7 @@ func (page *resultPage) setPhoto(r *result.Result) (err error) {
 		}
 		page.Others = append(page.Others, url)
 	}
-	page.Data.Maps, err = newMaps(r)
-	return err
+	return nil
 }
 
 func (data *resultData) setSprites(r *result.Result) error {
@@ -142,7 +140,7 @@ func (data *resultData) setSprites(r *result.Result) error {
 }
 
 func (data *resultData) setHistograms(r *result.Result) {
-	views := histogram.Of(r.Pooled())
+	views := r.Histograms()
 	data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
 	data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
 	for _, row := range r.Coefficients {
@@ -161,13 +159,11 @@ func (data *resultData) setHistograms(r *result.Result) {
 
 func newAtomData(coefficients []float64) atomData {
 	const binsEachSide = 20
-	count := len(coefficients)
-	values := kernel.Matrix[float64]{Data: coefficients, Rows: 1, Cols: count, ColStep: 1}
-	peak := floats.Norm(coefficients, math.Inf(1))
-	a := atomData{Bins: histogram.Count(values, peak, binsEachSide), Uses: count}
-	if peak > 0 {
-		a.MeanAbs = floats.Norm(coefficients, 1) / float64(count)
-		a.Sparsity = float32(a.MeanAbs * math.Sqrt(float64(count)) / floats.Norm(coefficients, 2))
+	sizes := histogram.SizesOf(coefficients)
+	a := atomData{Bins: histogram.Count(sizes.Peak, binsEachSide, coefficients), Uses: len(coefficients)}
+	if sizes.RMS > 0 {
+		a.MeanAbs = sizes.MeanAbs
+		a.Sparsity = float32(sizes.MeanAbs / sizes.RMS)
 	}
 	return a
 }

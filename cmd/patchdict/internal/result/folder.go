@@ -1,22 +1,18 @@
 package result
 
 import (
-	"bytes"
 	"errors"
-	"image"
 	"io"
 	"path/filepath"
-	"sync"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/histogram"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
-	"github.com/patchdict/patchdict/render"
 )
 
 // The files of a result folder.
@@ -72,26 +68,21 @@ func (r *Result) Files(kinds ...chart.Vector) map[string]safefile.Content {
 	files := map[string]safefile.Content{
 		summaryFile:    func(w io.Writer) error { return WriteJSON(w, r.Summary) },
 		DictionaryFile: d.Write,
-		histogramFile:  asPNG(func() (image.Image, error) { return render.Histogram(r.Pooled()) }),
-		atomsFile:      asPNG(func() (image.Image, error) { return BasisView.Mosaic(d, render.Layout{}) }),
-	}
-	files[pixelAtomsFile] = files[atomsFile]
-	if d.Basis != nil {
-		files[pixelAtomsFile] = asPNG(func() (image.Image, error) { return AtomsView.Mosaic(d, render.Layout{}) })
+		atomsFile:      BasisView.png(d),
+		pixelAtomsFile: AtomsView.png(d),
 	}
 	for _, kind := range kinds {
 		files[kind.Beside(atomsFile)] = BasisView.vector(d, kind)
 		files[kind.Beside(pixelAtomsFile)] = AtomsView.vector(d, kind)
-		files[kind.Beside(histogramFile)] = func(w io.Writer) error {
-			views := histogram.Of(r.Pooled())
-			if !views.Drawable() {
-				return errors.New("the coefficients are all zero, or not finite")
-			}
-			return chart.Coefficients(views).WriteVector(w, kind)
-		}
 	}
-	if entries, err := BasisView.Atlas(d); err == nil { // Curves have no atlas.
-		files[atlasFile] = func(w io.Writer) error { return atlas.WriteCSV(w, entries) }
+	plots.AddFiles(files, histogramFile, kinds, func() (chart.Drawing, error) {
+		if !r.Histograms().Drawable() {
+			return chart.Drawing{}, errors.New("the coefficients are all zero, or not finite")
+		}
+		return chart.Coefficients(r.Histograms()), nil
+	})
+	if _, arePatches := d.Shape(); arePatches {
+		files[atlasFile] = func(w io.Writer) error { return atlas.WriteCSV(w, r.Atlas()) }
 	}
 	if r.Image == nil {
 		return files
@@ -109,25 +100,6 @@ func (r *Result) Files(kinds ...chart.Vector) map[string]safefile.Content {
 // writeExactly writes a PNG of the least depth that holds img.
 func writeExactly(w io.Writer, img *raster.Image) error {
 	return imagefile.EncodeRasterPNG(w, img, img.Needs16())
-}
-
-// asPNG returns the content of a picture that is drawn once, when it is first written.
-func asPNG(draw func() (image.Image, error)) safefile.Content {
-	encoded := sync.OnceValues(func() ([]byte, error) {
-		var file bytes.Buffer
-		img, err := draw()
-		if err == nil {
-			err = imagefile.EncodePNG(&file, img)
-		}
-		return file.Bytes(), err
-	})
-	return func(w io.Writer) error {
-		file, err := encoded()
-		if err == nil {
-			_, err = w.Write(file)
-		}
-		return err
-	}
 }
 
 // Planned returns the optional files that a job on the named inputs is sure to write.

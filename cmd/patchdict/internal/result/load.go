@@ -16,7 +16,6 @@ import (
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/learn"
-	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -107,7 +106,8 @@ func Load(ctx context.Context, dir string) (*Result, error) {
 	}
 	_, arePatches := d.Shape()
 	figures := []*float64{summary.Sparsity, summary.SparsitySE, summary.SparsityNoise, summary.Condition}
-	if summary.Version != basisVersion || d.Basis == nil || !arePatches || slices.Contains(figures, nil) {
+	isBasis := d.Basis != nil && d.Filters != nil
+	if summary.Version != basisVersion || !isBasis || !arePatches || slices.Contains(figures, nil) {
 		return nil, fmt.Errorf("%s: it holds no basis of images; patchdict evaluate tests any dictionary", dir)
 	}
 	r := &Result{Summary: summary, Dictionary: d}
@@ -134,9 +134,11 @@ func Load(ctx context.Context, dir string) (*Result, error) {
 	if min(r.Image.Width, r.Image.Height) != d.Settings.Size { // Then it cannot have been scaled.
 		r.Summary.Pixels = new(r.Image.Width * r.Image.Height)
 	}
-	survey := measure.NewSurvey(shape, 1)
-	survey.Add(r.Image)
-	return r, r.setSurveyed(ctx, survey)
+	survey := &surveyor{shape: shape}
+	survey.add(r.Image, 1)
+	err = survey.finish(ctx)
+	r.setSurveyed(survey)
+	return r, err
 }
 
 // loadBlocks returns Y again, from whichever file of dir holds it.

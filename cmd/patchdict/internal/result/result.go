@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/histogram"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -41,22 +44,27 @@ type Result struct {
 	Minima []learn.Minimum
 	// Solved is the basis before refinement. A stored result has none.
 	Solved *mat.Dense
+
+	// Several files show the histograms and the atlas, which are worked out for the first that asks.
+	counting, describing sync.Once
+	histograms           histogram.Views
+	atlas                []atlas.Entry
 }
 
 // Learn runs a job on the named inputs, and measures what it learned. command is
 // the one that gives the result again.
 func Learn(ctx context.Context, j job.Job, names []string, command string, progress parallel.Progress) (*Result,
 	error) {
-	var survey *measure.Survey
+	survey := &surveyor{shape: j.Grid.Shape}
 	var others thumbnails
-	visit := func(img image.Image, pictures int) {
-		if survey == nil {
-			survey = measure.NewSurvey(j.Grid.Shape, pictures)
-		}
-		survey.Add(img)
-		others.add(img)
+	watcher := job.Watcher{
+		Visit: func(img image.Image, pictures int) {
+			survey.add(img, pictures)
+			others.add(img)
+		},
+		Drawn: func() error { return survey.finish(ctx) },
 	}
-	o, err := j.Run(ctx, names, visit, progress)
+	o, err := j.Run(ctx, names, watcher, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +112,8 @@ func Learn(ctx context.Context, j job.Job, names []string, command string, progr
 	r.Summary.Pixels = new(first.Size.X * first.Size.Y)
 	r.Summary.BlocksArray = !r.areSteps()
 	r.Summary.JPEGFile = first.IsJPEG()
-	return r, r.setSurveyed(ctx, survey)
+	r.setSurveyed(survey)
+	return r, nil
 }
 
 func (r *Result) measureBasis(heldOut *mat.Dense) error {
@@ -124,19 +133,6 @@ func (r *Result) encodeBasis() {
 	r.Coefficients = slices.Collect(slices.Chunk(x.RawMatrix().Data, x.RawMatrix().Cols))
 }
 
-// setSurveyed fills in the figures of the pictures themselves.
-func (r *Result) setSurveyed(ctx context.Context, survey *measure.Survey) error {
-	s := &r.Summary
-	s.FlatShare = measure.FlatShare(r.Y, r.Shape())
-	s.JPEGGrid = survey.JPEGGrid()
-	robust, err := survey.Robust(ctx)
-	if robust != nil {
-		s.SparsityRobust = &robust.Sparsity
-		s.SparsityRobustNoise = &robust.Noise
-	}
-	return err
-}
-
 // AsLearned returns the blocks y centred if d was learned so.
 func AsLearned(d *dict.Dictionary, y *mat.Dense) *mat.Dense {
 	if d.Settings.Center {
@@ -151,24 +147,37 @@ func (r *Result) Shape() patches.Shape {
 	return shape
 }
 
-// Pooled returns the coefficients of all atoms in one row, for their histogram. It
-// leaves out a flat atom whose coefficients are zero by centring, or are just the
-// blocks' means beside a pursuit.
-func (r *Result) Pooled() *mat.Dense {
+// Histograms returns those of the coefficients of all atoms together. They leave out a
+// flat atom whose coefficients are zero by centring, or are just the blocks' means
+// beside a pursuit.
+func (r *Result) Histograms() histogram.Views {
+	r.counting.Do(func() { r.histograms = histogram.Of(r.pooled()...) })
+	return r.histograms
+}
+
+func (r *Result) pooled() [][]float64 {
 	d, rows := r.Dictionary, r.Coefficients
 	last := mat.Col(nil, d.Len()-1, d.Atoms)
 	if d.Settings.Center || d.Basis == nil && slices.Min(last) == slices.Max(last) {
 		rows = rows[:len(rows)-1]
 	}
-	all := slices.Concat(rows...)
-	if len(all) == 0 {
-		all = slices.Concat(r.Coefficients...)
+	if !slices.ContainsFunc(rows, func(row []float64) bool { return len(row) > 0 }) {
+		return r.Coefficients
 	}
-	return mat.NewDense(1, len(all), all)
+	return rows
+}
+
+// Atlas describes the tiles of the basis's mosaic. It is nil if those are curves.
+func (r *Result) Atlas() []atlas.Entry {
+	r.describing.Do(func() { r.atlas, _ = BasisView.Atlas(r.Dictionary) })
+	return r.atlas
 }
 
 // areSteps reports whether a 16-bit picture holds the blocks exactly.
 func (r *Result) areSteps() bool {
+	if r.Summary.Images == 1 && r.Image.Levels == raster.Ordinary {
+		return true
+	}
 	return !slices.ContainsFunc(r.Y.RawMatrix().Data, func(v float64) bool {
 		return raster.Ordinary.Share(raster.Ordinary.Sample(v)) != v
 	})

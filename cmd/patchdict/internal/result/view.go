@@ -2,7 +2,6 @@ package result
 
 import (
 	"errors"
-	"image"
 	"io"
 
 	"gonum.org/v1/gonum/mat"
@@ -11,6 +10,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/safefile"
 	"github.com/patchdict/patchdict/render"
 )
@@ -46,26 +46,36 @@ func (v View) Of(d *dict.Dictionary) (mat.Matrix, error) {
 // the mean in one atom of the basis, which leaves that atom nearly flat.
 func (v View) KeepsFlat(d *dict.Dictionary) bool { return v == BasisView && d.Settings.Refined }
 
-// Mosaic draws that array of d.
-func (v View) Mosaic(d *dict.Dictionary, layout render.Layout) (image.Image, error) {
+// Mosaic returns that array of d as a mosaic in the default layout.
+func (v View) Mosaic(d *dict.Dictionary) (plots.Mosaic, error) {
 	columns, err := v.Of(d)
-	if err != nil {
-		return nil, err
-	}
-	layout.KeepFlat = v.KeepsFlat(d)
-	return Tiles(d, columns, layout)
+	_, arePatches := d.Shape()
+	return plots.Mosaic{Atoms: columns, Curves: !arePatches, Layout: render.Layout{KeepFlat: v.KeepsFlat(d)}}, err
 }
 
-// vector returns the content of a file of that mosaic.
-func (v View) vector(d *dict.Dictionary, kind chart.Vector) safefile.Content {
+// png returns the content of a file of that mosaic in pixels.
+func (v View) png(d *dict.Dictionary) safefile.Content {
 	return func(w io.Writer) error {
-		columns, err := v.Of(d)
+		mosaic, err := v.Mosaic(d)
 		if err != nil {
 			return err
 		}
-		_, arePatches := d.Shape()
-		layout := render.Layout{KeepFlat: v.KeepsFlat(d)}
-		return plots.Mosaic{Atoms: columns, Curves: !arePatches, Layout: layout}.WriteVector(w, kind)
+		img, err := mosaic.Image()
+		if err != nil {
+			return err
+		}
+		return imagefile.EncodePNG(w, img)
+	}
+}
+
+// vector is png for vector graphics.
+func (v View) vector(d *dict.Dictionary, kind chart.Vector) safefile.Content {
+	return func(w io.Writer) error {
+		mosaic, err := v.Mosaic(d)
+		if err != nil {
+			return err
+		}
+		return mosaic.WriteVector(w, kind)
 	}
 }
 
@@ -80,12 +90,4 @@ func (v View) Atlas(d *dict.Dictionary) ([]atlas.Entry, error) {
 		return nil, err
 	}
 	return atlas.Of(columns, shape, v.KeepsFlat(d)), nil
-}
-
-// Tiles draws columns that are of the form of d's atoms: as patches, or as curves.
-func Tiles(d *dict.Dictionary, columns mat.Matrix, layout render.Layout) (image.Image, error) {
-	if _, arePatches := d.Shape(); arePatches {
-		return render.Mosaic(columns, layout)
-	}
-	return render.Curves(columns, layout)
 }

@@ -46,6 +46,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	figures.register(cmd.Flags())
 	cmd.PreRunE = func(*cobra.Command, []string) error { return j.Settle() }
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
+		askForHugePages()
 		earlier := "" // Another photo of the same name may have the default folder.
 		if dir == "" {
 			dir = defaultFolder(inputs)
@@ -75,6 +76,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 			return err
 		}
 		t.warn(r.Summary.Warnings...)
+		reuseMemory()
 		files := r.Files(figures...)
 		files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
 		if err := result.Folder.Write(ctx, dir, files); err != nil {

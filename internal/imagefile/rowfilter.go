@@ -1,6 +1,9 @@
 package imagefile
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // wordBytes is the number of bytes that a rowFilter works on at once.
 const wordBytes = 8
@@ -38,6 +41,10 @@ const (
 func (f *rowFilter) apply() []byte {
 	above, left := f.above[wordBytes:], f.row[wordBytes-f.pixelBytes:]
 	switch {
+	case bytes.Equal(f.row, f.above):
+		clear(f.line)
+		f.line[0] = filterAbove
+		return f.line[:1+f.rowBytes]
 	case f.oftenEquals(above):
 		return f.lessMean(filterAbove, above, above)
 	case f.oftenEquals(left):
@@ -50,7 +57,7 @@ func (f *rowFilter) apply() []byte {
 func (f *rowFilter) oftenEquals(other []byte) bool {
 	row, equal := f.row[wordBytes:], 0
 	for i := 0; i < f.rowBytes; i += wordBytes {
-		if word(row[i:]) == word(other[i:]) {
+		if word(row, i) == word(other, i) {
 			equal += wordBytes
 		}
 	}
@@ -62,13 +69,16 @@ func (f *rowFilter) lessMean(filter byte, a, b []byte) []byte {
 	f.line[0] = filter
 	row, out := f.row[wordBytes:], f.line[1:]
 	for i := 0; i < f.rowBytes; i += wordBytes {
-		mean := averageBytes(word(a[i:]), word(b[i:]))
-		binary.LittleEndian.PutUint64(out[i:], subtractBytes(word(row[i:]), mean))
+		mean := averageBytes(word(a, i), word(b, i))
+		binary.LittleEndian.PutUint64(out[i:i+wordBytes:i+wordBytes], subtractBytes(word(row, i), mean))
 	}
 	return f.line[:1+f.rowBytes]
 }
 
-func word(bytes []byte) uint64 { return binary.LittleEndian.Uint64(bytes) }
+// word returns the bytes from i on. Giving all three bounds spares the compiler most of its checks.
+func word(row []byte, i int) uint64 {
+	return binary.LittleEndian.Uint64(row[i : i+wordBytes : i+wordBytes])
+}
 
 // highBits has the highest bit of each byte.
 const highBits = 0x8080808080808080

@@ -3,14 +3,18 @@ package measure
 import (
 	"math"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/random"
 )
 
 // covariance returns Σ yyᵀ over the rows y of blocks, each channel less its mean.
-func covariance(blocks kernel.Matrix[float32], channels int) *mat.SymDense {
+func covariance(blocks kernel.Matrix[float32], channels int) *mat.Dense {
 	n := blocks.Cols
 	sums := mat.NewDense(n, n, nil)
 	width := kernel.Groups(n/8+1) * kernel.Lanes
@@ -25,7 +29,7 @@ func covariance(blocks kernel.Matrix[float32], channels int) *mat.SymDense {
 	}
 	centerColumns(kernel.View(sums), channels)
 	centerColumns(kernel.View(sums).Transposed(), channels)
-	return mat.NewSymDense(n, sums.RawMatrix().Data)
+	return sums
 }
 
 // addProducts adds to sums the inner products of all columns of blocks with the first few.
@@ -61,23 +65,55 @@ func centerColumns(m kernel.Matrix[float64], channels int) {
 
 // strongestDirections returns the rank strongest eigenvectors as columns, each
 // divided by the root of its eigenvalue. It fails if one of them is too faint.
-func strongestDirections(covariance *mat.SymDense, rank int) (whitening kernel.Matrix[float32], ok bool) {
+func strongestDirections(covariance *mat.Dense, channels, rank int) (whitening kernel.Matrix[float32], ok bool) {
+	span, ok := strongSpan(covariance, channels, rank)
+	if !ok {
+		return whitening, false
+	}
+	within := kernel.Product(span.T(), kernel.Product(covariance, span)).RawMatrix()
 	var eigen mat.EigenSym
-	if !eigen.Factorize(covariance, true) {
+	if !eigen.Factorize(mat.NewSymDense(within.Rows, within.Data), true) {
 		return whitening, false
 	}
 	values := eigen.Values(nil) // The strongest come last.
-	n := len(values)
-	if !(values[n-rank] > faintest*values[n-1]) {
+	weakest := len(values) - rank
+	if !(values[weakest] > faintest*values[len(values)-1]) {
 		return whitening, false
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
-	whitening = kernel.New[float32](n, rank)
-	for i := range n {
-		for k := range rank {
-			whitening.Row(i)[k] = float32(vectors.At(i, n-rank+k) / math.Sqrt(values[n-rank+k]))
-		}
+	vectors.Apply(func(_, k int, v float64) float64 { return v / math.Sqrt(values[max(k, weakest)]) }, &vectors)
+	return kernel.Single(kernel.Product(span, kernel.View(&vectors).ColRange(weakest, rank))), true
+}
+
+// strongSpan returns orthonormal columns whose span holds the rank strongest eigenvectors.
+// For long blocks it is found by subspace iteration, in a small part of the time that all
+// eigenvectors take. The weakest may stay mixed with others that are nearly as strong,
+// as the sample's chance mixes them anyway.
+func strongSpan(covariance *mat.Dense, channels, rank int) (span *mat.Dense, ok bool) {
+	const longestShort, rounds = 64, 12
+	n, _ := covariance.Dims()
+	if n <= longestShort {
+		return kernel.Identity[float64](n).Dense(), true
 	}
-	return whitening, true
+	// The shift keeps the columns far enough apart for a Cholesky factor.
+	shifted, shift := mat.DenseCopyOf(covariance), faintest*mat.Trace(covariance)
+	for i := range n {
+		shifted.Set(i, i, shifted.At(i, i)+shift)
+	}
+	width := rank + max(rank/4, kernel.Lanes)
+	rng := random.New(0, random.Survey)
+	span = mat.NewDense(n, width, nil)
+	span.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, span)
+	centerColumns(kernel.View(span), channels)
+	for range rounds {
+		span = kernel.Product(shifted, span)
+		gram := kernel.Product(span.T(), span).RawMatrix()
+		factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: width, Data: gram.Data, Stride: width})
+		if !ok || !lapack64.Trtri(factor) {
+			return nil, false
+		}
+		span = kernel.Product(span, mat.NewTriDense(width, mat.Upper, factor.Data))
+	}
+	return span, true
 }

@@ -1,12 +1,14 @@
 package measure
 
 import (
+	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/patches"
 )
 
 func TestCovarianceIsThatOfTheCentredChannels(t *testing.T) {
@@ -26,6 +28,27 @@ func TestCovarianceIsThatOfTheCentredChannels(t *testing.T) {
 		want.Mul(centred.T(), centred)
 		if !mat.EqualApprox(covariance(blocks, channels), &want, 1e-9) { // float32 sums such small integers exactly.
 			t.Errorf("%d channels differ", channels)
+		}
+	}
+}
+
+func TestLongBlocksGetTheirStrongestDirections(t *testing.T) {
+	const rank = 27
+	shape := patches.Shape{Side: 6, Color: true}
+	sums := covariance(surveyOf(shape, testimage.Photo(80, 80, 3)).blocks.RowRange(0, 4000), 3)
+	whitening, ok := strongestDirections(sums, 3, rank)
+	if !ok {
+		t.Fatal("there are none")
+	}
+	w := whitening.Dense()
+	if !mat.EqualApprox(kernel.Product(w.T(), kernel.Product(sums, w)), kernel.Identity[float64](rank), 1e-4) {
+		t.Error("they do not whiten")
+	}
+	var eigen mat.EigenSym
+	eigen.Factorize(mat.NewSymDense(shape.Len(), sums.RawMatrix().Data), false)
+	for k, want := range eigen.Values(nil)[shape.Len()-rank:] {
+		if got := 1 / mat.Dot(w.ColView(k), w.ColView(k)); math.Abs(got/want-1) > 1e-3 {
+			t.Errorf("direction %d has the variance %v, want %v", k, got, want)
 		}
 	}
 }

@@ -48,7 +48,8 @@ func (s *Survey) Robust(ctx context.Context) (*Robust, error) {
 	if rank < 2 || s.detailed < blocksPerDirection*rank {
 		return nil, nil
 	}
-	whitening, ok := strongestDirections(covariance(s.blocks, s.shape.Channels()), rank)
+	channels := s.shape.Channels()
+	whitening, ok := strongestDirections(covariance(s.blocks, channels), channels, rank)
 	if !ok {
 		return nil, nil
 	}

@@ -138,16 +138,6 @@ func (d *Dictionary) Decode(x mat.Matrix) *mat.Dense {
 	return kernel.Product(d.Atoms, x)
 }
 
-// Condition returns the ratio of the largest singular value to the smallest: 1
-// for orthonormal columns. It is that of the basis, or without one of the atoms,
-// and NaN if they are not finite.
-func (d *Dictionary) Condition() float64 {
-	if !isFinite(mat.Sum(d.columns())) {
-		return math.NaN()
-	}
-	return mat.Cond(d.columns(), 2)
-}
-
 // Coherence returns the largest |cos| between two columns of the basis, or
 // without one between two atoms.
 func (d *Dictionary) Coherence() float64 {

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
 )
 
 // Norms holds what ℓ1/ℓ2 needs of each column of a matrix.
@@ -26,37 +25,26 @@ func NormsOf(x mat.Matrix) Norms {
 	rows, cols := x.Dims()
 	norms := newNorms(cols)
 	if rows > 0 && cols > 0 {
-		norms.add(0, kernel.View(x))
+		addColumns(norms, kernel.View(x))
 	}
 	return norms
 }
 
-// NormsOfProduct returns those of filters·y, of which it never holds more than a few columns.
-func NormsOfProduct(filters, y mat.Matrix) Norms {
-	const chunk, jobs = 120, 8
-	a, b := kernel.View(filters), kernel.View(y)
-	norms := newNorms(b.Cols)
-	parallel.Each(min(jobs, b.Cols/chunk+1), func(job int) {
-		buffer := kernel.New[float64](a.Rows, chunk)
-		for first := job * chunk; first < b.Cols; first += jobs * chunk {
-			part := b.ColRange(first, chunk)
-			product := buffer.ColRange(0, part.Cols)
-			kernel.Mul(product, a, part)
-			norms.add(first, product)
-		}
-	})
-	return norms
+// part returns the norms of count columns from first on, sharing n's memory.
+func (n Norms) part(first, count int) Norms {
+	return Norms{L1: n.L1[first:][:count], squares: n.squares[first:][:count]}
 }
 
-// add takes in x as the columns from first on.
-func (n Norms) add(first int, x kernel.Matrix[float64]) {
-	l1, squares := n.L1[first:][:x.Cols], n.squares[first:][:x.Cols]
+// addColumns adds the sums of the columns of x to norms.
+func addColumns[T kernel.Float](norms Norms, x kernel.Matrix[T]) {
+	l1, squares := norms.L1, norms.squares[:len(norms.L1)]
 	done := 0
 	for ; x.ColStep == 1 && done+4 <= x.Rows; done += 4 { // Four rows share each load and store of the sums.
-		a, b, c, d := x.Row(done), x.Row(done+1), x.Row(done+2), x.Row(done+3)
+		first, second, third, fourth := x.Row(done), x.Row(done+1), x.Row(done+2), x.Row(done+3)
 		for j := range l1 {
-			l1[j] += (math.Abs(a[j]) + math.Abs(b[j])) + (math.Abs(c[j]) + math.Abs(d[j]))
-			squares[j] += (a[j]*a[j] + b[j]*b[j]) + (c[j]*c[j] + d[j]*d[j])
+			a, b, c, d := float64(first[j]), float64(second[j]), float64(third[j]), float64(fourth[j])
+			l1[j] += (math.Abs(a) + math.Abs(b)) + (math.Abs(c) + math.Abs(d))
+			squares[j] += (a*a + b*b) + (c*c + d*d)
 		}
 	}
 	for i := done; i < x.Rows; i++ {

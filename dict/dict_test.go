@@ -70,3 +70,16 @@ func TestDCTIsOrthonormalAndBeginsFlat(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeBasisGetsItsFiltersOrAnError(t *testing.T) {
+	basis := DCT(patches.Shape{Side: 12}).Basis // Its filters are found in two strips.
+	whitening := mat.DenseCopyOf(basis.T())
+	d, err := New(basis, whitening, basis)
+	if err != nil || !mat.EqualApprox(kernel.Product(basis, d.Filters), whitening, 1e-12) {
+		t.Errorf("the filters are wrong, or %v", err)
+	}
+	basis.SetCol(1, make([]float64, 144))
+	if _, err := New(basis, whitening, basis); err == nil {
+		t.Error("a zero atom was accepted")
+	}
+}

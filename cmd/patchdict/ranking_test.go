@@ -82,6 +82,9 @@ func TestADegenerateDictionaryIsMarkedAndRankedLast(t *testing.T) {
 	stdout, stderr := d.run(exitDone, strings.Fields("compare square.png photo.png --patch 4 --by sparsity -o out")...)
 	d.mentions(strings.Split(stdout, "\n")[2], "square.png", "not comparable: low rank")
 	d.mentions(stderr, "too little detail for a robust score in square.png")
+	if testing.Short() { // BFGS on whole blocks takes a minute under the race detector.
+		return
+	}
 	if got := d.compare("photo.png --prune paper --solver bfgs").Images[0]; got.NotComparable != "nearly singular" {
 		t.Errorf("a condition number of %v is marked %q", *got.Condition, got.NotComparable)
 	}

@@ -35,7 +35,8 @@ func TestCovarianceIsThatOfTheCentredChannels(t *testing.T) {
 func TestLongBlocksGetTheirStrongestDirections(t *testing.T) {
 	const rank = 27
 	shape := patches.Shape{Side: 6, Color: true}
-	sums := covariance(surveyOf(shape, testimage.Photo(80, 80, 3)).blocks.RowRange(0, 4000), 3)
+	photo := testimage.Noisy(testimage.Photo(80, 80, 3), 0.01) // Noise slows the iteration.
+	sums := covariance(surveyOf(shape, photo).blocks, 3)
 	whitening, ok := strongestDirections(sums, 3, rank)
 	if !ok {
 		t.Fatal("there are none")

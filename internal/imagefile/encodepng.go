@@ -147,7 +147,8 @@ func (s scanlines) deflate(top, bottom int) deflated {
 		c.Write(line)
 	}
 	c.Flush()
-	return deflated{data: bytes.Clone(c.out.Bytes()), checksum: checksum.Sum32(), length: (bottom - top) * (1 + rowBytes)}
+	length := (bottom - top) * (1 + rowBytes)
+	return deflated{data: bytes.Clone(c.out.Bytes()), checksum: checksum.Sum32(), length: length}
 }
 
 // joinAdler returns the Adler-32 of two texts in a row, given theirs and the length of the second.

@@ -66,7 +66,6 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		if err := compare.Folder.Check(dir, plan.Paths(), plan.OptionalFiles(figures...)...); err != nil {
 			return err
 		}
-		askForHugePages()
 		c, err := plan.Run(ctx, t.progress("comparing"))
 		if err != nil {
 			return err

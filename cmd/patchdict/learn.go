@@ -46,7 +46,6 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	figures.register(cmd.Flags())
 	cmd.PreRunE = func(*cobra.Command, []string) error { return j.Settle() }
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		askForHugePages()
 		earlier := "" // Another photo of the same name may have the default folder.
 		if dir == "" {
 			dir = defaultFolder(inputs)

@@ -1,6 +1,11 @@
 package kernel
 
-import "github.com/patchdict/patchdict/internal/parallel"
+import (
+	"math"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/parallel"
+)
 
 // panelRows is the number of blocks that go through both products together. It is
 // a multiple of the 6 rows that the assembly holds in registers, and with 64
@@ -24,6 +29,26 @@ func (g Group) Correlate(blocks Matrix[float32], q Group, phi Response) {
 		phi.apply(responses[:panel.Rows*Lanes])
 		strip(storeAdd, panel.Transposed(), responses, g, Lanes)
 	}
+}
+
+// Magnitudes returns Σ |yᵀq| over the rows y of blocks, for each vector of q. It costs half
+// as much as Correlate.
+func Magnitudes(blocks Matrix[float32], q Group) (sums [Lanes]float64) {
+	var buffer [(panelRows + 1) * Lanes]float32
+	products := aligned(buffer[:])
+	ones := slices.Repeat([]float32{1}, panelRows*Lanes)
+	for first := 0; first < blocks.Rows; first += panelRows {
+		panel := blocks.RowRange(first, panelRows)
+		z := products[:panel.Rows*Lanes]
+		strip(storeSet, panel, q, z, Lanes)
+		for i, v := range z {
+			z[i] = math.Float32frombits(math.Float32bits(v) &^ signBit)
+		}
+		for lane, sum := range Dots(z, ones) {
+			sums[lane] += float64(sum)
+		}
+	}
+	return sums
 }
 
 // CorrelateAll is Correlate for the columns of q, on all cores. Its results

@@ -78,6 +78,20 @@ func TestCorrelateIsItsDefinition(t *testing.T) {
 	})
 }
 
+func TestMagnitudesAreTheOneNorms(t *testing.T) {
+	onEverySet(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(9, 9))
+		y, q := integerMatrix[float32](rng, 2*panelRows+5, 7), Group(integers[float32](rng, 7*Lanes))
+		var z mat.Dense
+		z.Mul(dense(y), dense(q.Vectors()).T())
+		for lane, got := range Magnitudes(y, q) {
+			if want := mat.Norm(z.ColView(lane), 1); got != want {
+				t.Errorf("lane %d: got %v, want %v", lane, got, want)
+			}
+		}
+	})
+}
+
 func TestCorrelateForgetsWhatItsResultHeld(t *testing.T) {
 	q := Group(integers[float32](rand.New(rand.NewPCG(6, 6)), 3*Lanes))
 	g := slices.Clone(q)

@@ -72,10 +72,12 @@ func applyTanh(z Group, mu float32) {
 	}
 }
 
+// signBit is that of a float32.
+const signBit = 1 << 31
+
 // applySoft replaces z by sign(z)·max(|z| − tau, 0). It works on the bits, since
 // a branch would be mispredicted all the time.
 func applySoft(z Group, tau float32) {
-	const signBit = 1 << 31
 	for i, x := range z {
 		bits := math.Float32bits(x)
 		magnitude := math.Float32frombits(bits &^ signBit)

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// drawsPerBlock is the size of a pool, relative to the data, at which it stands
-	// for the data well enough to be used again and again.
-	drawsPerBlock = 2
+	// A pool stands for the data well enough to be used again and again, if it has
+	// drawsPerBlock draws for each block, or drawsPerSample for each sample of a block.
+	drawsPerBlock, drawsPerSample = 2, 256
 	// leastPool is the fewest draws in a pool. Few blocks are each drawn many times,
 	// so that their shares are nearly exact.
 	leastPool = 1024
@@ -38,6 +38,7 @@ type Stream struct {
 	meanLength float64
 	pool       kernel.Rounded         // pool holds the drawn blocks. It is empty until it is needed.
 	poolSize   int                    // poolSize is the number of blocks in it from then on.
+	reusable   bool                   // reusable says that the pool is never drawn anew.
 	used       int                    // used counts the rows of the pool that Next has handed out.
 	exact      kernel.Matrix[float32] // exact holds the last batch that Exact drew.
 	rng        *rand.Rand
@@ -50,7 +51,9 @@ func New(blocks kernel.Matrix[float32], rng *rand.Rand) *Stream {
 		s.lengths[i] = float32(math.Sqrt(float64(kernel.Dot(blocks.Row(i), blocks.Row(i)))))
 		s.meanLength += float64(s.lengths[i]) / float64(blocks.Rows)
 	}
-	s.poolSize = min(kernel.WholeQuads(max(drawsPerBlock*blocks.Rows, leastPool)), Largest(blocks.Cols))
+	enough := max(min(drawsPerBlock*blocks.Rows, drawsPerSample*blocks.Cols), leastPool)
+	s.poolSize = min(kernel.WholeQuads(enough), Largest(blocks.Cols))
+	s.reusable = s.poolSize >= enough
 	s.used = s.poolSize
 	return s
 }
@@ -100,8 +103,7 @@ func (s *Stream) fillPool() {
 // WouldOverwrite reports whether Next(size) would draw the pool anew, and so
 // change the batches that were handed out before.
 func (s *Stream) WouldOverwrite(size int) bool {
-	reusable := s.poolSize >= drawsPerBlock*s.blocks.Rows
-	return s.used+kernel.WholeQuads(size) > s.poolSize && !reusable
+	return s.used+kernel.WholeQuads(size) > s.poolSize && !s.reusable
 }
 
 // Next returns size rounded blocks, or the whole pool if it has no more than that.

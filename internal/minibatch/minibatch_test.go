@@ -11,11 +11,14 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 )
 
-// subgradient returns the mean of y·sign(yᵀq) over a batch of two samples, for q = (q0, q1).
+// samples is the length of the blocks, of which only the first two entries are used.
+const samples = 40
+
+// subgradient returns those of the mean of y·sign(yᵀq) over a batch, for q = (q0, q1).
 func subgradient(batch kernel.Rounded, q0, q1 float32) [2]float32 {
-	g := kernel.NewGroup(2)
+	g := kernel.NewGroup(samples)
 	g[0], g[kernel.Lanes] = q0, q1
-	kernel.NewCorrelator(2).Correlate(g, batch, g)
+	kernel.NewCorrelator(samples).Correlate(g, batch, g)
 	return [2]float32{g[0] / float32(batch.Rows), g[kernel.Lanes] / float32(batch.Rows)}
 }
 
@@ -33,11 +36,11 @@ func TestBatchesAreUnbiased(t *testing.T) {
 		return sum
 	}
 	for _, m := range []int{3000, 30000} {
-		blocks := kernel.New[float32](m, 2)
+		blocks := kernel.New[float32](m, samples)
 		for i := range m {
-			blocks.Data[2*i+1] = float32(i % 3) // A third of these are zero.
+			blocks.Row(i)[1] = float32(i % 3) // A third of these are zero.
 			if i%100 == 0 {
-				blocks.Data[2*i] = float32(100 * rng.NormFloat64())
+				blocks.Row(i)[0] = float32(100 * rng.NormFloat64())
 			}
 		}
 		stream := New(blocks, rng)
@@ -55,7 +58,7 @@ func TestBatchesAreUnbiased(t *testing.T) {
 
 // fan returns m blocks of length 1 that point in different directions, in order of angle.
 func fan(m int) kernel.Matrix[float32] {
-	blocks := kernel.New[float32](m, 2)
+	blocks := kernel.New[float32](m, samples)
 	for i := range m {
 		sin, cos := math.Sincos(math.Pi / 2 * float64(i) / float64(m))
 		copy(blocks.Row(i), []float32{float32(sin), float32(cos)})

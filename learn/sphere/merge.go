@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/parallel"
 )
 
 // sameBasinCosine is the least |cos| between two points that are taken to lie in
@@ -13,22 +14,39 @@ const sameBasinCosine = 0.98
 // merge retires each live start that has met an earlier one, with at least the given
 // |cos|. It compares only points whose largest entries lie in the same place: a meeting
 // that it misses costs time and nothing else.
-func (r *run) merge(least float32) {
-	keptByPlace := make([][]int, r.points.Cols)
-	live := r.live[:0]
-	for _, start := range r.live {
-		point := r.points.Row(start)
-		place := largestEntry(point)
-		earlier := keptByPlace[place]
-		met := slices.IndexFunc(earlier, func(other int) bool { return cosine(point, r.points.Row(other)) >= least })
-		if met >= 0 {
-			r.leaders[start] = earlier[met]
-			continue
+func (r *run) merge(leastCosine float32) {
+	const startsPerJob = 256
+	jobs := (len(r.live) + startsPerJob - 1) / startsPerJob
+	places := make([]int, len(r.live))
+	parallel.Each(jobs, func(job int) {
+		for i := job * startsPerJob; i < min((job+1)*startsPerJob, len(places)); i++ {
+			places[i] = largestEntry(r.points.Row(r.live[i]))
 		}
-		keptByPlace[place] = append(earlier, start)
-		live = append(live, start)
+	})
+	byPlace := make([][]int, r.points.Cols)
+	for i, start := range r.live {
+		byPlace[places[i]] = append(byPlace[places[i]], start)
 	}
-	r.live = live
+	parallel.Each(jobs, func(job int) {
+		for place := job; place < len(byPlace); place += jobs {
+			r.chooseLeaders(byPlace[place], leastCosine)
+		}
+	})
+	r.live = slices.DeleteFunc(r.live, func(start int) bool { return r.leaders[start] != start })
+}
+
+// chooseLeaders gives each of starts the first earlier one that it has met, if there is any.
+func (r *run) chooseLeaders(starts []int, leastCosine float32) {
+	var kept []int
+	for _, start := range starts {
+		point := r.points.Row(start)
+		met := slices.IndexFunc(kept, func(other int) bool { return cosine(point, r.points.Row(other)) >= leastCosine })
+		if met >= 0 {
+			r.leaders[start] = kept[met]
+		} else {
+			kept = append(kept, start)
+		}
+	}
 }
 
 // largestEntry returns the index of the entry of largest magnitude.

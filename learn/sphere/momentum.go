@@ -3,6 +3,7 @@ package sphere
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/minibatch"
@@ -41,6 +42,12 @@ func (m Momentum) Validate() error {
 	)
 }
 
+// workspace holds the buffers with which a group of starts goes through a stage.
+type workspace struct {
+	gradient, velocity kernel.Group
+	correlator         *kernel.Correlator
+}
+
 func (m Momentum) descend(ctx context.Context, r *run) error {
 	n := r.blocks.Cols
 	plan := m.schedule(n, r.points.Rows)
@@ -48,6 +55,9 @@ func (m Momentum) descend(ctx context.Context, r *run) error {
 	velocities := kernel.New[float32](r.points.Rows, n)
 	// With too few steps for a checkpoint these stay zero, and no start converges.
 	pointsAtCheckpoint := kernel.New[float32](r.points.Rows, n)
+	workspaces := sync.Pool{New: func() any {
+		return &workspace{kernel.NewGroup(n), kernel.NewGroup(n), kernel.NewCorrelator(n)}
+	}}
 
 	// Each pass is a stage: the steps from first to end, and then a merge.
 	for first := 0; first < plan.total; {
@@ -57,9 +67,10 @@ func (m Momentum) descend(ctx context.Context, r *run) error {
 		progress := r.progress.Part(float64(first)/float64(plan.total), float64(end)/float64(plan.total))
 		tick := progress.Counter(kernel.Groups(len(r.live)))
 		err := r.eachGroup(ctx, func(starts []int, q kernel.Group) {
-			velocity := gather(velocities, starts)
-			g := kernel.NewGroup(n)
-			correlator := kernel.NewCorrelator(n)
+			w := workspaces.Get().(*workspace)
+			defer workspaces.Put(w)
+			g, velocity, correlator := w.gradient, w.velocity, w.correlator
+			gather(velocity, velocities, starts)
 			for k := first; k < end && ctx.Err() == nil; k++ {
 				if k == plan.checkpoint {
 					scatter(pointsAtCheckpoint, starts, q)

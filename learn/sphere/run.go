@@ -53,7 +53,8 @@ func newRun(y mat.Matrix, starts int, seed uint64, progress parallel.Progress) *
 func (r *run) eachGroup(ctx context.Context, job func(starts []int, q kernel.Group)) error {
 	return parallel.For(ctx, kernel.Groups(len(r.live)), func(i int) {
 		starts := r.live[i*kernel.Lanes : min((i+1)*kernel.Lanes, len(r.live))]
-		q := gather(r.points, starts)
+		q := kernel.NewGroup(r.points.Cols)
+		gather(q, r.points, starts)
 		q.Normalize()
 		job(starts, q)
 		scatter(r.points, starts, q)
@@ -97,11 +98,11 @@ func (r *run) setStops(starts []int, g kernel.Group) (allConverged bool) {
 func (r *run) solutions(ctx context.Context) ([]Solution, error) {
 	out := make([]Solution, len(r.stops))
 	err := r.eachGroup(ctx, func(starts []int, q kernel.Group) {
-		values := gradient(kernel.NewGroup(r.blocks.Cols), r.blocks, q, kernel.Sign())
+		sums := kernel.Magnitudes(r.blocks, q)
 		for lane, start := range starts {
 			point := mat.Row(nil, lane, q.Vectors())
 			floats.Scale(1/floats.Norm(point, 2), point)
-			out[start] = Solution{Q: point, Objective: float64(values[lane]), Stop: r.stops[start]}
+			out[start] = Solution{Q: point, Objective: sums[lane] / float64(r.blocks.Rows), Stop: r.stops[start]}
 		}
 	})
 	if err != nil {
@@ -122,15 +123,14 @@ func (r *run) solutions(ctx context.Context) ([]Solution, error) {
 // laneOf returns a view of one vector of g, as a matrix of one row.
 func laneOf(g kernel.Group, lane int) kernel.Matrix[float32] { return g.Vectors().RowRange(lane, 1) }
 
-// gather returns the given rows, at most kernel.Lanes of them, as a group.
-func gather(from kernel.Matrix[float32], rows []int) kernel.Group {
-	g := kernel.NewGroup(from.Cols)
+// gather sets g to the given rows, at most kernel.Lanes of them, and its other vectors to zero.
+func gather(g kernel.Group, from kernel.Matrix[float32], rows []int) {
+	clear(g)
 	for lane, row := range rows {
 		for i, v := range from.Row(row) {
 			g[i*kernel.Lanes+lane] = v
 		}
 	}
-	return g
 }
 
 // scatter undoes gather.

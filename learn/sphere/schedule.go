@@ -15,7 +15,7 @@ const (
 	// firstAnnealingStep and lastAnnealingStep multiply the velocity at the two
 	// ends of the annealing.
 	firstAnnealingStep = 0.7
-	lastAnnealingStep  = 0.1
+	lastAnnealingStep  = 0.08
 	// batchGrowth is the ratio of the last batch of the annealing to the first.
 	batchGrowth = 5.5
 	// polishRatio is the ratio of each step of the polishing to the one before.
@@ -106,12 +106,13 @@ func (s schedule) stage(stream *minibatch.Stream, first, live int) []move {
 	if first >= s.rounded {
 		return []move{{length: s.step(first), exact: stream.Exact(s.batchSize(first))}}
 	}
-	const longStage, shortStage, manyStarts = 16, 8, 512
+	// Most starts that meet at all do so soon after they begin to share their batches.
+	const longStage, shortStage, meetingSteps = 24, 8, 48
 	end := first + longStage
 	switch {
 	case first < s.separate:
 		end = min(end, s.separate)
-	case live > manyStarts: // They are about to meet, and each step that they all take is dear.
+	case first < s.separate+meetingSteps && live > 2*kernel.Lanes:
 		end = first + shortStage
 	}
 	var moves []move

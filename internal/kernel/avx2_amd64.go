@@ -29,6 +29,27 @@ func tanhAVX2(z *float32, terms *float32, rows int)
 func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
 
 //go:noescape
+func butterfliesAVX2(stack *float32, spanBytes int, pairs int)
+
+//go:noescape
+func sandwichAVX2(stack *float32, left *float32, right *float32, blocks int)
+
+//go:noescape
+func thresholdAVX2(stack *float32, pilot *float32, variances *float32, blocks int) float32
+
+//go:noescape
+func wienerAVX2(stack *float32, pilot *float32, variances *float32, blocks int) float32
+
+//go:noescape
+func loadBlockAVX2(block *float32, pix *float32, width int)
+
+//go:noescape
+func addBlockAVX2(block *float32, pix *float32, width int, weight float32, window *float32)
+
+//go:noescape
+func offerAVX2(lists *float32, count int, scores *float32, shared *float32, firstLabel int32)
+
+//go:noescape
 func largest32AVX2(x *float32, spans int, count *float32) int
 
 //go:noescape

@@ -22,6 +22,7 @@ func main() {
 	combine()
 	tanh()
 	largestExcess()
+	denoising()
 	largest("largest32AVX2", single)
 	largest("largest64AVX2", double)
 	eliminate("eliminate32AVX2", single)

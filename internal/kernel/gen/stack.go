@@ -1,0 +1,161 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	floatBytes = 4                       // floatBytes is the length of a float32.
+	blockSide  = 8                       // blockSide is kernel.BlockSide, so a row of a block is one vector.
+	blockBytes = blockSide * vectorBytes // blockBytes is the length of a kernel.Block.
+)
+
+// denoising emits the routines of kernel.Stack, kernel.Block and kernel.Offer.
+func denoising() {
+	butterflies()
+	sandwich()
+	shrink("thresholdAVX2", thresholdGain)
+	shrink("wienerAVX2", wienerGain)
+	loadBlock()
+	addBlock()
+	offer()
+}
+
+// spread returns a new vector with entry i of the floats at p in every lane.
+func spread(p reg.Register, i int) reg.VecVirtual {
+	v := build.YMM()
+	build.VBROADCASTSS(operand.Mem{Base: p, Disp: floatBytes * i}, v)
+	return v
+}
+
+// butterflies emits the loop of kernel.Stack.butterflies.
+func butterflies() {
+	build.TEXT("butterfliesAVX2", build.NOSPLIT, "func(stack *float32, spanBytes, pairs int)")
+	build.Pragma("noescape")
+	first, span := argument("stack"), argument("spanBytes")
+	scale := constant(math.Float32bits(1 / math.Sqrt2))
+	repeat("pair", argument("pairs"), func() {
+		second := build.GP64()
+		build.LEAQ(operand.Mem{Base: first, Index: span, Scale: 1}, second)
+		for y := range blockSide {
+			a, b, sum := build.YMM(), build.YMM(), build.YMM()
+			build.VMULPS(half(first, y), scale, a)
+			build.VMULPS(half(second, y), scale, b)
+			build.VADDPS(b, a, sum)
+			build.VSUBPS(b, a, a)
+			build.VMOVUPS(sum, half(first, y))
+			build.VMOVUPS(a, half(second, y))
+		}
+		build.LEAQ(operand.Mem{Base: second, Index: span, Scale: 1}, first)
+	})
+	finish()
+}
+
+// sandwich emits the loop of kernel.Stack.Sandwich. The rows of X·right stay in registers.
+func sandwich() {
+	build.TEXT("sandwichAVX2", build.NOSPLIT, "func(stack, left, right *float32, blocks int)")
+	build.Pragma("noescape")
+	block, left, right := argument("stack"), argument("left"), argument("right")
+	repeat("block", argument("blocks"), func() {
+		var rows [blockSide]reg.VecVirtual
+		for y := range rows {
+			rows[y] = zeroed()
+		}
+		for k := range blockSide {
+			factor := load(half(right, k))
+			for y, row := range rows {
+				build.VFMADD231PS(factor, spread(block, y*blockSide+k), row)
+			}
+		}
+		for y := range blockSide {
+			sum := zeroed()
+			for k, row := range rows {
+				build.VFMADD231PS(row, spread(left, y*blockSide+k), sum)
+			}
+			build.VMOVUPS(sum, half(block, y))
+		}
+		build.ADDQ(operand.U32(blockBytes), block)
+	})
+	finish()
+}
+
+// gainRule emits what turns the square of a pilot's coefficient into its gain. one holds ones.
+type gainRule func(square, variance, one reg.VecVirtual)
+
+// thresholdGain is the rule of kernel.Stack.Threshold.
+func thresholdGain(square, variance, one reg.VecVirtual) {
+	build.VCMPPS(operand.Imm(less), square, variance, square)
+	build.VANDPS(one, square, square)
+}
+
+// wienerGain is the rule of kernel.Stack.Wiener.
+func wienerGain(square, variance, _ reg.VecVirtual) {
+	build.VADDPS(square, variance, variance)
+	build.VDIVPS(variance, square, square)
+}
+
+// shrink emits a loop that scales a stack by its gains, and returns the sum of their squares.
+func shrink(name string, rule gainRule) {
+	build.TEXT(name, build.NOSPLIT, "func(stack, pilot, variances *float32, blocks int) float32")
+	build.Pragma("noescape")
+	block, pilot, variances := argument("stack"), argument("pilot"), argument("variances")
+	one, sum := constant(math.Float32bits(1)), zeroed()
+	repeat("block", argument("blocks"), func() {
+		blockSum := zeroed()
+		for y := range blockSide {
+			gain := load(half(pilot, y))
+			build.VMULPS(gain, gain, gain)
+			rule(gain, load(half(variances, y)), one)
+			build.VFMADD231PS(gain, gain, blockSum)
+			build.VMULPS(half(block, y), gain, gain)
+			build.VMOVUPS(gain, half(block, y))
+		}
+		build.VADDPS(blockSum, sum, sum)
+		build.ADDQ(operand.U32(blockBytes), block)
+		build.ADDQ(operand.U32(blockBytes), pilot)
+	})
+	total := build.XMM()
+	build.VEXTRACTF128(operand.Imm(1), sum, total)
+	build.VADDPS(sum.AsX(), total, total)
+	build.VHADDPS(total, total, total)
+	build.VHADDPS(total, total, total)
+	build.VZEROUPPER()
+	build.Store(total, build.ReturnIndex(0))
+	build.RET()
+}
+
+// eachRow emits body for each row of the block at the argument pix.
+func eachRow(body func(y int, pixels operand.Mem)) {
+	pix, width := argument("pix"), argument("width")
+	for y := range blockSide {
+		body(y, operand.Mem{Base: pix})
+		build.LEAQ(operand.Mem{Base: pix, Index: width, Scale: floatBytes}, pix)
+	}
+}
+
+// loadBlock emits kernel.Block.Load.
+func loadBlock() {
+	build.TEXT("loadBlockAVX2", build.NOSPLIT, "func(block, pix *float32, width int)")
+	build.Pragma("noescape")
+	block := argument("block")
+	eachRow(func(y int, pixels operand.Mem) { build.VMOVUPS(load(pixels), half(block, y)) })
+	finish()
+}
+
+// addBlock emits kernel.Block.AddTo.
+func addBlock() {
+	build.TEXT("addBlockAVX2", build.NOSPLIT, "func(block, pix *float32, width int, weight float32, window *float32)")
+	build.Pragma("noescape")
+	block, window, weight := argument("block"), argument("window"), single.splat("weight")
+	eachRow(func(y int, pixels operand.Mem) {
+		share, sum := build.YMM(), load(pixels)
+		build.VMULPS(half(window, y), weight, share)
+		build.VFMADD231PS(half(block, y), share, sum)
+		build.VMOVUPS(sum, pixels)
+	})
+	finish()
+}

@@ -25,6 +25,17 @@ func dctBasis() kernel.Matrix[float32] {
 	return kernel.Single(dict.DCT(patches.Shape{Side: BlockSide}).Basis)
 }
 
+// packedBasis is a basis, laid out to multiply blocks and coefficients that are rows.
+type packedBasis struct{ analysis, synthesis kernel.Packed[float32] }
+
+// packBases packs each of bases, which have one atom a column.
+func packBases(bases []kernel.Matrix[float32]) (packed []packedBasis) {
+	for _, basis := range bases {
+		packed = append(packed, packedBasis{analysis: kernel.Pack(basis), synthesis: kernel.Pack(basis.Transposed())})
+	}
+	return packed
+}
+
 // learnBases returns a basis for each class: the flat atom, then the principal
 // axes of a sample of the class's blocks. White noise adds the same variance to
 // every direction, so it leaves those axes where they are. A class with too few

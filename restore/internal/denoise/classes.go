@@ -1,10 +1,6 @@
 package denoise
 
-import (
-	"math"
-
-	"github.com/patchdict/patchdict/internal/parallel"
-)
+import "math"
 
 // classCount is the number of orientations that are told apart.
 const classCount = 16
@@ -13,12 +9,7 @@ const classCount = 16
 // orientation of the block's structure tensor: class c has gradients at an angle
 // of c/classCount of a half turn, from the x axis towards the y axis.
 func classify(classes []uint8, p plane) {
-	const rowsPerJob = 64
-	rows := p.starts().Dy()
-	parallel.Each((rows+rowsPerJob-1)/rowsPerJob, func(job int) {
-		top := job * rowsPerJob
-		classifyRows(classes, p, top, min(top+rowsPerJob, rows))
-	})
+	inRanges(p.starts().Dy(), func(top, bottom int) { classifyRows(classes, p, top, bottom) })
 }
 
 // classifyRows classifies the blocks that begin in the rows from top up to bottom.

@@ -31,7 +31,7 @@ import (
 
 const (
 	// BlockSide is the side of a block, in pixels.
-	BlockSide = 8
+	BlockSide = kernel.BlockSide
 	blockArea = BlockSide * BlockSide
 
 	// thresholdSigmas is the threshold of the first pass, in units of σ. It is the
@@ -64,7 +64,7 @@ func Image(
 		d.noisy.load(noisy, k, model.Growth)
 		planes[k] = newPlane(noisy.Size())
 		part := progress.Part(float64(k)/count, float64(k+1)/count)
-		if err := d.denoisePlane(ctx, planes[k], model.spectra[k], part); err != nil {
+		if err := d.denoisePlane(ctx, planes[k], k == 0, model.spectra[k], part); err != nil {
 			return nil, err
 		}
 	}
@@ -93,64 +93,63 @@ func (m Model) correction(noisy *raster.Image) correction {
 
 // denoiser holds the buffers that are reused for each plane of an image.
 type denoiser struct {
-	noisy      plane      // noisy is the plane that is being denoised.
-	pilot      plane      // pilot is the result of the first pass.
-	weights    plane      // weights is the workspace of filter.apply.
-	classes    []uint8    // classes holds the class of the block at each place.
-	brightness *plane     // brightness is the result for the first plane, and nil until then.
-	rng        *rand.Rand // rng draws the blocks that the bases are learned from.
+	noisy    plane       // noisy is the plane that is being denoised.
+	pilot    plane       // pilot is the result of the first pass.
+	weights  plane       // weights is the workspace of filter.apply.
+	classes  []uint8     // classes holds the class of the block at each place.
+	families familyStore // families keeps those of the brightness, if there is colour.
+	rng      *rand.Rand  // rng draws the blocks that the bases are learned from.
 }
 
 func newDenoiser(img *raster.Image, seed uint64) *denoiser {
 	noisy := newPlane(img.Size())
-	return &denoiser{
+	d := &denoiser{
 		noisy:   noisy,
 		pilot:   newPlane(img.Size()),
 		weights: newPlane(img.Size()),
 		classes: make([]uint8, len(noisy.pix)),
 		rng:     random.New(seed, random.Denoiser),
 	}
+	if img.Channels > 1 {
+		d.families = newFamilyStore(noisy)
+	}
+	return d
 }
 
-// denoisePlane runs both passes on d.noisy, and leaves the result in out.
-func (d *denoiser) denoisePlane(ctx context.Context, out plane, noise spectrum, progress parallel.Progress) error {
+// denoisePlane runs both passes on d.noisy, and leaves the result in out. The colour differences
+// are faint, so they use the families and the classes of the brightness's pilot.
+func (d *denoiser) denoisePlane(
+	ctx context.Context, out plane, brightness bool, noise spectrum, progress parallel.Progress,
+) error {
 	var thresholdFactor, wienerFactor float32 = thresholdSigmas, wienerSigmas
 	if !noise.white() {
 		thresholdFactor, wienerFactor = smearedThresholdSigmas, smearedWienerSigmas
 	}
-	dct := []kernel.Matrix[float32]{dctBasis()}
 	threshold := filter{
-		matchOn: d.structure(d.noisy),
-		bases:   dct,
-		levels:  noise.levels(dct, thresholdFactor),
+		noisy:     d.noisy,
+		out:       d.pilot,
+		weights:   d.weights,
+		matchOn:   d.noisy,
+		variances: noise.variances([]kernel.Matrix[float32]{dctBasis()}, thresholdFactor),
 	}
-	if err := threshold.apply(ctx, d.pilot, d.weights, d.noisy, progress.Part(0, pilotShare)); err != nil {
+	if !brightness {
+		threshold.families = d.families
+	}
+	if err := threshold.apply(ctx, progress.Part(0, pilotShare)); err != nil {
 		return err
 	}
-	classify(d.classes, d.structure(d.pilot))
+	if brightness {
+		classify(d.classes, d.pilot)
+	}
 	learned := learnBases(d.noisy, d.classes, d.rng)
 	wiener := filter{
-		matchOn: d.structure(d.pilot),
-		bases:   learned,
-		classes: d.classes,
-		levels:  noise.levels(learned, wienerFactor),
-		pilot:   &d.pilot,
+		noisy:     d.noisy,
+		out:       out,
+		weights:   d.weights,
+		matchOn:   d.pilot,
+		families:  d.families,
+		variances: noise.variances(learned, wienerFactor),
+		wiener:    &wienerGuide{pilot: d.pilot, classes: d.classes, bases: packBases(learned)},
 	}
-	if err := wiener.apply(ctx, out, d.weights, d.noisy, progress.Part(pilotShare, 1)); err != nil {
-		return err
-	}
-	if d.brightness == nil {
-		d.brightness = &out
-	}
-	return nil
-}
-
-// structure returns the plane in which families and classes are found. For the
-// brightness that is own, its best estimate so far. The colour differences are
-// faint, so they use the denoised brightness.
-func (d *denoiser) structure(own plane) plane {
-	if d.brightness != nil {
-		return *d.brightness
-	}
-	return own
+	return wiener.apply(ctx, progress.Part(pilotShare, 1))
 }

@@ -48,13 +48,28 @@ func TestMatchFindsTheNearestBlocks(t *testing.T) {
 		return sum
 	}
 	region := image.Rect(3, 5, 40, 30) // its width is no multiple of the lanes
-	heads := placesIn(p, image.Rect(20, 10, 23, 12))
-	for i, f := range newMatcher(p).match(heads, region) {
-		want := placesIn(p, region)
-		slices.SortFunc(want, func(a, b int) int { return cmp.Compare(distance(heads[i], a), distance(heads[i], b)) })
-		if !slices.Equal(f.places[:], want[:familySize]) {
-			t.Errorf("got the family %v, want %v", f.places, want[:familySize])
+	heads := []image.Point{{20, 10}, {22, 11}, {3, 5}, {39, 29}, {30, 20}}
+	for i, f := range newMatcher().match(p, heads, region) {
+		head, want := p.place(heads[i]), placesIn(p, region)
+		distances := make([]float64, len(p.pix))
+		for _, place := range want {
+			distances[place] = distance(head, place)
 		}
+		slices.SortFunc(want, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
+		if got := f.places(p, region); !slices.Equal(got[:], want[:familySize]) {
+			t.Errorf("got the family %v, want %v", got, want[:familySize])
+		}
+	}
+}
+
+// The noise is measured in dctBasis, and removed with cosines, so the two must agree atom by atom.
+func TestTheSeparableDCTIsTheBasis(t *testing.T) {
+	var blocks, want kernel.Stack
+	copy(blocks[:], noisePlane(16, 0.1).pix)
+	kernel.Mul(want.Rows(), blocks.Rows(), dctBasis())
+	blocks.Sandwich(&cosines, &cosinesTransposed)
+	if !mat.EqualApprox(blocks.Rows(), want.Rows(), 1e-5) { // sums of 64 terms in float32
+		t.Error("the coefficients differ")
 	}
 }
 

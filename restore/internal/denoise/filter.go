@@ -11,21 +11,59 @@ import (
 // filter is one pass over a plane. It shrinks the coefficients of each family,
 // and averages the overlapping blocks that come of that.
 //
-// A family is transformed twice: each block into the basis of the head's class,
-// then each coefficient into Haar's basis across the blocks. That gathers what
-// the blocks share, and leaves their noise spread out.
+// A family is transformed twice: into Haar's basis across the blocks, and each block
+// into a basis of its own. That gathers what the blocks share, and leaves their noise spread out.
 type filter struct {
+	noisy   plane // noisy is the input.
+	out     plane // out gathers the filtered blocks, each times its weight, and ends as their average.
+	weights plane // weights gathers the weight of each block at its place.
 	// matchOn is the plane in which blocks are compared to find families.
 	matchOn plane
-	// bases holds the basis of each class: one atom a column, the flat one first.
-	bases []kernel.Matrix[float32]
-	// classes holds the class of the block at each place. If it is nil, all are of class 0.
-	classes []uint8
-	// levels holds, for each atom of each basis, the size of a coefficient that is taken for noise.
-	levels [][blockArea]float32
-	// pilot, if not nil, makes this a Wiener filter: each coefficient is scaled by
-	// p²/(p² + level²), where p is the pilot's. Otherwise those up to the level are dropped.
-	pilot *plane
+	// families holds those that an earlier pass has found, and keeps those of this one.
+	families familyStore
+	// variances holds, for each atom of each basis, the square of a coefficient that is taken for noise.
+	variances []kernel.Block
+	// wiener, if not nil, makes this a Wiener filter. Otherwise it drops the
+	// coefficients of the DCT whose squares do not exceed the variances.
+	wiener *wienerGuide
+}
+
+// wienerGuide is what a Wiener filter knows of the clean plane. Each coefficient, in the
+// basis of the head's class, is scaled by p²/(p² + variance), where p is the pilot's.
+type wienerGuide struct {
+	pilot   plane
+	classes []uint8       // classes holds the class of the block at each place.
+	bases   []packedBasis // bases holds the basis of each class.
+}
+
+// familyStore holds the families of each tile of a plane. The zero familyStore keeps nothing.
+type familyStore struct {
+	tiles  [][]family // tiles holds them by rows, and nil for a tile that has not been matched.
+	across int        // across is the number of tiles in a row.
+}
+
+func newFamilyStore(p plane) familyStore {
+	across, down := p.width/tileSide+1, p.height/tileSide+1
+	return familyStore{tiles: make([][]family, across*down), across: across}
+}
+
+// at returns the families of tile, if they have been kept.
+func (s familyStore) at(tile image.Rectangle) (families []family, known bool) {
+	if s.tiles != nil {
+		families = s.tiles[s.index(tile)]
+	}
+	return families, families != nil
+}
+
+// keep stores the families of tile.
+func (s familyStore) keep(tile image.Rectangle, families []family) {
+	if s.tiles != nil {
+		s.tiles[s.index(tile)] = families
+	}
+}
+
+func (s familyStore) index(tile image.Rectangle) int {
+	return tile.Min.Y/tileSide*s.across + tile.Min.X/tileSide
 }
 
 // These lengths are in pixels.
@@ -42,31 +80,60 @@ const (
 	jobSide = 3 * tileSide
 )
 
-// apply filters noisy into out. It overwrites weights, a plane of the same size.
-func (f filter) apply(ctx context.Context, out, weights, noisy plane, progress parallel.Progress) error {
-	clear(out.pix)
-	clear(weights.pix)
-	phases := jobsByPhase(noisy.starts())
+// apply filters f.noisy into f.out.
+func (f *filter) apply(ctx context.Context, progress parallel.Progress) error {
+	parallel.Each(f.out.height, func(y int) {
+		clear(f.out.row(y))
+		clear(f.weights.row(y))
+	})
+	phases := jobsByPhase(f.noisy.starts())
 	count := float64(len(phases))
 	for phase, corners := range phases {
 		tick := progress.Part(float64(phase)/count, float64(phase+1)/count).Counter(len(corners))
 		err := parallel.For(ctx, len(corners), func(job int) {
-			s := newShrinker(f, out, weights, noisy)
-			for y := 0; y < jobSide; y += tileSide {
-				for x := 0; x < jobSide; x += tileSide {
-					s.filterTile(image.Rect(x, y, x+tileSide, y+tileSide).Add(corners[job]))
-				}
-			}
+			f.filterJob(corners[job])
 			tick()
 		})
 		if err != nil {
 			return err
 		}
 	}
-	for i, weight := range weights.pix {
-		out.pix[i] /= weight
-	}
+	inRanges(f.out.height, f.divideRows)
 	return nil
+}
+
+// filterJob filters the tiles of the job that begins at corner.
+func (f *filter) filterJob(corner image.Point) {
+	s := shrinkers.Get().(*shrinker)
+	s.filter = f
+	job := image.Rect(0, 0, jobSide, jobSide).Add(corner).Intersect(f.noisy.starts())
+	for y := job.Min.Y; y < job.Max.Y; y += tileSide {
+		for x := job.Min.X; x < job.Max.X; x += tileSide {
+			s.filterTile(image.Rect(x, y, x+tileSide, y+tileSide))
+		}
+	}
+	s.filter = nil
+	shrinkers.Put(s)
+}
+
+// divideRows turns the sums in the rows from top up to bottom into averages. A pixel's
+// weight is that of the blocks that cover it, each times the taper: down and then across.
+func (f *filter) divideRows(top, bottom int) {
+	columns, weights := make([]float32, f.out.width), make([]float32, f.out.width)
+	for y := top; y < bottom; y++ {
+		clear(columns)
+		for dy := range min(BlockSide, y+1) {
+			kernel.AddScaled(columns, float32(taper(dy)), f.weights.row(y-dy))
+		}
+		clear(weights)
+		for dx := range BlockSide {
+			kernel.AddScaled(weights[dx:], float32(taper(dx)), columns[:len(columns)-dx])
+		}
+		row := f.out.row(y)
+		for x, weight := range weights {
+			row[x] /= weight
+		}
+	}
 }
 
 // jobsByPhase returns the top left corners of the jobs that cover starts, in four

@@ -32,6 +32,18 @@ func (p plane) starts() image.Rectangle {
 	return image.Rect(0, 0, p.width-BlockSide+1, p.height-BlockSide+1)
 }
 
+// place returns the index of a pixel.
+func (p plane) place(pixel image.Point) int { return pixel.Y*p.width + pixel.X }
+
+// row returns the pixels of row y.
+func (p plane) row(y int) []float32 { return p.pix[y*p.width:][:p.width] }
+
+// inRanges cuts the numbers below count into short ranges, and calls job for each, in parallel.
+func inRanges(count int, job func(from, to int)) {
+	const length = 64
+	parallel.Each((count+length-1)/length, func(i int) { job(i*length, min((i+1)*length, count)) })
+}
+
 // copyBlock copies the side×side pixels that begin at place, row by row, to
 // every step-th entry of to.
 func (p plane) copyBlock(to []float32, step, place, side int) {

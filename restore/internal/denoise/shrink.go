@@ -3,146 +3,141 @@ package denoise
 import (
 	"image"
 	"math"
+	"sync"
 
 	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // shrinker applies a filter to tiles, with the buffers of one goroutine. Each
-// kernel.Group in it holds one family.
+// kernel.Stack in it holds one family.
 type shrinker struct {
-	filter
-	noisy   plane    // noisy is the filter's input.
-	sums    plane    // sums gathers the filtered blocks, each times its weight.
-	weights plane    // weights gathers those weights.
-	matcher *matcher // matcher finds the families in filter.matchOn.
-	heads   []int    // heads holds the places of a tile's heads.
+	*filter
+	matcher *matcher      // matcher finds the families in filter.matchOn.
+	heads   []image.Point // heads holds where a tile's heads begin.
 
-	pixels       kernel.Group // pixels holds the blocks themselves.
-	inBasis      kernel.Group // inBasis holds each block's coefficients in the class's basis.
-	coefficients kernel.Group // coefficients holds those after the Haar transform across the blocks.
-	gains        kernel.Group // gains holds the pilot's coefficients, until the gains replace them.
+	blocks       *kernel.Stack // blocks holds the blocks, or their Haar transform.
+	coefficients *kernel.Stack // coefficients holds that transform in the class's basis.
+	guide        *kernel.Stack // guide holds the same for the pilot.
 }
 
-func newShrinker(f filter, sums, weights, noisy plane) *shrinker {
+// shrinkers holds the idle shrinkers, which have no filter.
+var shrinkers = sync.Pool{New: func() any {
 	return &shrinker{
-		filter:       f,
-		noisy:        noisy,
-		sums:         sums,
-		weights:      weights,
-		matcher:      newMatcher(f.matchOn),
-		pixels:       kernel.NewGroup(blockArea),
-		inBasis:      kernel.NewGroup(blockArea),
-		coefficients: kernel.NewGroup(blockArea),
-		gains:        kernel.NewGroup(blockArea),
+		matcher:      newMatcher(),
+		blocks:       new(kernel.Stack),
+		coefficients: new(kernel.Stack),
+		guide:        new(kernel.Stack),
 	}
-}
+}}
 
-// filterTile filters the families whose heads begin in tile. The last row and
-// column of blocks have heads too, so that every pixel is covered.
+// filterTile filters the families whose heads begin in tile.
 func (s *shrinker) filterTile(tile image.Rectangle) {
-	starts := s.noisy.starts()
-	inside := tile.Intersect(starts)
-	s.heads = s.heads[:0]
-	for y := inside.Min.Y; y < inside.Max.Y; y++ {
-		rowHasHeads := y%headStride == 0 || y == starts.Max.Y-1
-		for x := inside.Min.X; x < inside.Max.X; x++ {
-			columnHasHeads := x%headStride == 0 || x == starts.Max.X-1
-			if rowHasHeads && columnHasHeads {
-				s.heads = append(s.heads, y*s.noisy.width+x)
-			}
-		}
+	region := tile.Inset(-searchReach).Intersect(s.noisy.starts())
+	families, known := s.families.at(tile)
+	if !known {
+		families = s.matcher.match(s.matchOn, s.headsIn(tile), region)
+		s.families.keep(tile, families)
 	}
-	if len(s.heads) == 0 {
-		return
-	}
-	families := s.matcher.match(s.heads, tile.Inset(-searchReach).Intersect(starts))
 	for i := range families {
-		s.filterFamily(&families[i])
-	}
-}
-
-// filterFamily transforms f, shrinks its coefficients, and adds its blocks to the sums.
-func (s *shrinker) filterFamily(f *family) {
-	var class uint8
-	if s.classes != nil {
-		class = s.classes[f.places[0]]
-	}
-	basis := s.bases[class]
-	s.analyse(s.coefficients, s.noisy, f, basis)
-	if s.pilot != nil {
-		s.analyse(s.gains, *s.pilot, f, basis)
-	}
-	noiseLeft := s.shrink(&s.levels[class])
-	s.inBasis.Transform(s.coefficients.Vectors().Transposed(), haarInverse)
-	s.pixels.Transform(basis, s.inBasis)
-	s.accumulate(f, 1/noiseLeft)
-}
-
-// analyse sets coefficients to both transforms of f's blocks in p.
-func (s *shrinker) analyse(coefficients kernel.Group, p plane, f *family, basis kernel.Matrix[float32]) {
-	for member, place := range f.places {
-		p.copyBlock(s.pixels[member:], familySize, place, BlockSide)
-	}
-	s.inBasis.Transform(basis.Transposed(), s.pixels)
-	coefficients.Transform(s.inBasis.Vectors().Transposed(), haar)
-}
-
-// shrink scales each coefficient but the family's mean by its gain. It returns
-// the sum of the squared gains, which for white noise is what is left of it, in units of σ².
-func (s *shrinker) shrink(levels *[blockArea]float32) (noiseLeft float32) {
-	coefficients := s.coefficients
-	gains := s.gains[:len(coefficients)]
-	mean := coefficients[0]
-	for atom, level := range levels {
-		squaredLevel := level * level
-		atomGains := (*kernel.Scalars)(gains[atom*familySize:])
-		atomCoefficients := (*kernel.Scalars)(coefficients[atom*familySize:])
-		if s.pilot != nil {
-			for i, p := range atomGains {
-				atomGains[i] = p * p / (p*p + squaredLevel)
-				atomCoefficients[i] *= atomGains[i]
-			}
+		places := families[i].places(s.noisy, region)
+		s.gather(s.noisy, &places)
+		var noiseLeft float32
+		if s.wiener == nil {
+			noiseLeft = s.threshold()
 		} else {
-			for i, c := range atomCoefficients {
-				// The sign bit is 1 above the level and 0 below it, and costs no branch.
-				atomGains[i] = float32(math.Float32bits(squaredLevel-c*c) >> 31)
-				atomCoefficients[i] *= atomGains[i]
-			}
+			noiseLeft = s.scale(&places)
 		}
-	}
-	coefficients[0] = mean
-	gains[0] = 1
-	for _, sum := range kernel.Dots(gains, gains) {
-		noiseLeft += sum
-	}
-	return noiseLeft
-}
-
-// accumulate adds s.pixels to the sums at f's places, with the given weight.
-func (s *shrinker) accumulate(f *family, weight float32) {
-	for member, place := range f.places {
-		i := member
-		for y := range BlockSide {
-			rowStart := place + y*s.sums.width
-			sums := s.sums.pix[rowStart:][:BlockSide]
-			weights := s.weights.pix[rowStart:][:BlockSide]
-			for x, share := range &taper[y] {
-				sums[x] += weight * share * s.pixels[i]
-				weights[x] += weight * share
-				i += familySize
-			}
-		}
+		s.scatter(&places, 1/noiseLeft)
 	}
 }
 
-// taper lets the middle of a block count more than its rim. It is the root of a
-// sine window.
-var taper = func() (weights [BlockSide][BlockSide]float32) {
-	window := func(i int) float64 { return math.Sin(math.Pi * (float64(i) + 0.5) / BlockSide) }
-	for y := range BlockSide {
-		for x := range BlockSide {
-			weights[y][x] = float32(math.Sqrt(window(y) * window(x)))
+// headsIn returns where the heads in tile begin. The last row and column of
+// blocks have heads too, so that every pixel is covered.
+func (s *shrinker) headsIn(tile image.Rectangle) []image.Point {
+	starts := s.noisy.starts()
+	s.heads = s.heads[:0]
+	for y := tile.Min.Y; y < min(tile.Max.Y, starts.Max.Y); y++ {
+		if y%headStride != 0 && y != starts.Max.Y-1 {
+			continue
+		}
+		for x := tile.Min.X; x < min(tile.Max.X, starts.Max.X); x++ {
+			if x%headStride == 0 || x == starts.Max.X-1 {
+				s.heads = append(s.heads, image.Pt(x, y))
+			}
 		}
 	}
-	return weights
-}()
+	return s.heads
+}
+
+// gather sets s.blocks to the Haar transform of the blocks of p at places.
+func (s *shrinker) gather(p plane, places *[familySize]int) {
+	for member, place := range places {
+		s.blocks.Block(member).Load(p.pix[place:], p.width)
+	}
+	s.blocks.Haar()
+}
+
+// threshold drops the weak DCT coefficients of s.blocks, but never the family's mean. It
+// returns how many are kept, which for white noise is what is left of it, in units of σ².
+func (s *shrinker) threshold() (noiseLeft float32) {
+	s.blocks.Sandwich(&cosines, &cosinesTransposed)
+	mean := s.blocks[0]
+	s.blocks[0] = 0
+	kept := s.blocks.Threshold(&s.variances[0])
+	s.blocks[0] = mean
+	s.blocks.Sandwich(&cosinesTransposed, &cosines)
+	return 1 + kept
+}
+
+// scale applies the Wiener filter to s.blocks, all but the family's mean. It returns
+// the sum of the squared gains, which for white noise is what is left of it, in units of σ².
+func (s *shrinker) scale(places *[familySize]int) (noiseLeft float32) {
+	class := s.wiener.classes[places[0]]
+	basis := &s.wiener.bases[class]
+	basis.analysis.Mul(s.coefficients.Rows(), s.blocks.Rows())
+	s.gather(s.wiener.pilot, places)
+	basis.analysis.Mul(s.guide.Rows(), s.blocks.Rows())
+	mean := s.coefficients[0]
+	s.guide[0] = 0
+	squaredGains := s.coefficients.Wiener(s.guide, &s.variances[class])
+	s.coefficients[0] = mean
+	basis.synthesis.Mul(s.blocks.Rows(), s.coefficients.Rows())
+	return 1 + squaredGains
+}
+
+// scatter undoes the Haar transform of s.blocks, and adds them to the sums at places with the given weight.
+func (s *shrinker) scatter(places *[familySize]int, weight float32) {
+	s.blocks.InverseHaar()
+	for member, place := range places {
+		s.blocks.Block(member).AddTo(s.out.pix[place:], s.out.width, weight, &blockTaper)
+		s.weights.pix[place] += weight
+	}
+}
+
+// taper lets the middle of a block count more than its rim, along one side. It is
+// the root of a sine window.
+func taper(i int) float64 { return math.Sqrt(math.Sin(math.Pi * (float64(i) + 0.5) / BlockSide)) }
+
+// cosine returns entry i of the one-dimensional DCT's atom of the given frequency.
+func cosine(frequency, i int) float64 {
+	if frequency == 0 {
+		return math.Sqrt(1.0 / BlockSide)
+	}
+	return math.Sqrt(2.0/BlockSide) * math.Cos(math.Pi*float64(frequency)*(float64(i)+0.5)/BlockSide)
+}
+
+var (
+	// blockTaper is the taper along both sides.
+	blockTaper = tabulate(func(y, x int) float64 { return taper(y) * taper(x) })
+	// cosines holds an atom in each row, so that cosines·X·cosinesTransposed is the DCT of a block X.
+	cosines           = tabulate(cosine)
+	cosinesTransposed = tabulate(func(y, x int) float64 { return cosine(x, y) })
+)
+
+// tabulate returns the block with the given entries.
+func tabulate(entry func(y, x int) float64) (b kernel.Block) {
+	for i := range b {
+		b[i] = float32(entry(i/BlockSide, i%BlockSide))
+	}
+	return b
+}

@@ -106,19 +106,20 @@ func isSmeared(coefficients kernel.Matrix[float32]) bool {
 	return smear > rise*rise
 }
 
-// levels returns, for each of bases, the σ of the noise in each atom times factor.
-func (s spectrum) levels(bases []kernel.Matrix[float32], factor float32) [][blockArea]float32 {
-	levels := make([][blockArea]float32, len(bases))
+// variances returns, for each of bases, the variance of the noise in each atom if its σ is multiplied by factor.
+func (s spectrum) variances(bases []kernel.Matrix[float32], factor float32) []kernel.Block {
+	variances := make([]kernel.Block, len(bases))
 	for class, basis := range bases {
 		inBasis := s
 		if !s.white() {
 			inBasis = s.in(basis)
 		}
 		for atom, sigma := range inBasis {
-			levels[class][atom] = factor * float32(max(sigma, leastSigma))
+			level := factor * float32(max(sigma, leastSigma))
+			variances[class][atom] = level * level
 		}
 	}
-	return levels
+	return variances
 }
 
 // in returns the σ of the noise in each atom of basis. It takes the noise of

@@ -129,6 +129,7 @@ func (d *denoiser) denoisePlane(
 		noisy:     d.noisy,
 		out:       d.pilot,
 		weights:   d.weights,
+		lattice:   thresholdLattice,
 		matchOn:   d.noisy,
 		variances: noise.variances([]kernel.Matrix[float32]{dctBasis()}, thresholdFactor),
 	}
@@ -146,6 +147,7 @@ func (d *denoiser) denoisePlane(
 		noisy:     d.noisy,
 		out:       out,
 		weights:   d.weights,
+		lattice:   wienerLattice,
 		matchOn:   d.pilot,
 		families:  d.families,
 		variances: noise.variances(learned, wienerFactor),

@@ -62,6 +62,19 @@ func TestMatchFindsTheNearestBlocks(t *testing.T) {
 	}
 }
 
+func TestLatticesCoverEveryPixel(t *testing.T) {
+	for _, l := range []lattice{thresholdLattice, wienerLattice} {
+		for i := range l.area * l.area {
+			square := image.Rect(0, 0, BlockSide, BlockSide).Add(image.Pt(i%l.area, i/l.area))
+			points := l.appendPoints(nil, square)
+			stray := func(p image.Point) bool { return !p.In(square) || (p.X+l.slant*p.Y)%l.area != 0 }
+			if len(points) == 0 || slices.ContainsFunc(points, stray) {
+				t.Fatalf("%+v has the points %v in %v", l, points, square)
+			}
+		}
+	}
+}
+
 // The noise is measured in dctBasis, and removed with cosines, so the two must agree atom by atom.
 func TestTheSeparableDCTIsTheBasis(t *testing.T) {
 	var blocks, want kernel.Stack

@@ -17,6 +17,8 @@ type filter struct {
 	noisy   plane // noisy is the input.
 	out     plane // out gathers the filtered blocks, each times its weight, and ends as their average.
 	weights plane // weights gathers the weight of each block at its place.
+	// lattice says where the heads of families begin.
+	lattice lattice
 	// matchOn is the plane in which blocks are compared to find families.
 	matchOn plane
 	// families holds those that an earlier pass has found, and keeps those of this one.
@@ -68,8 +70,6 @@ func (s familyStore) index(tile image.Rectangle) int {
 
 // These lengths are in pixels.
 const (
-	// headStride is the distance between the heads of families.
-	headStride = 3
 	// tileSide is the side of a tile: a square whose heads are matched together.
 	tileSide = 16
 	// searchReach is how far outside its head's tile a member of a family may begin.
@@ -129,9 +129,12 @@ func (f *filter) divideRows(top, bottom int) {
 		for dx := range BlockSide {
 			kernel.AddScaled(weights[dx:], float32(taper(dx)), columns[:len(columns)-dx])
 		}
-		row := f.out.row(y)
+		row, noisy := f.out.row(y), f.noisy.row(y)
 		for x, weight := range weights {
 			row[x] /= weight
+			if weight == 0 { // The lattice may leave the rim of the margin uncovered.
+				row[x] = noisy[x]
+			}
 		}
 	}
 }

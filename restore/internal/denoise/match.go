@@ -47,9 +47,8 @@ type matcher struct {
 
 func newMatcher() *matcher {
 	const (
-		headsPerSide = tileSide/headStride + 2 // one more for rounding up, and one at the plane's edge
-		mostHeads    = headsPerSide * headsPerSide
-		mostRows     = regionSide + BlockSide
+		mostHeads = tileSide * tileSide
+		mostRows  = regionSide + BlockSide
 	)
 	return &matcher{
 		lists:       make([]kernel.Shortlist, mostHeads),
@@ -66,6 +65,9 @@ var rowAdder = kernel.Matrix[float32]{Data: []float32{1}, Rows: 1, Cols: BlockSi
 // match returns the family of each of heads, among the blocks of p that begin in
 // region, which is at least kernel.Lanes wide.
 func (m *matcher) match(p plane, heads []image.Point, region image.Rectangle) []family {
+	if len(heads) == 0 {
+		return []family{}
+	}
 	// The offset is taken off every pixel, or float32 would lose faint differences.
 	offset := p.pix[p.place(heads[0])]
 	m.setHeads(p, heads, region, offset)

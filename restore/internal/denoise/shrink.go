@@ -32,10 +32,12 @@ var shrinkers = sync.Pool{New: func() any {
 
 // filterTile filters the families whose heads begin in tile.
 func (s *shrinker) filterTile(tile image.Rectangle) {
-	region := tile.Inset(-searchReach).Intersect(s.noisy.starts())
+	starts := s.noisy.starts()
+	region := tile.Inset(-searchReach).Intersect(starts)
 	families, known := s.families.at(tile)
 	if !known {
-		families = s.matcher.match(s.matchOn, s.headsIn(tile), region)
+		s.heads = s.lattice.appendPoints(s.heads[:0], tile.Intersect(starts))
+		families = s.matcher.match(s.matchOn, s.heads, region)
 		s.families.keep(tile, families)
 	}
 	for i := range families {
@@ -49,24 +51,6 @@ func (s *shrinker) filterTile(tile image.Rectangle) {
 		}
 		s.scatter(&places, 1/noiseLeft)
 	}
-}
-
-// headsIn returns where the heads in tile begin. The last row and column of
-// blocks have heads too, so that every pixel is covered.
-func (s *shrinker) headsIn(tile image.Rectangle) []image.Point {
-	starts := s.noisy.starts()
-	s.heads = s.heads[:0]
-	for y := tile.Min.Y; y < min(tile.Max.Y, starts.Max.Y); y++ {
-		if y%headStride != 0 && y != starts.Max.Y-1 {
-			continue
-		}
-		for x := tile.Min.X; x < min(tile.Max.X, starts.Max.X); x++ {
-			if x%headStride == 0 || x == starts.Max.X-1 {
-				s.heads = append(s.heads, image.Pt(x, y))
-			}
-		}
-	}
-	return s.heads
 }
 
 // gather sets s.blocks to the Haar transform of the blocks of p at places.

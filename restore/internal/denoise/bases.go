@@ -2,6 +2,7 @@ package denoise
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -37,11 +38,10 @@ func packBases(bases []kernel.Matrix[float32]) (packed []packedBasis) {
 }
 
 // learnBases returns a basis for each class: the flat atom, then the principal
-// axes of a sample of the class's blocks. White noise adds the same variance to
+// axes of the blocks at the class's places. White noise adds the same variance to
 // every direction, so it leaves those axes where they are. A class with too few
 // blocks keeps the DCT.
-func learnBases(p plane, classes []uint8, rng *rand.Rand) []kernel.Matrix[float32] {
-	places := drawPlaces(p, classes, rng)
+func learnBases(p plane, places [classCount][]int) []kernel.Matrix[float32] {
 	dct := dctBasis()
 	bases := make([]kernel.Matrix[float32], classCount)
 	parallel.Each(classCount, func(class int) {
@@ -72,18 +72,17 @@ func drawPlaces(p plane, classes []uint8, rng *rand.Rand) (places [classCount][]
 // places, weakest first. It works in the coordinates of dct's other atoms, which
 // keeps the axes orthogonal to the flat one. If no axes are found, it returns dct.
 func principalBasis(p plane, places []int, dct kernel.Matrix[float32]) kernel.Matrix[float32] {
-	blocks := kernel.New[float32](len(places), blockArea)
-	for i, place := range places {
-		p.copyBlock(blocks.Row(i), 1, place, BlockSide)
-	}
+	ones := slices.Repeat([]float32{1}, blockArea)
+	ofPixels := gramOf(len(places), blockArea, func(block []float32, i int) {
+		(*kernel.Block)(block).Load(p.pix[places[i]:], p.width)
+		// A constant is no detail. It is taken off, or float32 would lose what is faint.
+		kernel.AddScaled(block, -p.pix[places[i]], ones)
+	})
 	detail := dct.ColRange(1, detailAtoms)
-	coefficients := kernel.New[float32](len(places), detailAtoms)
-	kernel.Mul(coefficients, blocks, detail)
-	gram := kernel.New[float32](detailAtoms, detailAtoms)
-	kernel.Mul(gram, coefficients.Transposed(), coefficients)
+	gram := kernel.Product(detail.T(), kernel.Product(ofPixels, detail))
 
 	var eigen mat.EigenSym
-	converged := eigen.Factorize(mat.NewSymDense(detailAtoms, gram.Dense().RawMatrix().Data), true)
+	converged := eigen.Factorize(mat.NewSymDense(detailAtoms, gram.RawMatrix().Data), true)
 	if !converged {
 		return dct
 	}

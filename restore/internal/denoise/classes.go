@@ -49,8 +49,26 @@ func classifyRows(classes []uint8, p plane, top, bottom int) {
 	}
 }
 
+// borders holds the slopes of the borders between the classes, in the first quadrant of a tensor's angle.
+var borders = func() (slopes [classCount / 4]float64) {
+	for i := range slopes {
+		slopes[i] = math.Tan(2 * math.Pi * (float64(i) + 0.5) / classCount)
+	}
+	return slopes
+}()
+
 // nearestClass rounds the angle of a sum of squared gradients to a class.
 func nearestClass(tensor complex128) uint8 {
-	turns := math.Atan2(imag(tensor), real(tensor)) / (2 * math.Pi) // from −½ to ½
-	return uint8(int((turns+1)*classCount+0.5) % classCount)
+	x, y := math.Abs(real(tensor)), math.Abs(imag(tensor))
+	var class uint64
+	for _, slope := range &borders {
+		class += math.Float64bits(slope*x-y) >> 63 // The sign bit is 1 beyond the border, and costs no branch.
+	}
+	if real(tensor) < 0 {
+		class = classCount/2 - class
+	}
+	if imag(tensor) < 0 {
+		class = classCount - class
+	}
+	return uint8(class % classCount)
 }

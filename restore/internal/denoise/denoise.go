@@ -93,12 +93,13 @@ func (m Model) correction(noisy *raster.Image) correction {
 
 // denoiser holds the buffers that are reused for each plane of an image.
 type denoiser struct {
-	noisy    plane       // noisy is the plane that is being denoised.
-	pilot    plane       // pilot is the result of the first pass.
-	weights  plane       // weights is the workspace of filter.apply.
-	classes  []uint8     // classes holds the class of the block at each place.
-	families familyStore // families keeps those of the brightness, if there is colour.
-	rng      *rand.Rand  // rng draws the blocks that the bases are learned from.
+	noisy    plane             // noisy is the plane that is being denoised.
+	pilot    plane             // pilot is the result of the first pass.
+	weights  plane             // weights is the workspace of filter.apply.
+	classes  []uint8           // classes holds the class of the block at each place.
+	examples [classCount][]int // examples holds the places from which each class learns.
+	families familyStore       // families keeps those of the brightness, if there is colour.
+	rng      *rand.Rand        // rng draws the blocks that the bases are learned from.
 }
 
 func newDenoiser(img *raster.Image, seed uint64) *denoiser {
@@ -141,8 +142,9 @@ func (d *denoiser) denoisePlane(
 	}
 	if brightness {
 		classify(d.classes, d.pilot)
+		d.examples = drawPlaces(d.pilot, d.classes, d.rng)
 	}
-	learned := learnBases(d.noisy, d.classes, d.rng)
+	learned := learnBases(d.noisy, d.examples)
 	wiener := filter{
 		noisy:     d.noisy,
 		out:       out,

@@ -103,7 +103,7 @@ func TestStripesFallInTheClassOfTheirAngle(t *testing.T) {
 // Whatever their phase, stripes are a sum of one sine and one cosine.
 func TestTwoLearnedAtomsHoldStripes(t *testing.T) {
 	p := drawPlane(40, func(x, y float64) float64 { return math.Sin(0.9*x + 0.6*y) })
-	bases := learnBases(p, make([]uint8, len(p.pix)), random.New(1, random.Denoiser))
+	bases := learnBases(p, drawPlaces(p, make([]uint8, len(p.pix)), random.New(1, random.Denoiser)))
 	const tolerance = 1e-5 // sums of 64 terms in float32
 	var gram mat.Dense
 	gram.Mul(bases[0].T(), bases[0])
@@ -111,7 +111,7 @@ func TestTwoLearnedAtomsHoldStripes(t *testing.T) {
 		t.Error("the basis is not orthonormal")
 	}
 	block := kernel.New[float32](1, blockArea)
-	p.copyBlock(block.Data, 1, 0, BlockSide)
+	(*kernel.Block)(block.Data).Load(p.pix, p.width)
 	var weak mat.Dense
 	weak.Mul(block, bases[0].ColRange(1, detailAtoms-2))
 	if share := mat.Norm(&weak, 2) / mat.Norm(block, 2); share > tolerance {
@@ -129,7 +129,7 @@ func TestBothEstimatesFindTheSigmaOfPureNoise(t *testing.T) {
 	blocks := s.blocks(0, Growth{})
 	for name, got := range map[string]float64{
 		"eigenvalues": estimateWhite(blocks, inDCT(blocks), s.area),
-		"median":      medianEstimate(blocks, BlockSide),
+		"median":      medianEstimate(crops{whole: blocks, chosen: withoutOutliers(inDCT(blocks)), side: BlockSide}),
 	} {
 		if math.Abs(got/sigma-1) > 0.03 { // three standard errors of the median, which is the less exact
 			t.Errorf("%s: got σ = %v", name, got)

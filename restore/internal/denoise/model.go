@@ -58,7 +58,7 @@ func Estimate(img *raster.Image, kind Kind, seed uint64) Model {
 	}
 	if kind == Photon || kind == Auto && grows(unclipped) {
 		// A count of 0 is black without being clipped, and the dark blocks fix the floor.
-		m.fitPhotons(noisy.withoutClipped(barelyClipped, white), unclipped)
+		m.fitPhotons(noisy.withoutClipped(barelyClipped, white, white), unclipped)
 		return m
 	}
 	smeared := m.fitSpectra(noisy.withoutClipped(partlyClipped, black, white), kind)

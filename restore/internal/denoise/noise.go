@@ -4,11 +4,11 @@ import (
 	"math"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/patches"
 )
 
 const (
@@ -34,9 +34,8 @@ func estimateWhite(whole, coefficients kernel.Matrix[float32], area float64) flo
 	// A covariance needs many more blocks than a block has pixels, so a small area gets small blocks.
 	const fewestBlocksAcross = 8
 	side := min(max(int(math.Sqrt(area)/fewestBlocksAcross), 2), BlockSide)
-	blocks := cropBlocks(whole, withoutOutliers(coefficients), side)
-	centred := patches.Center(blocks.Transposed().Dense())
-	gram := mat.NewSymDense(side*side, kernel.Product(centred, centred.T()).RawMatrix().Data)
+	blocks := crops{whole: whole, chosen: withoutOutliers(coefficients), side: side}
+	gram := mat.NewSymDense(side*side, gramOf(len(blocks.chosen), side*side, blocks.centred).RawMatrix().Data)
 	var eigen mat.EigenSym
 	converged := eigen.Factorize(gram, false)
 	if !converged {
@@ -46,8 +45,8 @@ func estimateWhite(whole, coefficients kernel.Matrix[float32], area float64) flo
 	for len(values) > 1 && meanExceedsMedian(values) {
 		values = values[:len(values)-1]
 	}
-	variance := max(stat.Mean(values, nil), 0) / float64(blocks.Rows)
-	return min(math.Sqrt(variance), medianSlack*medianEstimate(blocks, side))
+	variance := max(stat.Mean(values, nil), 0) / float64(len(blocks.chosen))
+	return min(math.Sqrt(variance), medianSlack*medianEstimate(blocks))
 }
 
 // withoutOutliers returns the numbers of the blocks that hold no outlier, from their DCT.
@@ -62,17 +61,30 @@ func withoutOutliers(coefficients kernel.Matrix[float32]) (kept []int) {
 	return kept
 }
 
-// cropBlocks returns side×side pixels of each chosen block, one a row. The crops
-// take every position within a block in turn.
-func cropBlocks(blocks kernel.Matrix[float32], chosen []int, side int) kernel.Matrix[float32] {
-	crops := kernel.New[float32](len(chosen), side*side)
-	shifts := BlockSide - side + 1
-	for i, number := range chosen {
-		block := plane{pix: blocks.Row(number), width: BlockSide, height: BlockSide}
-		x, y := i%shifts, i/shifts%shifts
-		block.copyBlock(crops.Row(i), 1, y*BlockSide+x, side)
+// crops is side×side pixels of each of some blocks. They take every position within a block in turn.
+type crops struct {
+	whole  kernel.Matrix[float32] // whole holds the blocks, one a row.
+	chosen []int                  // chosen holds the row of each crop.
+	side   int
+}
+
+// at returns the pixels of a block from the corner of crop number i on. Its rows are BlockSide apart.
+func (c crops) at(i int) []float32 {
+	shifts := BlockSide - c.side + 1
+	x, y := i%shifts, i/shifts%shifts
+	return c.whole.Row(c.chosen[i])[y*BlockSide+x:]
+}
+
+// centred sets pixels to crop number i, less its mean.
+func (c crops) centred(pixels []float64, i int) {
+	crop := c.at(i)
+	for y := range c.side {
+		row := pixels[y*c.side:][:c.side]
+		for x, v := range crop[y*BlockSide:][:len(row)] {
+			row[x] = float64(v)
+		}
 	}
-	return crops
+	floats.AddConst(-stat.Mean(pixels, nil), pixels)
 }
 
 // meanExceedsMedian reports whether more than half of the ascending values lie below their mean.
@@ -85,11 +97,11 @@ func meanExceedsMedian(values []float64) bool {
 // pixels, by Donoho and Johnstone, "Ideal Spatial Adaptation by Wavelet
 // Shrinkage". Texture inflates it, so it serves as an upper bound. For a clean
 // drawing, whose blocks take up most directions, it is 0.
-func medianEstimate(blocks kernel.Matrix[float32], side int) float64 {
-	differences := make([]float64, blocks.Rows)
+func medianEstimate(blocks crops) float64 {
+	differences := make([]float64, len(blocks.chosen))
 	for i := range differences {
-		block := blocks.Row(i)
-		differences[i] = math.Abs(float64(block[0]-block[1]-block[side]+block[side+1])) / 2
+		crop := blocks.at(i)
+		differences[i] = math.Abs(float64(crop[0]-crop[1]-crop[BlockSide]+crop[BlockSide+1])) / 2
 	}
 	sort.Float64s(differences)
 	return differences[len(differences)/2] / medianAbsNormal

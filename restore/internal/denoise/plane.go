@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
 )
@@ -44,18 +45,6 @@ func inRanges(count int, job func(from, to int)) {
 	parallel.Each((count+length-1)/length, func(i int) { job(i*length, min((i+1)*length, count)) })
 }
 
-// copyBlock copies the side×side pixels that begin at place, row by row, to
-// every step-th entry of to.
-func (p plane) copyBlock(to []float32, step, place, side int) {
-	i := 0
-	for y := range side {
-		for _, v := range p.pix[place+y*p.width:][:side] {
-			to[i] = v
-			i += step
-		}
-	}
-}
-
 // opponentColours holds, by rows, the brightness and two colour differences. It
 // is orthonormal, so white noise in red, green and blue stays white.
 var opponentColours = [3][3]float32{
@@ -74,25 +63,35 @@ func channelWeights(img *raster.Image, k int) []float32 {
 	return opponentColours[k][:]
 }
 
-// planeReader returns the function that gives plane number k of img at one pixel,
-// from the samples that begin there, with the growth of the noise evened out.
-func planeReader(img *raster.Image, k int, growth Growth) func(pixel []float32) float32 {
+// planeReader returns the function that fills pixels with plane number k of img, from
+// the samples of as many pixels in a row, with the growth of the noise evened out.
+func planeReader(img *raster.Image, k int, growth Growth) func(pixels, samples []float32) {
 	weights := channelWeights(img, k)
 	if growth.Gain > 0 {
 		black := growth.even(0) // It is taken off, or float32 would lose a faint growth.
-		return func(pixel []float32) (sum float32) {
+		return func(pixels, samples []float32) {
+			clear(pixels)
 			for c, weight := range weights {
-				sum += weight * float32(growth.even(img.Share(pixel[c]))-black)
+				for x := range pixels {
+					pixels[x] += weight * float32(growth.even(img.Share(samples[x*len(weights)+c]))-black)
+				}
 			}
-			return sum
 		}
 	}
 	black, span := float32(img.Black), float32(img.White-img.Black)
-	return func(pixel []float32) (sum float32) {
-		for c, weight := range weights {
-			sum += weight * (pixel[c] - black)
+	if img.Channels == 1 {
+		return func(pixels, samples []float32) {
+			for x, grey := range samples[:len(pixels)] {
+				pixels[x] = (grey - black) / span
+			}
 		}
-		return sum / span
+	}
+	red, green, blue := weights[0], weights[1], weights[2]
+	return func(pixels, samples []float32) {
+		for x := range pixels {
+			rgb := (*[3]float32)(samples[3*x:])
+			pixels[x] = (red*(rgb[0]-black) + green*(rgb[1]-black) + blue*(rgb[2]-black)) / span
+		}
 	}
 }
 
@@ -100,9 +99,12 @@ func planeReader(img *raster.Image, k int, growth Growth) func(pixel []float32) 
 func (p plane) load(img *raster.Image, k int, growth Growth) {
 	read := planeReader(img, k, growth)
 	parallel.Each(p.height, func(y int) {
-		row := img.Row(raster.Mirror(y-margin, img.Height))
-		for x := range p.width {
-			p.pix[y*p.width+x] = read(row[raster.Mirror(x-margin, img.Width)*img.Channels:])
+		row := p.row(y)
+		inside := row[margin:][:img.Width]
+		read(inside, img.Row(raster.Mirror(y-margin, img.Height)))
+		for x := range margin {
+			row[x] = inside[raster.Mirror(x-margin, img.Width)]
+			row[margin+img.Width+x] = inside[raster.Mirror(img.Width+x, img.Width)]
 		}
 	})
 }
@@ -113,15 +115,18 @@ type correction func(mean float64, x, y int) float64
 // merge fills out from all its planes, which undoes load. It passes each sample
 // through correct before rounding it.
 func merge(out *raster.Image, planes []plane, correct correction) {
-	parallel.Each(out.Height, func(y int) {
-		row := out.Row(y)
-		for c := range out.Channels {
-			for x := range out.Width {
-				var sum float32
+	inRanges(out.Height, func(top, bottom int) {
+		means := make([]float32, out.Width)
+		for y := top; y < bottom; y++ {
+			row := out.Row(y)
+			for c := range out.Channels {
+				clear(means)
 				for k, p := range planes {
-					sum += channelWeights(out, k)[c] * p.pix[(y+margin)*p.width+x+margin]
+					kernel.AddScaled(means, channelWeights(out, k)[c], p.row(y + margin)[margin:])
 				}
-				row[x*out.Channels+c] = out.Sample(correct(float64(sum), x, y))
+				for x, mean := range means {
+					row[x*out.Channels+c] = out.Sample(correct(float64(mean), x, y))
+				}
 			}
 		}
 	})

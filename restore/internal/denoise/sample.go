@@ -60,13 +60,13 @@ func (s sample) withoutFlat(flat flatMap) sample {
 	})
 }
 
-// withoutClipped leaves out the blocks with more than the given share of their samples at one of the limits.
-func (s sample) withoutClipped(share float64, limits ...float32) sample {
+// withoutClipped leaves out the blocks with more than the given share of their samples at either limit.
+func (s sample) withoutClipped(share float64, limit, otherLimit float32) sample {
 	return s.without(func(corner image.Point) bool {
 		clipped := 0
 		for y := range BlockSide {
 			for _, v := range s.row(corner, y) {
-				if slices.Contains(limits, v) {
+				if v == limit || v == otherLimit {
 					clipped++
 				}
 			}
@@ -84,15 +84,14 @@ func (s sample) row(corner image.Point, y int) []float32 {
 func (s sample) blocks(k int, growth Growth) kernel.Matrix[float32] {
 	blocks := kernel.New[float32](len(s.corners), blockArea)
 	read := planeReader(s.img, k, growth)
-	for i, corner := range s.corners {
-		block := blocks.Row(i)
-		for y := range BlockSide {
-			row := s.row(corner, y)
-			for x := range BlockSide {
-				block[y*BlockSide+x] = read(row[x*s.img.Channels:])
+	inRanges(blocks.Rows, func(from, to int) {
+		for i := from; i < to; i++ {
+			block := blocks.Row(i)
+			for y := range BlockSide {
+				read(block[y*BlockSide:][:BlockSide], s.row(s.corners[i], y))
 			}
 		}
-	}
+	})
 	return blocks
 }
 
@@ -115,27 +114,32 @@ func bandPowers(coefficients kernel.Matrix[float32], low, high int) []float64 {
 		}
 	}
 	powers := make([]float64, coefficients.Rows)
-	for i := range powers {
-		row := coefficients.Row(i)
-		for _, atom := range band {
-			powers[i] += float64(row[atom]) * float64(row[atom]) / float64(len(band))
+	inRanges(len(powers), func(from, to int) {
+		for i := from; i < to; i++ {
+			block, sum := (*kernel.Block)(coefficients.Row(i)), 0.0
+			for _, atom := range band {
+				sum += float64(block[atom]) * float64(block[atom])
+			}
+			powers[i] = sum / float64(len(band))
 		}
-	}
+	})
 	return powers
 }
 
-// quantile returns the value that the given share of values lie below. It reads
+// quantile returns the value that the given share of count values lie below. It reads
 // at most a few thousand, evenly spaced, which is enough for values in random order.
-func quantile(values []float64, share float64) float64 {
+func quantile(count int, value func(i int) float64, share float64) float64 {
 	const mostRead = 2048
-	step := (len(values) + mostRead - 1) / mostRead
-	read := make([]float64, 0, min(len(values), mostRead))
-	for i := 0; i < len(values); i += step {
-		read = append(read, values[i])
+	step := (count + mostRead - 1) / mostRead
+	read := make([]float64, 0, min(count, mostRead))
+	for i := 0; i < count; i += step {
+		read = append(read, value(i))
 	}
 	slices.Sort(read)
 	return read[int(share*float64(len(read)))]
 }
 
 // median returns the middle one of values, as quantile does.
-func median(values []float64) float64 { return quantile(values, 0.5) }
+func median(values []float64) float64 {
+	return quantile(len(values), func(i int) float64 { return values[i] }, 0.5)
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/parallel"
 )
 
 const (
@@ -36,24 +37,25 @@ func (s spectrum) white() bool { return s == whiteSpectrum(s[0]) }
 // choice, which would bias it.
 func estimateSpectrum(coefficients kernel.Matrix[float32], share float64) (s spectrum) {
 	powers := bandPowers(coefficients, 1, finest)
-	byAtom := kernel.New[float32](blockArea, coefficients.Rows)
-	kernel.Copy(byAtom, coefficients.Transposed())
-	others := make([]float64, len(powers))
-	var sizes []float64
-	for atom := 1; atom < blockArea; atom++ {
-		own := byAtom.Row(atom)
-		for i, c := range own {
-			others[i] = powers[i] - float64(c)*float64(c)/detailAtoms
+	others := func(power float64, own float32) float64 { return power - float64(own)*float64(own)*(1.0/detailAtoms) }
+	parallel.Each(BlockSide, func(y int) { // Each job takes one row of the frequencies.
+		frequencies := coefficients.ColRange(y*BlockSide, BlockSide)
+		var limits [BlockSide]float64
+		for x := range limits {
+			limits[x] = quantile(len(powers), func(i int) float64 { return others(powers[i], frequencies.Row(i)[x]) }, share)
 		}
-		limit := quantile(others, share)
-		sizes = sizes[:0]
-		for i, c := range own {
-			if others[i] <= limit {
-				sizes = append(sizes, math.Abs(float64(c)))
+		var sizes [BlockSide][]float64
+		for i, power := range powers {
+			for x, c := range (*[BlockSide]float32)(frequencies.Row(i)) {
+				if !(others(power, c) > limits[x]) { // A NaN is kept, so that some block always is.
+					sizes[x] = append(sizes[x], math.Abs(float64(c)))
+				}
 			}
 		}
-		s[atom] = median(sizes) / medianAbsNormal
-	}
+		for x := range sizes {
+			s[y*BlockSide+x] = median(sizes[x]) / medianAbsNormal
+		}
+	})
 	// The noise in a block's mean cannot be told from the picture, so it is taken from its neighbours.
 	s[0] = max(s[1], s[BlockSide])
 	return s

@@ -20,16 +20,25 @@ func unclipper(sigma float64) func(mean float64) float64 {
 		x := tableEnd * float64(i) / steps
 		means[i] = meanPositivePart(x, sigma) - meanPositivePart(x-1, sigma)
 	}
+	// The levels are tabulated again at evenly spaced means, which need no search.
+	darkest, perMean := means[0], steps/(means[steps]-means[0])
+	table := make([]float64, steps+2) // Rounding may lead one step too far.
+	for i := range table {
+		mean := darkest + float64(i)/perMean
+		above := min(max(sort.SearchFloat64s(means, mean), 1), steps)
+		overshoot := (means[above] - mean) / (means[above] - means[above-1]) // in steps
+		table[i] = tableEnd * (float64(above) - overshoot) / steps
+	}
 	unclipDark := func(mean float64) float64 {
-		if mean >= means[steps] {
+		if !(mean < means[steps]) {
 			return mean
 		}
-		if mean <= means[0] {
+		if mean <= darkest {
 			return 0
 		}
-		i := sort.SearchFloat64s(means, mean)
-		overshoot := (means[i] - mean) / (means[i] - means[i-1]) // in steps
-		return tableEnd * (float64(i) - overshoot) / steps
+		position := (mean - darkest) * perMean
+		i := int(position)
+		return table[i] + (position-float64(i))*(table[i+1]-table[i])
 	}
 	return func(mean float64) float64 {
 		if mean > 0.5 {

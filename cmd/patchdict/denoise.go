@@ -8,6 +8,7 @@ import (
 	"image"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -211,26 +212,33 @@ func (d *denoise) givenSigma(span float64) float64 { return cmp.Or(d.sigma, 255*
 // denoiseFrame keeps fractions of photon counts if the output holds floats.
 func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, toFloats bool, tally *noiseTally,
 	progress parallel.Progress) (*imagefile.Picture, error) {
-	found, err := restore.EstimateNoise(noisy.Image, d.noise, d.seed)
-	if err != nil {
-		return nil, err
-	}
 	sigma := d.givenSigma(noisy.Span()) / 255
 	if sigma > 1 {
 		return nil, fmt.Errorf("--sigma-file %g is more than the %g from black to white", d.sigmaInFile, noisy.Span())
 	}
-	if toFloats && noisy.Whole && noisy.Units != nil && found.Kind == restore.PhotonNoise && sigma == 0 &&
-		d.dictionary == nil {
-		noisy = withFractions(noisy)
+	// Mostly the estimate is only reported, so it is made beside the denoising.
+	var estimating sync.WaitGroup
+	var found restore.Noise
+	var estimateErr error
+	original := noisy.Image
+	estimating.Go(func() { found, estimateErr = restore.EstimateNoise(original, d.noise, d.seed) })
+	if toFloats && noisy.Whole && noisy.Units != nil && sigma == 0 && d.dictionary == nil {
+		estimating.Wait()
+		if found.Kind == restore.PhotonNoise {
+			noisy = withFractions(noisy)
+		}
 	}
 	var img image.Image
+	var err error
 	if d.dictionary != nil {
+		estimating.Wait()
 		img, err = restore.DenoiseWith(ctx, noisy.Image, d.dictionary, cmp.Or(sigma, found.Sigma), progress)
 	} else {
 		settings := restore.DenoiseSettings{Noise: d.noise, Sigma: sigma, Seed: d.seed, Progress: progress}
 		img, _, err = restore.Denoise(ctx, noisy.Image, settings)
 	}
-	if err != nil {
+	estimating.Wait()
+	if err := cmp.Or(estimateErr, err); err != nil {
 		return nil, err
 	}
 	clean := storedAs(noisy, img)

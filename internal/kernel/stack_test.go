@@ -69,6 +69,14 @@ func TestShrinkingMatchesAPlainLoop(t *testing.T) {
 		}
 		cut, scaled := *before, *before
 		kept, squaredGains := cut.Threshold(variances), scaled.Wiener(pilot, variances)
+		alone := *before
+		var keptAlone float32
+		for i := range StackDepth {
+			keptAlone += alone.Block(i).Threshold(variances)
+		}
+		if alone != cut || keptAlone != kept {
+			t.Error("the blocks are cut differently one by one")
+		}
 		var wantKept, wantSquares float32
 		for i, c := range before {
 			variance := variances[i%BlockArea]

@@ -79,7 +79,8 @@ func principalBasis(p plane, places []int, dct kernel.Matrix[float32]) kernel.Ma
 		kernel.AddScaled(block, -p.pix[places[i]], ones)
 	})
 	detail := dct.ColRange(1, detailAtoms)
-	gram := kernel.Product(detail.T(), kernel.Product(ofPixels, detail))
+	precise := detail.Dense()
+	gram := kernel.Product(precise.T(), kernel.Product(ofPixels, precise))
 
 	var eigen mat.EigenSym
 	converged := eigen.Factorize(mat.NewSymDense(detailAtoms, gram.RawMatrix().Data), true)

@@ -3,6 +3,7 @@ package inpaint
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -28,18 +29,12 @@ var dct = kernel.Single(dict.DCT(patches.Shape{Side: blockSide}).Basis)
 // basis is an orthonormal basis whose first atom is flat.
 type basis struct {
 	analysis  kernel.Packed[float32] // analysis turns blocks into coefficients.
-	synthesis kernel.Packed[float32] // synthesis turns those into blocks times the taper.
+	synthesis kernel.Packed[float32] // synthesis turns those back into blocks.
 }
 
 // newBasis prepares the columns of atoms.
 func newBasis(atoms kernel.Matrix[float32]) basis {
-	tapered := atoms.Clone()
-	for pixel := range blockArea {
-		for k := range blockArea {
-			tapered.Row(pixel)[k] *= taper[pixel/blockSide] * taper[pixel%blockSide]
-		}
-	}
-	return basis{analysis: kernel.Pack(atoms), synthesis: kernel.Pack(tapered.Transposed())}
+	return basis{analysis: kernel.Pack(atoms), synthesis: kernel.Pack(atoms.Transposed())}
 }
 
 // classify returns, at the place where each block begins, the orientation of its
@@ -85,20 +80,18 @@ func learnBases(t *tile, classes []uint8, rng *rand.Rand) (bases [classCount]bas
 			}
 		}
 	}
+	ones, fallback := slices.Repeat([]float32{1}, blockArea), newBasis(dct)
 	buffer := kernel.New[float32](mostBlocks, blockArea)
 	for class, places := range samples {
 		if len(places) < fewestBlocks {
-			bases[class] = newBasis(dct)
+			bases[class] = fallback
 			continue
 		}
 		for i, place := range places {
 			block := buffer.Row(i)
-			t.copyBlock(block, t.planes[0], place)
+			(*kernel.Block)(block).Load(t.planes[0][place:], t.width)
 			// The flat atom takes any offset, which would only cost precision here.
-			offset := block[0]
-			for j := range block {
-				block[j] -= offset
-			}
+			kernel.AddScaled(block, -block[0], ones)
 		}
 		bases[class] = newBasis(principalAxes(buffer.RowRange(0, len(places))))
 	}
@@ -111,9 +104,10 @@ func principalAxes(blocks kernel.Matrix[float32]) kernel.Matrix[float32] {
 	moments := kernel.New[float32](blockArea, blockArea)
 	kernel.Mul(moments, blocks.Transposed(), blocks)
 	detail := dct.ColRange(1, detailAtoms)
-	inDetail := kernel.Product(detail.Transposed(), kernel.Product(moments, detail))
+	precise := detail.Dense()
+	inDetail := kernel.Product(precise.T(), kernel.Product(moments.Dense(), precise))
 	var eigen mat.EigenSym
-	converged := eigen.Factorize(mat.NewSymDense(detailAtoms, mat.DenseCopyOf(inDetail).RawMatrix().Data), true)
+	converged := eigen.Factorize(mat.NewSymDense(detailAtoms, inDetail.RawMatrix().Data), true)
 	if !converged {
 		return dct
 	}

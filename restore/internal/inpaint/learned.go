@@ -11,7 +11,7 @@ import (
 
 const (
 	// blockSide is the width and the height of a block of the learned bases.
-	blockSide = 8
+	blockSide = kernel.BlockSide
 	// blockArea is the number of its pixels.
 	blockArea = blockSide * blockSide
 	// batchBlocks is the number of blocks in one product. It is a multiple of the 6
@@ -39,6 +39,14 @@ var gridShifts = [...]image.Point{{0, 0}, {1, 1}, {1, 0}, {0, 1}}
 var taper = func() (window [blockSide]float32) {
 	for i := range window {
 		window[i] = sineWindow(i, blockSide)
+	}
+	return window
+}()
+
+// blockTaper is the taper along both sides.
+var blockTaper = func() (window kernel.Block) {
+	for i := range window {
+		window[i] = taper[i/blockSide] * taper[i%blockSide]
 	}
 	return window
 }()
@@ -141,11 +149,16 @@ func (f *filter) sortBlocks(classes []uint8) {
 
 // apply moves the missing pixels of plane towards the mean of one grid's thresholded blocks.
 func (f *filter) apply(plane []float32, grid int, threshold float32) {
+	var limits kernel.Block // limits holds the square of the largest coefficient that is dropped.
+	for atom := range limits {
+		limits[atom] = threshold * threshold
+	}
+	limits[0] = -1 // The flat atom always stays.
 	clear(f.sums)
 	clear(f.weights)
 	for class, places := range f.places[grid] {
 		for first := 0; first < len(places); first += batchBlocks {
-			f.addBatch(plane, places[first:min(first+batchBlocks, len(places))], f.bases[class], threshold)
+			f.addBatch(plane, places[first:min(first+batchBlocks, len(places))], f.bases[class], &limits)
 		}
 	}
 	f.convolve(f.weights, f.scratch, taper[:], 0)
@@ -158,50 +171,17 @@ func (f *filter) apply(plane []float32, grid int, threshold float32) {
 
 // addBatch thresholds the blocks at places and adds them to the sums. It leaves
 // the weight of each at its corner. A sparser block is more likely right, and weighs more.
-func (f *filter) addBatch(plane []float32, places []int, b basis, threshold float32) {
+func (f *filter) addBatch(plane []float32, places []int, b basis, limits *kernel.Block) {
 	for i, place := range places {
-		f.copyBlock(f.pixels.Row(i), plane, place)
+		(*kernel.Block)(f.pixels.Row(i)).Load(plane[place:], f.width)
 	}
 	b.analysis.Mul(f.coefficients, f.pixels.RowRange(0, len(places)))
 	for i, place := range places {
-		kept := 1 + dropBelow(f.coefficients.Row(i)[1:], threshold)
-		f.weights[place] = 1 / float32(kept)
+		kept := (*kernel.Block)(f.coefficients.Row(i)).Threshold(limits)
+		f.weights[place] = 1 / kept
 	}
 	b.synthesis.Mul(f.pixels, f.coefficients.RowRange(0, len(places)))
 	for i, place := range places {
-		block, weight := (*[blockArea]float32)(f.pixels.Row(i)), f.weights[place]
-		for y := range blockSide {
-			to, from := (*[blockSide]float32)(f.sums[place+y*f.width:]), (*[blockSide]float32)(block[y*blockSide:])
-			// The compiler does not unroll a loop, so this one is written out.
-			to[0] += weight * from[0]
-			to[1] += weight * from[1]
-			to[2] += weight * from[2]
-			to[3] += weight * from[3]
-			to[4] += weight * from[4]
-			to[5] += weight * from[5]
-			to[6] += weight * from[6]
-			to[7] += weight * from[7]
-		}
-	}
-}
-
-// dropBelow zeroes the coefficients that are no larger than threshold, and returns
-// how many are left. It works on the bits, since a branch would often be mispredicted.
-func dropBelow(coefficients []float32, threshold float32) (kept int) {
-	limit := int32(math.Float32bits(threshold))
-	for i, c := range coefficients {
-		bits := int32(math.Float32bits(c))
-		onesIfKept := (limit - bits&math.MaxInt32) >> 31
-		coefficients[i] = math.Float32frombits(uint32(bits & onesIfKept))
-		kept -= int(onesIfKept)
-	}
-	return kept
-}
-
-// copyBlock copies the block of plane that begins at place.
-func (t *tile) copyBlock(block, plane []float32, place int) {
-	for y := range blockSide {
-		row := [blockSide]float32(plane[place+y*t.width:])
-		*(*[blockSide]float32)(block[y*blockSide:]) = row
+		(*kernel.Block)(f.pixels.Row(i)).AddTo(f.sums[place:], f.width, f.weights[place], &blockTaper)
 	}
 }

@@ -40,8 +40,12 @@ func Denoise(ctx context.Context, noisy *raster.Image, atoms *mat.Dense, shape p
 		shape:     shape,
 		atoms:     sparse.NewDictionary[float32](rows),
 		rows:      rows,
+		inChannel: kernel.New[float32](shape.Channels(), shape.Len()),
 		keep:      min(shape.Len()/2+1, atoms.RawMatrix().Cols),
 		tolerance: sigma * math.Sqrt(n+math.Sqrt(2*n)),
+	}
+	for i := range shape.Len() {
+		d.inChannel.Row(i % shape.Channels())[i] = 1
 	}
 
 	bands := (noisy.Height + bandRows - 1) / bandRows
@@ -61,6 +65,8 @@ type denoiser struct {
 	// rows holds the atoms without their means, and atoms the same for the pursuit.
 	rows  kernel.Matrix[float32]
 	atoms *sparse.Dictionary[float32]
+	// inChannel has a row for each channel, with a 1 at its samples of a block.
+	inChannel kernel.Matrix[float32]
 	// keep is the most atoms that a block gets.
 	keep int
 	// tolerance is the length of a residual that counts as noise.
@@ -73,7 +79,6 @@ func centred(atoms *mat.Dense, channels int) kernel.Matrix[float32] {
 	const rounding = 1e-5 // This is a share of the atom's length.
 	n, count := atoms.Dims()
 	rows := kernel.New[float32](count, n)
-	means := make([]float32, channels)
 	for k := range count {
 		atom := mat.Col(nil, k, atoms)
 		length := cmp.Or(floats.Norm(atom, 2), 1)
@@ -81,26 +86,24 @@ func centred(atoms *mat.Dense, channels int) kernel.Matrix[float32] {
 		for i, v := range atom {
 			row[i] = float32(v / length)
 		}
-		removeMeans(row, means)
-		if blas32.Nrm2(vector(row)) < rounding {
+		removeMeans(row, channels)
+		if blas32.Nrm2(blas32.Vector{N: n, Inc: 1, Data: row}) < rounding {
 			clear(row)
 		}
 	}
 	return rows
 }
 
-func vector(x []float32) blas32.Vector { return blas32.Vector{N: len(x), Inc: 1, Data: x} }
-
-// removeMeans centres each channel of block, and keeps what it took off in means.
-func removeMeans(block, means []float32) {
-	for c := range means {
+// removeMeans centres each channel of atom.
+func removeMeans(atom []float32, channels int) {
+	for c := range channels {
 		var sum float32
-		for i := c; i < len(block); i += len(means) {
-			sum += block[i]
+		for i := c; i < len(atom); i += channels {
+			sum += atom[i]
 		}
-		means[c] = sum / float32(len(block)/len(means))
-		for i := c; i < len(block); i += len(means) {
-			block[i] -= means[c]
+		mean := sum / float32(len(atom)/channels)
+		for i := c; i < len(atom); i += channels {
+			atom[i] -= mean
 		}
 	}
 }
@@ -125,19 +128,11 @@ func (d *denoiser) denoiseBand(ctx context.Context, top, first int) {
 	estimate := make([]float32, blocks.Cols)
 	coder := d.atoms.NewCoder(d.keep)
 	for y := 0; y+side <= pixels.Rows && ctx.Err() == nil; y++ {
-		for x := range blocks.Rows {
-			for dy := range side {
-				copy(blocks.Row(x)[dy*line:][:line], pixels.Row(y + dy)[x*channels:])
-			}
-			removeMeans(blocks.Row(x), means.Row(x))
-		}
+		d.cut(blocks, means, pixels.RowRange(y, side))
 		coder.Each(blocks, d.tolerance, func(x int, code *sparse.Code[float32]) {
 			d.decode(estimate, code, means.Row(x))
 			for dy := range side {
-				target := sums.Row(y + dy)[x*channels:][:line]
-				for i, v := range estimate[dy*line:][:line] {
-					target[i] += v
-				}
+				kernel.AddScaled(sums.Data[(y+dy)*sums.RowStep+x*channels:][:line], 1, estimate[dy*line:])
 			}
 		})
 	}
@@ -152,15 +147,44 @@ func (d *denoiser) denoiseBand(ctx context.Context, top, first int) {
 	}
 }
 
+// cut fills the rows of blocks with the blocks of strip, which is as tall as they are. It
+// centres each channel, and keeps what it took off in the rows of means.
+func (d *denoiser) cut(blocks, means, strip kernel.Matrix[float32]) {
+	side, channels := d.shape.Side, d.shape.Channels()
+	line := side * channels
+	// The means of all blocks are summed at once: down the columns, and then across them.
+	columns, allMeans := make([]float32, strip.Cols), means.Data[:means.Rows*channels]
+	clear(allMeans)
+	for y := range side {
+		kernel.AddScaled(columns, 1, strip.Row(y))
+	}
+	for x := range side {
+		kernel.AddScaled(allMeans, 1/float32(side*side), columns[x*channels:])
+	}
+	for x := range blocks.Rows {
+		block := blocks.Row(x)
+		for y := range side {
+			copy(block[y*line:][:line], strip.Data[y*strip.RowStep+x*channels:])
+		}
+		d.addMeans(block, -1, means.Row(x))
+	}
+}
+
+// addMeans adds sign times its mean to each channel of block.
+func (d *denoiser) addMeans(block []float32, sign float32, means []float32) {
+	for c, mean := range means {
+		kernel.AddScaled(block, sign*mean, d.inChannel.Row(c))
+	}
+}
+
 // covering returns how many spans of the given side, within the length, hold position i.
 func covering(i, side, length int) int { return min(i, length-side) - max(i-side+1, 0) + 1 }
 
 // decode sets block to the means and the atoms of code.
 func (d *denoiser) decode(block []float32, code *sparse.Code[float32], means []float32) {
-	for filled := copy(block, means); filled < len(block); {
-		filled += copy(block[filled:], block[:filled])
-	}
+	clear(block)
+	d.addMeans(block, 1, means)
 	for i, k := range code.Atoms {
-		blas32.Axpy(code.Values[i], vector(d.rows.Row(int(k))), vector(block))
+		kernel.AddScaled(block, code.Values[i], d.rows.Row(int(k)))
 	}
 }

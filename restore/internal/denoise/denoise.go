@@ -123,14 +123,16 @@ func (d *denoiser) denoisePlane(
 	ctx context.Context, out plane, brightness bool, noise spectrum, progress parallel.Progress,
 ) error {
 	var thresholdFactor, wienerFactor float32 = thresholdSigmas, wienerSigmas
+	wienerHeads := sparseLattice
 	if !noise.white() {
 		thresholdFactor, wienerFactor = smearedThresholdSigmas, smearedWienerSigmas
+		wienerHeads = denseLattice
 	}
 	threshold := filter{
 		noisy:     d.noisy,
 		out:       d.pilot,
 		weights:   d.weights,
-		lattice:   thresholdLattice,
+		lattice:   denseLattice,
 		matchOn:   d.noisy,
 		variances: noise.variances([]kernel.Matrix[float32]{dctBasis()}, thresholdFactor),
 	}
@@ -149,7 +151,7 @@ func (d *denoiser) denoisePlane(
 		noisy:     d.noisy,
 		out:       out,
 		weights:   d.weights,
-		lattice:   wienerLattice,
+		lattice:   wienerHeads,
 		matchOn:   d.pilot,
 		families:  d.families,
 		variances: noise.variances(learned, wienerFactor),

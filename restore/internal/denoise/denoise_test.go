@@ -63,7 +63,7 @@ func TestMatchFindsTheNearestBlocks(t *testing.T) {
 }
 
 func TestLatticesCoverEveryPixel(t *testing.T) {
-	for _, l := range []lattice{thresholdLattice, wienerLattice} {
+	for _, l := range []lattice{denseLattice, sparseLattice} {
 		for i := range l.area * l.area {
 			square := image.Rect(0, 0, BlockSide, BlockSide).Add(image.Pt(i%l.area, i/l.area))
 			points := l.appendPoints(nil, square)

@@ -7,11 +7,11 @@ import "image"
 // and column, so the rims of their blocks never line up, and fewer do as well.
 type lattice struct{ area, slant int }
 
-// These place the heads of the two passes. Both have a point in any square of
-// BlockSide pixels, so that every pixel of the image is in some head.
+// These place the heads. The sparse one is enough for the Wiener filter of white noise. Both
+// have a point in any square of BlockSide pixels, so that every pixel of the image is in some head.
 var (
-	thresholdLattice = lattice{area: 11, slant: 3}
-	wienerLattice    = lattice{area: 19, slant: 8}
+	denseLattice  = lattice{area: 11, slant: 3}
+	sparseLattice = lattice{area: 19, slant: 8}
 )
 
 // appendPoints appends the points of l that lie in r, which has no negative coordinate.

@@ -24,6 +24,15 @@ func denoise(t *testing.T, img image.Image, settings restore.DenoiseSettings) (*
 	return clean.(*raster.Image), used
 }
 
+// unlessShort returns the full size of a picture, or the small one under -short, which
+// serves the slow builds: those with the race detector or without assembly.
+func unlessShort(full, small int) int {
+	if testing.Short() {
+		return small
+	}
+	return full
+}
+
 // improvement returns by how many decibels denoised is nearer to clean than noisy is.
 func improvement(t *testing.T, noisy, denoised, clean image.Image) float64 {
 	t.Helper()
@@ -177,7 +186,7 @@ func TestDenoiseRefusesWhatDoesNotFit(t *testing.T) {
 
 func TestDenoiseIsTheSameOnAnyCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	noisy := testimage.Noisy(testimage.Photo(140, 100, 1), 0.1)
+	noisy := testimage.Noisy(testimage.Photo(140, unlessShort(100, 24), 1), 0.1)
 	want, _ := denoise(t, noisy, restore.DenoiseSettings{})
 	runtime.GOMAXPROCS(5)
 	if got, _ := denoise(t, noisy, restore.DenoiseSettings{}); !slices.Equal(got.Pix, want.Pix) {

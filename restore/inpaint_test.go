@@ -172,8 +172,12 @@ func TestInpaintDoesNotDependOnTheUnits(t *testing.T) {
 }
 
 func TestInpaintSpreadsASinglePixel(t *testing.T) {
+	sizes := []image.Point{{1, 1}, {2, 1}, {1, 19}, {37, 21}}
+	if testing.Short() {
+		sizes = sizes[:3]
+	}
 	for name, settings := range inpaintMethods {
-		for _, size := range []image.Point{{1, 1}, {2, 1}, {1, 19}, {37, 21}} {
+		for _, size := range sizes {
 			img := testimage.Draw(size.X, size.Y, func(int, int) uint16 { return 12345 })
 			mask := holeMask(img, func(x, y int) bool { return x+y > 0 })
 			if !slices.Equal(inpainted(t, img, mask, settings).Pix, img.Pix) {
@@ -184,7 +188,7 @@ func TestInpaintSpreadsASinglePixel(t *testing.T) {
 }
 
 func TestInpaintIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	img := testimage.Photo(300, 24, 1) // It has two tiles.
+	img := testimage.Photo(300, unlessShort(24, 4), 1) // It has two tiles.
 	mask := scatteredHoles(img)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for name, settings := range inpaintMethods {

@@ -204,7 +204,7 @@ func TestEveryKindCopesWithTinyAndFlatImages(t *testing.T) {
 
 func TestSmearedPhotonNoiseIsTheSameOnAnyCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	noisy := noisyScene(2, 0.004, 0.0002)
+	noisy := noisyScene(2, 0.004, 0.0002).Band(0, unlessShort(sceneSide, 32))
 	want, _ := denoise(t, noisy, restore.DenoiseSettings{})
 	runtime.GOMAXPROCS(5)
 	if got, _ := denoise(t, noisy, restore.DenoiseSettings{}); !slices.Equal(got.Pix, want.Pix) {

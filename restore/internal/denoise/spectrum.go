@@ -42,7 +42,8 @@ func estimateSpectrum(coefficients kernel.Matrix[float32], share float64) (s spe
 		frequencies := coefficients.ColRange(y*BlockSide, BlockSide)
 		var limits [BlockSide]float64
 		for x := range limits {
-			limits[x] = quantile(len(powers), func(i int) float64 { return others(powers[i], frequencies.Row(i)[x]) }, share)
+			inOthers := func(i int) float64 { return others(powers[i], frequencies.Row(i)[x]) }
+			limits[x] = quantile(len(powers), inOthers, share)
 		}
 		var sizes [BlockSide][]float64
 		for i, power := range powers {

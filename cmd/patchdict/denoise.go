@@ -222,6 +222,11 @@ func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, to
 	var estimateErr error
 	original := noisy.Image
 	estimating.Go(func() { found, estimateErr = restore.EstimateNoise(original, d.noise, d.seed) })
+	// A large image gains next to no time from that, and would hold the memory of both at once.
+	const manySamples = 1 << 21
+	if len(noisy.Pix) > manySamples {
+		estimating.Wait()
+	}
 	if toFloats && noisy.Whole && noisy.Units != nil && sigma == 0 && d.dictionary == nil {
 		estimating.Wait()
 		if found.Kind == restore.PhotonNoise {

@@ -875,7 +875,7 @@ DATA quadOrder<>+28(SB)/4, $0x0f0b0703
 GLOBL quadOrder<>(SB), RODATA|NOPTR, $32
 
 // func byteStripAVX2(tiles int, depth int, a *byte, aRow int, aQuad int, b *byte, signs *byte, sums *float32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·byteStripAVX2(SB), NOSPLIT, $64-64
 	MOVQ         a+16(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -925,6 +925,7 @@ tile:
 	JL      depthAfter4
 
 depthBy4:
+	PREFETCHT0   64(R9)
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VPBROADCASTD (R9), Y12
@@ -948,6 +949,7 @@ depthBy4:
 	VPADDW       Y10, Y5, Y5
 	VPADDW       Y12, Y9, Y9
 	ADDQ         DX, R9
+	PREFETCHT0   64(R9)
 	VMOVUPS      64(R10), Y10
 	VMOVUPS      96(R10), Y11
 	VPBROADCASTD (R9), Y12
@@ -971,6 +973,7 @@ depthBy4:
 	VPADDW       Y10, Y5, Y5
 	VPADDW       Y12, Y9, Y9
 	ADDQ         DX, R9
+	PREFETCHT0   64(R9)
 	VMOVUPS      128(R10), Y10
 	VMOVUPS      160(R10), Y11
 	VPBROADCASTD (R9), Y12
@@ -994,6 +997,7 @@ depthBy4:
 	VPADDW       Y10, Y5, Y5
 	VPADDW       Y12, Y9, Y9
 	ADDQ         DX, R9
+	PREFETCHT0   64(R9)
 	VMOVUPS      192(R10), Y10
 	VMOVUPS      224(R10), Y11
 	VPBROADCASTD (R9), Y12
@@ -1027,6 +1031,7 @@ depthAfter4:
 	JL   depthAfter1
 
 depthBy1:
+	PREFETCHT0   64(R9)
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VPBROADCASTD (R9), Y12

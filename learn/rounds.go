@@ -23,8 +23,9 @@ const (
 	sameMinimum = 0.99
 	// startsPerGap is the number of starts, in a later round, for each missing atom.
 	startsPerGap = 2
-	// mostLaterStarts limits them. However many atoms are missing, a round keeps only about ten.
-	mostLaterStarts = 128
+	// wideGap is the number of missing atoms beyond which a later round takes no more than
+	// wideGapStarts. Its starts are dear, and however many there are, it keeps about ten.
+	wideGap, wideGapStarts = 64, 64
 	// deflateStarts is Deflate's default number of starts for each atom.
 	deflateStarts = 32
 	// roundSeedStep keeps the seeds of the rounds apart from those that users give.
@@ -111,7 +112,10 @@ func (f *fit) planRound(missing, r int) (starts int, progress parallel.Progress)
 		return f.Starts, progress.Part(0, 1-laterRounds)
 	}
 	// Lanes that would idle may as well carry starts.
-	starts = kernel.Groups(min(startsPerGap*missing, mostLaterStarts)) * kernel.Lanes
+	starts = kernel.Groups(startsPerGap*missing) * kernel.Lanes
+	if missing > wideGap {
+		starts = wideGapStarts
+	}
 	return starts, progress.Part(1-laterRounds*before, 1-laterRounds*after)
 }
 

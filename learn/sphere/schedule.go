@@ -61,7 +61,7 @@ func (m Momentum) schedule(n, starts int) schedule {
 // its own. A rare minimum is found by luck, which grows with those steps and with the starts, so
 // thousands of starts need fewer steps.
 func separateShare(starts int) float64 {
-	const least, most, sharesInAll = 0.1, 0.3, 750
+	const least, most, sharesInAll = 0.1, 0.3, 500
 	return min(max(sharesInAll/float64(starts), least), most)
 }
 

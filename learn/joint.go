@@ -43,10 +43,12 @@ func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (
 	)
 	iterations := cmp.Or(f.Iterations, defaultIterations)
 	dimension := max(blocks.Cols, leastDimension)
-	polishSteps := jointPolishSteps
+	polishSteps, gain := jointPolishSteps, 1.0
 	if f.Pool != nil && f.Iterations == 0 && dimension > mostBatchedDimension {
 		// A step on such long blocks is dear, and the refinement needs only a rough start.
-		const roughIterations = 60
+		// Its batches are too small, so its steps are shorter.
+		const roughIterations = 20
+		gain = mostBatchedDimension / float64(dimension)
 		iterations, dimension, polishSteps = roughIterations, mostBatchedDimension, 0
 	}
 	stream := minibatch.New(blocks, random.New(f.Seed, random.Joint))
@@ -61,7 +63,8 @@ func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (
 		}
 		if k < iterations {
 			size := float64(dimension) * minibatch.Geometric(firstBatch, lastBatch, k, iterations)
-			descent.StepRounded(stream.Next(int(size)), minibatch.Geometric(firstStep, jointLastStep, k, iterations))
+			length := gain * minibatch.Geometric(firstStep, jointLastStep, k, iterations)
+			descent.StepRounded(stream.Next(int(size)), length)
 		} else {
 			descent.Step(blocks, jointPolishStep(k-iterations))
 		}

@@ -15,9 +15,9 @@ const (
 	// refineSteps is the number of steps that a refinement takes.
 	refineSteps = 150
 	// exactRefineSteps counts the last of them, which are too short for rounded blocks.
-	exactRefineSteps = 12
+	exactRefineSteps = 22
 	// mostBatchedDimension is the dimension beyond which a refinement's batches grow no further.
-	mostBatchedDimension = 448
+	mostBatchedDimension = 256
 )
 
 // refine moves all atoms, the rows of solved, together on the blocks of the

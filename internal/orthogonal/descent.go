@@ -15,8 +15,7 @@ const inertia = 0.6
 // Descent is heavy-ball descent on the skew part of the subgradient, with the
 // polar factor as its retraction. The caller chooses the batches and the steps.
 type Descent struct {
-	// Basis is A, one atom a column. Its singular values differ by no more than the last
-	// step moved an atom, and by 0.2 at most.
+	// Basis is A, one atom a column. It is the more nearly orthogonal, the shorter the last step was.
 	Basis kernel.Matrix[float32]
 	// velocity is the running sum of AᵀG. A times its skew part is the direction of the last step.
 	velocity kernel.Matrix[float32]
@@ -48,18 +47,22 @@ func newSquare(n int) kernel.Matrix[float32] { return kernel.NewPadded[float32](
 
 // Step takes one step of the given length on batch, which has one block a row.
 func (d *Descent) Step(batch kernel.Matrix[float32], length float64) {
+	const slack = 0.1
 	kernel.CorrelateAll(d.subgradient, batch, d.Basis, kernel.Sign())
-	d.move(batch.Rows, length)
+	d.move(batch.Rows, length, slack)
 }
 
-// StepRounded is Step on rounded blocks.
+// StepRounded is Step on rounded blocks. It also retracts less often, so Step must follow
+// wherever an atom has to be exact.
 func (d *Descent) StepRounded(batch kernel.Rounded, length float64) {
+	const slack = 2
 	d.correlators.Correlate(d.subgradient, batch, d.Basis)
-	d.move(batch.Rows, length)
+	d.move(batch.Rows, length, slack)
 }
 
-// move takes a step with the subgradient, which is a sum over that many blocks.
-func (d *Descent) move(blocks int, length float64) {
+// move takes a step with the subgradient, which is a sum over that many blocks. The singular
+// values may then differ by slack times the distance that an atom has moved.
+func (d *Descent) move(blocks int, length, slack float64) {
 	kernel.Mul(d.product, d.Basis.Transposed(), d.subgradient)
 	for i := range d.velocity.Rows {
 		row := d.velocity.Row(i)
@@ -69,9 +72,8 @@ func (d *Descent) move(blocks int, length float64) {
 	turn, moved := d.product, d.subgradient
 	angle := setTurn(turn, d.velocity, float32(length))
 	kernel.Mul(moved, d.Basis, turn)
-	// An error that is small beside the step does no harm. float32 can do no better than the least.
-	const leastError, largestError = 1e-4, 0.2
-	d.Basis, d.subgradient = d.retraction.apply(moved, d.Basis, min(max(angle, leastError), largestError))
+	const leastError, largestError = 1e-5, 0.4 // float32 can do no better than the least.
+	d.Basis, d.subgradient = d.retraction.apply(moved, d.Basis, min(max(slack*angle, leastError), largestError))
 }
 
 // setTurn sets turn to I − length·(V − Vᵀ)/2, where both have one RowStep. It returns the

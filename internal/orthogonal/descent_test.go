@@ -56,13 +56,21 @@ func TestStepsOfAnyLengthAndRankLeaveTheBasisNearlyOrthogonal(t *testing.T) {
 	const n = 70
 	rng := rand.New(rand.NewPCG(2, 2))
 	for _, rank := range []int{0, 2, n} {
-		descent := NewDescent(kernel.Identity[float32](n))
+		exact, rounded := NewDescent(kernel.Identity[float32](n)), NewDescent(kernel.Identity[float32](n))
 		for _, length := range []float64{300, 3, 3, 1, 0.3, 0.3, 0.3, 0.3, 30, 1, 1e-3, 1e-7} {
-			descent.Step(heavyTailed(rng, 200, n, rank), length)
-			// The singular values lie within 0.2, but for the error of the estimate.
-			limit := min(1.3, 1.001+3*length)
-			if condition := mat.Cond(descent.Basis, 2); !(condition < limit) {
-				t.Errorf("rank %d, length %v: the condition number is %v", rank, length, condition)
+			blocks := heavyTailed(rng, 200, n, rank)
+			bytes := kernel.NewRounded(blocks.Rows, n, 10)
+			bytes.Fill(func(i int, block []float32) float32 {
+				copy(block, blocks.Row(i))
+				return float32(math.Sqrt(float64(kernel.Dot(block, block))))
+			})
+			exact.Step(blocks, length)
+			rounded.StepRounded(bytes, length)
+			// An atom moves by less than the length. The singular values lie within 0.4 in any
+			// case, but for the error of the estimate.
+			tight, loose := mat.Cond(exact.Basis, 2), mat.Cond(rounded.Basis, 2)
+			if !(tight < min(1.6, 1.0001+0.1*length) && loose < min(1.6, 1.0001+2*length)) {
+				t.Errorf("rank %d, length %v: the condition numbers are %v and %v", rank, length, tight, loose)
 			}
 		}
 	}

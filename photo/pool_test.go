@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -50,5 +51,25 @@ func TestThePoolIsBoundedAndShared(t *testing.T) {
 	}
 	if mustDraw(t, Settings{SkipPool: true}, dark).Pool != nil {
 		t.Error("there is a pool that was not asked for")
+	}
+}
+
+func TestThePoolHoldsWholeBlocksOfColour(t *testing.T) {
+	const width = 30
+	numbered := raster.New(width, 20, 3)
+	for i := range numbered.Pix {
+		numbered.Pix[i] = float32(i)
+	}
+	grid := patches.Grid{Shape: patches.Shape{Side: 2, Color: true}}
+	pool := mustDraw(t, Settings{Grid: grid}, Image("a", numbered)).Pool
+	n, count := pool.Dims()
+	for j := range count {
+		first := int(math.Round(pool.At(0, j) * raster.White))
+		for i := range n {
+			got := int(math.Round(pool.At(i, j) * raster.White))
+			if want := first/3*3 + i/6*3*width + i%6; got != want {
+				t.Fatalf("sample %d of block %d is %d, want %d", i, j, got, want)
+			}
+		}
 	}
 }

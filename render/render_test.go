@@ -56,8 +56,13 @@ func TestACurveRunsThroughItsSamples(t *testing.T) {
 
 func TestColourAtomsAreDrawnInColour(t *testing.T) {
 	mosaic, err := Mosaic(mat.NewDense(3, 1, []float64{1, 0, -1}), Layout{Gap: -1})
-	if err != nil || mosaic.At(0, 0) != (color.NRGBA{255, 128, 0, 255}) {
-		t.Errorf("got %v, %v", mosaic.At(0, 0), err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, corner := range []image.Point{{}, mosaic.Bounds().Max.Sub(image.Pt(1, 1))} {
+		if got := mosaic.At(corner.X, corner.Y); got != (color.NRGBA{255, 128, 0, 255}) {
+			t.Errorf("%v is %v", corner, got)
+		}
 	}
 	if _, err := Mosaic(mat.NewDense(5, 1, nil), Layout{}); err == nil {
 		t.Error("5 samples made a tile")

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/jpeg"
 	"image/png"
+	"io"
 	"reflect"
 	"runtime"
 	"slices"
@@ -78,6 +79,43 @@ func TestFilesDoNotDependOnTheNumberOfCores(t *testing.T) {
 		runtime.GOMAXPROCS(4)
 		if !bytes.Equal(encoded(kind, m, false), want) {
 			t.Errorf("the %s files differ", kind)
+		}
+	}
+}
+
+func TestASideOf65536FitsAPNGButNoJPEG(t *testing.T) {
+	for _, m := range []*raster.Image{raster.New(1, 1<<16, 1), raster.New(1<<16, 33, 1)} {
+		if err := encodeJPEG(io.Discard, m); err == nil {
+			t.Errorf("a JPEG of %v was written", m.Size())
+		}
+	}
+	m := testimage.Noise(1<<16, 2, 3, 1<<16, 1) // One row is more than a band's bytes.
+	if !slices.Equal(load(t, encoded(".png", m, true), 3).Pix, m.Pix) {
+		t.Error("the pixels differ")
+	}
+}
+
+// faltering is a writer that fails once, after that many writes.
+type faltering struct{ writes int }
+
+func (f *faltering) Write(data []byte) (int, error) {
+	f.writes--
+	if f.writes == -1 {
+		return 0, io.ErrShortWrite
+	}
+	return len(data), nil
+}
+
+func TestEveryFailedWriteIsReported(t *testing.T) {
+	p := &Picture{Image: raster.New(4, 40, 1)}
+	for _, kind := range []Output{".png", ".jpg", ".pgm"} {
+		for writes, failed := 0, true; failed; writes++ {
+			w := &faltering{writes: writes}
+			err := kind.Encode(w, p)
+			failed = w.writes < 0
+			if failed != (err != nil) {
+				t.Errorf("%s, failing after %d writes: got %v", kind, writes, err)
+			}
 		}
 	}
 }

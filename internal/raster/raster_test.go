@@ -2,6 +2,7 @@ package raster
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -64,8 +65,8 @@ func TestEverySampleIsRoundedToItsNearest8BitLevel(t *testing.T) {
 }
 
 func TestMeanSquareErrorIsThatOfTheShares(t *testing.T) {
-	m := noise(7, 5, 3)
-	reversed := New(7, 5, 3)
+	m := noise(7, 5, 3).WithLevels(Levels{Black: 700, White: 9000})
+	reversed := m.New(7, 5, 3)
 	copy(reversed.Pix, m.Pix)
 	slices.Reverse(reversed.Pix)
 	for _, reference := range []*Image{reversed, reversed.WithLevels(Levels{Black: -9, White: 500})} {
@@ -75,6 +76,36 @@ func TestMeanSquareErrorIsThatOfTheShares(t *testing.T) {
 		}
 		if got := m.MeanSquareError(reference); math.Abs(got/want-1) > 1e-12 {
 			t.Errorf("%+v: got %v, want %v", reference.Levels, got, want)
+		}
+	}
+}
+
+func TestPartOfAJPEGKeepsItsColours(t *testing.T) {
+	whole := image.NewYCbCr(image.Rect(0, 0, 10, 8), image.YCbCrSubsampleRatio420)
+	for _, plane := range [][]byte{whole.Y, whole.Cb, whole.Cr} {
+		rand.NewChaCha8([32]byte{}).Read(plane)
+	}
+	area := image.Rect(3, 1, 9, 6)
+	m := From(whole.SubImage(area), 3)
+	for y := range m.Height {
+		for x := range m.Width {
+			c := whole.YCbCrAt(area.Min.X+x, area.Min.Y+y)
+			r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+			if got := color.RGBAModel.Convert(m.At(x, y)); got != (color.RGBA{r, g, b, 255}) {
+				t.Fatalf("(%d, %d) is %v, want %v", x, y, got, []uint8{r, g, b})
+			}
+		}
+	}
+}
+
+func TestMeasuredDataIsPackedFromBlackToWhite(t *testing.T) {
+	m := Levels{Black: -1, White: 4}.New(3, 1, 1)
+	copy(m.Pix, []float32{-2, 0, 9})
+	for deep, want := range map[bool][]byte{false: {0, 51, 255}, true: {0, 0, 51, 51, 255, 255}} {
+		got := make([]byte, len(want))
+		m.PackRow(got, 0, deep)
+		if !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
 		}
 	}
 }

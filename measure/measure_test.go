@@ -41,6 +41,17 @@ func TestFiguresOfBlocksThatCanBeScoredByHand(t *testing.T) {
 	}
 }
 
+func TestASlantedBasisIsMeasuredWithoutItsFilters(t *testing.T) {
+	d := pixelBasis()
+	d.Basis = columns(1, 0, 0, 0, 0.6, 0.8, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+	d.Atoms, d.Filters = d.Basis, nil
+	f, err := Basis(d, columns(3, 4, 0, 0), nil) // The block is a multiple of the second atom.
+	// The squares of the singular values are 1 ± 0.6.
+	if err != nil || math.Abs(f.Sparsity.Mean-1) > 1e-12 || math.Abs(f.Condition-2) > 1e-12 {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
 func TestPSNRIsThatOfWhatTheLargestCoefficientsLeave(t *testing.T) {
 	got, err := PSNR(pixelBasis(), columns(0.2, 0, -0.02, 0), 5)
 	want := []float64{-10 * math.Log10(0.0404/4), 40, math.Inf(1), math.Inf(1), math.Inf(1), math.Inf(1)}

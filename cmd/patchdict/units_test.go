@@ -88,6 +88,9 @@ func TestEveryCommandTakesAStack(t *testing.T) {
 		"psnr")-want) > pursuitSlack {
 		t.Errorf("evaluate gives %v, and approx %s", want, approx)
 	}
+	if got := decode[approximated](d, approx); got.DCT != got.PSNR {
+		t.Errorf("the DCT differs from itself: %+v", got)
+	}
 	_, stderr := d.run(exitDone, strings.Fields("denoise out.tif -o one.tif")...)
 	d.mentions(stderr, "first of 2 frames", "--frames all", "--range")
 	d.run(exitDone, strings.Fields("denoise out.tif --frames all --reference stack.npy -o all.npy")...)

@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -41,11 +42,14 @@ func TestLongBlocksKeepTheirRatiosWhateverFloat32WouldLose(t *testing.T) {
 	}
 	var curvatures mat.Dense // These are blind to its slope too.
 	curvatures.Mul(differences.Slice(0, n-2, 0, n-1), differences)
+	means := mat.DenseCopyOf(differences) // The first of these sees the mean.
+	means.SetRow(0, slices.Repeat([]float64{1.0 / n}, n))
 	for name, c := range map[string]struct {
 		filters            *mat.Dense
 		mean, slope, noise float64
 	}{
 		"ordinary": {differences, 0.5, 0, 0.1},
+		"mean":     {means, 0.5, 0, 0.1},
 		"bright":   {differences, 1, 0, 1e-3},
 		"steep":    {&curvatures, 0, 1, 1e-5},
 		"tiny":     {differences, 0, 0, 1e-44},

@@ -33,8 +33,8 @@ func (d *Dictionary) Condition() float64 {
 	return mat.Cond(d.columns(), 2)
 }
 
-// extremeEigenvalues returns those of a symmetric matrix without negative ones, by the
-// Lanczos iteration with full reorthogonalisation. It returns NaN if that fails.
+// extremeEigenvalues returns the least and the largest eigenvalue of a positive semidefinite
+// matrix, by the Lanczos iteration with full reorthogonalisation. It returns NaN if that fails.
 func extremeEigenvalues(gram *mat.Dense) (least, largest float64) {
 	const stepsBetweenChecks, settled = 16, 1e-13 // settled is a share of the largest.
 	n, _ := gram.Dims()

@@ -64,9 +64,9 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	n, r := d.Basis.Dims()
 	y = asLearned(d, y)
 	var condition float64
-	var factorizing sync.WaitGroup // That takes one core, and the products take the others.
-	factorizing.Go(func() { condition = d.Condition() })
-	defer factorizing.Wait()
+	var conditioning sync.WaitGroup // The condition number takes one core, and the products the others.
+	conditioning.Go(func() { condition = d.Condition() })
+	defer conditioning.Wait()
 	filters := filtersOf(d)
 	responses := sparse.NormsOfProduct(kernel.Product(d.Basis.T(), d.Whitening), y).L1
 	f := Figures{
@@ -90,7 +90,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	if heldOut != nil {
 		f.HeldOut = measureHeldOut(filters, dct, asLearned(d, heldOut))
 	}
-	factorizing.Wait()
+	conditioning.Wait()
 	f.Condition = condition
 	return f, nil
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// roughness holds that of the blocks of a picture, where white is 1.
+// roughness holds how rough each block of a picture is, where white is 1. That is the sum of
+// the squared steps along the sides of the block's 2×2 cells, and so 0 for a flat block alone.
 type roughness struct {
 	rows []roughRow
 	// total is the sum over all blocks, and detailed counts those that are not flat.
@@ -22,8 +23,7 @@ type roughRow struct {
 	blocks []float32
 }
 
-// roughnessOf returns that of the blocks that lie in each of the bands. A block's is the
-// sum of the squared steps along the sides of its 2×2 cells, and so 0 for a flat block alone.
+// roughnessOf measures the blocks that lie within one of the bands.
 func roughnessOf(img *raster.Image, bands []image.Rectangle, side int) (r roughness) {
 	for _, band := range bands {
 		if side > 1 && min(band.Dx(), band.Dy()) >= side {

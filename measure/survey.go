@@ -19,8 +19,8 @@ type Survey struct {
 	shape patches.Shape
 	// quota is the number of blocks that are drawn from each picture.
 	quota int
-	// blocks has a row for each drawn block, where white is 1. Each channel is less its
-	// first sample, and each block is scaled by the root of the number that it stands for.
+	// blocks has a row for each drawn block, where white is 1. Each channel's first sample is
+	// subtracted, and the block is scaled by the root of the number of blocks that it stands for.
 	blocks kernel.Matrix[float32]
 	// detailed counts the blocks of all pictures that are not flat.
 	detailed int

@@ -1,9 +1,7 @@
 // Package histogram counts coefficients in bins that are symmetric about zero.
 package histogram
 
-import (
-	"math"
-)
+import "math"
 
 // Bins are equal intervals from −Limit to Limit. Their number is odd, so that
 // zero lies in the middle of one.
@@ -43,7 +41,7 @@ type Sizes struct {
 	Peak float64 `json:"-"`
 }
 
-// SizesOf returns those of all rows.
+// SizesOf returns the sizes of all rows together.
 func SizesOf(rows ...[]float64) Sizes {
 	var sum, squares, peak float64
 	total := 0

@@ -84,7 +84,13 @@ func word(row []byte, i int) uint64 {
 const highBits = 0x8080808080808080
 
 // subtractBytes returns a − b in each byte, modulo 256. The high bits stop the borrows.
-func subtractBytes(a, b uint64) uint64 { return ((a | highBits) - (b &^ highBits)) ^ (a^^b)&highBits }
+func subtractBytes(a, b uint64) uint64 {
+	difference := (a | highBits) - (b &^ highBits)
+	return difference ^ (highBits &^ (a ^ b))
+}
 
 // averageBytes returns the mean of a and b in each byte, rounded down.
-func averageBytes(a, b uint64) uint64 { return a&b + (a^b)>>1&^highBits }
+func averageBytes(a, b uint64) uint64 {
+	halfOfUnshared := ((a ^ b) >> 1) &^ highBits
+	return (a & b) + halfOfUnshared
+}

@@ -20,7 +20,7 @@ func newNorms(columns int) Norms {
 	return Norms{L1: make([]float64, columns), squares: make([]float64, columns)}
 }
 
-// NormsOf returns those of x.
+// NormsOf returns the norms of the columns of x.
 func NormsOf(x mat.Matrix) Norms {
 	rows, cols := x.Dims()
 	norms := newNorms(cols)

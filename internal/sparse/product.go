@@ -14,7 +14,7 @@ const (
 	longBlock = 256
 )
 
-// NormsOfProduct returns those of filters·y, of which it never holds more than a few
+// NormsOfProduct returns the norms of filters·y, of which it never holds more than a few
 // columns. For long blocks it works in float32 wherever that moves a block's coefficients
 // by less than a thousandth of their length, which moves its norms by far less.
 func NormsOfProduct(filters, y mat.Matrix) Norms {

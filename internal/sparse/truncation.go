@@ -37,6 +37,9 @@ func NewTruncation(atoms kernel.Matrix[float64], side, keep int) (t *Truncation,
 			return nil, false
 		}
 	}
+	if !isDiagonal(gram) {
+		return nil, false
+	}
 	single := kernel.Single(atoms)
 	return &Truncation{
 		analysis:  kernel.Pack(single),
@@ -44,7 +47,7 @@ func NewTruncation(atoms kernel.Matrix[float64], side, keep int) (t *Truncation,
 		side:      side,
 		channels:  n / (side * side),
 		keep:      keep,
-	}, isDiagonal(gram)
+	}, true
 }
 
 // Apply fills out, which is like source, on all cores. Their samples are whole, and
@@ -130,10 +133,10 @@ func (w *truncator) truncate() {
 	// The blocks take turns, so that no search waits for the one before.
 	for range w.keep {
 		for i := range batchRows {
-			left := w.coefficients.Row(i)
-			best := kernel.Largest(left)
-			w.kept.Row(i)[best] += left[best]
-			left[best] = 0
+			remaining := w.coefficients.Row(i)
+			best := kernel.Largest(remaining)
+			w.kept.Row(i)[best] += remaining[best] // Once only zeros remain, best may be one that is kept.
+			remaining[best] = 0
 		}
 	}
 	w.synthesis.Mul(w.blocks, w.kept.ColRange(0, n))

@@ -75,7 +75,6 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 			return err
 		}
 		t.warn(r.Summary.Warnings...)
-		reuseMemory()
 		files := r.Files(figures...)
 		files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
 		if err := result.Folder.Write(ctx, dir, files); err != nil {

@@ -25,7 +25,9 @@ const (
 )
 
 func main() {
-	debug.SetGCPercent(garbagePercent)
+	// The heap is mostly large arrays without pointers. Collecting them costs
+	// little, and at the default a photo's garbage would double the peak.
+	debug.SetGCPercent(25)
 	stops := make(chan os.Signal, 1)
 	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(stop) { // nohup and a script's & ask for some to be ignored.

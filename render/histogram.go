@@ -17,9 +17,22 @@ func Histogram(x mat.Matrix) (image.Image, error) {
 	if rows, cols := x.Dims(); rows == 0 || cols == 0 {
 		return nil, errors.New("render: there are no coefficients")
 	}
-	views := histogram.Of(mat.DenseCopyOf(x).RawMatrix().Data)
+	views := histogram.Of(rowsOf(x)...)
 	if !views.Drawable() {
 		return nil, errors.New("render: the coefficients are all zero, or not finite")
 	}
 	return chart.Coefficients(views).Image(), nil
+}
+
+// rowsOf returns the rows of x, without a copy where it is dense.
+func rowsOf(x mat.Matrix) [][]float64 {
+	dense, ok := x.(*mat.Dense)
+	if !ok {
+		dense = mat.DenseCopyOf(x)
+	}
+	rows := make([][]float64, dense.RawMatrix().Rows)
+	for i := range rows {
+		rows[i] = dense.RawRowView(i)
+	}
+	return rows
 }

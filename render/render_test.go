@@ -94,6 +94,18 @@ func TestHistogramHasBarsInBothPanels(t *testing.T) {
 	}
 }
 
+func TestAHistogramCountsEveryEntryOfAView(t *testing.T) {
+	whole := mat.NewDense(3, 3, []float64{1, 2, 3, 4, 5, 6, 7, 8, 9})
+	for x, want := range map[mat.Matrix][]float64{
+		whole.Slice(1, 3, 0, 2):     {4, 5, 7, 8},
+		whole.Slice(1, 3, 0, 2).T(): {4, 7, 5, 8},
+	} {
+		if got := slices.Concat(rowsOf(x)...); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestWhatIsEmptyOrNotFiniteIsRefused(t *testing.T) {
 	for _, m := range []mat.Matrix{
 		new(mat.Dense),

@@ -17,12 +17,7 @@ func PSNR(img, reference image.Image) (float64, error) {
 		return 0, fmt.Errorf("restore: the image is %dx%d and its reference %dx%d",
 			a.Width, a.Height, b.Width, b.Height)
 	}
-	squares := 0.0
-	for i, v := range a.Pix {
-		difference := a.Share(v) - b.Share(b.Pix[i])
-		squares += difference * difference
-	}
-	return decibels(squares / float64(max(len(a.Pix), 1))), nil
+	return decibels(a.MeanSquareError(b)), nil
 }
 
 // decibels returns the PSNR of a mean squared error, where white is 1.

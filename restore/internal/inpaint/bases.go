@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -23,8 +24,10 @@ const (
 	mostBlocks = 24 * blockArea
 )
 
-// dct has the atoms of the DCT as its columns, the flat one first.
-var dct = kernel.Single(dict.DCT(patches.Shape{Side: blockSide}).Basis)
+// dctBasis returns the atoms of the DCT as columns, the flat one first. All callers share them.
+var dctBasis = sync.OnceValue(func() kernel.Matrix[float32] {
+	return kernel.Single(dict.DCT(patches.Shape{Side: blockSide}).Basis)
+})
 
 // basis is an orthonormal basis whose first atom is flat.
 type basis struct {
@@ -80,7 +83,7 @@ func learnBases(t *tile, classes []uint8, rng *rand.Rand) (bases [classCount]bas
 			}
 		}
 	}
-	ones, fallback := slices.Repeat([]float32{1}, blockArea), newBasis(dct)
+	ones, fallback := slices.Repeat([]float32{1}, blockArea), newBasis(dctBasis())
 	buffer := kernel.New[float32](mostBlocks, blockArea)
 	for class, places := range samples {
 		if len(places) < fewestBlocks {
@@ -103,6 +106,7 @@ func learnBases(t *tile, classes []uint8, rng *rand.Rand) (bases [classCount]bas
 func principalAxes(blocks kernel.Matrix[float32]) kernel.Matrix[float32] {
 	moments := kernel.New[float32](blockArea, blockArea)
 	kernel.Mul(moments, blocks.Transposed(), blocks)
+	dct := dctBasis()
 	detail := dct.ColRange(1, detailAtoms)
 	precise := detail.Dense()
 	inDetail := kernel.Product(precise.T(), kernel.Product(moments.Dense(), precise))

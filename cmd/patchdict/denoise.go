@@ -216,33 +216,37 @@ func (d *denoise) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, to
 	if sigma > 1 {
 		return nil, fmt.Errorf("--sigma-file %g is more than the %g from black to white", d.sigmaInFile, noisy.Span())
 	}
-	// Mostly the estimate is only reported, so it is made beside the denoising.
-	var estimating sync.WaitGroup
-	var found restore.Noise
-	var estimateErr error
 	original := noisy.Image
-	estimating.Go(func() { found, estimateErr = restore.EstimateNoise(original, d.noise, d.seed) })
-	// A large image gains next to no time from that, and would hold the memory of both at once.
+	estimate := sync.OnceValues(func() (restore.Noise, error) {
+		return restore.EstimateNoise(original, d.noise, d.seed)
+	})
+	// A small image has its estimate made beside the denoising, unless that needs it. A
+	// large one would gain next to no time from that, and hold the memory of both at once.
 	const manySamples = 1 << 21
-	if len(noisy.Pix) > manySamples {
-		estimating.Wait()
-	}
-	if toFloats && noisy.Whole && noisy.Units != nil && sigma == 0 && d.dictionary == nil {
-		estimating.Wait()
-		if found.Kind == restore.PhotonNoise {
+	mayKeepFractions := toFloats && noisy.Whole && noisy.Units != nil && sigma == 0 && d.dictionary == nil
+	if mayKeepFractions || d.dictionary != nil || len(noisy.Pix) > manySamples {
+		found, err := estimate()
+		if err != nil {
+			return nil, err
+		}
+		if mayKeepFractions && found.Kind == restore.PhotonNoise {
 			noisy = withFractions(noisy)
 		}
+		if d.dictionary != nil {
+			sigma = cmp.Or(sigma, found.Sigma)
+		}
+	} else {
+		go estimate()
 	}
 	var img image.Image
 	var err error
 	if d.dictionary != nil {
-		estimating.Wait()
-		img, err = restore.DenoiseWith(ctx, noisy.Image, d.dictionary, cmp.Or(sigma, found.Sigma), progress)
+		img, err = restore.DenoiseWith(ctx, noisy.Image, d.dictionary, sigma, progress)
 	} else {
 		settings := restore.DenoiseSettings{Noise: d.noise, Sigma: sigma, Seed: d.seed, Progress: progress}
 		img, _, err = restore.Denoise(ctx, noisy.Image, settings)
 	}
-	estimating.Wait()
+	found, estimateErr := estimate()
 	if err := cmp.Or(estimateErr, err); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/patchdict/patchdict/internal/raster"
@@ -88,4 +89,27 @@ func TestLostLightIsNamed(t *testing.T) {
 		return total
 	}
 	d.mentions(stdout, fmt.Sprintf("has %.0f%% of the light", 100*sum("out.png")/sum("dim.png")))
+}
+
+func TestAnArrayOfCountsKeepsItsFractions(t *testing.T) {
+	d := newDesk(t)
+	draws := rand.New(rand.NewPCG(1, 2))
+	var counts [48][48]uint16
+	for y := range counts {
+		for x := range counts[y] {
+			counts[y][x] = uint16(distuv.Poisson{Lambda: float64(2 + x), Src: draws}.Rand())
+		}
+	}
+	var file bytes.Buffer
+	if err := npy.Write(&file, counts); err != nil {
+		t.Fatal(err)
+	}
+	d.write("counts.npy", file.Bytes())
+	for kind, want := range map[string]bool{"photon": true, "white": false} {
+		d.run(exitDone, "denoise", "counts.npy", "--noise", kind, "-o", "out.npy")
+		isFraction := func(v float64) bool { return math.Abs(v-math.Round(v)) > 0.1 }
+		if got := slices.ContainsFunc(d.array("out.npy").RawMatrix().Data, isFraction); got != want {
+			t.Errorf("%s noise: it is %v that fractions are kept", kind, got)
+		}
+	}
 }

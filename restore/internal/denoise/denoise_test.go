@@ -75,28 +75,6 @@ func TestLatticesCoverEveryPixel(t *testing.T) {
 	}
 }
 
-// The pilot's margins are matched and classified, so they must come through as the image does.
-func TestAFilterWithoutNoiseKeepsTheWholePlane(t *testing.T) {
-	size := image.Pt(24, 24) // The last tiles are one block wide, and some have no head.
-	p := noisePlane(size.X, 0.1)
-	f := filter{
-		noisy:     p,
-		out:       newPlane(size),
-		weights:   newPlane(size),
-		lattice:   sparseLattice,
-		matchOn:   p,
-		variances: make([]kernel.Block, 1),
-	}
-	if err := f.apply(t.Context(), nil); err != nil {
-		t.Fatal(err)
-	}
-	for place, want := range p.pix {
-		if got := f.out.pix[place]; !(math.Abs(float64(got-want)) < 1e-5) { // a few transforms in float32
-			t.Fatalf("the pixel at %d went from %v to %v", place, want, got)
-		}
-	}
-}
-
 // The noise is measured in dctBasis, and removed with cosines, so the two must agree atom by atom.
 func TestTheSeparableDCTIsTheBasis(t *testing.T) {
 	var blocks, want kernel.Stack

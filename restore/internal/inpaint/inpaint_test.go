@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -29,6 +30,22 @@ func TestAHotPixelDoesNotSetTheContrast(t *testing.T) {
 	got := measureUnits(Holed{Image: img, Missing: make([]bool, len(img.Pix))})
 	if got != (units{middle: 119.5, contrast: 39}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestABlockCountsByTheInverseOfWhatItKeeps(t *testing.T) {
+	f := newFilter(&tile{width: blockSide, height: blockSide})
+	dct, plane := dctBasis(), f.newPlane()
+	for atom, size := range map[int]float32{0: 0.1, 3: 2, 17: -1, 40: 0.4} {
+		for pixel := range plane {
+			plane[pixel] += size * dct.Row(pixel)[atom]
+		}
+	}
+	limits := kernel.Block(slices.Repeat([]float32{0.5 * 0.5}, blockArea))
+	limits[0] = -1
+	f.addBatch(plane, []int{0}, newBasis(dct), &limits)
+	if f.weights[0] != 1.0/3 {
+		t.Errorf("the flat atom and two others have the weight %v", f.weights[0])
 	}
 }
 

@@ -23,8 +23,8 @@ func NewShortlist(head int32) (s Shortlist) {
 	return s
 }
 
-// Offer offers Lanes candidates to each of lists, lane by lane. A candidate has the
-// label firstLabel+lane, and for list i the score scores[i*Lanes+lane] + shared[lane].
+// Offer offers Lanes candidates, lane by lane, to each of one or more lists. A candidate has
+// the label firstLabel+lane, and for list i the score scores[i*Lanes+lane] + shared[lane].
 // It pushes the last entry out if its score is lower, and goes behind its equals. It
 // never enters with a NaN, nor with the head's label. Only AVX2 has assembly for it.
 func Offer(lists []Shortlist, scores Group, shared *Scalars, firstLabel int32) {

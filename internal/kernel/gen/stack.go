@@ -99,6 +99,7 @@ func wienerGain(square, variance, _ reg.VecVirtual) {
 }
 
 // shrink emits a loop that scales a stack by its gains, and returns the sum of their squares.
+// For a threshold the stack is its own pilot, and that sum counts the entries that are kept.
 func shrink(name string, rule gainRule) {
 	build.TEXT(name, build.NOSPLIT, "func(stack, pilot, variances *float32, blocks int) float32")
 	build.Pragma("noescape")

@@ -9,6 +9,7 @@
 //   - A block is 8×8 pixels of a plane. One begins at every pixel, and its place is
 //     the index of that pixel, its top left.
 //   - A family is one block, its head, and the nearby blocks that are most like it.
+//   - A tile is a square of places, whose heads seek their families in one region around it.
 //   - The pilot is a first estimate of the clean plane.
 //   - A class is a range of orientations, and has a basis of its own.
 //   - A spectrum is the σ of the noise at each frequency of a block's DCT.

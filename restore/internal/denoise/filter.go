@@ -17,7 +17,8 @@ type filter struct {
 	noisy   plane // noisy is the input.
 	out     plane // out gathers the filtered blocks, each times its weight, and ends as their average.
 	weights plane // weights gathers the weight of each block at its place.
-	// lattice says where the heads of families begin.
+	// lattice says where the heads of families begin. It and matchOn serve only the
+	// tiles for which families holds nothing yet.
 	lattice lattice
 	// matchOn is the plane in which blocks are compared to find families.
 	matchOn plane
@@ -49,7 +50,7 @@ func newFamilyStore(p plane) familyStore {
 	return familyStore{tiles: make([][]family, across*down), across: across}
 }
 
-// at returns the families of tile, if they have been kept.
+// at returns the families of tile, if they have been kept. They may be none.
 func (s familyStore) at(tile image.Rectangle) (families []family, known bool) {
 	if s.tiles != nil {
 		families = s.tiles[s.index(tile)]

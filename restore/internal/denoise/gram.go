@@ -7,7 +7,7 @@ import (
 )
 
 // gramOf returns Σ xxᵀ over count vectors x of length n, which fill writes one by
-// one. It holds only as many at a time as fit the first-level cache.
+// one. It holds only a batch of them at a time, so that they stay in the cache.
 func gramOf[T kernel.Float](count, n int, fill func(x []T, i int)) *mat.Dense {
 	const batchLength = 96
 	batch, part := kernel.New[T](batchLength, n), kernel.New[T](n, n)

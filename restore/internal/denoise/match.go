@@ -63,7 +63,7 @@ func newMatcher() *matcher {
 var rowAdder = kernel.Matrix[float32]{Data: []float32{1}, Rows: 1, Cols: BlockSide}
 
 // match returns the family of each of heads, among the blocks of p that begin in
-// region, which is at least kernel.Lanes wide.
+// region, which is at least kernel.Lanes wide and at most regionSide each way. It never returns nil.
 func (m *matcher) match(p plane, heads []image.Point, region image.Rectangle) []family {
 	if len(heads) == 0 {
 		return []family{}

@@ -110,3 +110,17 @@ func TestApproxInBandsGivesWhatTheLibraryGivesAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestADictionaryRemovesTheSigmaThatIsPrinted(t *testing.T) {
+	d := newDesk(t)
+	noisy := testimage.Noisy(testimage.Photo(48, 48, 1), 20.0/255)
+	d.save("noisy.png", noisy)
+	for _, flags := range []string{"", "--sigma 5"} {
+		stdout, _ := d.run(exitDone, strings.Fields("denoise noisy.png --dict dct --json -o out.png "+flags)...)
+		sigma := decode[denoised](d, stdout).Sigma / 255
+		want, err := restore.DenoiseWith(t.Context(), noisy, dict.DCT(patches.Shape{}), sigma, nil)
+		if err != nil || !slices.Equal(d.picture("out.png").Pix, raster.From(want, 1).Pix) {
+			t.Errorf("%q: the pixels differ from the library's, or %v", flags, err)
+		}
+	}
+}

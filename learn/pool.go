@@ -24,6 +24,7 @@ type pool struct {
 	toSolver kernel.Matrix[float64]
 }
 
+// shuffledPool returns f.Pool in the order that the seed decides.
 func (f *fit) shuffledPool(toSolver *mat.Dense) pool {
 	_, m := f.Pool.Dims()
 	order := random.New(f.Seed, random.Refinement).Perm(m)
@@ -77,7 +78,8 @@ type weightedPool struct {
 	meanLength float64
 }
 
-// weighted returns the weighted pool that has about exactCount exact blocks.
+// weighted returns the weighted pool that has about exactCount exact blocks. It repeats up to
+// three blocks, since rounded ones come in fours.
 func (p pool) weighted(ctx context.Context, exactCount int) (*weightedPool, error) {
 	m := kernel.WholeQuads(len(p.order))
 	exact, err := p.first(ctx, min(kernel.WholeQuads(exactCount), m))
@@ -94,6 +96,9 @@ func (p pool) weighted(ctx context.Context, exactCount int) (*weightedPool, erro
 				largest = max(v, -v)
 			}
 		}
+	}
+	if largest == 0 && exact.Rows < m {
+		return p.weighted(ctx, m) // Zeros tell nothing of the other blocks, and would round them all to zero.
 	}
 	rounded := kernel.NewRounded(m, exact.Cols, largest)
 	rounded.RowRange(0, exact.Rows).Fill(func(i int, block []float32) float32 {

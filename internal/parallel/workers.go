@@ -48,17 +48,20 @@ func claimIdle() bool {
 // awaitTask returns a worker's next task, or nil if none comes soon.
 func awaitTask() (t *task) {
 	idle.Add(1)
-	stayAwakeUntil(func() bool {
+	received := func() bool {
 		select {
 		case t = <-offers:
 		default:
 		}
 		return t != nil
-	})
-	if t != nil || claimIdle() {
-		return t
 	}
-	return <-offers // The worker was promised a task at the last moment.
+	for {
+		stayAwakeUntil(received)
+		if t != nil || claimIdle() {
+			return t
+		}
+		// A task was promised at the last moment. Another worker may take it, so this one must not block.
+	}
 }
 
 // stayAwakeUntil returns once done does, or when patience runs out. Other goroutines may run meanwhile.

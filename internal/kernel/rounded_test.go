@@ -168,6 +168,23 @@ func TestRoundedSumsNeverOverflow(t *testing.T) {
 	})
 }
 
+func TestRoundedBlocksComeOnlyInWholeQuads(t *testing.T) {
+	for name, call := range map[string]func(){
+		"five blocks":           func() { NewRounded(5, 3, 1) },
+		"a range from block 2":  func() { NewRounded(8, 3, 1).RowRange(2, 4) },
+		"a range of two blocks": func() { NewRounded(8, 3, 1).RowRange(4, 2) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("it did not panic")
+				}
+			}()
+			call()
+		})
+	}
+}
+
 func TestScaleAndDotAtAnyLength(t *testing.T) {
 	onEverySet(t, func(t *testing.T) {
 		for _, n := range []int{0, 3, 16, 37} {

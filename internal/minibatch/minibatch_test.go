@@ -144,3 +144,16 @@ func TestGeometricRunsFromFirstToLast(t *testing.T) {
 		t.Errorf("the only term is %v, want 8", got)
 	}
 }
+
+// Twice an odd number of blocks is no multiple of four.
+func TestZeroBlocksGiveZeroBatchesOfTheSizeAskedFor(t *testing.T) {
+	stream := New(kernel.New[float32](leastPool+1, samples), rand.New(rand.NewPCG(6, 6)))
+	if got := meanBlock(stream.Next(10)); got != [2]float32{} {
+		t.Errorf("the mean of a rounded batch is %v", got)
+	}
+	for _, size := range []int{10, 30, 20} {
+		if batch := stream.Exact(size); batch.Rows != size || mat.Sum(batch) != 0 {
+			t.Errorf("a batch of %d has %d blocks, with the sum %v", size, batch.Rows, mat.Sum(batch))
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/samples"
 )
 
 // heavyTailed returns blocks whose energy lies in the first rank samples.
@@ -20,6 +21,16 @@ func heavyTailed(rng *rand.Rand, m, n, rank int) kernel.Matrix[float32] {
 		}
 	}
 	return blocks
+}
+
+// roundedFrom returns blocks from heavyTailed as bytes.
+func roundedFrom(blocks kernel.Matrix[float32]) kernel.Rounded {
+	rounded := kernel.NewRounded(blocks.Rows, blocks.Cols, 10)
+	rounded.Fill(func(i int, block []float32) float32 {
+		copy(block, blocks.Row(i))
+		return float32(math.Sqrt(float64(kernel.Dot(block, block))))
+	})
+	return rounded
 }
 
 func TestAStepIsThePolarFactorOfAPlainOne(t *testing.T) {
@@ -59,19 +70,42 @@ func TestStepsOfAnyLengthAndRankLeaveTheBasisNearlyOrthogonal(t *testing.T) {
 		exact, rounded := NewDescent(kernel.Identity[float32](n)), NewDescent(kernel.Identity[float32](n))
 		for _, length := range []float64{300, 3, 3, 1, 0.3, 0.3, 0.3, 0.3, 30, 1, 1e-3, 1e-7} {
 			blocks := heavyTailed(rng, 200, n, rank)
-			bytes := kernel.NewRounded(blocks.Rows, n, 10)
-			bytes.Fill(func(i int, block []float32) float32 {
-				copy(block, blocks.Row(i))
-				return float32(math.Sqrt(float64(kernel.Dot(block, block))))
-			})
 			exact.Step(blocks, length)
-			rounded.StepRounded(bytes, length)
+			rounded.StepRounded(roundedFrom(blocks), length)
 			// An atom moves by less than the length. The singular values lie within 0.4 in any
 			// case, but for the error of the estimate.
 			tight, loose := mat.Cond(exact.Basis, 2), mat.Cond(rounded.Basis, 2)
 			if !(tight < min(1.6, 1.0001+0.1*length) && loose < min(1.6, 1.0001+2*length)) {
 				t.Errorf("rank %d, length %v: the condition numbers are %v and %v", rank, length, tight, loose)
 			}
+		}
+	}
+}
+
+func TestARoundedStepGoesWhereAnExactOneDoes(t *testing.T) {
+	const n, m, length = 19, 400, 0.05
+	blocks := heavyTailed(rand.New(rand.NewPCG(3, 3)), m, n, n)
+	start := kernel.Single(samples.Orthogonal(n, 1))
+	exact, rounded := NewDescent(start), NewDescent(start)
+	exact.Step(blocks, length)
+	rounded.StepRounded(roundedFrom(blocks), length)
+	want := Exact(exact.Basis)
+	var miss, way mat.Dense
+	miss.Sub(Exact(rounded.Basis), want)
+	way.Sub(start, want)
+	// Rounding changes one sign in two hundred, and the step by about twice the root of that.
+	if miss.Norm(2) > way.Norm(2)/4 {
+		t.Errorf("it ended %v from the exact end, which is %v from the start", miss.Norm(2), way.Norm(2))
+	}
+}
+
+func TestAStepOnBlocksThatAreHugeOrNotFiniteReturns(t *testing.T) {
+	for _, bad := range []float64{math.NaN(), math.Inf(1), math.MaxFloat32, 1e15, 1e8} {
+		blocks := heavyTailed(rand.New(rand.NewPCG(4, 4)), 8, 5, 5)
+		blocks.Row(0)[0] = float32(bad)
+		descent := NewDescent(kernel.Identity[float32](5))
+		for range 3 { // If the retraction never ends, the test times out.
+			descent.Step(blocks, 1)
 		}
 	}
 }

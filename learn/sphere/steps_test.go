@@ -182,3 +182,18 @@ func TestTheoremStepAndDefaultStarts(t *testing.T) {
 		}
 	}
 }
+
+func TestMergeReachesEveryStartOfMany(t *testing.T) {
+	const n, starts = 7, 600 // That makes three jobs.
+	r := newRun(mat.NewDense(n, 1, nil), starts, 0, nil)
+	clear(r.points.Data)
+	for start := range starts {
+		r.points.Row(start)[start%n] = 1
+	}
+	r.merge(sameBasinCosine)
+	for start, leader := range r.leaders {
+		if leader != start%n {
+			t.Fatalf("start %d has the leader %d", start, leader)
+		}
+	}
+}

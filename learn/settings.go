@@ -34,9 +34,10 @@ type Settings struct {
 	// Starts is the number of solves in Sphere's first round, where 0 means
 	// sphere.DefaultStarts of the rank, or for each atom of Deflate, where 0 means 32.
 	Starts int
-	// Iterations is the number of steps for Joint, where 0 means 140, and for
-	// Orthonormal, where 0 means 300. A Solver has its own. For Overcomplete, 0
-	// means 500 up to 512 atoms; with more the steps are larger, and fall to 100.
+	// Iterations is the number of steps. For Joint, 0 means 140, or 20 where there is
+	// a Pool and more than 256 atoms are learned. For Orthonormal, 0 means 300. A Solver
+	// has its own. For Overcomplete, 0 means 500 up to 512 atoms; with more the steps are
+	// larger, and fall to 100.
 	Iterations int
 	// Center removes each block's mean first. The flat atom, which carries the
 	// mean, then completes the basis as its last column. It does not apply to

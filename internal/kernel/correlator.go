@@ -5,7 +5,7 @@ import (
 )
 
 // roundedPanel is the number of rounded blocks that go through both products together.
-// Half as many bytes add up within 16 bits.
+// Each 16-bit sum of byteStrip then adds up 128 bytes times signs, and cannot overflow.
 const roundedPanel = 256
 
 // Correlator holds the buffers with which one goroutine works on rounded blocks.

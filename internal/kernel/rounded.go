@@ -34,8 +34,8 @@ type Rounded struct {
 	unit     float32
 }
 
-// NewRounded returns room for blocks of n samples, none larger than largest in magnitude.
-// Every block must be set before it is used.
+// NewRounded returns room for blocks of n samples. A sample beyond largest in magnitude will
+// be clipped, and must be below 2²⁴ times it. Every block must be set before it is used.
 func NewRounded(blocks, n int, largest float32) Rounded {
 	if blocks%quad != 0 {
 		panic("kernel: rounded blocks come in whole quads")

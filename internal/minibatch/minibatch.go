@@ -31,7 +31,8 @@ const (
 func Largest(n int) int { return 128 * max(n, 64) }
 
 // Stream hands out batches. The rounded ones are views of a pool of drawn blocks,
-// and their sizes are raised to a multiple of four.
+// and their sizes are raised to a multiple of four. A pool that is reused is drawn only once,
+// so its own error of sampling stays in all of them.
 type Stream struct {
 	blocks     kernel.Matrix[float32] // blocks is the data, one block a row.
 	lengths    []float32              // lengths holds the Euclidean length of each block.

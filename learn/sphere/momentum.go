@@ -25,8 +25,9 @@ type Momentum struct {
 	// photos. A flat landscape needs more: there the noise of small batches herds
 	// the starts into a few of the minima.
 	Batch int
-	// FinalStep is the step at which the polishing ends. 0 means 0.02. At a sharp
-	// minimum, such as a planted atom, the distance that remains is a fraction of it.
+	// FinalStep is the least step of the polishing. 0 means 0.02, and above 0.06 there is
+	// no polishing. At a sharp minimum, such as a planted atom, the distance that remains
+	// is a fraction of it.
 	FinalStep float64
 }
 

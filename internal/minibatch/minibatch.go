@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// A pool stands for the data well enough to be used again and again, if it has
-	// drawsPerBlock draws for each block, or drawsPerSample for each sample of a block.
-	drawsPerBlock, drawsPerSample = 2, 256
+	// drawsPerBlock is the size of a pool, relative to the data, at which it stands
+	// for the data well enough to be used again and again.
+	drawsPerBlock = 2
 	// leastPool is the fewest draws in a pool. Few blocks are each drawn many times,
 	// so that their shares are nearly exact.
 	leastPool = 1024
@@ -52,7 +52,7 @@ func New(blocks kernel.Matrix[float32], rng *rand.Rand) *Stream {
 		s.lengths[i] = float32(math.Sqrt(float64(kernel.Dot(blocks.Row(i), blocks.Row(i)))))
 		s.meanLength += float64(s.lengths[i]) / float64(blocks.Rows)
 	}
-	enough := max(min(drawsPerBlock*blocks.Rows, drawsPerSample*blocks.Cols), leastPool)
+	enough := max(drawsPerBlock*blocks.Rows, leastPool)
 	s.poolSize = min(kernel.WholeQuads(enough), Largest(blocks.Cols))
 	s.reusable = s.poolSize >= enough
 	s.used = s.poolSize

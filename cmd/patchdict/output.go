@@ -18,6 +18,7 @@ import (
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/restore"
 )
 
 // imageOutput is the value of a flag that names an image to write.
@@ -139,14 +140,9 @@ type errorTally struct {
 }
 
 func (t *errorTally) add(p, reference *imagefile.Picture) error {
-	if p.Size() != reference.Size() {
-		return fmt.Errorf("the image is %dx%d and its reference %dx%d", p.Width, p.Height, reference.Width,
-			reference.Height)
-	}
-	channels := max(p.Channels, reference.Channels)
-	t.meanSquares += raster.From(p.Image, channels).MeanSquareError(raster.From(reference.Image, channels))
-	t.frames++
-	return nil
+	psnr, err := restore.PSNR(p.Image, reference.Image)
+	t.addPSNR(psnr)
+	return err
 }
 
 func (t *errorTally) addPSNR(psnr float64) {

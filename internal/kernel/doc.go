@@ -7,9 +7,9 @@
 //
 // Every product of floats, the general [Mul] too, is made of one micro-kernel, strip.
 // A second one, byteStrip, serves the [Correlator], which does the same as Correlate
-// on [Rounded] blocks. Both exist for each instruction set that dispatch.go lists, and the fastest
-// that the processor has is chosen when the program starts. The build tag noasm
-// leaves only portable Go. The sets round floats differently, so results are
+// on [Rounded] blocks. Both exist for each instruction set that dispatch.go lists, and
+// the fastest that the processor has is chosen when the program starts. The build tag
+// noasm leaves only portable Go. The sets round floats differently, so results are
 // reproducible on one kind of machine only.
 package kernel
 

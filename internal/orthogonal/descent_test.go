@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/samples"
 )
 
 // heavyTailed returns blocks whose energy lies in the first rank samples.
@@ -84,8 +83,9 @@ func TestStepsOfAnyLengthAndRankLeaveTheBasisNearlyOrthogonal(t *testing.T) {
 
 func TestARoundedStepGoesWhereAnExactOneDoes(t *testing.T) {
 	const n, m, length = 19, 400, 0.05
-	blocks := heavyTailed(rand.New(rand.NewPCG(3, 3)), m, n, n)
-	start := kernel.Single(samples.Orthogonal(n, 1))
+	rng := rand.New(rand.NewPCG(3, 3))
+	blocks := heavyTailed(rng, m, n, n)
+	start := kernel.Single(Exact(heavyTailed(rng, n, n, n)))
 	exact, rounded := NewDescent(start), NewDescent(start)
 	exact.Step(blocks, length)
 	rounded.StepRounded(roundedFrom(blocks), length)

@@ -147,7 +147,7 @@ func TestServedPageInABrowser(t *testing.T) {
 }
 
 func stopsARun(b browser) {
-	b.text(`document.forms[0].patch.value = 16`) // That takes many seconds.
+	b.text(`document.forms[0].patch.value = 22`) // That takes many seconds.
 	b.do(chromedp.Click(chromedp.CSS(`[data-sample="camera"]`)))
 	b.until(`!document.getElementById("steps").hidden`)
 	b.expect(pageStatus, "Learning…")

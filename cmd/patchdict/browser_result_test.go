@@ -93,6 +93,22 @@ func (b browser) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
+// reload loads the report again at its present address. The browser hears of a change that the
+// page made to that a moment late, and until then would load the old one.
+func (b browser) reload() {
+	b.t.Helper()
+	for address := b.text("location.href"); ; time.Sleep(10 * time.Millisecond) {
+		history, err := chromedp.Run(b.ctx, chromedp.NavigationEntries())
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		if history.Entries[history.CurrentIndex].URL == address {
+			break
+		}
+	}
+	b.do(chromedp.Reload(), chromedp.WaitVisible(chromedp.CSS("#zoom svg")))
+}
+
 // choose clicks the tile of an atom, counted from 0, wherever it is in the mosaic.
 func (e explorer) choose(atom int) {
 	e.text(fmt.Sprintf(`document.querySelector('[aria-label="Atom %d"]').click()`, atom+1))
@@ -121,7 +137,9 @@ func (e explorer) checkChoosing() {
 	// The keys follow the order on the screen, and a reload keeps all three choices.
 	atoms := e.arrange("frequency")
 	e.choose(atoms[2])
-	e.do(chromedp.KeyEvent(kb.ArrowDown), chromedp.Reload(), chromedp.WaitVisible(chromedp.CSS("#zoom svg")))
+	e.do(chromedp.KeyEvent(kb.ArrowDown))
+	e.expect(atomTitle, fmt.Sprintf("Atom %d of 16", atoms[6]+1))
+	e.reload()
 	e.expect(atomTitle, fmt.Sprintf("Atom %d of 16", atoms[6]+1))
 	e.expect(eachNode(`[aria-pressed="true"]`, "node.textContent", " "), "Filters frequency")
 

@@ -13,6 +13,16 @@ import (
 // blocks of 64 pixels. It takes turns with one core, with two, with rounded
 // blocks, and with bare multiply-adds, so that a noisy machine slows all alike.
 func BenchmarkCorrelate(b *testing.B) {
+	defer func(before instructionSet) { active = before }(active)
+	for _, candidate := range instructionSets {
+		if candidate.available {
+			active = candidate.set
+			b.Run(candidate.name, benchmarkCorrelate)
+		}
+	}
+}
+
+func benchmarkCorrelate(b *testing.B) {
 	const n, m, starts = 64, 4096, 1331
 	rng := rand.New(rand.NewPCG(1, 1))
 	y := Matrix[float32]{Data: integers[float32](rng, m*n), Rows: m, Cols: n, RowStep: n, ColStep: 1}
@@ -44,13 +54,15 @@ func BenchmarkCorrelate(b *testing.B) {
 		work()
 		return time.Since(start).Seconds()
 	}
-	const flopsPerRound = 192         // The assembly fixes this.
+	const flopsPerRound = 192         // The assembly fixes this. It is twice as many in AVX-512.
 	var one, two, bytes, peak float64 // These add up seconds.
 	for b.Loop() {
 		one += timed(1, pass)
 		two += timed(2, pass)
 		bytes += timed(1, roundedPass)
 		switch active {
+		case avx512:
+			peak += timed(1, func() { peakAVX512(flops / (2 * flopsPerRound)) })
 		case avx2:
 			peak += timed(1, func() { peakAVX2(flops / flopsPerRound) })
 		case neon, neonDot:

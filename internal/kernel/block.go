@@ -15,7 +15,7 @@ type Block [BlockArea]float32
 // Load sets b to the pixels that begin at pix[0], in rows that are width apart.
 func (b *Block) Load(pix []float32, width int) {
 	_ = pix[(BlockSide-1)*width:][BlockSide-1] // The assembly checks no bounds.
-	if active == avx2 {
+	if onAVX2() {
 		loadBlockAVX2(&b[0], &pix[0], width)
 		return
 	}
@@ -28,7 +28,7 @@ func (b *Block) Load(pix []float32, width int) {
 // AddTo adds weight·window·b, entry by entry, to the pixels that Load would read.
 func (b *Block) AddTo(pix []float32, width int, weight float32, window *Block) {
 	_ = pix[(BlockSide-1)*width:][BlockSide-1] // The assembly checks no bounds.
-	if active == avx2 {
+	if onAVX2() {
 		addBlockAVX2(&b[0], &pix[0], width, weight, &window[0])
 		return
 	}
@@ -49,7 +49,7 @@ func (b *Block) AddTo(pix []float32, width int, weight float32, window *Block) {
 // Threshold zeroes each entry whose square does not exceed that entry of variances.
 // It returns the number of entries that are left. With a NaN the result means nothing.
 func (b *Block) Threshold(variances *Block) (kept float32) {
-	if active == avx2 {
+	if onAVX2() {
 		return thresholdAVX2(&b[0], &b[0], &variances[0], 1)
 	}
 	var count int32

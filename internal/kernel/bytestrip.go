@@ -44,6 +44,8 @@ func byteStrip(a quads, b, signs []byte, sums Group) {
 		firstSum = &sums[0]
 	}
 	switch active {
+	case avx512:
+		byteStripAVX512(a.rows/quad, a.depth, &a.data[0], a.rowStep, a.quadStep, &b[0], firstSign, firstSum)
 	case avx2:
 		byteStripAVX2(a.rows/quad, a.depth, &a.data[0], a.rowStep, a.quadStep, &b[0], firstSign, firstSum)
 	case neonDot:
@@ -96,7 +98,7 @@ func roundToQuads(out []byte, x []float32, scale float32, zero byte) {
 		return
 	}
 	vectorsFrom := func(first, vectors int) {
-		if active == avx2 {
+		if onAVX2() {
 			roundToQuadsAVX2(&out[quad*first], &x[first], count, vectors, scale, uint32(zero))
 		} else {
 			roundToQuadsNEON(&out[quad*first], &x[first], count, vectors, scale, uint32(zero))

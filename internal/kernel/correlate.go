@@ -8,7 +8,7 @@ import (
 )
 
 // panelRows is the number of blocks that go through both products together. It is
-// a multiple of the 6 rows that the assembly holds in registers, and with 64
+// a multiple of the 6 or 12 rows that the assembly holds in registers, and with 64
 // pixels a block, all that is in use fits in 32 KB.
 const panelRows = 72
 

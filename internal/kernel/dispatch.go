@@ -15,6 +15,7 @@ type instructionSet int
 const (
 	portable instructionSet = iota
 	avx2
+	avx512 // avx512 has its own strip and byteStrip, and takes the rest from avx2. Both give the same bits.
 	neon
 	neonDot // neonDot is neon with the instruction sdot, which only byteStrip uses.
 )
@@ -26,6 +27,7 @@ var instructionSets = []struct {
 	name      string
 	available bool // available says that both the build and the processor have the set.
 }{
+	{avx512, "AVX-512 with VNNI", hasAVX512},
 	{avx2, "AVX2", hasAVX2},
 	{neonDot, "NEON with sdot", hasNEONDot},
 	{neon, "NEON", hasNEON},
@@ -34,6 +36,9 @@ var instructionSets = []struct {
 
 // active is the set in use. Only tests change it.
 var active = preferredSet()
+
+// onAVX2 reports whether the active set includes AVX2.
+func onAVX2() bool { return active == avx2 || active == avx512 }
 
 // preferredSet returns the first of instructionSets that is available.
 func preferredSet() instructionSet {

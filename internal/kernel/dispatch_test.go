@@ -26,6 +26,9 @@ func TestAssemblyIsPreferred(t *testing.T) {
 	if hasAssembly := hasAVX2 || hasNEON; hasAssembly != (active != portable) {
 		t.Errorf("set %d is active, with AVX2 %v and NEON %v", active, hasAVX2, hasNEON)
 	}
+	if hasAVX512 != (active == avx512) {
+		t.Errorf("set %d is active, with AVX-512 %v", active, hasAVX512)
+	}
 }
 
 func TestStripMatchesItsPortableTwin(t *testing.T) {
@@ -39,7 +42,7 @@ func checkStrip[T Float](t *testing.T, modes ...storeMode) {
 	const cRowStep = 21 // This leaves gaps between the rows of C, which must stay as they are.
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, mode := range modes {
-		for rows := 1; rows <= 19; rows++ {
+		for rows := 1; rows <= 27; rows++ {
 			for _, depth := range []int{1, 2, 3, 4, 7, 65} {
 				a := integerMatrix[T](rng, rows, depth)
 				b := integers[T](rng, depth*stripWidth[T]())
@@ -52,6 +55,37 @@ func checkStrip[T Float](t *testing.T, modes ...storeMode) {
 				}
 			}
 		}
+	}
+}
+
+// A product of integers is exact in any order, and one of fractions is not.
+func TestAVX512RoundsAsAVX2Does(t *testing.T) {
+	if !hasAVX512 {
+		t.Skip("this build or processor has no AVX-512 with VNNI")
+	}
+	checkSameRounding[float32](t)
+	checkSameRounding[float64](t)
+}
+
+func checkSameRounding[T Float](t *testing.T) {
+	defer func(before instructionSet) { active = before }(active)
+	const rows, depth = 27, 67
+	rng := rand.New(rand.NewPCG(3, 3))
+	a, b := New[T](rows, depth), New[T](depth, stripWidth[T]())
+	start := New[T](rows, stripWidth[T]())
+	for _, m := range []Matrix[T]{a, b, start} {
+		for i := range m.Data {
+			m.Data[i] = T(rng.NormFloat64())
+		}
+	}
+	sumOn := func(set instructionSet) []T {
+		active = set
+		c := slices.Clone(start.Data)
+		strip(storeAdd, a, b.Data, c, stripWidth[T]())
+		return c
+	}
+	if got, want := sumOn(avx512), sumOn(avx2); !slices.Equal(got, want) {
+		t.Errorf("AVX-512 gives %v\nand AVX2 %v", got, want)
 	}
 }
 

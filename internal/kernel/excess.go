@@ -32,7 +32,7 @@ func LargestExcess(
 	for i, row := range rows {
 		_, _, _ = weights[i], table.Data[row*table.RowStep], table.Data[row*table.RowStep+last]
 	}
-	if active == avx2 {
+	if onAVX2() {
 		return largestExcessAVX2(out[:table.Cols], base, table.Data, table.RowStep, rows, weights, limits)
 	}
 	return largestExcessPortable(out[:table.Cols], base, table, rows, weights, limits)

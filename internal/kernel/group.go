@@ -52,7 +52,7 @@ func (g Group) CopyColumns(m Matrix[float32]) {
 func Dots(a, b Group) (sums Scalars) {
 	_ = b[len(a)-1] // The assembly checks no bounds.
 	switch active {
-	case avx2:
+	case avx2, avx512:
 		dotsAVX2(&sums[0], &a[0], &b[0], len(a)/Lanes)
 	case neon, neonDot:
 		dotsNEON(&sums[0], &a[0], &b[0], len(a)/Lanes)
@@ -66,7 +66,7 @@ func Dots(a, b Group) (sums Scalars) {
 func (g Group) Combine(alpha Scalars, a Group, beta Scalars, b Group) {
 	_, _ = a[len(g)-1], b[len(g)-1] // The assembly checks no bounds.
 	switch active {
-	case avx2:
+	case avx2, avx512:
 		combineAVX2(&g[0], &alpha[0], &a[0], &beta[0], &b[0], len(g)/Lanes)
 	case neon, neonDot:
 		combineNEON(&g[0], &alpha[0], &a[0], &beta[0], &b[0], len(g)/Lanes)

@@ -35,9 +35,9 @@ func wholeSpans[T Float](row []T) int {
 func Largest[T Float](x []T) int {
 	spans := wholeSpans(x)
 	switch {
-	case active == avx2 && isFloat32[T]():
+	case onAVX2() && isFloat32[T]():
 		return largest32AVX2(first32(x), spans, &count32[0])
-	case active == avx2:
+	case onAVX2():
 		return largest64AVX2(first64(x), spans, &count64[0])
 	}
 	return largestPortable(x)
@@ -61,10 +61,10 @@ func Eliminate[T Float](factor *Matrix[T], k, pivot int, gram, inner, outside []
 
 	column, rowStep := factor.Data[pivot:], factor.RowStep*elementBytes[T]()
 	switch {
-	case active == avx2 && isFloat32[T]():
+	case onAVX2() && isFloat32[T]():
 		return eliminate32AVX2(first32(inner), first32(outside), first32(gram), first32(factor.Data), first32(column),
 			k, rowStep, spans, float32(scale), float32(along), &count32[0])
-	case active == avx2:
+	case onAVX2():
 		return eliminate64AVX2(first64(inner), first64(outside), first64(gram), first64(factor.Data), first64(column),
 			k, rowStep, spans, float64(scale), float64(along), &count64[0])
 	}
@@ -77,7 +77,7 @@ func AddScaled(to []float32, scale float32, from []float32) {
 	const lanes = 8
 	from = from[:len(to):len(from)]
 	done := 0
-	if active == avx2 && len(to) >= lanes {
+	if onAVX2() && len(to) >= lanes {
 		addScaledAVX2(&to[0], &from[0], len(to)/lanes, scale)
 		done = len(to) / lanes * lanes
 	}

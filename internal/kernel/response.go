@@ -63,7 +63,7 @@ func padeTanh(scale float32) tanhTerms {
 func applyTanh(z Group, mu float32) {
 	terms := padeTanh(1 / mu)
 	switch active {
-	case avx2:
+	case avx2, avx512:
 		tanhAVX2(&z[0], &terms.scale, len(z)/Lanes)
 	case neon, neonDot:
 		tanhNEON(&z[0], &terms.scale, len(z)/Lanes)

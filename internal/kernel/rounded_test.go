@@ -22,7 +22,7 @@ func TestByteStripMatchesItsPortableTwin(t *testing.T) {
 	onEverySet(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
 		for _, depth := range []int{1, 2, 3, 4, 5, 8, 19} {
-			for _, rows := range []int{4, 8, 20} {
+			for _, rows := range []int{4, 8, 16, 20, 44} {
 				byRow := quads{rows: rows, depth: depth, rowStep: quad*depth + 3, quadStep: quad}
 				byColumn := quads{rows: rows, depth: depth, rowStep: quad, quadStep: quad*rows + 5}
 				for _, a := range []quads{byRow, byColumn} {

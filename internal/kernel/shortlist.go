@@ -29,7 +29,7 @@ func NewShortlist(head int32) (s Shortlist) {
 // never enters with a NaN, nor with the head's label. Only AVX2 has assembly for it.
 func Offer(lists []Shortlist, scores Group, shared *Scalars, firstLabel int32) {
 	_ = scores[len(lists)*Lanes-1] // The assembly checks no bounds.
-	if active == avx2 {
+	if onAVX2() {
 		offerAVX2(&lists[0].scores[0], len(lists), &scores[0], &shared[0], firstLabel)
 		return
 	}

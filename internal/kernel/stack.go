@@ -35,7 +35,7 @@ func (s *Stack) InverseHaar() {
 // butterflies replaces the blocks i and i+span by their sum and their difference,
 // over √2, for every i that is a multiple of 2·span.
 func (s *Stack) butterflies(span int) {
-	if active == avx2 {
+	if onAVX2() {
 		butterfliesAVX2(&s[0], span*BlockArea*elementBytes[float32](), StackDepth/(2*span))
 		return
 	}
@@ -51,7 +51,7 @@ func (s *Stack) butterflies(span int) {
 // Sandwich replaces each block X by the matrix product left·X·right. That is a
 // separable transform, in a quarter of the operations of a general one.
 func (s *Stack) Sandwich(left, right *Block) {
-	if active == avx2 {
+	if onAVX2() {
 		sandwichAVX2(&s[0], &left[0], &right[0], StackDepth)
 		return
 	}
@@ -64,7 +64,7 @@ func (s *Stack) Sandwich(left, right *Block) {
 
 // Threshold applies [Block.Threshold] to each block, and returns the sum of the results.
 func (s *Stack) Threshold(variances *Block) (kept float32) {
-	if active == avx2 {
+	if onAVX2() {
 		return thresholdAVX2(&s[0], &s[0], &variances[0], StackDepth)
 	}
 	for i := range StackDepth {
@@ -77,7 +77,7 @@ func (s *Stack) Threshold(variances *Block) (kept float32) {
 // pilot, and v > 0 that of variances at the same position in its block. It returns
 // the sum of the squared gains.
 func (s *Stack) Wiener(pilot *Stack, variances *Block) (squaredGains float32) {
-	if active == avx2 {
+	if onAVX2() {
 		return wienerAVX2(&s[0], &pilot[0], &variances[0], StackDepth)
 	}
 	for i := range StackDepth {

@@ -44,6 +44,10 @@ func strip[T Float](mode storeMode, a Matrix[T], b, c []T, cRowStep int) {
 	aRow, aCol, cRow := size*a.RowStep, size*a.ColStep, size*cRowStep
 	onNEON := active == neon || active == neonDot
 	switch {
+	case active == avx512 && isFloat32[T]():
+		strip32AVX512(int(mode), a.Rows, a.Cols, first32(a.Data), aRow, aCol, first32(b), first32(c), cRow)
+	case active == avx512:
+		strip64AVX512(int(mode), a.Rows, a.Cols, first64(a.Data), aRow, aCol, first64(b), first64(c), cRow)
 	case active == avx2 && isFloat32[T]():
 		strip32AVX2(int(mode), a.Rows, a.Cols, first32(a.Data), aRow, aCol, first32(b), first32(c), cRow)
 	case active == avx2:

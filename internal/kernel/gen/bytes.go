@@ -9,13 +9,14 @@ import (
 // quad is the number of bytes in a lane, and of rows in a tile of byteStrip.
 const quad = 4
 
+const byteStripSignature = "func(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32)"
+
 // byteTile holds the sums of a tile: for each half of a row of B, those of four rows of A.
 type byteTile [2][quad]reg.VecVirtual
 
-// byteStrip emits the micro-kernel whose contract is written at kernel.byteStrip.
+// byteStrip emits for AVX2 the micro-kernel whose contract is written at kernel.byteStrip.
 func byteStrip(order operand.Mem) {
-	build.TEXT("byteStripAVX2", build.NOSPLIT,
-		"func(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32)")
+	build.TEXT("byteStripAVX2", build.NOSPLIT, byteStripSignature)
 	build.Pragma("noescape")
 	a, aRow, aQuad := argument("a"), argument("aRow"), argument("aQuad")
 	signs, sums := argument("signs"), argument("sums")
@@ -32,14 +33,8 @@ func byteStrip(order operand.Mem) {
 				build.VMOVDQA(starts[h], tile[h][i])
 			}
 		}
-		column, b := build.GP64(), argument("b")
-		build.MOVQ(a, column)
-		entries := [quad]operand.Mem{
-			{Base: column},
-			{Base: column, Index: aRow, Scale: 1},
-			{Base: column, Index: aRow, Scale: 2},
-			{Base: column, Index: aRow3, Scale: 1},
-		}
+		b, column := argument("b"), copied(a)
+		entries := quadEntries(column, aRow, aRow3)
 		unrolled("depth", argument("depth"), 4, func(steps int) {
 			for step := range steps {
 				// Where the quads lie far apart, later tiles need the next cache line of each.
@@ -79,6 +74,16 @@ func byteStrip(order operand.Mem) {
 		build.LEAQ(operand.Mem{Base: a, Index: aRow, Scale: quad}, a)
 	})
 	finish()
+}
+
+// quadEntries addresses a quad in each of four rows of A. aRow3 holds 3·aRow.
+func quadEntries(column, aRow, aRow3 reg.Register) [quad]operand.Mem {
+	return [quad]operand.Mem{
+		{Base: column},
+		{Base: column, Index: aRow, Scale: 1},
+		{Base: column, Index: aRow, Scale: 2},
+		{Base: column, Index: aRow3, Scale: 1},
+	}
 }
 
 // cancelByteZero emits −128 times the sums down B, from which every tile starts. That
@@ -124,8 +129,7 @@ func roundToQuads(order operand.Mem) {
 	build.VPBROADCASTB(word, zeros)
 	repeat("vector", argument("vectors"), func() {
 		var rounded [quad]reg.VecVirtual
-		part := build.GP64()
-		build.MOVQ(x, part)
+		part := copied(x)
 		for k := range rounded {
 			rounded[k] = build.YMM()
 			build.VMULPS(operand.Mem{Base: part}, scale, rounded[k])
@@ -151,10 +155,10 @@ func packQuads(v [quad]reg.VecVirtual, order operand.Mem) reg.VecVirtual {
 	return v[0]
 }
 
-// quadOrder emits the shuffle that transposes each 4×4 bytes of a vector.
+// quadOrder emits the shuffle that transposes each 4×4 bytes of a vector of either length.
 func quadOrder() operand.Mem {
 	order := build.GLOBL("quadOrder", build.RODATA|build.NOPTR)
-	for at := range vectorBytes / quad {
+	for at := range rowBytes / quad {
 		build.DATA(quad*at, operand.U32(0x0c080400+0x01010101*(at%quad)))
 	}
 	return order

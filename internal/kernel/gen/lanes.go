@@ -91,13 +91,13 @@ func tanh() {
 }
 
 // peak emits independent multiply-adds and nothing else, for the benchmark
-// of the processor's limit. A round is 12 of them on 8 lanes: 192 flops.
-func peak() {
-	build.TEXT("peakAVX2", build.NOSPLIT, "func(rounds int)")
-	x := constant(math.Float32bits(0.001))
+// of the processor's limit. A round is 12 of them.
+func peak(s vectors) {
+	build.TEXT("peak"+s.suffix, build.NOSPLIT, "func(rounds int)")
+	x := s.constant(math.Float32bits(0.001))
 	var sums [12]reg.VecVirtual
 	for i := range sums {
-		sums[i] = zeroed()
+		sums[i] = s.zeroed()
 	}
 	repeat("round", argument("rounds"), func() {
 		for _, sum := range sums {

@@ -1,5 +1,5 @@
-// Command gen writes the AVX2/FMA assembly of package kernel. It is a module
-// of its own so that avo is no dependency of patchdict.
+// Command gen writes the AVX2 and AVX-512 assembly of package kernel. It is a
+// module of its own so that avo is no dependency of patchdict.
 package main
 
 import (
@@ -13,10 +13,14 @@ import (
 
 func main() {
 	build.ConstraintExpr("!noasm")
-	strip("strip32AVX2", single)
-	strip("strip64AVX2", double)
+	for _, s := range []vectors{avx2, avx512} {
+		strip("strip32", s, single)
+		strip("strip64", s, double)
+		peak(s)
+	}
 	order := quadOrder()
 	byteStrip(order)
+	byteStripVNNI(order)
 	roundToQuads(order)
 	dots()
 	combine()
@@ -28,7 +32,6 @@ func main() {
 	eliminate("eliminate32AVX2", single)
 	eliminate("eliminate64AVX2", double)
 	addScaled()
-	peak()
 	build.Generate()
 }
 
@@ -37,14 +40,11 @@ func argument(name string) reg.Register {
 	return build.Load(build.Param(name), build.GP64())
 }
 
-const (
-	vectorBytes = 32              // vectorBytes is the length of a YMM register.
-	rowBytes    = 2 * vectorBytes // rowBytes is the length of a row of a strip or a group.
-)
-
-// half addresses vector number h from p on. Two vectors make a row.
-func half(p reg.Register, h int) operand.Mem {
-	return operand.Mem{Base: p, Disp: vectorBytes * h}
+// copied returns a new register with the value of r.
+func copied(r reg.Register) reg.Register {
+	out := build.GP64()
+	build.MOVQ(r, out)
+	return out
 }
 
 // repeat emits body in a loop that counts the register down to 0. It runs at least once.
@@ -69,20 +69,6 @@ func unrolled(label string, count reg.Register, most int, body func(steps int)) 
 		build.Label(end)
 		build.ADDQ(operand.Imm(uint64(steps)), count)
 	}
-}
-
-// load returns a new vector that is read from m.
-func load(m operand.Mem) reg.VecVirtual {
-	v := build.YMM()
-	build.VMOVUPS(m, v)
-	return v
-}
-
-// zeroed returns a new vector of zeros.
-func zeroed() reg.VecVirtual {
-	v := build.YMM()
-	build.VXORPS(v, v, v)
-	return v
 }
 
 // finish emits the return. It clears the upper halves of the vectors first, which

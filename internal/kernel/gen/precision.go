@@ -10,6 +10,7 @@ type precision struct {
 	element         string // element is the name of the Go type.
 	broadcast       func(from, to operand.Op)
 	fma             func(...operand.Op)
+	broadcastFMA    func(...operand.Op) // broadcastFMA is broadcast and fma in one, for AVX-512.
 	subtractProduct func(...operand.Op)
 	add             func(...operand.Op)
 	mul             func(...operand.Op)
@@ -26,6 +27,7 @@ var (
 		element:         "float32",
 		broadcast:       func(from, to operand.Op) { build.VBROADCASTSS(from, to) },
 		fma:             build.VFMADD231PS,
+		broadcastFMA:    build.VFMADD231PS_BCST,
 		subtractProduct: build.VFNMADD231PS,
 		add:             build.VADDPS,
 		mul:             build.VMULPS,
@@ -40,6 +42,7 @@ var (
 		element:         "float64",
 		broadcast:       func(from, to operand.Op) { build.VBROADCASTSD(from, to) },
 		fma:             build.VFMADD231PD,
+		broadcastFMA:    build.VFMADD231PD_BCST,
 		subtractProduct: build.VFNMADD231PD,
 		add:             build.VADDPD,
 		mul:             build.VMULPD,

@@ -9,8 +9,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// fullTile is the most rows of C whose sums fit in the registers.
-const fullTile = 6
+const (
+	// tileSums is the number of vectors of sums in a full tile. With two vectors of B
+	// and two broadcasts of A, they fill the 16 registers of AVX2.
+	tileSums = 12
+	// pointerRows is the number of rows of A that one pointer reaches.
+	pointerRows = 6
+)
 
 // These are the values of kernel.storeMode.
 const (
@@ -18,11 +23,10 @@ const (
 	storeSign = 2
 )
 
-// strip emits the micro-kernel whose contract is written at kernel.strip.
-// A tile of 6 rows holds 12 sums, 2 vectors of B and 2 broadcasts of A in the
-// 16 registers; tiles of 4, 2 and 1 rows finish the strip.
-func strip(name string, p precision) {
-	build.TEXT(name, build.NOSPLIT, fmt.Sprintf(
+// strip emits the micro-kernel whose contract is written at kernel.strip. A full
+// tile has 6 rows in AVX2 and 12 in AVX-512. Lower tiles finish the strip.
+func strip(name string, s vectors, p precision) {
+	build.TEXT(name+s.suffix, build.NOSPLIT, fmt.Sprintf(
 		"func(mode, rows, depth int, a *%[1]s, aRow, aCol int, b *%[1]s, c *%[1]s, cRow int)", p.element))
 	build.Pragma("noescape")
 	rows, a, c := argument("rows"), argument("a"), argument("c")
@@ -32,26 +36,38 @@ func strip(name string, p precision) {
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 4}, aRow5)
 
-	for _, height := range []int{fullTile, 4, 2, 1} {
+	fullTile := tileSums / s.perRow()
+	for _, height := range []int{fullTile, 8, 4, 2, 1} {
+		if height > fullTile {
+			continue
+		}
 		label := func(what string) string { return fmt.Sprintf("%s%d", what, height) }
 		build.Label(label("tile"))
 		build.CMPQ(rows, operand.Imm(uint64(height)))
 		build.JL(operand.LabelRef(label("done")))
 
-		sums := make([][2]reg.VecVirtual, height)
+		sums := make([][]reg.VecVirtual, height)
 		for i := range sums {
-			sums[i] = [2]reg.VecVirtual{zeroed(), zeroed()}
+			for range s.perRow() {
+				sums[i] = append(sums[i], s.zeroed())
+			}
 		}
-		column, b := build.GP64(), argument("b")
-		build.MOVQ(a, column)
+		b := argument("b")
+		columns := []reg.Register{copied(a)}
+		if height > pointerRows {
+			columns = append(columns, build.GP64())
+			build.LEAQ(operand.Mem{Base: a, Index: aRow3, Scale: 2}, columns[1])
+		}
 		// entries address one column of A, in each row of the tile.
-		entries := []operand.Mem{
-			{Base: column},
-			{Base: column, Index: aRow, Scale: 1},
-			{Base: column, Index: aRow, Scale: 2},
-			{Base: column, Index: aRow3, Scale: 1},
-			{Base: column, Index: aRow, Scale: 4},
-			{Base: column, Index: aRow5, Scale: 1},
+		var entries []operand.Mem
+		for _, column := range columns {
+			entries = append(entries,
+				operand.Mem{Base: column},
+				operand.Mem{Base: column, Index: aRow, Scale: 1},
+				operand.Mem{Base: column, Index: aRow, Scale: 2},
+				operand.Mem{Base: column, Index: aRow3, Scale: 1},
+				operand.Mem{Base: column, Index: aRow, Scale: 4},
+				operand.Mem{Base: column, Index: aRow5, Scale: 1})
 		}
 		// The full tile is unrolled, which counts where two threads share a core.
 		most := 1
@@ -60,18 +76,14 @@ func strip(name string, p precision) {
 		}
 		unrolled(label("depth"), argument("depth"), most, func(steps int) {
 			for step := range steps {
-				left, right := load(half(b, 2*step)), load(half(b, 2*step+1))
-				for i, sum := range sums {
-					entry := build.YMM()
-					p.broadcast(entries[i], entry)
-					p.fma(left, entry, sum[0])
-					p.fma(right, entry, sum[1])
+				addProducts(s, p, sums, entries, b, step)
+				for _, column := range columns {
+					build.ADDQ(aCol, column)
 				}
-				build.ADDQ(aCol, column)
 			}
 			build.ADDQ(operand.U32(rowBytes*steps), b)
 		})
-		store(p, sums, c, label)
+		store(s, p, sums, c, label)
 
 		for range height {
 			build.ADDQ(aRow, a)
@@ -83,23 +95,43 @@ func strip(name string, p precision) {
 	finish()
 }
 
+// addProducts emits the products of one entry of each row of A with one row of B.
+func addProducts(s vectors, p precision, sums [][]reg.VecVirtual, entries []operand.Mem, b reg.Register, row int) {
+	factors := make([]reg.VecVirtual, s.perRow())
+	for h := range factors {
+		factors[h] = s.load(s.at(b, row*s.perRow()+h))
+	}
+	for i, sum := range sums {
+		if s.perRow() == 1 {
+			// With a broadcast of its own for each product, Zen 4 is a quarter slower.
+			p.broadcastFMA(entries[i], factors[0], sum[0])
+			continue
+		}
+		entry := s.new()
+		p.broadcast(entries[i], entry)
+		for h, factor := range factors {
+			p.fma(factor, entry, sum[h])
+		}
+	}
+}
+
 // store emits the end of a tile, which writes sums to C and moves c on.
-func store(p precision, sums [][2]reg.VecVirtual, c reg.Register, label func(string) string) {
+func store(s vectors, p precision, sums [][]reg.VecVirtual, c reg.Register, label func(string) string) {
 	mode, cRow := argument("mode"), argument("cRow")
 	build.CMPQ(mode, operand.Imm(storeAdd))
 	build.JNE(operand.LabelRef(label("sign")))
-	row := build.GP64()
-	build.MOVQ(c, row)
+	row := copied(c)
 	for _, sum := range sums {
-		p.add(half(row, 0), sum[0], sum[0])
-		p.add(half(row, 1), sum[1], sum[1])
+		for h, v := range sum {
+			p.add(s.at(row, h), v, v)
+		}
 		build.ADDQ(cRow, row)
 	}
 	build.Label(label("sign"))
 	if p.element == "float32" {
 		build.CMPQ(mode, operand.Imm(storeSign))
 		build.JNE(operand.LabelRef(label("store")))
-		signBit, one := constant(1<<31), constant(math.Float32bits(1))
+		signBit, one := s.constant(1<<31), s.constant(math.Float32bits(1))
 		for _, sum := range sums {
 			for _, v := range sum {
 				build.VANDPS(signBit, v, v)
@@ -109,17 +141,9 @@ func store(p precision, sums [][2]reg.VecVirtual, c reg.Register, label func(str
 		build.Label(label("store"))
 	}
 	for _, sum := range sums {
-		build.VMOVUPS(sum[0], half(c, 0))
-		build.VMOVUPS(sum[1], half(c, 1))
+		for h, v := range sum {
+			build.VMOVUPS(v, s.at(c, h))
+		}
 		build.ADDQ(cRow, c)
 	}
-}
-
-// constant returns a vector with the given bits in each of its 8 lanes.
-func constant(bits uint32) reg.VecVirtual {
-	word, v := build.GP32(), build.YMM()
-	build.MOVL(operand.U32(bits), word)
-	build.VMOVD(word, v.AsX())
-	build.VPBROADCASTD(v.AsX(), v)
-	return v
 }

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// tilesTogether is the number of tiles whose sums byteStripVNNI holds at once. The
+// four sums of a single one would wait for each other.
+const tilesTogether = 4
+
+// wideTile holds the sums of four rows of A, and points at the quad that the first has reached.
+type wideTile struct {
+	sums   [quad]reg.VecVirtual
+	column reg.Register
+}
+
+// byteStripVNNI emits kernel.byteStrip for AVX-512. A row of B is one vector, and one
+// instruction adds the four products of each lane to a sum of 32 bits.
+func byteStripVNNI(order operand.Mem) {
+	build.TEXT("byteStripAVX512", build.NOSPLIT, byteStripSignature)
+	build.Pragma("noescape")
+	a, aRow, aQuad := argument("a"), argument("aRow"), argument("aQuad")
+	signs, sums := argument("signs"), argument("sums")
+	aRow3 := build.GP64()
+	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
+	start := cancelByteZeroVNNI()
+	ones, minusOnes := avx512.constant(0x01010101), avx512.constant(0xffffffff)
+
+	unrolled("tile", argument("tiles"), tilesTogether, func(count int) {
+		label := func(what string) string { return fmt.Sprint(what, count) }
+		tiles := make([]wideTile, count)
+		for t := range tiles {
+			for i := range quad {
+				tiles[t].sums[i] = build.ZMM()
+				build.VMOVDQA32(start, tiles[t].sums[i])
+			}
+			tiles[t].column = copied(a)
+			build.LEAQ(operand.Mem{Base: a, Index: aRow, Scale: quad}, a)
+		}
+		b := argument("b")
+		repeat(label("depth"), argument("depth"), func() {
+			factor := avx512.load(operand.Mem{Base: b})
+			for _, tile := range tiles {
+				for i, at := range quadEntries(tile.column, aRow, aRow3) {
+					entry := build.ZMM()
+					build.VPBROADCASTD(at, entry)
+					build.VPDPBUSD(factor, entry, tile.sums[i])
+				}
+				build.ADDQ(aQuad, tile.column)
+			}
+			advance(b)
+		})
+
+		build.TESTQ(signs, signs)
+		build.JZ(operand.LabelRef(label("add")))
+		for _, tile := range tiles {
+			packed := packQuads(tile.sums, order)
+			build.VPMINSB(ones, packed, packed)
+			build.VPMAXSB(minusOnes, packed, packed)
+			build.VMOVUPS(packed, operand.Mem{Base: signs})
+			advance(signs)
+		}
+		build.JMP(operand.LabelRef(label("next")))
+
+		build.Label(label("add"))
+		for _, tile := range tiles {
+			for _, sum := range tile.sums {
+				build.VCVTDQ2PS(sum, sum)
+				build.VADDPS(operand.Mem{Base: sums}, sum, sum)
+				build.VMOVUPS(sum, operand.Mem{Base: sums})
+				advance(sums)
+			}
+		}
+		build.Label(label("next"))
+	})
+	finish()
+}
+
+// cancelByteZeroVNNI is cancelByteZero for AVX-512. It keeps four partial sums, which
+// do not wait for each other.
+func cancelByteZeroVNNI() reg.VecVirtual {
+	parts := []reg.VecVirtual{avx512.zeroed(), avx512.zeroed(), avx512.zeroed(), avx512.zeroed()}
+	byteZeros, b := avx512.constant(0x80808080), argument("b")
+	unrolled("cancel", argument("depth"), len(parts), func(steps int) {
+		for _, part := range parts[:steps] {
+			build.VPDPBUSD(operand.Mem{Base: b}, byteZeros, part)
+			advance(b)
+		}
+	})
+	start := avx512.zeroed()
+	for _, part := range parts {
+		build.VPSUBD(part, start, start)
+	}
+	return start
+}

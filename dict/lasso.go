@@ -26,6 +26,8 @@ type Lasso struct {
 	// units holds the atoms scaled to length 1, one a column. Zero atoms stay
 	// zero, and more of them fill it up to the width that the solver needs.
 	units kernel.Matrix[float64]
+	// packed holds units as the right factor of each job's product.
+	packed kernel.Packed[float64]
 	// lengths holds the lengths of the r atoms.
 	lengths []float64
 	// gram holds the inner products of the r unit atoms with all of units.
@@ -53,6 +55,7 @@ func NewLasso(d *Dictionary) *Lasso {
 		}
 	}
 	kernel.Mul(l.gram, l.units.ColRange(0, r).Transposed(), l.units)
+	l.packed = kernel.Pack(l.units)
 	return l
 }
 
@@ -77,7 +80,7 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 		return &lassoWorker{
 			solver:   lasso.NewSolver(l.gram, n, penalties),
 			blocks:   kernel.New[float64](min(blocksPerJob, m), n),
-			products: kernel.New[float64](min(blocksPerJob, m), l.units.Cols),
+			products: kernel.NewPadded[float64](min(blocksPerJob, m), l.units.Cols),
 		}
 	}}
 	parallel.Each((m+blocksPerJob-1)/blocksPerJob, func(job int) {
@@ -131,9 +134,9 @@ type lassoWorker struct {
 
 // code fills the columns of codes, which are zero, from the worker's first blocks.
 func (l *Lasso) code(codes kernel.Matrix[float64], worker *lassoWorker) {
-	kernel.Mul(worker.products.RowRange(0, codes.Cols), worker.blocks.RowRange(0, codes.Cols), l.units)
+	l.packed.Mul(worker.products, worker.blocks.RowRange(0, codes.Cols))
 	for block := range codes.Cols {
-		products := worker.products.Row(block)
+		products := worker.products.Row(block)[:l.units.Cols]
 		// One product that is not finite makes the sum so too.
 		if sum := floats.Sum(products); math.IsNaN(sum) || math.IsInf(sum, 0) {
 			for atom := range codes.Rows {

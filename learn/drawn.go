@@ -106,9 +106,13 @@ func newDrawable(ctx context.Context, sources []mat.Matrix, m int, centre bool) 
 // many equal parts of the weight, so that no part of the data is missed.
 func (d *drawable) draw(batch kernel.Matrix[float32], rng *rand.Rand) {
 	total := d.cumulative[len(d.cumulative)-1]
-	for i := range batch.Rows {
+	drawn := make([]int, batch.Rows)
+	for i := range drawn {
 		place := (float64(i+1) - rng.Float64()) / float64(batch.Rows) // This is above 0, and at most 1.
-		index, _ := slices.BinarySearch(d.cumulative, place*total)
+		drawn[i], _ = slices.BinarySearch(d.cumulative, place*total)
+	}
+	// In a loop of their own, the copies wait for memory together.
+	for i, index := range drawn {
 		copy(batch.Row(i), d.blocks.Row(index))
 	}
 }

@@ -25,9 +25,9 @@ import (
 type Lasso struct {
 	// units holds the atoms scaled to length 1, one a column. Zero atoms stay
 	// zero, and more of them fill it up to the width that the solver needs.
-	units kernel.Matrix[float64]
-	// packed holds units as the right factor of each job's product.
-	packed kernel.Packed[float64]
+	units kernel.Packed[float64]
+	// samples is the length n of a block.
+	samples int
 	// lengths holds the lengths of the r atoms.
 	lengths []float64
 	// gram holds the inner products of the r unit atoms with all of units.
@@ -39,11 +39,11 @@ func NewLasso(d *Dictionary) *Lasso {
 	n, r := d.Atoms.Dims()
 	width := (r + kernel.ExcessWidth - 1) / kernel.ExcessWidth * kernel.ExcessWidth
 	l := &Lasso{
-		units:   kernel.New[float64](n, width),
+		samples: n,
 		lengths: make([]float64, r),
 		gram:    kernel.New[float64](r, width),
 	}
-	atom := make([]float64, n)
+	units, atom := kernel.New[float64](n, width), make([]float64, n)
 	for j := range r {
 		mat.Col(atom, j, d.Atoms)
 		l.lengths[j] = floats.Norm(atom, 2)
@@ -51,11 +51,11 @@ func NewLasso(d *Dictionary) *Lasso {
 			continue
 		}
 		for i, entry := range atom {
-			l.units.Row(i)[j] = entry / l.lengths[j]
+			units.Row(i)[j] = entry / l.lengths[j]
 		}
 	}
-	kernel.Mul(l.gram, l.units.ColRange(0, r).Transposed(), l.units)
-	l.packed = kernel.Pack(l.units)
+	kernel.Mul(l.gram, units.ColRange(0, r).Transposed(), units)
+	l.units = kernel.Pack(units)
 	return l
 }
 
@@ -70,8 +70,8 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 	if m == 0 {
 		return new(mat.Dense)
 	}
-	if n != l.units.Rows {
-		panic(fmt.Sprintf("dict: blocks of %s do not fit atoms of %d", warning.Count(n, "value"), l.units.Rows))
+	if n != l.samples {
+		panic(fmt.Sprintf("dict: blocks of %s do not fit atoms of %d", warning.Count(n, "value"), l.samples))
 	}
 	penalties := l.penalties(lambda)
 	read := lassoReader(y)
@@ -80,7 +80,7 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 		return &lassoWorker{
 			solver:   lasso.NewSolver(l.gram, n, penalties),
 			blocks:   kernel.New[float64](min(blocksPerJob, m), n),
-			products: kernel.NewPadded[float64](min(blocksPerJob, m), l.units.Cols),
+			products: kernel.NewPadded[float64](min(blocksPerJob, m), l.gram.Cols),
 		}
 	}}
 	parallel.Each((m+blocksPerJob-1)/blocksPerJob, func(job int) {
@@ -99,7 +99,7 @@ func (l *Lasso) penalties(lambda float64) []float64 {
 	if lambda < 0 || math.IsNaN(lambda) {
 		panic(fmt.Sprintf("dict: the lasso's lambda is %v, and must be 0 or more", lambda))
 	}
-	penalties := slices.Repeat([]float64{math.Inf(1)}, l.units.Cols)
+	penalties := slices.Repeat([]float64{math.Inf(1)}, l.gram.Cols)
 	for j, length := range l.lengths {
 		if length > 0 {
 			penalties[j] = lambda / length
@@ -134,9 +134,9 @@ type lassoWorker struct {
 
 // code fills the columns of codes, which are zero, from the worker's first blocks.
 func (l *Lasso) code(codes kernel.Matrix[float64], worker *lassoWorker) {
-	l.packed.Mul(worker.products, worker.blocks.RowRange(0, codes.Cols))
+	l.units.Mul(worker.products, worker.blocks.RowRange(0, codes.Cols))
 	for block := range codes.Cols {
-		products := worker.products.Row(block)[:l.units.Cols]
+		products := worker.products.Row(block)[:l.gram.Cols]
 		// One product that is not finite makes the sum so too.
 		if sum := floats.Sum(products); math.IsNaN(sum) || math.IsInf(sum, 0) {
 			for atom := range codes.Rows {

@@ -111,7 +111,7 @@ func (d *drawable) draw(batch kernel.Matrix[float32], rng *rand.Rand) {
 		place := (float64(i+1) - rng.Float64()) / float64(batch.Rows) // This is above 0, and at most 1.
 		drawn[i], _ = slices.BinarySearch(d.cumulative, place*total)
 	}
-	// In a loop of their own, the copies wait for memory together.
+	// A separate loop lets the copies' cache misses overlap.
 	for i, index := range drawn {
 		copy(batch.Row(i), d.blocks.Row(index))
 	}

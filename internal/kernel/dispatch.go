@@ -2,7 +2,7 @@ package kernel
 
 // instructionSet names one implementation of the routines that exist in
 // assembly: strip, byteStrip, roundToQuads, Dots, Combine and the tanh of a Response.
-// The other routines have assembly for AVX2 only, and are portable Go on other sets.
+// The other routines have assembly for AVX2 only, and are portable Go on processors without it.
 //
 // Each routine switches on the active set and calls its assembly by name. A
 // table of function values would hide go:noescape from the compiler, which would
@@ -15,7 +15,7 @@ type instructionSet int
 const (
 	portable instructionSet = iota
 	avx2
-	avx512 // avx512 has its own strip and byteStrip, and takes the rest from avx2. Both give the same bits.
+	avx512 // avx512 has its own strip and byteStrip, and the rest of avx2, whose bits it gives too.
 	neon
 	neonDot // neonDot is neon with the instruction sdot, which only byteStrip uses.
 )

@@ -63,13 +63,15 @@ func TestAVX512RoundsAsAVX2Does(t *testing.T) {
 	if !hasAVX512 {
 		t.Skip("this build or processor has no AVX-512 with VNNI")
 	}
-	checkSameRounding[float32](t)
-	checkSameRounding[float64](t)
+	for _, rows := range []int{16, 23} { // These need a tile of every height.
+		checkSameRounding[float32](t, rows)
+		checkSameRounding[float64](t, rows)
+	}
 }
 
-func checkSameRounding[T Float](t *testing.T) {
+func checkSameRounding[T Float](t *testing.T, rows int) {
 	defer func(before instructionSet) { active = before }(active)
-	const rows, depth = 27, 67
+	const depth = 67
 	rng := rand.New(rand.NewPCG(3, 3))
 	a, b := New[T](rows, depth), New[T](depth, stripWidth[T]())
 	start := New[T](rows, stripWidth[T]())

@@ -9,8 +9,8 @@
 // A second one, byteStrip, serves the [Correlator], which does the same as Correlate
 // on [Rounded] blocks. Both exist for each instruction set that dispatch.go lists, and
 // the fastest that the processor has is chosen when the program starts. The build tag
-// noasm leaves only portable Go. AVX2, NEON and portable Go round floats differently, so
-// results are reproducible on one kind of machine only.
+// noasm leaves only portable Go. AVX-512 gives the same bits as AVX2. NEON and portable Go
+// round floats differently, so results are reproducible on one kind of machine only.
 package kernel
 
 //go:generate go run -C gen . -out ../avx_amd64.s -stubs ../avx_amd64.go -pkg kernel

@@ -20,7 +20,7 @@ func main() {
 	}
 	order := quadOrder()
 	byteStrip(order)
-	byteStripVNNI(order)
+	byteStripAVX512(order)
 	roundToQuads(order)
 	dots()
 	combine()

@@ -24,7 +24,7 @@ const (
 )
 
 // strip emits the micro-kernel whose contract is written at kernel.strip. A full
-// tile has 6 rows in AVX2 and 12 in AVX-512. Lower tiles finish the strip.
+// tile has 6 rows in AVX2 and 12 in AVX-512. Tiles of fewer rows finish the strip.
 func strip(name string, s vectors, p precision) {
 	build.TEXT(name+s.suffix, build.NOSPLIT, fmt.Sprintf(
 		"func(mode, rows, depth int, a *%[1]s, aRow, aCol int, b *%[1]s, c *%[1]s, cRow int)", p.element))
@@ -102,15 +102,15 @@ func addProducts(s vectors, p precision, sums [][]reg.VecVirtual, entries []oper
 		factors[h] = s.load(s.at(b, row*s.perRow()+h))
 	}
 	for i, sum := range sums {
-		if s.perRow() == 1 {
-			// With a broadcast of its own for each product, Zen 4 is a quarter slower.
+		if s.fusesBroadcast {
+			// A separate broadcast would be a quarter slower on Zen 4.
 			p.broadcastFMA(entries[i], factors[0], sum[0])
 			continue
 		}
-		entry := s.new()
+		entry := s.register()
 		p.broadcast(entries[i], entry)
 		for h, factor := range factors {
-			p.fma(factor, entry, sum[h])
+			p.fma(entry, factor, sum[h])
 		}
 	}
 }

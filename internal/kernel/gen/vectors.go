@@ -15,12 +15,15 @@ const (
 type vectors struct {
 	suffix string // suffix ends the names of the set's routines.
 	bytes  int    // bytes is the length of a register.
-	new    func() reg.VecVirtual
+	// register returns a register that is not yet in use.
+	register func() reg.VecVirtual
+	// fusesBroadcast says that a multiply-add can broadcast a factor from memory itself.
+	fusesBroadcast bool
 }
 
 var (
-	avx2   = vectors{suffix: "AVX2", bytes: vectorBytes, new: build.YMM}
-	avx512 = vectors{suffix: "AVX512", bytes: rowBytes, new: build.ZMM}
+	avx2   = vectors{suffix: "AVX2", bytes: vectorBytes, register: build.YMM}
+	avx512 = vectors{suffix: "AVX512", bytes: rowBytes, register: build.ZMM, fusesBroadcast: true}
 )
 
 // Most routines exist for AVX2 only, and use these short names.
@@ -41,21 +44,21 @@ func (s vectors) at(p reg.Register, i int) operand.Mem {
 
 // load returns a new vector that is read from m.
 func (s vectors) load(m operand.Mem) reg.VecVirtual {
-	v := s.new()
+	v := s.register()
 	build.VMOVUPS(m, v)
 	return v
 }
 
 // zeroed returns a new vector of zeros.
 func (s vectors) zeroed() reg.VecVirtual {
-	v := s.new()
+	v := s.register()
 	build.VXORPS(v, v, v)
 	return v
 }
 
 // constant returns a vector with the given bits in each of its lanes.
 func (s vectors) constant(bits uint32) reg.VecVirtual {
-	word, v := build.GP32(), s.new()
+	word, v := build.GP32(), s.register()
 	build.MOVL(operand.U32(bits), word)
 	build.VMOVD(word, v.AsX())
 	build.VPBROADCASTD(v.AsX(), v)

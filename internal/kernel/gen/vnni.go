@@ -8,26 +8,26 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// tilesTogether is the number of tiles whose sums byteStripVNNI holds at once. The
+// tilesTogether is the number of tiles whose sums byteStripAVX512 holds at once. The
 // four sums of a single one would wait for each other.
 const tilesTogether = 4
 
-// wideTile holds the sums of four rows of A, and points at the quad that the first has reached.
+// wideTile is the state of a tile, which is four rows of A.
 type wideTile struct {
-	sums   [quad]reg.VecVirtual
-	column reg.Register
+	sums   [quad]reg.VecVirtual // sums has a vector for each row.
+	column reg.Register         // column points at the next quad of the first row.
 }
 
-// byteStripVNNI emits kernel.byteStrip for AVX-512. A row of B is one vector, and one
+// byteStripAVX512 emits kernel.byteStrip for AVX-512. A row of B is one vector, and one
 // instruction adds the four products of each lane to a sum of 32 bits.
-func byteStripVNNI(order operand.Mem) {
+func byteStripAVX512(order operand.Mem) {
 	build.TEXT("byteStripAVX512", build.NOSPLIT, byteStripSignature)
 	build.Pragma("noescape")
 	a, aRow, aQuad := argument("a"), argument("aRow"), argument("aQuad")
 	signs, sums := argument("signs"), argument("sums")
 	aRow3 := build.GP64()
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
-	start := cancelByteZeroVNNI()
+	start := cancelByteZeroAVX512()
 	ones, minusOnes := avx512.constant(0x01010101), avx512.constant(0xffffffff)
 
 	unrolled("tile", argument("tiles"), tilesTogether, func(count int) {
@@ -80,9 +80,9 @@ func byteStripVNNI(order operand.Mem) {
 	finish()
 }
 
-// cancelByteZeroVNNI is cancelByteZero for AVX-512. It keeps four partial sums, which
+// cancelByteZeroAVX512 is cancelByteZero for AVX-512. It keeps four partial sums, which
 // do not wait for each other.
-func cancelByteZeroVNNI() reg.VecVirtual {
+func cancelByteZeroAVX512() reg.VecVirtual {
 	parts := []reg.VecVirtual{avx512.zeroed(), avx512.zeroed(), avx512.zeroed(), avx512.zeroed()}
 	byteZeros, b := avx512.constant(0x80808080), argument("b")
 	unrolled("cancel", argument("depth"), len(parts), func(steps int) {

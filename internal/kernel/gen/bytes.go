@@ -9,19 +9,47 @@ import (
 // quad is the number of bytes in a lane, and of rows in a tile of byteStrip.
 const quad = 4
 
-const byteStripSignature = "func(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32)"
+// byteOperands holds the arguments of kernel.byteStrip that stay in registers.
+type byteOperands struct {
+	a, aRow, aQuad, signs, sums reg.Register
+	aRow3                       reg.Register // aRow3 holds 3·aRow.
+}
+
+// beginByteStrip emits the head of kernel.byteStrip in the instruction set s.
+func beginByteStrip(s vectors) byteOperands {
+	build.TEXT("byteStrip"+s.suffix, build.NOSPLIT,
+		"func(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32)")
+	build.Pragma("noescape")
+	in := byteOperands{
+		a: argument("a"), aRow: argument("aRow"), aQuad: argument("aQuad"),
+		signs: argument("signs"), sums: argument("sums"),
+		aRow3: build.GP64(),
+	}
+	build.LEAQ(operand.Mem{Base: in.aRow, Index: in.aRow, Scale: 2}, in.aRow3)
+	return in
+}
+
+// quadEntries addresses a quad in each of four rows of A, the first of them at column.
+func (in byteOperands) quadEntries(column reg.Register) [quad]operand.Mem {
+	return [quad]operand.Mem{
+		{Base: column},
+		{Base: column, Index: in.aRow, Scale: 1},
+		{Base: column, Index: in.aRow, Scale: 2},
+		{Base: column, Index: in.aRow3, Scale: 1},
+	}
+}
+
+// nextTile emits the step of a to the next four rows.
+func (in byteOperands) nextTile() {
+	build.LEAQ(operand.Mem{Base: in.a, Index: in.aRow, Scale: quad}, in.a)
+}
 
 // byteTile holds the sums of a tile: for each half of a row of B, those of four rows of A.
 type byteTile [2][quad]reg.VecVirtual
 
 // byteStrip emits for AVX2 the micro-kernel whose contract is written at kernel.byteStrip.
 func byteStrip(order operand.Mem) {
-	build.TEXT("byteStripAVX2", build.NOSPLIT, byteStripSignature)
-	build.Pragma("noescape")
-	a, aRow, aQuad := argument("a"), argument("aRow"), argument("aQuad")
-	signs, sums := argument("signs"), argument("sums")
-	aRow3 := build.GP64()
-	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
+	in := beginByteStrip(avx2)
 	starts := cancelByteZero()
 	wordOnes, byteOnes := spilled(constant(0x00010001)), spilled(constant(0x01010101))
 
@@ -33,14 +61,14 @@ func byteStrip(order operand.Mem) {
 				build.VMOVDQA(starts[h], tile[h][i])
 			}
 		}
-		b, column := argument("b"), copied(a)
-		entries := quadEntries(column, aRow, aRow3)
+		b, column := argument("b"), copied(in.a)
+		entries := in.quadEntries(column)
 		unrolled("depth", argument("depth"), 4, func(steps int) {
 			for step := range steps {
 				// Where the quads lie far apart, later tiles need the next cache line of each.
 				build.PREFETCHT0(operand.Mem{Base: column, Disp: rowBytes})
 				tile.addProducts(entries, b, step)
-				build.ADDQ(aQuad, column)
+				build.ADDQ(in.aQuad, column)
 			}
 			build.ADDQ(operand.U32(rowBytes*steps), b)
 		})
@@ -50,40 +78,30 @@ func byteStrip(order operand.Mem) {
 			}
 		}
 
-		build.TESTQ(signs, signs)
+		build.TESTQ(in.signs, in.signs)
 		build.JZ(operand.LabelRef("add"))
 		for h := range tile {
 			packed := packQuads(tile[h], order)
 			ones := load(byteOnes)
 			build.VPSIGNB(packed, ones, packed)
-			build.VMOVDQU(packed, half(signs, h))
+			build.VMOVDQU(packed, half(in.signs, h))
 		}
-		advance(signs)
+		advance(in.signs)
 		build.JMP(operand.LabelRef("next"))
 
 		build.Label("add")
 		for i := range quad {
 			for h := range tile {
 				build.VCVTDQ2PS(tile[h][i], tile[h][i])
-				build.VADDPS(half(sums, h), tile[h][i], tile[h][i])
-				build.VMOVUPS(tile[h][i], half(sums, h))
+				build.VADDPS(half(in.sums, h), tile[h][i], tile[h][i])
+				build.VMOVUPS(tile[h][i], half(in.sums, h))
 			}
-			advance(sums)
+			advance(in.sums)
 		}
 		build.Label("next")
-		build.LEAQ(operand.Mem{Base: a, Index: aRow, Scale: quad}, a)
+		in.nextTile()
 	})
 	finish()
-}
-
-// quadEntries addresses a quad in each of four rows of A. aRow3 holds 3·aRow.
-func quadEntries(column, aRow, aRow3 reg.Register) [quad]operand.Mem {
-	return [quad]operand.Mem{
-		{Base: column},
-		{Base: column, Index: aRow, Scale: 1},
-		{Base: column, Index: aRow, Scale: 2},
-		{Base: column, Index: aRow3, Scale: 1},
-	}
 }
 
 // cancelByteZero emits −128 times the sums down B, from which every tile starts. That

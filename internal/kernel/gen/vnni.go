@@ -21,12 +21,7 @@ type wideTile struct {
 // byteStripAVX512 emits kernel.byteStrip for AVX-512. A row of B is one vector, and one
 // instruction adds the four products of each lane to a sum of 32 bits.
 func byteStripAVX512(order operand.Mem) {
-	build.TEXT("byteStripAVX512", build.NOSPLIT, byteStripSignature)
-	build.Pragma("noescape")
-	a, aRow, aQuad := argument("a"), argument("aRow"), argument("aQuad")
-	signs, sums := argument("signs"), argument("sums")
-	aRow3 := build.GP64()
-	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
+	in := beginByteStrip(avx512)
 	start := cancelByteZeroAVX512()
 	ones, minusOnes := avx512.constant(0x01010101), avx512.constant(0xffffffff)
 
@@ -38,31 +33,31 @@ func byteStripAVX512(order operand.Mem) {
 				tiles[t].sums[i] = build.ZMM()
 				build.VMOVDQA32(start, tiles[t].sums[i])
 			}
-			tiles[t].column = copied(a)
-			build.LEAQ(operand.Mem{Base: a, Index: aRow, Scale: quad}, a)
+			tiles[t].column = copied(in.a)
+			in.nextTile()
 		}
 		b := argument("b")
 		repeat(label("depth"), argument("depth"), func() {
 			factor := avx512.load(operand.Mem{Base: b})
 			for _, tile := range tiles {
-				for i, at := range quadEntries(tile.column, aRow, aRow3) {
+				for i, at := range in.quadEntries(tile.column) {
 					entry := build.ZMM()
 					build.VPBROADCASTD(at, entry)
 					build.VPDPBUSD(factor, entry, tile.sums[i])
 				}
-				build.ADDQ(aQuad, tile.column)
+				build.ADDQ(in.aQuad, tile.column)
 			}
 			advance(b)
 		})
 
-		build.TESTQ(signs, signs)
+		build.TESTQ(in.signs, in.signs)
 		build.JZ(operand.LabelRef(label("add")))
 		for _, tile := range tiles {
 			packed := packQuads(tile.sums, order)
 			build.VPMINSB(ones, packed, packed)
 			build.VPMAXSB(minusOnes, packed, packed)
-			build.VMOVUPS(packed, operand.Mem{Base: signs})
-			advance(signs)
+			build.VMOVUPS(packed, operand.Mem{Base: in.signs})
+			advance(in.signs)
 		}
 		build.JMP(operand.LabelRef(label("next")))
 
@@ -70,9 +65,9 @@ func byteStripAVX512(order operand.Mem) {
 		for _, tile := range tiles {
 			for _, sum := range tile.sums {
 				build.VCVTDQ2PS(sum, sum)
-				build.VADDPS(operand.Mem{Base: sums}, sum, sum)
-				build.VMOVUPS(sum, operand.Mem{Base: sums})
-				advance(sums)
+				build.VADDPS(operand.Mem{Base: in.sums}, sum, sum)
+				build.VMOVUPS(sum, operand.Mem{Base: in.sums})
+				advance(in.sums)
 			}
 		}
 		build.Label(label("next"))

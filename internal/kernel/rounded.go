@@ -16,7 +16,7 @@ const (
 	MaxRounded = 4096
 )
 
-// Rounded holds blocks as bytes, on which Y·sign(YᵀQ) takes a third of the time or less. The
+// Rounded holds blocks as bytes, on which Y·sign(YᵀQ) takes about a third of the time. The
 // rounding turns a vector of n samples by about √n/300 radians, which the noise of a
 // minibatch drowns.
 //

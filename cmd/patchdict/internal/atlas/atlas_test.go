@@ -57,6 +57,28 @@ func TestPlaceAndExtentAreThoseOfTheEnvelope(t *testing.T) {
 	}
 }
 
+// The square of the envelope has the tile's own covariance, tilt included, widened by that of
+// a pixel, which is 1/12 along each axis.
+func TestTheEnvelopeLeansAsTheEnergyDoes(t *testing.T) {
+	const side = 41
+	for _, want := range []moments{{x: 20, y: 19, xx: 5, xy: 3, yy: 4}, {x: 18.5, y: 21, xx: 2, xy: -2.5, yy: 6}} {
+		var total, xx, xy, yy float64
+		for i, height := range (tile{side: side}).envelope(want) {
+			dx, dy := float64(i%side)-want.x, float64(i/side)-want.y
+			energy := height * height
+			total += energy
+			xx += energy * dx * dx
+			xy += energy * dx * dy
+			yy += energy * dy * dy
+		}
+		xx, xy, yy = xx/total-1.0/12, xy/total, yy/total-1.0/12
+		// The tile reaches seven deviations, and a sum over pixels is as good as the integral.
+		if !(max(math.Abs(xx-want.xx), math.Abs(xy-want.xy), math.Abs(yy-want.yy)) < 1e-6) {
+			t.Errorf("the envelope of %+v has xx %g, xy %g and yy %g", want, xx, xy, yy)
+		}
+	}
+}
+
 func TestAFlatTileHasNoStripes(t *testing.T) {
 	atoms := mat.NewDense(4, 3, []float64{0, 1, 1, 0, 1, 1.1, 0, 1, 1, 0, 1, 1.1})
 	for k, got := range Of(atoms, patches.Shape{Side: 2}, true) {

@@ -79,7 +79,9 @@ func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (
 		return nil, err
 	}
 	if fall > settledFall {
-		f.warn(warning.Unsettled{Iterations: iterations, Fall: fall})
+		f.warn(warning.New(warning.Unsettled,
+			"the descent had not settled after %s: a few more steps would lower its objective by %.1f%%",
+			warning.Count(iterations, "iteration"), 100*fall))
 	}
 	return solved, nil
 }

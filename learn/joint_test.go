@@ -1,7 +1,10 @@
 package learn
 
 import (
+	"fmt"
 	"math"
+	"regexp"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,13 +18,22 @@ import (
 	"github.com/patchdict/patchdict/samples"
 )
 
-func unsettled(result *Result) (warning.Unsettled, bool) {
-	for _, cause := range result.Causes {
-		if w, ok := cause.(warning.Unsettled); ok {
+// notSettled holds the figures of that warning.
+type notSettled struct {
+	Iterations int
+	Fall       float64
+}
+
+func unsettled(result *Result) (w notSettled, warned bool) {
+	for _, cause := range warning.Among(result.Causes) {
+		if cause.Code == warning.Unsettled {
+			figures := regexp.MustCompile(`[\d.]+`).FindAllString(cause.Text, 2)
+			fmt.Sscan(strings.Join(figures, " "), &w.Iterations, &w.Fall)
+			w.Fall /= 100
 			return w, true
 		}
 	}
-	return warning.Unsettled{}, false
+	return w, false
 }
 
 func TestJointWarnsOnlyIfItHasNotSettled(t *testing.T) {

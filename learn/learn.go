@@ -108,7 +108,8 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	d.Form = settings.Form
 	f.Dictionary = d
 	if f.Prune == PrunePaper {
-		f.warn(warning.PaperPruning{Condition: d.Condition()})
+		f.warn(warning.New(warning.PaperPruning, "the paper's pruning gave a basis with condition number %.1f; "+
+			"the larger that is, the less its coefficients mean", d.Condition()))
 	}
 	if f.Observe != nil {
 		f.Observe(Step{Stage: Finished, Atoms: mat.DenseCopyOf(cmp.Or(d.Basis, d.Atoms))})
@@ -126,7 +127,7 @@ type fit struct {
 	frame *mat.Dense
 }
 
-func (f *fit) warn(cause fmt.Stringer) {
+func (f *fit) warn(cause warning.Warning) {
 	f.Causes = append(f.Causes, cause)
 	f.Warnings = append(f.Warnings, cause.String())
 }

@@ -67,7 +67,8 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 	}
 	idle := l.finish(keep)
 	if idle > 0 {
-		f.warn(idleAtoms{idle: idle, atoms: f.Atoms})
+		f.warn(warning.New(warning.IdleAtoms, "the blocks vary too little for %s, so %d of them %s random",
+			warning.Count(f.Atoms, "distinct atom"), idle, warning.Form(idle, "is", "are")))
 	}
 	return &dict.Dictionary{Atoms: mostUsedFirst(l.atoms, l.use, flat)}, nil
 }
@@ -186,12 +187,4 @@ func fallingOrder(values []float64) []int {
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[j], values[i]) })
 	return order
-}
-
-// idleAtoms is the warning that the blocks have no use for some of the atoms.
-type idleAtoms struct{ idle, atoms int }
-
-func (w idleAtoms) String() string {
-	return fmt.Sprintf("the blocks vary too little for %s, so %d of them %s random",
-		warning.Count(w.atoms, "distinct atom"), w.idle, warning.Form(w.idle, "is", "are"))
 }

@@ -129,7 +129,10 @@ func (f *fit) prunePaper(minima []Minimum, kept keptAtoms) {
 		kept.offer(candidates[i], independent)
 	}
 	if missing := kept.span.Missing(); missing > 0 {
-		f.warn(warning.FewMinima{Minima: len(minima), Independent: r - missing, Wanted: r})
+		f.warn(warning.New(warning.FewMinima,
+			"only %d distinct %s gave %s, fewer than %d; the other %d %s solved for in their orthogonal complement",
+			len(minima), warning.Form(len(minima), "minimum", "minima"), warning.Count(r-missing, "independent atom"),
+			r, missing, warning.Form(missing, "was", "were")))
 	}
 }
 

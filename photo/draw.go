@@ -149,7 +149,7 @@ func (d *drawing) add(picture *imagefile.Picture) error {
 	p, i := d.plan, d.Pictures
 	d.Pictures++
 	for _, w := range picture.Warnings() {
-		if !slices.Contains(d.Warnings, w) {
+		if !slices.Contains(d.Warnings, fmt.Stringer(w)) {
 			d.Warnings = append(d.Warnings, w)
 		}
 	}

@@ -70,10 +70,11 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 	budget := cmp.Or(settings.MaxPatches, DefaultMaxPatches)
 	p.lowerStride(min(blocksPerDimension*p.grid.Len(), budget))
 	if total := sum(p.counts()); total > budget {
-		p.warn(warning.Sampled{Drawn: budget, Total: total})
+		p.warn(warning.OfSampling(budget, total))
 	}
 	if p.onJPEGGrid(p.grid) {
-		p.warn(warning.OnJPEGGrid{})
+		p.warn(warning.New(warning.OnJPEGGrid,
+			"the blocks lie on a JPEG's own 8x8 grid, so some atoms will just be its DCT functions"))
 	}
 	p.placeHeldOutGrid()
 	p.quotas = share(p.counts(), budget, p.seed)
@@ -89,7 +90,7 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 	return p, ram.Check(fmt.Sprintf("learning from %d blocks", drawn), bytes)
 }
 
-func (p *plan) warn(w fmt.Stringer) { p.warnings = append(p.warnings, w) }
+func (p *plan) warn(w warning.Warning) { p.warnings = append(p.warnings, w) }
 
 func (p *plan) scaledSize(file *imagefile.File) image.Point { return raster.Shrunk(file.Size, p.limit) }
 
@@ -131,10 +132,13 @@ func (p *plan) lowerStride(wanted int) {
 	}
 	after := sum(p.counts())
 	if p.grid.Stride != asked {
-		p.warn(warning.StrideLowered{From: asked, To: p.grid.Stride, Before: before, After: after, Wanted: wanted})
+		p.warn(warning.New(warning.StrideLowered,
+			"stride %d gives too few blocks (%d, where %d are wanted), so it was lowered to %d, which gives %d",
+			asked, before, wanted, p.grid.Stride, after))
 	}
 	if after < wanted {
-		p.warn(warning.FewBlocks{Count: after, Wanted: wanted})
+		p.warn(warning.New(warning.FewBlocks,
+			"with a block count of %d, below %d, the basis will fit these blocks and little else", after, wanted))
 	}
 }
 
@@ -162,9 +166,10 @@ func (p *plan) warnOfScaling() {
 	}
 	switch first := p.frames[0]; {
 	case scaled > 0 && len(p.frames) == 1:
-		p.warn(warning.Scaled{From: first.Size, To: p.scaledSize(first)})
+		p.warn(warning.OfScaling(first.Size, p.scaledSize(first)))
 	case scaled > 0:
-		p.warn(warning.SomeScaled{Count: scaled, Total: len(p.frames), Side: p.limit})
+		p.warn(warning.New(warning.Scaled, "%d of the %d images %s scaled down to a shorter side of %d",
+			scaled, len(p.frames), warning.Form(scaled, "was", "were"), p.limit))
 	}
 }
 

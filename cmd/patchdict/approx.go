@@ -22,6 +22,7 @@ import (
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
 )
 
@@ -171,7 +172,14 @@ func (a *approx) dictionary(name string, channels int, flags *pflag.FlagSet,
 	if err != nil {
 		return nil, nil, err
 	}
-	return outcome.Fit.Dictionary, wording.OfReading(outcome.Warnings()), nil
+	var warnings []string
+	for _, w := range warning.Among(outcome.Warnings()) {
+		if w.Code == warning.Sampled || w.Code == warning.OnJPEGGrid { // Only learn has the flags that help.
+			w.Text = w.String()
+		}
+		warnings = append(warnings, w.Text)
+	}
+	return outcome.Fit.Dictionary, warnings, nil
 }
 
 // rebuild replaces the pixels of p by own's approximation, and counts the errors of both

@@ -249,7 +249,7 @@ func (e *encode) cutImage(name string, d *dict.Dictionary, document *encoded) (m
 		filled += perFrame
 	}
 	if size != file.Size {
-		scaled := []fmt.Stringer{warning.Scaled{From: file.Size, To: size}}
+		scaled := []fmt.Stringer{warning.OfScaling(file.Size, size)}
 		document.Warnings = append(document.Warnings, wording.WithRemedies(scaled)...)
 	}
 	return y, nil

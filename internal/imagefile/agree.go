@@ -87,8 +87,9 @@ func Agree(options Options, files ...*File) error {
 	for _, f := range measured {
 		f.span = &span{Range: decided, values: values}
 		if !values.fillUnitRange() {
-			f.warnings = append(f.warnings,
-				warning.GuessedRange{Low: values.low, High: values.high, Black: decided.Black, White: decided.White})
+			f.warnings = append(f.warnings, warning.New(warning.GuessedRange,
+				"the values run from %.6g to %.6g, so black was taken to be %.6g and white %.6g",
+				values.low, values.high, decided.Black, decided.White))
 		}
 	}
 	return nil
@@ -104,7 +105,8 @@ func (f *File) chooseFrames(frames Frames) error {
 	case frames == AllFrames, frames == UsualFrames && h.volume:
 		f.Frames = h.frames
 	case frames == UsualFrames && h.frames > 1:
-		f.warnings = append(f.warnings, warning.FirstFrame{Frames: h.frames})
+		f.warnings = append(f.warnings,
+			warning.New(warning.FirstFrame, "only the first of %d frames was read", h.frames))
 	}
 	return nil
 }

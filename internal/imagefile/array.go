@@ -28,7 +28,8 @@ func arrayHeader(t entries.Type, frames, height, width, channels int) header {
 	h := header{size: image.Pt(width, height), frames: frames, channels: channels, numbers: t, volume: true}
 	short, long := min(width, height), max(width, height)
 	if frames == 1 && channels == 1 && short <= longestSignal && long >= tall*short {
-		h.warnings = append(h.warnings, warning.LikeMatrix{Rows: height, Columns: width})
+		h.warnings = append(h.warnings, warning.New(warning.LikeMatrix,
+			"the %dx%d array was read as an image, but looks like a data matrix", height, width))
 	}
 	return h
 }
@@ -133,7 +134,8 @@ func matlabHeader(content *io.SectionReader, f *File) (header, error) {
 	}
 	h := arrayHeader(array.Type, frames, height, width, channels)
 	if len(array.Shape) == 3 && channels == 3 {
-		h.warnings = append(h.warnings, warning.ThreePlanes{})
+		h.warnings = append(h.warnings,
+			warning.New(warning.ThreePlanes, "the array's three planes were taken for red, green and blue"))
 	}
 	return h, nil
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/patchdict/patchdict/internal/matfile"
 	"github.com/patchdict/patchdict/internal/testimage"
-	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // valuesOf returns the frames of a file, each in the file's own units.
@@ -154,7 +153,7 @@ func TestAStackComesBackAsAStack(t *testing.T) {
 			t.Errorf("%s: got %v", kind, got)
 		}
 		usual, p := valuesOf(t, Options{}, file.Bytes())
-		warned := slices.Contains(p.Warnings(), fmt.Stringer(warning.FirstFrame{Frames: 2}))
+		warned := strings.Contains(fmt.Sprint(p.Warnings()), "only the first of 2 frames was read")
 		if isTIFF := kind == ".tif"; warned != isTIFF || (len(usual) == 1) != isTIFF {
 			t.Errorf("%s: %d frames by default, with the warnings %v", kind, len(usual), p.Warnings())
 		}

@@ -73,7 +73,8 @@ func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader
 		h := header{size: image.Pt(c.Width, c.Height), frames: 1, orientation: readOrientation(content, meta)}
 		h.canvas = bytesPerPixel(c.ColorModel)
 		if frames := undecoded.Frames(name, content); frames > 1 {
-			h.warnings = append(h.warnings, warning.Animation{Frames: frames})
+			h.warnings = append(h.warnings, warning.New(warning.Animation,
+				"only the first of the animation's %d frames can be read; convert it to TIFF", frames))
 		}
 		if meta == imagemeta.PNG && greyPNG(content) {
 			h.channels = 1

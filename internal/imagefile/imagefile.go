@@ -17,6 +17,7 @@ import (
 	"github.com/patchdict/patchdict/internal/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/ram"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // The limits, which are checked from a file's header.
@@ -49,7 +50,7 @@ type File struct {
 	mask []uint8
 	// span is nil until [Agree] has decided black and white.
 	span     *span
-	warnings []fmt.Stringer
+	warnings []warning.Warning
 }
 
 // header is what a file says of itself before its pixels.
@@ -70,7 +71,7 @@ type header struct {
 	canvas int
 	// volume says that the frames are one array, so that all count by default.
 	volume   bool
-	warnings []fmt.Stringer
+	warnings []warning.Warning
 }
 
 // frame is one frame, which must be decoded before the next is asked for. One of

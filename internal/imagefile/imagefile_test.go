@@ -161,7 +161,7 @@ func TestTransparencyLiesOverWhite(t *testing.T) {
 	pam := append([]byte("P7\nWIDTH 3\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n"), img.Pix...)
 	for _, content := range [][]byte{asPNG(img), pam} {
 		p := load(t, content, 1)
-		warned := slices.Equal(p.Warnings(), []fmt.Stringer{warning.Transparent{}})
+		warned := len(p.Warnings()) == 1 && p.Warnings()[0].Code == warning.Transparent
 		if !warned || !slices.Equal(p.Pix, []float32{255 * 257, 204 * 257, 0}) {
 			t.Errorf("got %v, %q", p.Pix, p.Warnings())
 		}

@@ -29,7 +29,7 @@ type Picture struct {
 	// exact holds the values to write instead of the samples, and NaN where there is none.
 	exact []float64
 	// fileWarnings are those of the file as a whole.
-	fileWarnings []fmt.Stringer
+	fileWarnings []warning.Warning
 }
 
 // Units say that a sample s stands for the value Origin + s·Step of an array.
@@ -77,27 +77,27 @@ func (p *Picture) checkStatedRange(r Range) error {
 		overflows = 1e12 // Squares of more than this, or of less than its inverse, are not safe.
 	)
 	lowest, highest := p.Extremes()
-	misfit := warning.OutsideRange{
-		Low: p.ownUnits().Value(lowest), High: p.ownUnits().Value(highest), Black: r.Black, White: r.White,
-	}
+	low, high := p.ownUnits().Value(lowest), p.ownUnits().Value(highest)
 	length := r.White - r.Black
-	reach := max(misfit.High-r.Black, r.White-misfit.Low) / length
-	least := max(swamped*math.Abs(misfit.Low-r.Black), length/overflows)
-	switch spread := misfit.High - misfit.Low; {
+	reach := max(high-r.Black, r.White-low) / length
+	least := max(swamped*math.Abs(low-r.Black), length/overflows)
+	switch spread := high - low; {
 	case reach > overflows || spread > 0 && spread < least:
 		return fmt.Errorf("the values run from %.6g to %.6g, and cannot be worked on a range from %.6g to %.6g",
-			misfit.Low, misfit.High, r.Black, r.White)
+			low, high, r.Black, r.White)
 	case reach > outside:
-		p.fileWarnings = append(slices.Clip(p.fileWarnings), misfit)
+		p.fileWarnings = append(slices.Clip(p.fileWarnings), warning.New(warning.OutsideRange,
+			"the values run from %.6g to %.6g, far outside the stated range from %.6g to %.6g",
+			low, high, r.Black, r.White))
 	}
 	return nil
 }
 
 // Warnings returns what was decided for the user in decoding.
-func (p *Picture) Warnings() []fmt.Stringer {
+func (p *Picture) Warnings() []warning.Warning {
 	warnings := slices.Clone(p.fileWarnings)
 	if p.Transparent && p.Holes == nil {
-		warnings = append(warnings, warning.Transparent{})
+		warnings = append(warnings, warning.New(warning.Transparent, "transparent pixels were laid over white"))
 	}
 	return warnings
 }

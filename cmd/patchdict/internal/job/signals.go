@@ -48,7 +48,9 @@ func (j *Job) readSignals(names []string) (*photo.Blocks, error) {
 		case j.Atoms == 0 || j.Atoms >= total:
 			return nil, fmt.Errorf("%s: %s, too few for as many atoms; is it the wrong way round?", names[0], facts)
 		}
-		blocks.Warnings = append(blocks.Warnings, warning.FewSignals{Count: total, Samples: n})
+		blocks.Warnings = append(blocks.Warnings, warning.New(warning.FewSignals,
+			"there %s only %s of %s, so the matrix may be the wrong way round",
+			warning.Form(total, "is", "are"), warning.Count(total, "signal"), warning.Count(n, "sample")))
 	}
 	if err := j.settleFor(n); err != nil {
 		return nil, fmt.Errorf("%s: %w", names[0], err)
@@ -57,7 +59,7 @@ func (j *Job) readSignals(names []string) (*photo.Blocks, error) {
 	order := random.New(j.Seed, random.Signals).Perm(total)
 	heldOut, learned := order[:total/10], order[total/10:]
 	if len(learned) > j.MaxPatches {
-		blocks.Warnings = append(blocks.Warnings, warning.Sampled{Drawn: j.MaxPatches, Total: len(learned)})
+		blocks.Warnings = append(blocks.Warnings, warning.OfSampling(j.MaxPatches, len(learned)))
 	}
 	blocks.Y = columnsOf(parts, learned[:min(len(learned), j.MaxPatches)])
 	blocks.HeldOut = columnsOf(parts, heldOut[:min(len(heldOut), j.MaxPatches)])

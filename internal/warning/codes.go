@@ -1,0 +1,103 @@
+package warning
+
+import "image"
+
+// Code is the word by which a program tells a kind of warning. It never changes,
+// though the text may.
+type Code string
+
+// Unknown is the code of a warning that an early release stored.
+const Unknown Code = "unknown"
+
+// The codes of reading and writing files.
+const (
+	Transparent  Code = "transparent"
+	GuessedRange Code = "guessed_range"
+	OutsideRange Code = "outside_range"
+	FirstFrame   Code = "first_frame"
+	Animation    Code = "animation"
+	ThreePlanes  Code = "three_planes"
+	LikeMatrix   Code = "like_matrix"
+	LossyOutput  Code = "lossy_output"
+	Rounded      Code = "rounded"
+)
+
+// The codes of learning.
+const (
+	Scaled        Code = "scaled"
+	StrideLowered Code = "stride_lowered"
+	FewBlocks     Code = "few_blocks"
+	FewSignals    Code = "few_signals"
+	Sampled       Code = "sampled"
+	OnJPEGGrid    Code = "on_jpeg_grid"
+	LowRank       Code = "low_rank"
+	FewMinima     Code = "few_minima"
+	PaperPruning  Code = "paper_pruning"
+	Unsettled     Code = "unsettled"
+	IdleAtoms     Code = "idle_atoms"
+)
+
+// The codes of comparing and evaluating.
+const (
+	FirstImageOnly    Code = "first_image_only"
+	UnequalBlocks     Code = "unequal_blocks"
+	UnequalRefinement Code = "unequal_refinement"
+	UnequalColour     Code = "unequal_colour"
+	UnequalJPEG       Code = "unequal_jpeg"
+	UnequalSize       Code = "unequal_size"
+	NoRobustScore     Code = "no_robust_score"
+	NotComparable     Code = "not_comparable"
+	ScoresDisagree    Code = "scores_disagree"
+	SmallGroup        Code = "small_group"
+	RepeatedPhoto     Code = "repeated_photo"
+	LeftOut           Code = "left_out"
+	LearnedFromInput  Code = "learned_from_input"
+	ExactInputs       Code = "exact_inputs"
+	BeyondPeak        Code = "beyond_peak"
+)
+
+// The codes of coding, importing and restoring.
+const (
+	DefaultKeep    Code = "default_keep"
+	LostDetail     Code = "lost_detail"
+	OtherWayRound  Code = "other_way_round"
+	MaybeColour    Code = "maybe_colour"
+	NoFlatAtom     Code = "no_flat_atom"
+	OtherNoise     Code = "other_noise"
+	SigmaFarOff    Code = "sigma_far_off"
+	NothingRemoved Code = "nothing_removed"
+	LostLight      Code = "lost_light"
+	ReferenceScale Code = "reference_scale"
+	NothingMissing Code = "nothing_missing"
+)
+
+// remedy returns the end of the warning's text, which says what a flag can do about it.
+func (c Code) remedy() string {
+	switch c {
+	case GuessedRange:
+		return "; --range states them"
+	case FirstFrame:
+		return "; --frames all reads the rest"
+	case LikeMatrix:
+		return "; learn, encode and evaluate take one with --matrix"
+	case Scaled:
+		return "; --size 0 keeps every pixel"
+	case Sampled:
+		return "; --max-patches changes that"
+	case Unsettled:
+		return "; give more --iterations"
+	case OnJPEGGrid:
+		return "; --offset 4 avoids that"
+	}
+	return ""
+}
+
+// OfScaling says that the only image was scaled down.
+func OfScaling(from, to image.Point) Warning {
+	return New(Scaled, "the %dx%d image was scaled down to %dx%d", from.X, from.Y, to.X, to.Y)
+}
+
+// OfSampling says that only some of the blocks were learned from.
+func OfSampling(drawn, total int) Warning {
+	return New(Sampled, "a sample of %d of the %d blocks was drawn", drawn, total)
+}

@@ -123,9 +123,12 @@ func (d *Dictionary) columns() *mat.Dense {
 // Len returns r, the number of atoms.
 func (d *Dictionary) Len() int { return d.columns().RawMatrix().Cols }
 
+// Samples returns n, the length of an atom.
+func (d *Dictionary) Samples() int { return d.columns().RawMatrix().Rows }
+
 // Shape returns the shape of the blocks, if the atoms are patches of an image.
 func (d *Dictionary) Shape() (shape patches.Shape, ok bool) {
-	return d.Form.Shape(d.columns().RawMatrix().Rows)
+	return d.Form.Shape(d.Samples())
 }
 
 // Encode returns the coefficients X of the blocks y, with every atom in use.

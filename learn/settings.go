@@ -19,7 +19,7 @@ const (
 	MaxAtoms = 4096
 	// DefaultKeep is the number of atoms a block that Overcomplete learns for
 	// unless it is told.
-	DefaultKeep = 8
+	DefaultKeep = dict.DefaultKeep
 )
 
 // Settings control [Fit]. The zero value works. A field that does not apply to

@@ -22,7 +22,6 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/sparse"
-	"github.com/patchdict/patchdict/patches"
 )
 
 // Figures describe a basis A, with its whitening P, on blocks Y.
@@ -62,7 +61,8 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		return Figures{}, err
 	}
 	n, r := d.Basis.Dims()
-	y = asLearned(d, y)
+	coder := d.Coder(dict.Coding{})
+	y = coder.AsLearned(y)
 	var condition float64
 	var conditioning sync.WaitGroup // The condition number takes one core, and the products the others.
 	conditioning.Go(func() { condition = d.Condition() })
@@ -88,7 +88,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		f.DCT = sparse.NormsOfProduct(dct, y).Sparsity().Mean
 	}
 	if heldOut != nil {
-		f.HeldOut = measureHeldOut(filters, dct, asLearned(d, heldOut))
+		f.HeldOut = measureHeldOut(filters, dct, coder.AsLearned(heldOut))
 	}
 	conditioning.Wait()
 	f.Condition = condition
@@ -123,14 +123,6 @@ func filtersOf(d *dict.Dictionary) *mat.Dense {
 		return d.Filters
 	}
 	return d.Encode(kernel.Identity[float64](d.Atoms.RawMatrix().Rows))
-}
-
-// asLearned returns y centred if d was learned so.
-func asLearned(d *dict.Dictionary, y *mat.Dense) *mat.Dense {
-	if d.Settings.Center {
-		return patches.Center(y)
-	}
-	return y
 }
 
 // codingAtoms leaves out the flat atom of a centred dictionary, which no

@@ -1,0 +1,58 @@
+package dict
+
+import (
+	"cmp"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/patches"
+)
+
+// DefaultKeep is the number of atoms that a pursuit gives a block unless it is told.
+const DefaultKeep = 8
+
+// Coding chooses a [Coder]. The zero value gives the dictionary's own way: its filters
+// if it has any, and otherwise a pursuit with as many atoms as it was learned for.
+type Coding struct {
+	// Keep, if positive, asks for a [Pursuit] with that many atoms a block.
+	Keep int
+	// Lambda, if positive, asks instead for the [Lasso] with that weight.
+	Lambda float64
+}
+
+// Coder codes blocks in one dictionary and in one way. It is safe for concurrent use.
+type Coder struct {
+	// Coding is the way that it uses. It is zero for the dictionary's filters.
+	Coding
+	encode  func(y mat.Matrix) *mat.Dense
+	centred bool
+}
+
+// Coder prepares d for the given way of coding.
+func (d *Dictionary) Coder(coding Coding) *Coder {
+	c := &Coder{encode: d.Encode, centred: d.Settings.Center}
+	switch {
+	case coding.Lambda > 0:
+		c.Lambda = coding.Lambda
+		lasso := NewLasso(d)
+		c.encode = func(y mat.Matrix) *mat.Dense { return lasso.Encode(y, coding.Lambda) }
+	case coding.Keep > 0 || d.Filters == nil:
+		keep := cmp.Or(max(coding.Keep, 0), d.Settings.Keep, min(DefaultKeep, d.Len(), d.Samples()))
+		c.Keep = keep
+		pursuit := NewPursuit(d)
+		c.encode = func(y mat.Matrix) *mat.Dense { return pursuit.Encode(y, keep) }
+	}
+	return c
+}
+
+// Encode returns the coefficients of the blocks y, from which [Dictionary.Decode] makes them again.
+func (c *Coder) Encode(y mat.Matrix) *mat.Dense { return c.encode(y) }
+
+// AsLearned returns y as the learning saw it: without each block's mean if the dictionary
+// was learned so, and otherwise y itself. Sparsity is measured on the codes of these blocks.
+func (c *Coder) AsLearned(y *mat.Dense) *mat.Dense {
+	if c.centred {
+		return patches.Center(y)
+	}
+	return y
+}

@@ -1,0 +1,36 @@
+package dict
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Kind says what sort of dictionary one is, and so how it codes.
+type Kind int
+
+// The kinds. Later releases may add more.
+const (
+	// KindBasis has a Basis and its Whitening. Every atom takes part in every block.
+	KindBasis Kind = iota
+	// KindOvercomplete has atoms that are no basis, of which a block takes a few.
+	KindOvercomplete
+)
+
+// Kind returns the kind of d.
+func (d *Dictionary) Kind() Kind {
+	if d.Basis != nil {
+		return KindBasis
+	}
+	return KindOvercomplete
+}
+
+// HasFlatAtom reports whether the last atom is a constant one that was set aside for
+// the blocks' means, so that the others code only their detail.
+func (d *Dictionary) HasFlatAtom() bool {
+	if d.Kind() == KindBasis {
+		return d.Settings.Center
+	}
+	last := mat.Col(nil, d.Len()-1, d.Atoms)
+	return slices.Min(last) == slices.Max(last)
+}

@@ -44,6 +44,24 @@ func TestRefinementFindsWhatOnlyThePoolShows(t *testing.T) {
 	}
 }
 
+// A block's length grows with the root of its dimension, and the steps must not shrink with it.
+// Here the basis starts at random, so only steps of the full length arrive.
+func TestRefinementCrossesTheSphereInManyDimensions(t *testing.T) {
+	const n = 64
+	truth := samples.Orthogonal(n, 1)
+	f := fit{Settings: Settings{Pool: samples.Planted(truth, 20000, 0.2, 3)}}
+	refined, err := f.refine(t.Context(), samples.Orthogonal(n, 2), mat.DenseCopyOf(kernel.Identity[float64](n)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cosines := kernel.Product(refined, truth)
+	for k := range n {
+		if best := floats.Norm(cosines.RawRowView(k), math.Inf(1)); best < 0.99 {
+			t.Fatalf("atom %d is found only to |cos| %.4f", k, best)
+		}
+	}
+}
+
 func TestRefinedBasesBeatTheDCTOnTheSamples(t *testing.T) {
 	if testing.Short() {
 		t.Skip("five full-size photos")

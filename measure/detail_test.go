@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"image"
 	"math"
 	"slices"
 	"testing"
@@ -28,6 +29,28 @@ func TestTheSampleHasTheEnergyOfAllBlocks(t *testing.T) {
 		want := variance * float64(blocks*(shape.Len()-img.Channels))
 		if math.Abs(got/want-1) > 0.03 { // The noise's own energy scatters by a hundredth.
 			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestRoughnessIsTheSumOfSquaredStepsWhereWhiteIsOne(t *testing.T) {
+	const side, black, white = 3, -5000, 9000
+	img := testimage.Noise(7, 6, 1, 1<<16, 1).WithLevels(raster.Levels{Black: black, White: white})
+	step := func(x, y, right, down int) float64 {
+		return math.Pow(float64(img.Row(y + down)[x+right]-img.Row(y)[x])/(white-black), 2)
+	}
+	rows := roughnessOf(img, []image.Rectangle{img.Bounds()}, side).rows
+	for top := range img.Height - side + 1 {
+		for left := range img.Width - side + 1 {
+			want := 0.0
+			for y := top; y < top+side-1; y++ {
+				for x := left; x < left+side-1; x++ {
+					want += step(x, y, 1, 0) + step(x, y+1, 1, 0) + step(x, y, 0, 1) + step(x+1, y, 0, 1)
+				}
+			}
+			if got := float64(rows[top].blocks[left]); math.Abs(got/want-1) > 1e-6 { // It is kept in float32.
+				t.Fatalf("the block at %d, %d has %v, want %v", left, top, got, want)
+			}
 		}
 	}
 }

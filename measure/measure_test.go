@@ -41,6 +41,16 @@ func TestFiguresOfBlocksThatCanBeScoredByHand(t *testing.T) {
 	}
 }
 
+func TestACentredBasisIsBlindToTheMeansOfAllBlocks(t *testing.T) {
+	d := pixelBasis()
+	d.Settings.Center = true
+	y := columns(6, 4, 5, 5, -3, -3, -1, -5) // Without its mean, each block is a pair of pixels.
+	f, err := Basis(d, y, y)
+	if err != nil || math.Abs(f.Sparsity.Mean-math.Sqrt2) > 1e-12 || math.Abs(f.HeldOut.Sparsity-math.Sqrt2) > 1e-12 {
+		t.Errorf("got %+v and %+v, %v", f, f.HeldOut, err)
+	}
+}
+
 func TestASlantedBasisIsMeasuredWithoutItsFilters(t *testing.T) {
 	d := pixelBasis()
 	d.Basis = columns(1, 0, 0, 0, 0.6, 0.8, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)

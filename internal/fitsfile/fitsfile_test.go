@@ -76,6 +76,7 @@ func TestPhysicalValuesAndTheirTypes(t *testing.T) {
 		{"64 BZERO=9223372036854775808", bigEndian[int64](-1<<63+3, 0), entries.Uint64, []float64{3, 1 << 63}},
 		{"-32 BLANK=0", bigEndian[float32](0, -1.5), entries.Float32, []float64{0, -1.5}},
 		{"-32 BZERO=1", bigEndian[float32](0, -1.5), entries.Float64, []float64{1, -0.5}},
+		{"-32 BZERO=1 BSCALE=4", bigEndian[float32](0.25, -1.5), entries.Float64, []float64{2, -5}},
 		{"-64 BSCALE=2", bigEndian(0.1, math.NaN()), entries.Float64, []float64{0.2, math.NaN()}},
 	} {
 		m, err := open(unit("SIMPLE=T NAXIS=2 NAXIS1=2 NAXIS2=1 BITPIX="+c.cards, c.data))

@@ -168,6 +168,21 @@ func TestRoundedSumsNeverOverflow(t *testing.T) {
 	})
 }
 
+// AVX2 multiplies two unsigned bytes by two signed ones and adds the products in 16 bits, where
+// they saturate. The worst unit vectors have all their length in such a pair.
+func TestNoPairOfARoundedVectorCanSaturate(t *testing.T) {
+	c := NewCorrelator(quad)
+	for degrees := range 360 {
+		sin, cos := math.Sincos(float64(degrees) * math.Pi / 180)
+		c.padded[0], c.padded[Lanes] = float32(cos), float32(sin)
+		c.begin(Rounded{Cols: quad})
+		first, second := float64(int8(c.vectors[0])), float64(int8(c.vectors[1]))
+		if largest := math.MaxUint8 * (math.Abs(first) + math.Abs(second)); largest > math.MaxInt16 || largest == 0 {
+			t.Fatalf("at %d° the pair is %v and %v, whose products can add up to %v", degrees, first, second, largest)
+		}
+	}
+}
+
 func TestRoundedBlocksComeOnlyInWholeQuads(t *testing.T) {
 	for name, call := range map[string]func(){
 		"five blocks":           func() { NewRounded(5, 3, 1) },

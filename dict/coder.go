@@ -30,6 +30,7 @@ type Coder struct {
 
 // Coder prepares d for the given way of coding.
 func (d *Dictionary) Coder(coding Coding) *Coder {
+	d = d.orZero()
 	c := &Coder{encode: d.Encode, centred: d.Settings.Center}
 	switch {
 	case coding.Lambda > 0:
@@ -46,12 +47,17 @@ func (d *Dictionary) Coder(coding Coding) *Coder {
 }
 
 // Encode returns the coefficients of the blocks y, from which [Dictionary.Decode] makes them again.
-func (c *Coder) Encode(y mat.Matrix) *mat.Dense { return c.encode(y) }
+func (c *Coder) Encode(y mat.Matrix) *mat.Dense {
+	if c == nil || c.encode == nil {
+		return new(mat.Dense)
+	}
+	return c.encode(y)
+}
 
 // AsLearned returns y as the learning saw it: without each block's mean if the dictionary
 // was learned so, and otherwise y itself. Sparsity is measured on the codes of these blocks.
 func (c *Coder) AsLearned(y *mat.Dense) *mat.Dense {
-	if c.centred {
+	if c != nil && c.centred {
 		return patches.Center(y)
 	}
 	return y

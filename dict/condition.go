@@ -14,8 +14,11 @@ import (
 
 // Condition returns the ratio of the largest singular value to the smallest: 1
 // for orthonormal columns. It is that of the basis, or without one of the atoms,
-// and NaN if they are not finite.
+// 0 if there are none, and NaN if they are not finite.
 func (d *Dictionary) Condition() float64 {
+	if d.Len() == 0 {
+		return 0
+	}
 	if !isFinite(mat.Sum(d.columns())) {
 		return math.NaN()
 	}

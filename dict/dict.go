@@ -12,12 +12,13 @@
 //	Atoms = P⁻¹A,  Filters = A⁻¹P,  X = Filters·Y.
 //
 // Where r ≠ n the inverses are pseudo-inverses. No method changes its receiver
-// or its arguments, and like gonum's they panic if the shapes do not match. Coding
-// or decoding no blocks gives an empty matrix.
+// or its arguments, and like gonum's they panic if the shapes do not match. A nil
+// matrix or dictionary is an empty one, and coding or decoding with one gives an empty matrix.
 package dict
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -70,6 +71,9 @@ type Settings struct {
 // New returns the dictionary of a basis, given P and its inverse. It keeps
 // basis and whitening without a copy, and fails if basis is singular.
 func New(basis, whitening *mat.Dense, inverse mat.Matrix) (*Dictionary, error) {
+	if kernel.IsEmpty(basis) || kernel.IsEmpty(whitening) || kernel.IsEmpty(inverse) {
+		return nil, errors.New("dict: the basis, the whitening or its inverse is empty")
+	}
 	filters, err := solve(basis, whitening)
 	if err != nil {
 		return nil, fmt.Errorf("dict: the atoms are not independent: %w", err)
@@ -102,22 +106,23 @@ func solve(a, b *mat.Dense) (*mat.Dense, error) {
 // Orthonormal returns the dictionary of an orthonormal basis of the pixels
 // themselves, whose P is the identity. It keeps basis without a copy.
 func Orthonormal(basis *mat.Dense) *Dictionary {
-	n, _ := basis.Dims()
+	n, _ := kernel.Dims(basis)
 	return &Dictionary{
 		Basis:     basis,
 		Whitening: kernel.Identity[float64](n).Dense(),
 		Atoms:     basis,
-		Filters:   mat.DenseCopyOf(basis.T()),
+		Filters:   kernel.View(basis).Transposed().Dense(),
 	}
 }
+
+// orZero returns d, or the zero dictionary in place of nil.
+func (d *Dictionary) orZero() *Dictionary { return cmp.Or(d, &Dictionary{}) }
 
 // columns returns the basis if there is one, and otherwise the atoms. The two
 // have the same size.
 func (d *Dictionary) columns() *mat.Dense {
-	if d.Basis != nil {
-		return d.Basis
-	}
-	return d.Atoms
+	d = d.orZero()
+	return cmp.Or(d.Basis, d.Atoms, &mat.Dense{})
 }
 
 // Len returns r, the number of atoms.
@@ -128,17 +133,15 @@ func (d *Dictionary) Samples() int { return d.columns().RawMatrix().Rows }
 
 // Shape returns the shape of the blocks, if the atoms are patches of an image.
 func (d *Dictionary) Shape() (shape patches.Shape, ok bool) {
-	return d.Form.Shape(d.Samples())
+	return d.orZero().Form.Shape(d.Samples())
 }
 
 // Encode returns the coefficients X of the blocks y, with every atom in use.
 // Without filters they are the shortest that come nearest to y. [Pursuit] gives
 // sparse ones.
 func (d *Dictionary) Encode(y mat.Matrix) *mat.Dense {
-	if _, m := y.Dims(); m == 0 {
-		return new(mat.Dense)
-	}
-	if d.Filters == nil {
+	d = d.orZero()
+	if d.Filters == nil && !kernel.IsEmpty(d.Atoms) {
 		return kernel.Product(pseudoInverse(d.Atoms), y)
 	}
 	return kernel.Product(d.Filters, y)
@@ -158,10 +161,7 @@ func pseudoInverse(a *mat.Dense) *mat.Dense {
 
 // Decode returns the blocks whose coefficients are x.
 func (d *Dictionary) Decode(x mat.Matrix) *mat.Dense {
-	if _, m := x.Dims(); m == 0 {
-		return new(mat.Dense)
-	}
-	return kernel.Product(d.Atoms, x)
+	return kernel.Product(d.orZero().Atoms, x)
 }
 
 // Coherence returns the largest |cos| between two columns of the basis, or

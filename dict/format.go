@@ -56,7 +56,7 @@ func (d *Dictionary) arrays() []namedArray {
 
 // check reports why the arrays of d do not make a dictionary.
 func (d *Dictionary) check() error {
-	if d.Atoms == nil || d.Atoms.IsEmpty() {
+	if d == nil || kernel.IsEmpty(d.Atoms) {
 		return errors.New("it has no atoms")
 	}
 	if (d.Basis == nil) != (d.Whitening == nil) {

@@ -19,7 +19,7 @@ const (
 
 // Kind returns the kind of d.
 func (d *Dictionary) Kind() Kind {
-	if d.Basis != nil {
+	if d.orZero().Basis != nil {
 		return KindBasis
 	}
 	return KindOvercomplete
@@ -28,6 +28,9 @@ func (d *Dictionary) Kind() Kind {
 // HasFlatAtom reports whether the last atom is a constant one that was set aside for
 // the blocks' means, so that the others code only their detail.
 func (d *Dictionary) HasFlatAtom() bool {
+	if d.Len() == 0 {
+		return false
+	}
 	if d.Kind() == KindBasis {
 		return d.Settings.Center
 	}

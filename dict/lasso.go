@@ -36,7 +36,10 @@ type Lasso struct {
 
 // NewLasso prepares d for the lasso. The result holds r² numbers for r atoms.
 func NewLasso(d *Dictionary) *Lasso {
-	n, r := d.Atoms.Dims()
+	n, r := kernel.Dims(d.orZero().Atoms)
+	if r == 0 {
+		return &Lasso{}
+	}
 	width := (r + kernel.ExcessWidth - 1) / kernel.ExcessWidth * kernel.ExcessWidth
 	l := &Lasso{
 		samples: n,
@@ -66,8 +69,8 @@ func NewLasso(d *Dictionary) *Lasso {
 // panics if lambda is negative or NaN.
 func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 	const blocksPerJob = 96
-	n, m := y.Dims()
-	if m == 0 {
+	n, m := kernel.Dims(y)
+	if m == 0 || l == nil || l.samples == 0 {
 		return new(mat.Dense)
 	}
 	if n != l.samples {

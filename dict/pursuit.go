@@ -34,6 +34,9 @@ type Pursuit struct {
 
 // NewPursuit prepares d for sparse coding.
 func NewPursuit(d *Dictionary) *Pursuit {
+	if kernel.IsEmpty(d.orZero().Atoms) {
+		return &Pursuit{}
+	}
 	atoms := kernel.View(d.Atoms).Transposed()
 	single := sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) })
 	return &Pursuit{
@@ -43,10 +46,13 @@ func NewPursuit(d *Dictionary) *Pursuit {
 	}
 }
 
+// isEmpty reports whether p has no atoms.
+func (p *Pursuit) isEmpty() bool { return p == nil || p.dictionary == nil }
+
 // Encode returns coefficients of the blocks y with at most keep in each column
 // that are not zero.
 func (p *Pursuit) Encode(y mat.Matrix, keep int) *mat.Dense {
-	if keep >= p.dictionary.Len() && p.dictionary.Filters != nil {
+	if !p.isEmpty() && keep >= p.dictionary.Len() && p.dictionary.Filters != nil {
 		return p.dictionary.Encode(y)
 	}
 	return p.EncodeWithin(y, 0, keep)
@@ -55,8 +61,8 @@ func (p *Pursuit) Encode(y mat.Matrix, keep int) *mat.Dense {
 // EncodeWithin is Encode that gives a block no further atom once the Euclidean
 // length of its residual is at most tolerance.
 func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.Dense {
-	_, m := y.Dims()
-	if m == 0 {
+	_, m := kernel.Dims(y)
+	if m == 0 || p.isEmpty() {
 		return new(mat.Dense)
 	}
 	x := mat.NewDense(p.dictionary.Len(), m, nil)
@@ -75,7 +81,12 @@ func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.D
 
 // Errors returns, at index k, the mean square error of a sample of y when each
 // block is made of k atoms, for k from 0 to all.
-func (p *Pursuit) Errors(y mat.Matrix) []float64 { return p.ErrorsUpTo(y, p.dictionary.Len()) }
+func (p *Pursuit) Errors(y mat.Matrix) []float64 {
+	if p.isEmpty() {
+		return nil
+	}
+	return p.ErrorsUpTo(y, p.dictionary.Len())
+}
 
 // ErrorsUpTo is Errors for k from 0 to keep. Its memory does not grow with the
 // number of blocks.
@@ -84,7 +95,10 @@ func (p *Pursuit) Errors(y mat.Matrix) []float64 { return p.ErrorsUpTo(y, p.dict
 // in float32 on each block whose error that moves by less than 0.004 dB.
 func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 	const manyBlocksAnAtom = 16 // With fewer, float32 does not repay preparing the atoms again.
-	n, m := y.Dims()
+	if p.isEmpty() {
+		return nil
+	}
+	n, m := kernel.Dims(y)
 	r := p.dictionary.Len()
 	keep = max(keep, 0)
 	most := min(keep, n, r)
@@ -132,18 +146,17 @@ const mostJobs = 32
 // job gets its blocks a chunk at a time and one a row, with the index of the first.
 func (p *Pursuit) share(y mat.Matrix, work func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]])) {
 	const chunk = 48
-	n, m := y.Dims()
+	n, m := kernel.Dims(y)
 	if atomLength, _ := p.dictionary.Atoms.Dims(); n != atomLength && m > 0 {
 		panic(mat.ErrShape)
 	}
-	rows := y.T()
 	jobs := min(mostJobs, (m+chunk-1)/chunk)
 	parallel.Each(jobs, func(job int) {
 		work(job, func(yield func(int, kernel.Matrix[float64]) bool) {
 			buffer := kernel.New[float64](chunk, n)
 			for first := job * chunk; first < m; first += jobs * chunk {
 				blocks := buffer.RowRange(0, m-first)
-				kernel.CopyRows(blocks, rows, first)
+				kernel.CopyRows(blocks, y.T(), first)
 				if !yield(first, blocks) {
 					return
 				}

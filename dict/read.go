@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/npyfile"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -37,6 +38,9 @@ func Open(path string) (*Dictionary, error) {
 // foreign or of a newer format. An array may have 2²⁴ entries, and one that
 // claims more is refused before memory is spent on it.
 func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
+	if kernel.IsNil(r) {
+		return nil, errors.New("dict: there is no reader")
+	}
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
 		return nil, fmt.Errorf("not a dictionary file, or cut short: %w", err)

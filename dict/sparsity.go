@@ -33,6 +33,9 @@ func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 // NoiseSparsity returns the expected ‖x‖₁/‖x‖₂ of r independent Gaussians,
 // r·Γ(r/2)/(√π·Γ((r+1)/2)): 6.41 for r = 64.
 func NoiseSparsity(r int) float64 {
+	if r < 1 {
+		return 0
+	}
 	above, _ := math.Lgamma(float64(r) / 2)
 	below, _ := math.Lgamma(float64(r+1) / 2)
 	return float64(r) * math.Exp(above-below) / math.SqrtPi

@@ -4,16 +4,22 @@ import (
 	"archive/zip"
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
 
 	"codeberg.org/sbinet/npyio/npy"
+
+	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // Write stores d as an archive that numpy.load opens. Equal dictionaries give
 // equal bytes. It refuses arrays that do not fit each other.
 func (d *Dictionary) Write(w io.Writer) error {
+	if kernel.IsNil(w) {
+		return errors.New("dict: there is no writer")
+	}
 	if err := d.check(); err != nil {
 		return fmt.Errorf("dict: the dictionary cannot be stored: %w", err)
 	}

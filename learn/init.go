@@ -18,7 +18,7 @@ func (s Settings) checkInit(n int) error {
 	if s.Init == nil {
 		return nil
 	}
-	if s.Init.Atoms == nil || s.Init.Atoms.IsEmpty() {
+	if kernel.IsEmpty(s.Init.Atoms) {
 		return errors.New("learn: the dictionary to start from has no atoms")
 	}
 	if rows, _ := s.Init.Atoms.Dims(); rows != n {

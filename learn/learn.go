@@ -22,6 +22,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
@@ -67,7 +68,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
-	n, m := y.Dims()
+	n, m := kernel.Dims(y)
 	if n == 0 || m == 0 {
 		return nil, errors.New("learn: there are no blocks")
 	}
@@ -83,7 +84,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	}
 	f := &fit{Settings: settings, solving: settings.Progress}
 	if f.Pool != nil {
-		if rows, cols := f.Pool.Dims(); rows != n || cols == 0 {
+		if rows, cols := kernel.Dims(f.Pool); rows != n || cols == 0 {
 			return nil, fmt.Errorf("learn: the pool has %s of %s, and those of Y have %d",
 				warning.Count(cols, "block"), warning.Count(rows, "sample"), n)
 		}

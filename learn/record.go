@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
 
@@ -32,7 +33,7 @@ func (s Settings) Record() dict.Settings {
 }
 
 func recordSolver(record *dict.Settings, solver sphere.Solver) {
-	if solver == nil {
+	if kernel.IsNil(solver) {
 		solver = sphere.Momentum{}
 	}
 	// A pointer to a solver is a solver too.

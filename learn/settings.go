@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
@@ -149,7 +150,7 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("learn: method %v takes no solver and no starts", s.Method)
 	case solves && s.Iterations != 0:
 		return errors.New("learn: with this method, iterations are a parameter of the solver")
-	case s.Solver != nil:
+	case !kernel.IsNil(s.Solver):
 		return s.Solver.Validate()
 	}
 	return nil

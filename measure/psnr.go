@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // PSNR returns, at index k, how well k atoms of d a block give the blocks y, for k
@@ -17,11 +18,11 @@ import (
 // It is the fair test of any dictionary, where ℓ1/ℓ2 suits only a basis.
 func PSNR(d *dict.Dictionary, y mat.Matrix, keep int) ([]float64, error) {
 	const rounding = 1e-12 // This is a share of the blocks' energy.
-	n, m := y.Dims()
+	n, m := kernel.Dims(y)
 	switch {
 	case m == 0 || keep < 0:
 		return nil, fmt.Errorf("measure: cannot code %d blocks with %d atoms each", m, keep)
-	case d == nil || d.Atoms == nil:
+	case d == nil || kernel.IsEmpty(d.Atoms):
 		return nil, errors.New("measure: the dictionary has no atoms")
 	case n != d.Atoms.RawMatrix().Rows:
 		return nil, fmt.Errorf("measure: the blocks have %d samples and the atoms %d", n, d.Atoms.RawMatrix().Rows)

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -43,6 +44,7 @@ const (
 // Robust returns the score of the pictures that were added. It is nil if they
 // have too little detail, or the blocks fewer than 8 samples.
 func (s *Survey) Robust(ctx context.Context) (*Robust, error) {
+	s = cmp.Or(s, &Survey{})
 	n := s.shape.Len()
 	rank := n / 4
 	if rank < 2 || s.detailed < blocksPerDirection*rank {

@@ -14,7 +14,8 @@ import (
 
 // Survey measures pictures themselves, whatever basis is learned from them. It
 // keeps a sample of their blocks, so its memory does not grow with their size.
-// It takes no seed: equal pictures give equal figures.
+// It takes no seed: equal pictures give equal figures. One that [NewSurvey] did not
+// make stays empty.
 type Survey struct {
 	shape patches.Shape
 	// quota is the number of blocks that are drawn from each picture.
@@ -46,6 +47,9 @@ func NewSurvey(shape patches.Shape, pictures int) *Survey {
 
 // Add takes a picture in. It keeps no reference to it.
 func (s *Survey) Add(img image.Image) {
+	if s == nil || s.quota == 0 || raster.Bounds(img).Empty() {
+		return
+	}
 	picture := raster.From(img, s.shape.Channels())
 	inner := trim(picture)
 	var detail sync.WaitGroup
@@ -57,7 +61,7 @@ func (s *Survey) Add(img image.Image) {
 // JPEGGrid reports whether any of the pictures shows the 8×8 grid of a JPEG,
 // whatever kind of file it came in and wherever it was cropped. Scaling erases
 // the grid.
-func (s *Survey) JPEGGrid() bool { return s.jpegGrid }
+func (s *Survey) JPEGGrid() bool { return s != nil && s.jpegGrid }
 
 // FlatShare returns the share of the blocks y, one a column, that are of one
 // colour. ℓ1/ℓ2 counts each of them as much as an edge.

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/internal/raster"
 )
@@ -20,7 +21,7 @@ func Cut(img image.Image, grid Grid) (*mat.Dense, error) {
 // left in their order, or all of them if there are no more. Only the blocks
 // drawn are ever held.
 func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, error) {
-	across, down, err := grid.Dims(img.Bounds().Size())
+	across, down, err := grid.Dims(raster.Bounds(img).Size())
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, err
 // Center returns y with each block's mean removed. A flat block becomes
 // exactly zero, and an empty matrix stays empty.
 func Center(y mat.Matrix) *mat.Dense {
-	if n, m := y.Dims(); n == 0 || m == 0 {
+	if kernel.IsEmpty(y) {
 		return new(mat.Dense)
 	}
 	out := mat.DenseCopyOf(y)

@@ -13,6 +13,7 @@ import (
 	"io"
 
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // Source is a picture or a stack that has not been decoded yet. Errors about it
@@ -36,6 +37,9 @@ func File(path string) Source {
 // Reader returns the picture in the file that r holds. It reads r to its end at
 // once, and keeps the bytes.
 func Reader(name string, r io.Reader) Source {
+	if kernel.IsNil(r) {
+		return Source{}
+	}
 	content, err := io.ReadAll(r)
 	return Source{func() (*imagefile.File, error) {
 		if err != nil {
@@ -47,7 +51,7 @@ func Reader(name string, r io.Reader) Source {
 
 // Image returns a picture that is in memory already. It keeps img without a copy.
 func Image(name string, img image.Image) Source {
-	if img == nil {
+	if kernel.IsNil(img) {
 		return Source{}
 	}
 	return Source{func() (*imagefile.File, error) { return imagefile.OfImage(name, img), nil }}

@@ -7,6 +7,7 @@
 package precond
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -38,7 +39,7 @@ type Whitening struct {
 
 // New returns the preconditioner of y. It fails if y is zero or not finite.
 func New(y mat.Matrix) (*Whitening, error) {
-	n, m := y.Dims()
+	n, m := kernel.Dims(y)
 	if n == 0 || m == 0 {
 		return nil, errors.New("precond: there are no blocks")
 	}
@@ -98,12 +99,12 @@ func symmetricPower(vectors *mat.Dense, values []float64, exponent float64) *mat
 }
 
 // Rank returns r, the number of independent directions in Y.
-func (w *Whitening) Rank() int { return w.Range.RawMatrix().Cols }
+func (w *Whitening) Rank() int {
+	_, rank := kernel.Dims(cmp.Or(w, &Whitening{}).Range)
+	return rank
+}
 
-// Apply returns Py, which is empty if y is.
+// Apply returns Py, which is empty if P or y is.
 func (w *Whitening) Apply(y mat.Matrix) *mat.Dense {
-	if _, m := y.Dims(); m == 0 {
-		return new(mat.Dense)
-	}
-	return kernel.Product(w.P, y)
+	return kernel.Product(cmp.Or(w, &Whitening{}).P, y)
 }

@@ -7,6 +7,7 @@
 package prune
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -29,7 +30,7 @@ func NewSpan(n int) *Span {
 }
 
 // Missing returns how many more atoms make a basis.
-func (s *Span) Missing() int { return s.complement.Rows }
+func (s *Span) Missing() int { return cmp.Or(s, &Span{}).complement.Rows }
 
 // Complement returns Missing() orthonormal rows that are orthogonal to every
 // atom kept, or nil once the basis is complete.
@@ -44,6 +45,9 @@ func (s *Span) Complement() *mat.Dense {
 // least novelty long. That one test drops duplicates, negatives and correlated
 // atoms alike.
 func (s *Span) Offer(q []float64, novelty float64) bool {
+	if s.Missing() == 0 || len(q) == 0 {
+		return false
+	}
 	outside := s.outside[:s.Missing()]
 	for i := range outside {
 		outside[i] = floats.Dot(s.complement.Row(i), q)

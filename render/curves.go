@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/tiling"
 )
 
@@ -23,7 +24,7 @@ const (
 // atoms as a curve about a line at zero, at its own scale. A tile is 8·Scale
 // pixels wide and high.
 func Curves(atoms mat.Matrix, layout Layout) (image.Image, error) {
-	n, count := atoms.Dims()
+	n, count := kernel.Dims(atoms)
 	if n == 0 || count == 0 {
 		return nil, errors.New("render: there are no atoms")
 	}

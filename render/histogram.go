@@ -8,13 +8,14 @@ import (
 
 	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // Histogram draws the distribution of the entries of x in two panels: the whole
 // range, with counts on a log scale that shows the tails, and a zoom about zero.
 // Both carry the zero-mean Laplace and Gaussian curves of greatest likelihood.
 func Histogram(x mat.Matrix) (image.Image, error) {
-	if rows, cols := x.Dims(); rows == 0 || cols == 0 {
+	if kernel.IsEmpty(x) {
 		return nil, errors.New("render: there are no coefficients")
 	}
 	views := histogram.Of(rowsOf(x)...)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/tiling"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
@@ -47,9 +48,12 @@ func (l Layout) arrange(count, unit int) (tiling.Grid, error) {
 // scale, so that its largest deviation is black or white. Pixel atoms carry
 // large and unequal means, and on a common scale half would be plain.
 func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
-	n, count := atoms.Dims()
+	n, count := kernel.Dims(atoms)
+	if count == 0 {
+		return nil, errors.New("render: there are no atoms; a dictionary that is no basis has only its Atoms")
+	}
 	shape, ok := patches.ShapeOf(n)
-	if !ok || count == 0 {
+	if !ok {
 		return nil, fmt.Errorf("render: no square tiles can be made of %s of %s",
 			warning.Count(count, "atom"), warning.Count(n, "sample"))
 	}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/restore/internal/inpaint"
 )
@@ -32,15 +33,15 @@ type InpaintSettings struct {
 // mask, which has the size of img, is brighter than half. What img holds there is
 // never used, and may be NaN. All other pixels must be finite, and come back unchanged.
 func Inpaint(ctx context.Context, img, mask image.Image, settings InpaintSettings) (image.Image, error) {
-	if mask == nil {
+	if kernel.IsNil(mask) {
 		return nil, errors.New("restore: there is no mask")
 	}
-	size, maskSize := img.Bounds().Size(), mask.Bounds().Size()
+	size, maskSize := raster.Bounds(img).Size(), mask.Bounds().Size()
 	if maskSize != size {
 		return nil, fmt.Errorf("restore: the mask has another size, %d×%d, than the image, %d×%d",
 			maskSize.X, maskSize.Y, size.X, size.Y)
 	}
-	if img.Bounds().Empty() {
+	if raster.Bounds(img).Empty() {
 		return nil, errors.New("restore: the image has no pixels")
 	}
 	holed := inpaint.Holed{Image: raster.From(img, raster.Channels(img)), Missing: brightPixels(mask)}
@@ -63,7 +64,7 @@ func (s InpaintSettings) method(channels int) (inpaint.Method, error) {
 	if s.Dictionary == nil {
 		return inpaint.Learned(s.Seed), nil
 	}
-	if s.Dictionary.Atoms == nil {
+	if kernel.IsEmpty(s.Dictionary.Atoms) {
 		return nil, errors.New("restore: the dictionary has no atoms")
 	}
 	shape, ok := s.Dictionary.Shape()

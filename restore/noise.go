@@ -81,7 +81,7 @@ func noisyRaster(img image.Image, kind NoiseKind) (*raster.Image, error) {
 		return nil, fmt.Errorf("restore: %v is no kind of noise", kind)
 	}
 	grid := patches.Grid{Shape: patches.Shape{Side: denoise.BlockSide}}
-	if _, _, err := grid.Dims(img.Bounds().Size()); err != nil {
+	if _, _, err := grid.Dims(raster.Bounds(img).Size()); err != nil {
 		return nil, err
 	}
 	return raster.From(img, raster.Channels(img)), nil

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -16,6 +17,9 @@ func PSNR(img, reference image.Image) (float64, error) {
 	if a.Size() != b.Size() {
 		return 0, fmt.Errorf("restore: the image is %dx%d and its reference %dx%d",
 			a.Width, a.Height, b.Width, b.Height)
+	}
+	if len(a.Pix) == 0 {
+		return 0, errors.New("restore: the images have no pixels")
 	}
 	return decibels(a.MeanSquareError(b)), nil
 }

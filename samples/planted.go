@@ -10,6 +10,9 @@ import (
 
 // Orthogonal returns an n×n orthogonal matrix, drawn uniformly.
 func Orthogonal(n int, seed uint64) *mat.Dense {
+	if n < 1 {
+		return new(mat.Dense)
+	}
 	// The polar factor of a Gaussian matrix is uniform.
 	rng := random.New(seed, random.Orthogonal)
 	a := kernel.New[float64](n, n)
@@ -36,6 +39,9 @@ const (
 // Y is held in float32, in the layout that the solvers use without a copy, so
 // that it takes 4 bytes an entry. [mat.DenseCopyOf] makes it a dense matrix.
 func Planted(a mat.Matrix, m int, theta float64, seed uint64) mat.Matrix {
+	if kernel.IsEmpty(a) {
+		return new(mat.Dense)
+	}
 	atoms := kernel.Single(a.T())
 	blocks := kernel.New[float32](m, atoms.Cols)
 	chunks := (m + plantedChunk - 1) / plantedChunk

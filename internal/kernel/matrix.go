@@ -34,8 +34,11 @@ func Identity[T Float](n int) Matrix[T] {
 }
 
 // View returns a view of a dense matrix or its transpose, and a copy of any
-// other kind.
+// other kind. A nil matrix is an empty one.
 func View(m mat.Matrix) Matrix[float64] {
+	if IsEmpty(m) {
+		return New[float64](Dims(m))
+	}
 	switch m := m.(type) {
 	case mat.Transpose:
 		return View(m.Matrix).Transposed()
@@ -50,6 +53,9 @@ func View(m mat.Matrix) Matrix[float64] {
 
 // Dense returns a copy of m in float64.
 func (m Matrix[T]) Dense() *mat.Dense {
+	if m.Rows == 0 || m.Cols == 0 {
+		return new(mat.Dense)
+	}
 	out := mat.NewDense(m.Rows, m.Cols, nil)
 	Copy(View(out), m)
 	return out
@@ -61,7 +67,7 @@ func Single(m mat.Matrix) Matrix[float32] {
 	if m, ok := m.(Matrix[float32]); ok && m.ColStep == 1 {
 		return m
 	}
-	out := New[float32](m.Dims())
+	out := New[float32](Dims(m))
 	Copy(out, View(m))
 	return out
 }

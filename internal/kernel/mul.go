@@ -99,8 +99,11 @@ func pack[T Float](packed []T, b Matrix[T]) {
 }
 
 // Product returns a·b in float64. It is several times as fast as gonum, which
-// has no AVX2 or NEON code.
+// has no AVX2 or NEON code. It is empty if a or b is.
 func Product(a, b mat.Matrix) *mat.Dense {
+	if IsEmpty(a) || IsEmpty(b) {
+		return new(mat.Dense)
+	}
 	left, right := View(a), View(b)
 	c := mat.NewDense(left.Rows, right.Cols, nil)
 	Mul(View(c), left, right)

@@ -5,16 +5,25 @@ import (
 	"image"
 	"image/color"
 
+	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
 )
+
+// Bounds returns those of src, where a nil image has no pixels.
+func Bounds(src image.Image) image.Rectangle {
+	if kernel.IsNil(src) {
+		return image.Rectangle{}
+	}
+	return src.Bounds()
+}
 
 // From returns src with the given number of channels, laid over white. It is
 // src itself if that is such an Image already.
 func From(src image.Image, channels int) *Image {
-	if m, ok := src.(*Image); ok {
+	if m, ok := src.(*Image); ok && m != nil {
 		return m.withChannels(channels)
 	}
-	bounds := src.Bounds()
+	bounds := Bounds(src)
 	m := New(bounds.Dx(), bounds.Dy(), channels)
 	parallel.Each(m.Height, func(y int) {
 		left, top := bounds.Min.X, bounds.Min.Y+y
@@ -80,6 +89,9 @@ func (m *Image) setRowFromYCbCr(y int, src *image.YCbCr) {
 
 // Channels returns 1 for an image whose type or palette holds only greys, else 3.
 func Channels(src image.Image) int {
+	if kernel.IsNil(src) {
+		return 1
+	}
 	if palette, ok := src.ColorModel().(color.Palette); ok {
 		for _, c := range palette {
 			if r, g, b, _ := c.RGBA(); r != g || g != b {

@@ -22,7 +22,7 @@ func newNorms(columns int) Norms {
 
 // NormsOf returns the norms of the columns of x.
 func NormsOf(x mat.Matrix) Norms {
-	rows, cols := x.Dims()
+	rows, cols := kernel.Dims(x)
 	norms := newNorms(cols)
 	if rows > 0 && cols > 0 {
 		addColumns(norms, kernel.View(x))

@@ -15,6 +15,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // Settings control [Solve]. The zero value works.
@@ -69,17 +71,18 @@ type Solution struct {
 // DefaultStarts returns round(5·n·ln n), enough by the coupon collector's
 // argument to reach each of n equally likely minima: 1331 for n = 64.
 func DefaultStarts(n int) int {
+	n = max(n, 1)
 	return max(1, int(math.Round(5*float64(n)*math.Log(float64(n)))))
 }
 
 // Solve returns one solution for each start, in the order of the starts.
 func Solve(ctx context.Context, y mat.Matrix, settings Settings) ([]Solution, error) {
-	n, m := y.Dims()
+	n, m := kernel.Dims(y)
 	if n == 0 || m == 0 {
 		return nil, errors.New("sphere: there are no columns")
 	}
 	solver, starts := settings.Solver, settings.Starts
-	if solver == nil {
+	if kernel.IsNil(solver) {
 		solver = Momentum{}
 	}
 	if starts == 0 {

@@ -10,6 +10,7 @@
 package measure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -25,6 +26,9 @@ import (
 )
 
 // Figures describe a basis A, with its whitening P, on blocks Y.
+//
+// The ℓ1/ℓ2 of a pursuit's codes means nothing, so an overcomplete dictionary is judged by
+// what they lose. It has only Keep, PSNR, HeldOut, Coherence, Dimension and Atoms.
 type Figures struct {
 	// Sparsity is that of the coefficients A⁻¹PY.
 	Sparsity dict.Sparsity
@@ -36,7 +40,7 @@ type Figures struct {
 	Whitened float64
 	// Noise is ℓ1/ℓ2 of Gaussian noise in as many dimensions.
 	Noise float64
-	// HeldOut is nil unless at least two blocks were held out.
+	// HeldOut is nil unless blocks were held out, of which a basis needs two.
 	HeldOut *HeldOut
 	// L1 is the mean of |AᵀPY|, which the solvers minimise.
 	L1 float64
@@ -44,6 +48,10 @@ type Figures struct {
 	Condition, Coherence float64
 	// Dimension is the number of samples in a block, and Atoms that of the atoms.
 	Dimension, Atoms int
+	// Keep is the number of atoms that an overcomplete dictionary gives a block, and 0 for a basis.
+	Keep int
+	// PSNR is that of the blocks with Keep atoms each, as [PSNR] gives it.
+	PSNR float64
 }
 
 // HeldOut holds the figures of blocks that the basis was not learned from.
@@ -52,13 +60,19 @@ type HeldOut struct {
 	Sparsity, DCT float64
 	// GapError is the standard error of the difference between the two.
 	GapError float64
+	// PSNR is as in [Figures], and PSNRDCT that of as many atoms of the DCT, if the blocks are patches.
+	PSNR, PSNRDCT float64
 }
 
 // Basis measures d on the blocks y that it was learned from, and on heldOut,
 // which may be nil. If d was learned on centred blocks, both are centred first.
+// It measures an overcomplete dictionary too, by the other figures that [Figures] names.
 func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	if err := check(d, y, heldOut); err != nil {
 		return Figures{}, err
+	}
+	if d.Kind() == dict.KindOvercomplete {
+		return overcomplete(d, y, heldOut)
 	}
 	n, r := d.Basis.Dims()
 	coder := d.Coder(dict.Coding{})
@@ -95,10 +109,37 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	return f, nil
 }
 
+// overcomplete returns the figures of a dictionary that is no basis.
+func overcomplete(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
+	f := Figures{Keep: d.Coder(dict.Coding{}).Keep, Coherence: d.Coherence(), Dimension: d.Samples(), Atoms: d.Len()}
+	f.Keep = cmp.Or(f.Keep, d.Len()) // Filters use every atom.
+	own, err := PSNR(d, y, f.Keep)
+	if err != nil {
+		return Figures{}, err
+	}
+	f.PSNR = own[f.Keep]
+	if heldOut == nil {
+		return f, nil
+	}
+	learned, err := PSNR(d, heldOut, f.Keep)
+	if err != nil {
+		return Figures{}, err
+	}
+	f.HeldOut = &HeldOut{PSNR: learned[f.Keep]}
+	if shape, ok := d.Shape(); ok {
+		fixed, err := PSNR(dict.DCT(shape), heldOut, f.Keep)
+		if err != nil {
+			return Figures{}, err
+		}
+		f.HeldOut.PSNRDCT = fixed[f.Keep]
+	}
+	return f, nil
+}
+
 // check reports why d cannot be measured on y and heldOut.
 func check(d *dict.Dictionary, y, heldOut *mat.Dense) error {
-	if d == nil || d.Atoms == nil || d.Basis == nil || d.Whitening == nil {
-		return errors.New("measure: the dictionary is not a basis with its whitening and its atoms")
+	if d == nil || kernel.IsEmpty(d.Atoms) || d.Basis != nil && d.Whitening == nil {
+		return errors.New("measure: the dictionary has no atoms, or a basis without its whitening")
 	}
 	if y == nil {
 		return errors.New("measure: there are no blocks")
@@ -107,7 +148,7 @@ func check(d *dict.Dictionary, y, heldOut *mat.Dense) error {
 		if blocks == nil {
 			continue
 		}
-		if got, want := blocks.RawMatrix().Rows, d.Basis.RawMatrix().Rows; got != want {
+		if got, want := blocks.RawMatrix().Rows, d.Samples(); got != want {
 			return fmt.Errorf("measure: the blocks have %d samples and the atoms %d", got, want)
 		}
 		if sum := mat.Sum(blocks); math.IsNaN(sum) || math.IsInf(sum, 0) {

@@ -93,7 +93,35 @@ func TestBasisRefusesWhatDoesNotFit(t *testing.T) {
 			t.Errorf("accepted %v", y)
 		}
 	}
-	if _, err := Basis(&dict.Dictionary{Atoms: good}, good, nil); err == nil {
-		t.Error("accepted atoms without a basis")
+	if _, err := Basis(&dict.Dictionary{Atoms: good, Basis: good}, good, nil); err == nil {
+		t.Error("accepted a basis without its whitening")
+	}
+}
+
+func TestAnOvercompleteDictionaryIsJudgedByWhatItsCodesLose(t *testing.T) {
+	// The atoms are the four pixels and the flat one, and a block takes one of them.
+	d := &dict.Dictionary{Settings: dict.Settings{Keep: 1}, Atoms: mat.NewDense(4, 5, []float64{
+		1, 0, 0, 0, 0.5,
+		0, 1, 0, 0, 0.5,
+		0, 0, 1, 0, 0.5,
+		0, 0, 0, 1, 0.5,
+	})}
+	f, err := Basis(d, columns(1, 0.2, 0, 0), columns(0, 0, 0.02, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The largest pixel is kept and the other lost. The DCT's best atom holds (1.02/2)² of the energy.
+	for name, pair := range map[string][2]float64{
+		"own":      {f.PSNR, 20},
+		"held-out": {f.HeldOut.PSNR, 40},
+		"DCT":      {f.HeldOut.PSNRDCT, -10 * math.Log10((1.0004-0.51*0.51)/4)},
+	} {
+		if !(math.Abs(pair[0]-pair[1]) < 1e-9) { // This leaves room for rounding alone.
+			t.Errorf("the %s PSNR is %v, want %v", name, pair[0], pair[1])
+		}
+	}
+	const want = "With 1 atom each, held-out blocks have a PSNR of 40.00 dB, against 7.33 dB with the DCT."
+	if f.Verdict() != want || f.Keep != 1 || f.Dimension != 4 || f.Atoms != 5 || math.Abs(f.Coherence-0.5) > 1e-9 {
+		t.Errorf("the figures are %+v, with the verdict %q", f, f.Verdict())
 	}
 }

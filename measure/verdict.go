@@ -1,6 +1,11 @@
 package measure
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+
+	"github.com/patchdict/patchdict/internal/warning"
+)
 
 // NearlySingular is the condition number above which the ℓ1/ℓ2 of a basis means
 // little. It is far above the 1.5 to 2 that pruning against the span gives.
@@ -11,14 +16,36 @@ const leastGap = 0.01
 
 // Verdict says in a sentence how the basis stands to noise and the DCT. It goes
 // by the held-out blocks, and calls no gap that is within two standard errors or
-// that its own two decimals would not show.
+// that its own two decimals would not show. Of an overcomplete dictionary it gives the PSNR.
 func (f Figures) Verdict() string {
+	if f.Keep > 0 {
+		return f.overcompleteVerdict()
+	}
 	if f.HeldOut == nil {
 		return fmt.Sprintf("The learned basis scores %s. "+
 			"No blocks could be held out, so this does not show which is sparser.",
 			f.scores(f.Sparsity.Mean, f.DCT))
 	}
 	return "On held-out blocks the learned basis " + f.heldOutVerdict()
+}
+
+func (f Figures) overcompleteVerdict() string {
+	if f.HeldOut == nil {
+		return "No blocks could be held out, so test the dictionary with patchdict evaluate."
+	}
+	text := fmt.Sprintf("With %s each, held-out blocks have a PSNR of %s", warning.Count(f.Keep, "atom"),
+		inDecibels(f.HeldOut.PSNR))
+	if f.HeldOut.PSNRDCT != 0 {
+		text += fmt.Sprintf(", against %s with the DCT", inDecibels(f.HeldOut.PSNRDCT))
+	}
+	return text + "."
+}
+
+func inDecibels(psnr float64) string {
+	if math.IsInf(psnr, 1) {
+		return "infinite (exact)"
+	}
+	return fmt.Sprintf("%.2f dB", psnr)
 }
 
 // dctName says which DCT the figures are of.

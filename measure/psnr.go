@@ -40,3 +40,21 @@ func PSNR(d *dict.Dictionary, y mat.Matrix, keep int) ([]float64, error) {
 	}
 	return decibels, nil
 }
+
+// Decibels is a PSNR. It is infinite where nothing is lost, which is null in JSON.
+type Decibels float64
+
+func (d Decibels) String() string {
+	if math.IsInf(float64(d), 1) {
+		return "infinite (exact)"
+	}
+	return fmt.Sprintf("%.2f dB", float64(d))
+}
+
+// MarshalJSON writes a number, or null.
+func (d Decibels) MarshalJSON() ([]byte, error) {
+	if math.IsInf(float64(d), 1) {
+		return []byte("null"), nil
+	}
+	return fmt.Append(nil, float64(d)), nil
+}

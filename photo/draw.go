@@ -62,11 +62,7 @@ const (
 )
 
 func (s Settings) reading() imagefile.Options {
-	options := imagefile.Options{Frames: imagefile.Frames(s.Frames)} // The two types count alike.
-	if s.Black != 0 || s.White != 0 {
-		options.Range = &imagefile.Range{Black: s.Black, White: s.White}
-	}
-	return options
+	return imagefile.OptionsOf(imagefile.Frames(s.Frames), s.Black, s.White) // The two types count alike.
 }
 
 // Blocks is what [Draw] took from the pictures.

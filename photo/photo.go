@@ -7,32 +7,22 @@
 package photo
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"io"
 
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/kernel"
 )
 
 // Source is a picture or a stack that has not been decoded yet. Errors about it
 // begin with its name.
-type Source struct {
-	stat func() (*imagefile.File, error)
-}
+type Source input.Source
 
-func (s Source) open() (*imagefile.File, error) {
-	if s.stat == nil {
-		return nil, errors.New("photo: the source has no picture")
-	}
-	return s.stat()
-}
+func (s Source) open() (*imagefile.File, error) { return input.Source(s).Stat() }
 
 // File returns the picture in the file at path, or in the array file.mat:NAME.
-func File(path string) Source {
-	return Source{func() (*imagefile.File, error) { return imagefile.Stat(path) }}
-}
+func File(path string) Source { return Source(input.File(path)) }
 
 // Reader returns the picture in the file that r holds. It reads r to its end at
 // once, and keeps the bytes.
@@ -41,12 +31,7 @@ func Reader(name string, r io.Reader) Source {
 		return Source{}
 	}
 	content, err := io.ReadAll(r)
-	return Source{func() (*imagefile.File, error) {
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		return imagefile.StatBytes(name, content)
-	}}
+	return Source(input.Bytes(name, content, err))
 }
 
 // Image returns a picture that is in memory already. It keeps img without a copy.
@@ -54,7 +39,7 @@ func Image(name string, img image.Image) Source {
 	if kernel.IsNil(img) {
 		return Source{}
 	}
-	return Source{func() (*imagefile.File, error) { return imagefile.OfImage(name, img), nil }}
+	return Source(input.Image(name, img))
 }
 
 // Decode returns the whole first frame, in grey or in colour as it is stored. Its

@@ -7,15 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/safefile"
 )
 
 // task is one image to restore, and the file for the result.
 type task struct {
 	name string
-	out  imageOutput
+	out  job.Output
 }
 
 // writesFolder reports whether output is to be a folder, with a file for each image.
@@ -27,14 +28,14 @@ func writesFolder(inputs []string, output string) bool {
 // tasksInto gives each image a file of its own name in dir. A kind that cannot be
 // written, or only with loss, becomes the nearest that can.
 func tasksInto(dir string, inputs []string) ([]task, error) {
-	names, err := expandInputs(inputs, "")
+	names, err := folder.Expand(inputs)
 	if err != nil {
 		return nil, err
 	}
 	tasks := make([]task, len(names))
 	taken := map[string]string{}
 	for i, name := range names {
-		base := filepath.Base(strings.TrimPrefix(matrix.Path(name), input.SamplePrefix))
+		base := filepath.Base(strings.TrimPrefix(input.Path(name), input.SamplePrefix))
 		extension := filepath.Ext(base)
 		path := filepath.Join(dir, strings.TrimSuffix(base, extension)+losslessExtension(extension))
 		key := strings.ToLower(path) // Some file systems tell no case apart.
@@ -43,7 +44,7 @@ func tasksInto(dir string, inputs []string) ([]task, error) {
 		}
 		taken[key] = name
 		tasks[i].name = name
-		if err := tasks[i].out.Set(path); err != nil {
+		if tasks[i].out, err = job.OutputAt(path); err != nil {
 			return nil, err
 		}
 	}
@@ -66,10 +67,10 @@ func losslessExtension(extension string) string {
 func checkTasks(tasks []task, otherInputs []string) error {
 	inputs := slices.Clone(otherInputs)
 	for _, t := range tasks {
-		inputs = append(inputs, matrix.Path(t.name))
+		inputs = append(inputs, input.Path(t.name))
 	}
 	for _, t := range tasks {
-		if err := safefile.Check(t.out.path, inputs); err != nil {
+		if err := safefile.Check(t.out.Path, inputs); err != nil {
 			return err
 		}
 	}

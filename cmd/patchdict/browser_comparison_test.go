@@ -23,7 +23,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/histogram"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
@@ -42,7 +42,7 @@ type study struct {
 	browser
 	desk desk
 	// comparison is compare.json.
-	comparison compare.Comparison
+	comparison folder.Ranking
 	// ranked has the indices of comparison.Images, by their robust score.
 	ranked []int
 }
@@ -54,7 +54,7 @@ func TestComparisonPageInABrowser(t *testing.T) {
 	d, b := newDesk(t), newBrowser(t)
 	saveStudy(d)
 	stdout, _ := d.run(exitDone, "compare", markupGroup, "two", "--groups", "--patch", "4", "--json", "-o", "out")
-	c := decode[compare.Comparison](d, stdout)
+	c := decode[folder.Ranking](d, stdout)
 	for name, check := range map[string]func(study){
 		"ranking":   study.checkRanking,
 		"groups":    study.checkGroups,
@@ -99,7 +99,7 @@ func saveStudy(d desk) {
 }
 
 // byRobustScore returns the indices of the images, the sparsest first and those without a score last.
-func byRobustScore(images []compare.Entry) []int {
+func byRobustScore(images []folder.RankedImage) []int {
 	scores, order := make([]float64, len(images)), make([]int, len(images))
 	for i, e := range images {
 		order[i] = i

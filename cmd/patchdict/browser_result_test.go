@@ -22,11 +22,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/samples"
 )
 
@@ -42,7 +44,7 @@ type explorer struct {
 	browser
 	desk       desk
 	dictionary *dict.Dictionary
-	atlas      []atlas.Entry
+	atlas      []measure.AtlasEntry
 	// blocks are those that it was learned from, with their means.
 	blocks *mat.Dense
 }
@@ -61,11 +63,11 @@ func TestResultPageInABrowser(t *testing.T) {
 	}))
 	d.save("b/"+hostileName, testimage.Photo(300, 60, 1))
 	d.learn("a/corner.png b/" + hostileName + " --patch 4 --center")
-	stored, err := result.Load(t.Context(), d.path("result"))
+	stored, err := patchdict.Load(t.Context(), d.path("result"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	entries, err := result.BasisView.Atlas(stored.Dictionary)
+	entries, err := mosaic.Basis.Atlas(stored.Dictionary)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +80,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"comparison": explorer.checkSavingAComparison,
 	} {
 		t.Run(name, func(t *testing.T) {
-			check(explorer{browser{t, b.ctx}, desk{t, d.dir}, stored.Dictionary, entries, stored.Y})
+			check(explorer{browser{t, b.ctx}, desk{t, d.dir}, stored.Dictionary, entries, stored.Blocks})
 		})
 	}
 }
@@ -201,11 +203,11 @@ func (e explorer) reader(plot, axis string) func(float64) float64 {
 
 func (e explorer) checkAtlas() {
 	e.openResult()
-	for order, key := range map[string]func(atlas.Entry) float64{
-		"frequency": func(a atlas.Entry) float64 { return a.Frequency },
-		"extent":    func(a atlas.Entry) float64 { return a.Extent },
-		"place":     func(a atlas.Entry) float64 { return 100*math.Round(a.Y) + a.X },
-		"orientation": func(a atlas.Entry) float64 {
+	for order, key := range map[string]func(measure.AtlasEntry) float64{
+		"frequency": func(a measure.AtlasEntry) float64 { return a.Frequency },
+		"extent":    func(a measure.AtlasEntry) float64 { return a.Extent },
+		"place":     func(a measure.AtlasEntry) float64 { return 100*math.Round(a.Y) + a.X },
+		"orientation": func(a measure.AtlasEntry) float64 {
 			if a.Frequency == 0 {
 				return math.Inf(1)
 			}
@@ -265,7 +267,7 @@ func (e explorer) checkSignals() {
 	e.desk.mentions(e.text(eachNode("#whole text", "node.textContent", " ")), "M 0 ", "M coefficient")
 	e.expect(eachNode("#orders button, #atlas", "node.textContent", " "), "number use")
 
-	d, err := result.OpenDictionary(e.desk.path("signals"))
+	d, err := stored.OpenDictionary(e.desk.path("signals"))
 	if err != nil {
 		e.t.Fatal(err)
 	}
@@ -402,7 +404,7 @@ func (e explorer) checkSaving() {
 
 func (e explorer) checkSavingAComparison() {
 	stdout, _ := e.desk.run(exitDone, "compare", "a", "b", "--groups", "--patch", "4", "--json", "-o", "out")
-	c := decode[compare.Comparison](e.desk, stdout)
+	c := decode[folder.Ranking](e.desk, stdout)
 	e.open(e.desk.path("out/report.html"))
 	e.checkButtons()
 	const savedName = "|<b>&amp;"

@@ -21,8 +21,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
 
@@ -174,7 +174,7 @@ func learnsAsTheCommandDoes(d desk, b browser) {
 
 	files := b.download("photo")
 	d.sameFolder(files, "result", "summary.json", "report.html")
-	got := decode[result.Summary](d, string(files["summary.json"]))
+	got := decode[folder.Summary](d, string(files["summary.json"]))
 	got.Seconds = want.Seconds
 	if !reflect.DeepEqual(got, want) {
 		d.t.Errorf("the page's summary is %+v, and the command's %+v", got, want)
@@ -202,7 +202,7 @@ func rebuildsAsTheCommandDoes(d desk, b browser) {
 	b.expect(`document.querySelectorAll("#terms canvas").length`, "3")
 
 	stdout, _ := d.run(exitDone, strings.Fields("approx photo.png --dict result --keep 3 -o 3.png --json")...)
-	want := decode[approximated](d, stdout)
+	want := decode[job.Approximated](d, stdout)
 	b.expect(`document.getElementById("learned-psnr").textContent`, want.PSNR.String())
 	b.expect(`document.getElementById("dct-psnr").textContent`, want.DCT.String())
 	b.expect(`document.documentElement.scrollWidth <= 390`, "true")
@@ -226,7 +226,7 @@ func comparesAsTheCommandDoes(d desk, b browser) {
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#files"),
 		[]string{d.path("noise.png"), d.path("bad.png"), d.path("photo.png")}))
 	stdout, _ := d.run(exitFailed, strings.Fields("compare noise.png bad.png photo.png --patch 4 -o out --json")...)
-	want := decode[compare.Comparison](d, stdout)
+	want := decode[folder.Ranking](d, stdout)
 	b.until(pageReport + `?.querySelectorAll("#ranking tbody tr").length === 2`)
 	b.expect(pageError, want.Failed[0])
 	b.until(pageReport + `.querySelector("a[href='compare.png']").hasAttribute("download")`)
@@ -234,7 +234,7 @@ func comparesAsTheCommandDoes(d desk, b browser) {
 
 	files := b.download("compare")
 	d.sameFolder(files, "out", "compare.json", "compare.csv", "report.html")
-	got := decode[compare.Comparison](d, string(files["compare.json"]))
+	got := decode[folder.Ranking](d, string(files["compare.json"]))
 	for i := range got.Images {
 		got.Images[i].Seconds = want.Images[i].Seconds
 	}

@@ -1,23 +1,30 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/learn"
 )
 
-func isOvercomplete(m learn.Method) bool { return m == learn.Overcomplete }
+// comparing is one run of the command compare.
+type comparing struct {
+	*terminal
+	options patchdict.Options
+	extent  folder.Extent
+	dir     string
+	groups  bool
+}
 
 func compareCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
@@ -35,71 +42,91 @@ cannot be read, the rest are finished and the exit status is 1.`,
   patchdict compare results/ -o out/all`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	var dir string
-	cmd.Flags().StringVarP(&dir, "output", "o", "out/compare", "the folder to write")
-	var by compare.Score
-	choiceFlag(cmd, &by, "by", "the score to rank by", compare.ByRobust, compare.BySparsity)
-	groups := cmd.Flags().Bool("groups", false, "make each folder a group, or each subfolder of a single input")
-	j := addJobFlags(cmd, slices.DeleteFunc(slices.Clone(job.Methods), isOvercomplete)...)
-	var figures vectorKinds
-	figures.register(cmd.Flags())
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if j.Atoms > j.Grid.Len() {
-			return fmt.Errorf("--atoms %d is more than a basis has; patchdict evaluate tests overcomplete dictionaries",
-				j.Atoms)
+	c, flags := &comparing{terminal: t}, cmd.Flags()
+	flags.StringVarP(&c.dir, "output", "o", "out/compare", "the folder to write")
+	var by patchdict.Criterion
+	choiceFlag(cmd, &by, "by", "the score to rank by", patchdict.ByRobust, patchdict.BySparsity)
+	flags.BoolVar(&c.groups, "groups", false, "make each folder a group, or each subfolder of a single input")
+	given := addOptionFlags(cmd, learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal)
+	addExtentFlags(flags, &c.extent)
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		c.options, err = given.options()
+		if flags.Changed("by") {
+			c.options.By = by
 		}
-		return j.Settle()
+		return cmp.Or(err, checkExtent(c.extent))
 	}
-	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		plan, err := compare.NewPlan(inputs, compare.Request{
-			Job: *j,
-			Command: func(image string) string {
-				return commandLine("learn", []string{image}, cmd.Flags(), "by", "groups", "figures")
-			},
-			By:         by,
-			OrderFiles: cmd.Flags().Changed("by"),
-			Groups:     *groups,
-		})
-		if err != nil {
-			return err
-		}
-		if err := compare.Folder.Check(dir, plan.Paths(), plan.OptionalFiles(figures...)...); err != nil {
-			return err
-		}
-		c, err := plan.Run(ctx, t.progress("comparing"))
-		if err != nil {
-			return err
-		}
-		for _, e := range c.Images {
-			for _, warning := range e.Warnings {
-				t.warn(e.Image + ": " + warning)
-			}
-		}
-		if len(c.Images) == 0 {
-			last := len(c.Failed) - 1
-			t.warn(c.Failed[:last]...)
-			return errors.New(c.Failed[last])
-		}
-		t.warn(append(c.Warnings, c.Failed...)...)
-		c.Command = commandLine("compare", inputs, cmd.Flags())
-		files := c.Files(figures...)
-		files[result.ReportFile] = func(w io.Writer) error { return report.Comparison(w, c) }
-		if err := compare.Folder.Write(ctx, dir, files); err != nil {
-			return err
-		}
-		if err := present(t, c, func(w io.Writer) { printRanking(w, c, dir) }); err != nil {
-			return err
-		}
-		if failed := len(c.Failed); failed > 0 {
-			return fmt.Errorf("%d of the %d inputs could not be compared", failed, failed+len(c.Images))
-		}
-		return nil
-	})
+	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error { return c.run(ctx, inputs, flags) })
 	return cmd
 }
 
+func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagSet) error {
+	listing, err := folder.List(inputs, c.groups)
+	if err != nil {
+		return err
+	}
+	if err := folder.Comparison.Check(c.dir, listing.Paths, c.extent.PlannedComparison(c.groups)...); err != nil {
+		return err
+	}
+	if len(listing.Paths) == 0 {
+		return c.failWith(listing.Failed)
+	}
+	shown := &report.Comparison{Gallery: report.Gallery{}, Command: commandLine("compare", inputs, flags)}
+	c.options.Groups, c.options.Progress = listing.Groups, c.progress("comparing")
+	c.options.Visit = func(r *patchdict.Result) {
+		alone := commandLine("learn", []string{r.Name}, flags, "by", "groups", "figures", "report")
+		r.Summary.Command = cmp.Or(r.Summary.Command, alone)
+		if c.extent.Report {
+			shown.Gallery.Add(r)
+		}
+	}
+	shown.Comparison, err = patchdict.Compare(ctx, c.options, sourcesOf(listing.Paths)...)
+	if all, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, failure := range all.Unwrap() {
+			listing.Failed = append(listing.Failed, failure.Error())
+		}
+		return c.failWith(listing.Failed)
+	}
+	if err != nil {
+		return err
+	}
+	shown.Failed = slices.Insert(shown.Failed, 0, listing.Failed...)
+	shown.Warnings = append(shown.Warnings, listing.Warnings...)
+	return c.conclude(ctx, shown)
+}
+
+// failWith ends a run in which every input failed. Each message gets a line of its own.
+func (c *comparing) failWith(messages []string) error {
+	c.warn(messages[:len(messages)-1]...)
+	return errors.New(messages[len(messages)-1])
+}
+
+// conclude warns, writes the folder and prints the ranking. It fails if any input did.
+func (c *comparing) conclude(ctx context.Context, shown *report.Comparison) error {
+	failed := shown.Failed
+	for _, e := range shown.Images {
+		for _, w := range e.Warnings {
+			c.warn(w.About(e.Image).Text)
+		}
+	}
+	ranking := folder.RankingOf(shown)
+	c.warn(ranking.Texts...)
+	c.warn(failed...)
+	if err := folder.Comparison.Write(ctx, c.dir, c.extent.OfComparison(shown)); err != nil {
+		return err
+	}
+	err := present(c.terminal, ranking, func(w io.Writer) {
+		printRanking(w, shown.Comparison)
+		describeFolder(w, c.dir, c.extent)
+	})
+	if err == nil && len(failed) > 0 {
+		err = fmt.Errorf("%d of the %d inputs could not be compared", len(failed), len(failed)+len(shown.Images))
+	}
+	return err
+}
+
 // printRanking prints the images sparsest first, and then the groups.
-func printRanking(w io.Writer, c *compare.Comparison, dir string) {
+func printRanking(w io.Writer, c *patchdict.Comparison) {
 	fmt.Fprintln(w, "   #  robust           ℓ1/ℓ2  held out  its DCT  flat  JPEG  image")
 	for place, i := range c.Ranking {
 		e := &c.Images[i]
@@ -121,7 +148,7 @@ func printRanking(w io.Writer, c *compare.Comparison, dir string) {
 	printGroups(w, c)
 
 	// An image of low rank has a yardstick of its own.
-	first := slices.MaxFunc(c.Images, func(a, b compare.Entry) int { return a.Rank - b.Rank })
+	first := slices.MaxFunc(c.Images, func(a, b patchdict.Entry) int { return a.Rank - b.Rank })
 	fmt.Fprintf(w, "\nRanked by %s; lower is sparser. Noise has an ℓ1/ℓ2 of %.2f", c.By.Name(),
 		*first.SparsityNoise)
 	if first.SparsityRobustNoise != nil {
@@ -131,10 +158,9 @@ func printRanking(w io.Writer, c *compare.Comparison, dir string) {
 	if first.SparsityWhitened != nil {
 		fmt.Fprintln(w, "The DCT is that of the whitened blocks.")
 	}
-	fmt.Fprintf(w, "Wrote %s; open %s\n", printable(dir), printable(filepath.Join(dir, result.ReportFile)))
 }
 
-func printGroups(w io.Writer, c *compare.Comparison) {
+func printGroups(w io.Writer, c *patchdict.Comparison) {
 	if len(c.Groups) == 0 {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
@@ -32,7 +32,7 @@ func TestCompareGivesTheFiguresOfLearn(t *testing.T) {
 	want := d.learn("photo.png --patch 4")
 	for _, first := range []string{"photo.png", "result"} {
 		stdout, _ := d.run(exitDone, "compare", "noise.png", first, "--patch", "4", "--json", "-o", "out")
-		c := decode[compare.Comparison](d, stdout)
+		c := decode[folder.Ranking](d, stdout)
 		got := c.Images[0]
 		if got.Image != "photo.png" || *got.Sparsity != *want.Sparsity ||
 			*got.SparsityHeldOut != *want.SparsityHeldOut ||
@@ -79,7 +79,7 @@ func TestCrossTablesAreTheirDefinition(t *testing.T) {
 	d.run(exitDone, "learn", "photo.png", "--patch", "4", "-o", "photo")
 	d.run(exitDone, "learn", "noise.png", "--patch", "4", "-o", "noise")
 	stdout, _ := d.run(exitDone, "compare", "photo", "noise", "--json", "-o", "out")
-	c := decode[compare.Comparison](d, stdout)
+	c := decode[folder.Ranking](d, stdout)
 	own, other := d.load("photo").Dictionary, d.load("noise").Dictionary
 	y := plainBlocks(d.picture("photo.png").Image, 4, 0, false)
 	var x mat.Dense
@@ -103,7 +103,7 @@ func TestCompareSaysWhyItsRankingMayMislead(t *testing.T) {
 	for other, want := range map[string]string{"small.png": "225 to 900 blocks", "doubled.png": "rank",
 		"peer.png": ""} {
 		stdout, stderr := d.run(exitDone, "compare", "photo.png", other, "--patch", "4", "--json", "-o", "out")
-		caveats := strings.Join(decode[compare.Comparison](d, stdout).Warnings, "\n")
+		caveats := strings.Join(decode[folder.Ranking](d, stdout).Texts, "\n")
 		if want == "" && caveats != "" {
 			t.Errorf("two like images got the caveat %q", caveats)
 		}

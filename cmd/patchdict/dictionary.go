@@ -8,12 +8,15 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/patches"
 )
+
+// dctName stands for the DCT wherever a dictionary can.
+const dctName = "dct"
 
 // dictionaryFlags name a dictionary to use.
 type dictionaryFlags struct {
@@ -24,9 +27,9 @@ type dictionaryFlags struct {
 }
 
 func (f *dictionaryFlags) register(cmd *cobra.Command, usage string) {
-	f.shape = job.DefaultShape
+	f.shape = patches.Shape{Side: defaultPatch}
 	cmd.Flags().StringVar(&f.path, "dict", "", usage)
-	addShapeFlags(cmd.Flags(), &f.shape)
+	addShapeFlags(cmd.Flags(), &f.shape.Side, &f.shape.Color)
 }
 
 // registerOptional is register for a command that also works without a dictionary.
@@ -39,16 +42,16 @@ func (f *dictionaryFlags) registerOptional(cmd *cobra.Command, usage string) {
 
 // open refuses a stored dictionary that --patch or --color contradicts.
 func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
-	if f.path == "dct" {
+	if f.path == dctName {
 		return dict.DCT(f.shape), nil
 	}
-	d, err := result.OpenDictionary(f.path)
+	d, err := stored.OpenDictionary(f.path)
 	if err != nil {
 		return nil, err
 	}
 	shape, arePatches := d.Shape()
 	if !arePatches && (flags.Changed("patch") || flags.Changed("color")) {
-		return nil, result.NoPatches(f.path)
+		return nil, stored.NoPatches(f.path)
 	}
 	if flags.Changed("patch") && shape.Side != f.shape.Side {
 		return nil, fmt.Errorf("%s: its patches are %dx%[2]d, which does not fit --patch %d", f.path, shape.Side,
@@ -61,38 +64,33 @@ func (f *dictionaryFlags) open(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	return d, nil
 }
 
-// openPatches is open for a command that works on images alone.
-func (f *dictionaryFlags) openPatches(flags *pflag.FlagSet) (*dict.Dictionary, error) {
-	d, err := f.open(flags)
-	if err != nil {
-		return nil, err
-	}
-	if _, arePatches := d.Shape(); !arePatches {
-		return nil, result.NoPatches(f.path)
-	}
-	return d, nil
-}
-
 // checkOptional refuses a shape without a dictionary, in a command that needs none.
 func (f *dictionaryFlags) checkOptional(flags *pflag.FlagSet) error {
-	if f.path == "" && statedIn(flags).Any(job.Patch, job.Color) {
+	if f.path == "" && (flags.Changed("patch") || flags.Changed("color")) {
 		return errors.New("--patch and --color apply only with --dict")
 	}
 	return nil
 }
 
-// openOptional is openPatches for such a command. It returns nil without --dict.
+// openOptional is open for such a command, which works on images alone. It returns nil without --dict.
 func (f *dictionaryFlags) openOptional(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	if f.path == "" {
 		return nil, nil
 	}
-	return f.openPatches(flags)
+	d, err := f.open(flags)
+	if err != nil {
+		return nil, err
+	}
+	if _, arePatches := d.Shape(); !arePatches {
+		return nil, stored.NoPatches(f.path)
+	}
+	return d, nil
 }
 
 // checkKeep refuses more atoms a block than d has.
 func checkKeep(keep int, d *dict.Dictionary) error {
 	if keep > d.Len() {
-		return usageError{fmt.Errorf("--keep: cannot keep %d atoms of the dictionary's %d", keep, d.Len())}
+		return usage.Errorf("--keep: cannot keep %d atoms of the dictionary's %d", keep, d.Len())
 	}
 	return nil
 }
@@ -101,7 +99,7 @@ func checkKeep(keep int, d *dict.Dictionary) error {
 func dictionaryInputs(path string) []string {
 	inputs := []string{path}
 	if input.IsFolder(path) {
-		for _, name := range append([]string{result.Folder.Seal}, result.Folder.Others...) {
+		for _, name := range append([]string{stored.Folder.Seal}, stored.Folder.Others...) {
 			inputs = append(inputs, filepath.Join(path, name))
 		}
 	}

@@ -3,7 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
+	"encoding/csv"
 	"fmt"
 	"io"
 	"math"
@@ -13,11 +13,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/evaluate"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/measure"
 )
 
 func evaluateCommand(t *terminal) *cobra.Command {
@@ -30,72 +32,79 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
   patchdict evaluate X_test.npy --matrix rows --dict out/X_train --keep 4,8`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	var request evaluate.Request
+	var options patchdict.Options
+	var reading imagefile.Options
+	var paths []string
 	var table string
 	var curve plotOutput
 	flags := cmd.Flags()
-	flags.StringArrayVar(&request.Dictionaries, "dict", nil,
+	flags.StringArrayVar(&paths, "dict", nil,
 		"a dictionary.npz or a result folder; give it once for each")
-	flags.IntSliceVar(&request.Keep, "keep", nil, "numbers of atoms a block (default 1,2,4,8,16)")
-	addMatrixFlag(cmd, &request.Matrix)
-	addReadingFlags(cmd, &request.Reading)
+	flags.IntSliceVar(&options.Keeps, "keep", nil, "numbers of atoms a block (default 1,2,4,8,16)")
+	addMatrixFlag(cmd, &options.Matrix)
+	addReadingFlags(cmd, &reading)
 	flags.StringVarP(&table, "output", "o", "", "also write every PSNR to this .csv file")
 	flags.Var(&curve, "curve", "also plot the mean PSNR against K, in this image")
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		slices.Sort(request.Keep)
-		request.Keep = slices.Compact(request.Keep)
-		switch {
-		case flags.Changed("keep") && (len(request.Keep) == 0 || request.Keep[0] < 1):
-			return fmt.Errorf("each of --keep %v must be at least 1", request.Keep)
-		case table != "" && !strings.EqualFold(filepath.Ext(table), ".csv"):
+		if table != "" && !strings.EqualFold(filepath.Ext(table), ".csv") {
 			return fmt.Errorf("%s: the name of the table must end in .csv", table)
 		}
 		return nil
 	}
-	cmd.RunE = work(t, func(ctx context.Context, args []string) (err error) {
-		request.Inputs, err = expandInputs(args, request.Matrix)
+	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
+		names, err := expandInputs(args, options.Matrix)
 		if err != nil {
 			return err
 		}
-		used := filesOf(request.Inputs)
-		for _, name := range request.Dictionaries {
+		used := filesOf(names)
+		for _, name := range paths {
 			used = append(used, dictionaryInputs(name)...)
 		}
 		if table != "" {
 			err = safefile.Check(table, used)
 		}
-		if err = cmp.Or(err, curve.check(used), safefile.Distinct(table, curve.path)); err != nil {
+		if err = cmp.Or(err, curve.check(used), safefile.Distinct(table, curve.Path)); err != nil {
 			return err
 		}
-		e, err := evaluate.Run(ctx, request, t.progress("evaluating"))
-		if errors.Is(err, evaluate.ErrKeep) {
-			return usageError{err}
+		var dictionaries []*patchdict.Result
+		for _, path := range paths {
+			if path == dctName { // Every evaluation has the DCT, so this only says that there are patches.
+				options.Patch = defaultPatch
+				continue
+			}
+			r, err := patchdict.Load(ctx, path)
+			if err != nil {
+				return err
+			}
+			dictionaries = append(dictionaries, r)
 		}
+		options.Progress = t.progress("evaluating")
+		e, err := patchdict.Evaluate(ctx, withReading(options, reading), dictionaries, sourcesOf(names)...)
 		if err != nil {
 			return err
 		}
-		t.warn(e.Warnings...)
+		t.warn(warning.ListOf(e.Warnings).Texts...)
 		if table != "" {
-			if err := safefile.Write(ctx, table, e.WriteCSV); err != nil {
+			if err := safefile.Write(ctx, table, func(w io.Writer) error { return writeEvaluation(w, e) }); err != nil {
 				return err
 			}
 		}
-		if curve.path != "" {
-			title := "Mean over " + wording.Count(len(request.Inputs), "input")
-			if err := curve.draw(ctx, plots.PSNR(e.Curves(title))); err != nil {
+		if curve.Path != "" {
+			title := "Mean over " + warning.Count(len(names), "input")
+			if err := curve.draw(ctx, plots.PSNR(meanCurves(title, e))); err != nil {
 				return err
 			}
 		}
-		return present(t, e.Rows, func(w io.Writer) { printEvaluation(w, e, table, curve.path) })
+		return present(t, e.Rows, func(w io.Writer) { printEvaluation(w, e, table, curve.Path) })
 	})
 	return cmd
 }
 
 // printEvaluation prints a column for each K, and for each dictionary a row for
 // each input and one for their mean.
-func printEvaluation(w io.Writer, e *evaluate.Evaluation, written ...string) {
-	printCell := func(psnr result.Decibels) {
+func printEvaluation(w io.Writer, e *patchdict.Evaluation, written ...string) {
+	printCell := func(psnr measure.Decibels) {
 		if math.IsInf(float64(psnr), 1) {
 			fmt.Fprintf(w, "%8s", "exact")
 		} else {
@@ -103,13 +112,13 @@ func printEvaluation(w io.Writer, e *evaluate.Evaluation, written ...string) {
 		}
 	}
 	fmt.Fprintln(w, "PSNR in dB, with K atoms a block")
-	for _, keep := range e.Keep {
+	for _, keep := range e.Keeps {
 		fmt.Fprintf(w, "%8s", fmt.Sprint("K = ", keep))
 	}
 	fmt.Fprintln(w)
 	for _, name := range e.Names {
 		fmt.Fprintln(w, printable(name))
-		for rows := range slices.Chunk(e.Rows, len(e.Keep)) {
+		for rows := range slices.Chunk(e.Rows, len(e.Keeps)) {
 			if rows[0].Dict != name {
 				continue
 			}
@@ -118,7 +127,7 @@ func printEvaluation(w io.Writer, e *evaluate.Evaluation, written ...string) {
 			}
 			fmt.Fprintf(w, "  %s\n", printable(rows[0].Image))
 		}
-		for _, keep := range e.Keep {
+		for _, keep := range e.Keeps {
 			printCell(e.Mean(name, keep))
 		}
 		fmt.Fprintln(w, "  mean")
@@ -128,4 +137,30 @@ func printEvaluation(w io.Writer, e *evaluate.Evaluation, written ...string) {
 			fmt.Fprintf(w, "Wrote %s\n", printable(path))
 		}
 	}
+}
+
+func writeEvaluation(w io.Writer, e *patchdict.Evaluation) error {
+	table := [][]string{{"image", "dict", "keep", "psnr"}}
+	for _, row := range e.Rows {
+		psnr := ""
+		if !math.IsInf(float64(row.PSNR), 1) {
+			psnr = fmt.Sprint(float64(row.PSNR))
+		}
+		table = append(table,
+			[]string{folder.SpreadsheetText(row.Image), folder.SpreadsheetText(row.Dict), fmt.Sprint(row.Keep), psnr})
+	}
+	return csv.NewWriter(w).WriteAll(table)
+}
+
+// meanCurves returns the mean PSNR against the number of atoms, for each dictionary.
+func meanCurves(title string, e *patchdict.Evaluation) plots.Panel {
+	panel := plots.Panel{Title: title, Marked: true}
+	for _, name := range e.Names {
+		series := plots.Series{Name: name}
+		for _, keep := range e.Keeps {
+			series.AddFinite(keep, float64(e.Mean(name, keep)))
+		}
+		panel.Series = append(panel.Series, series)
+	}
+	return panel
 }

@@ -7,43 +7,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
+	"github.com/patchdict/patchdict/internal/job"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/internal/safefile"
-	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // exportedVariable is the name of the array in a .mat.
 const exportedVariable = "D"
 
-// atomArray describes a plain array of atoms, in the results of import and export.
-type atomArray struct {
-	// Matrix says whether an atom is a row or a column of the array.
-	Matrix matrix.Orientation `json:"matrix"`
-	Atoms  int                `json:"atoms"`
-	// Samples is the length of an atom.
-	Samples int `json:"samples"`
-	// Patch is the side of the atoms, or nil if they are no patches.
-	Patch *int `json:"patch"`
-	Color bool `json:"color"`
-}
-
-func newAtomArray(o matrix.Orientation, samples, atoms int, patch *patches.Shape) atomArray {
-	a := atomArray{Matrix: o, Atoms: atoms, Samples: samples}
-	if patch != nil {
-		a.Patch = &patch.Side
-		a.Color = patch.Color
-	}
-	return a
-}
-
-// phrase returns words such as "256 atoms of 8x8 grey pixels".
-func (a atomArray) phrase() string {
-	atoms := wording.Count(a.Atoms, "atom")
+// phraseOf returns words such as "256 atoms of 8x8 grey pixels".
+func phraseOf(a job.AtomArray) string {
+	atoms := warning.Count(a.Atoms, "atom")
 	switch {
 	case a.Patch == nil:
-		return fmt.Sprintf("%s of %s (no patches)", atoms, wording.Count(a.Samples, "sample"))
+		return fmt.Sprintf("%s of %s (no patches)", atoms, warning.Count(a.Samples, "sample"))
 	case a.Color:
 		return fmt.Sprintf("%s of %dx%[2]d colour pixels", atoms, *a.Patch)
 	}
@@ -61,8 +41,8 @@ func atomOrientationFlag(cmd *cobra.Command, to *matrix.Orientation) {
 // exported is the result of the command export.
 type exported struct {
 	Output string      `json:"output"`
-	View   result.View `json:"view"`
-	atomArray
+	View   mosaic.View `json:"view"`
+	job.AtomArray
 }
 
 func exportCommand(t *terminal) *cobra.Command {
@@ -81,11 +61,11 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 	}
 	var output string
 	var orientation matrix.Orientation
-	var chosen result.View
+	var chosen mosaic.View
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write: .npy or .mat")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	atomOrientationFlag(cmd, &orientation)
-	choiceFlag(cmd, &chosen, "view", "the array to write", result.AtomsView, result.BasisView, result.FiltersView)
+	choiceFlag(cmd, &chosen, "view", "the array to write", mosaic.Atoms, mosaic.Basis, mosaic.Filters)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if err := cmd.ValidateRequiredFlags(); err != nil {
 			return err
@@ -96,7 +76,7 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 		if err := safefile.Check(output, dictionaryInputs(args[0])); err != nil {
 			return err
 		}
-		d, err := result.OpenDictionary(args[0])
+		d, err := stored.OpenDictionary(args[0])
 		if err != nil {
 			return err
 		}
@@ -104,20 +84,16 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
-		var patch *patches.Shape
-		if shape, ok := d.Shape(); ok {
-			patch = &shape
-		}
+		shape, _ := d.Shape()
 		err = safefile.Write(ctx, output, func(w io.Writer) error {
-			return matrix.Write(w, output, exportedVariable, columns, orientation, patch)
+			return matrix.Write(w, output, exportedVariable, columns, orientation, shape.Side)
 		})
 		if err != nil {
 			return err
 		}
-		samples, atoms := columns.Dims()
-		done := exported{Output: output, View: chosen, atomArray: newAtomArray(orientation, samples, atoms, patch)}
+		done := exported{Output: output, View: chosen, AtomArray: job.ArrayOf(d, orientation)}
 		return present(t, done, func(w io.Writer) {
-			fmt.Fprintf(w, "Wrote %s to the %s of %s\n", done.phrase(), orientation, printable(output))
+			fmt.Fprintf(w, "Wrote %s to the %s of %s\n", phraseOf(done.AtomArray), orientation, printable(output))
 		})
 	})
 	return cmd

@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
@@ -46,7 +46,7 @@ func TestHolesComeFromAMaskTransparencyOrNaN(t *testing.T) {
 	} {
 		stdout, stderr := d.run(exitDone, strings.Fields("inpaint --json -o out.png "+args)...)
 		got := d.picture("out.png")
-		if said := decode[inpainted](d, stdout); said.Filled != count || stderr != "" ||
+		if said := decode[job.Inpainted](d, stdout); said.Filled != count || stderr != "" ||
 			plainPSNR(got.Image, clean) < 32 {
 			t.Errorf("%s: %+v, %.1f dB, %s", args, said, plainPSNR(got.Image, clean), stderr)
 		}
@@ -83,27 +83,4 @@ func TestAMaskThatDoesNotFitIsRefused(t *testing.T) {
 	d.refuses(exitFailed, "inpaint a.png --mask black.png -o black.png", "input")
 	_, stderr := d.run(exitDone, strings.Fields("inpaint a.png --mask black.png -o b.png")...)
 	d.mentions(stderr, "unchanged")
-}
-
-func TestMasksAsTheyAreSaved(t *testing.T) {
-	black, white := color.NRGBA{A: 255}, color.NRGBA{255, 255, 255, 255}
-	for name, pixels := range map[string][4]color.NRGBA{
-		"a stray alpha": {{A: 254}, black, white, white},
-		"faint strokes": {{}, {}, {A: 100}, {R: 255, A: 30}},
-		"labels":        {black, black, {1, 1, 1, 255}, {3, 3, 3, 255}},
-		"soft edges":    {black, {100, 100, 100, 255}, {160, 160, 160, 255}, white},
-	} {
-		img := image.NewNRGBA(image.Rect(0, 0, 4, 1))
-		for x, c := range pixels {
-			img.SetNRGBA(x, 0, c)
-		}
-		file := imagefile.OfImage(name, img)
-		if err := imagefile.Agree(imagefile.Options{Holes: true}, file); err != nil {
-			t.Fatal(err)
-		}
-		p, _ := file.Read(1, 0)
-		if got := maskOf(p).Pix; !bytes.Equal(got, []byte{0, 0, 255, 255}) {
-			t.Errorf("%s: got %v", name, got)
-		}
-	}
 }

@@ -12,8 +12,9 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/job"
+	"github.com/patchdict/patchdict/internal/matrix"
 )
 
 // gaussianAtoms returns r atoms of n samples, of unit length if asked.
@@ -32,18 +33,18 @@ func gaussianAtoms(n, r int, unit bool) *mat.Dense {
 func (d desk) saveAtoms(name string, atoms mat.Matrix) {
 	d.t.Helper()
 	var file bytes.Buffer
-	if err := matrix.Write(&file, name, "A", atoms, matrix.Columns, nil); err != nil {
+	if err := matrix.Write(&file, name, "A", atoms, matrix.Columns, 0); err != nil {
 		d.t.Fatal(err)
 	}
 	d.write(name, file.Bytes())
 }
 
 // importAtoms writes d.npz, and checks that each warning was also on stderr.
-func (d desk) importAtoms(args string) (imported, *dict.Dictionary) {
+func (d desk) importAtoms(args string) (job.Imported, *dict.Dictionary) {
 	d.t.Helper()
 	stdout, stderr := d.run(exitDone, strings.Fields("import --json -o d.npz "+args)...)
-	done := decode[imported](d, stdout)
-	d.mentions(stderr, done.Warnings...)
+	done := decode[job.Imported](d, stdout)
+	d.mentions(stderr, done.Texts...)
 	stored, err := dict.Open(d.path("d.npz"))
 	if err != nil {
 		d.t.Fatal(err)
@@ -72,7 +73,7 @@ func TestImportKeepsTheAtomsAndExportGivesThemBack(t *testing.T) {
 			(stored.Filters != nil) != c.filters {
 			t.Fatalf("%+v: stored %+v", c, stored)
 		}
-		if done.Atoms != c.r || done.Samples != c.n || done.Filters != c.filters || len(done.Warnings) > 0 ||
+		if done.Atoms != c.r || done.Samples != c.n || done.Filters != c.filters || len(done.Texts) > 0 ||
 			(done.Patch == nil) != (c.side == 0) || c.side > 0 && *done.Patch != c.side || done.Color != shape.Color {
 			t.Errorf("%+v: printed %+v", c, done)
 		}
@@ -142,8 +143,8 @@ func TestImportWarnsOfALikelierReading(t *testing.T) {
 	} {
 		d.saveAtoms("a.npy", c.atoms)
 		done, _ := d.importAtoms("a.npy --matrix " + c.flags)
-		if len(done.Warnings) != min(len(c.want), 1) || !strings.Contains(strings.Join(done.Warnings, ""), c.want) {
-			t.Errorf("want %q, got %q", c.want, done.Warnings)
+		if len(done.Texts) != min(len(c.want), 1) || !strings.Contains(strings.Join(done.Texts, ""), c.want) {
+			t.Errorf("want %q, got %q", c.want, done.Texts)
 		}
 	}
 }

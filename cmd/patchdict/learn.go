@@ -9,14 +9,23 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/matrix"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/warning"
 )
+
+// learning is one run of the command learn.
+type learning struct {
+	*terminal
+	options   patchdict.Options
+	extent    folder.Extent
+	dir, init string
+}
 
 func learnCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
@@ -36,60 +45,99 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
   patchdict learn sample:camera --solver bfgs --prune paper`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	var dir string
-	cmd.Flags().StringVarP(&dir, "output", "o", "", "the result folder (default out/NAME)")
-	j := addJobFlags(cmd, job.Methods...)
-	intFlag(cmd.Flags(), &j.Keep, "keep", 1, job.MaxSignalLen, "atoms a block, for overcomplete (default 8)")
-	cmd.Flags().StringVar(&j.Init, "init", "", "go on from this dictionary, with joint or overcomplete")
-	addMatrixFlag(cmd, &j.Matrix)
-	var figures vectorKinds
-	figures.register(cmd.Flags())
-	cmd.PreRunE = func(*cobra.Command, []string) error { return j.Settle() }
-	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error {
-		earlier := "" // Another photo of the same name may have the default folder.
-		if dir == "" {
-			dir = defaultFolder(inputs)
-			earlier = result.ImageOf(dir)
-		}
-		names, err := expandInputs(inputs, j.Matrix)
-		if err != nil {
-			return err
-		}
-		used := filesOf(names)
-		if j.Init != "" {
-			start, err := result.OpenDictionary(j.Init)
-			if err != nil {
-				return err
-			}
-			if err := j.StartFrom(start); err != nil {
-				return err
-			}
-			used = append(used, dictionaryInputs(j.Init)...)
-		}
-		planned := append(result.Planned(*j, names), result.VectorFiles(figures)...)
-		if err := result.Folder.Check(dir, used, planned...); err != nil {
-			return err
-		}
-		r, err := result.Learn(ctx, *j, names, commandLine("learn", inputs, cmd.Flags()), t.progress("learning"))
-		if err != nil {
-			return err
-		}
-		t.warn(r.Summary.Warnings...)
-		files := r.Files(figures...)
-		files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
-		if err := result.Folder.Write(ctx, dir, files); err != nil {
-			return err
-		}
-		if earlier != "" && earlier != r.Summary.Image {
-			t.warn(fmt.Sprintf("this replaced the result of %s in %s; -o chooses another folder", earlier, dir))
-		}
-		return present(t, r.Summary, func(w io.Writer) { describe(w, r, dir) })
-	})
+	l, flags := &learning{terminal: t}, cmd.Flags()
+	flags.StringVarP(&l.dir, "output", "o", "", "the result folder (default out/NAME)")
+	given := addOptionFlags(cmd, methods...)
+	intFlag(flags, &given.Keep, "keep", 1, stored.MaxSignalLen, "atoms a block, for overcomplete (default 8)")
+	flags.StringVar(&l.init, "init", "", "go on from this dictionary, with joint or overcomplete")
+	addMatrixFlag(cmd, &given.Matrix)
+	addExtentFlags(flags, &l.extent)
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		l.options, err = given.options()
+		return cmp.Or(err, checkExtent(l.extent))
+	}
+	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error { return l.run(ctx, inputs, flags) })
 	return cmd
 }
 
+func (l *learning) run(ctx context.Context, inputs []string, flags *pflag.FlagSet) error {
+	earlier := "" // Another photo of the same name may have the default folder.
+	if l.dir == "" {
+		l.dir = defaultFolder(inputs)
+		earlier = stored.Glance(l.dir).Image
+	}
+	names, err := expandInputs(inputs, l.options.Matrix)
+	if err != nil {
+		return err
+	}
+	used, pictures := filesOf(names), len(names)
+	if l.options.Matrix != "" {
+		pictures = 0
+	}
+	if l.init != "" {
+		l.options.Init, err = patchdict.Load(ctx, l.init)
+		if err != nil {
+			return err
+		}
+		if flags.Changed("center") {
+			l.options.Init.Dictionary.Settings.Center = l.options.Center
+		}
+		used = append(used, dictionaryInputs(l.init)...)
+	}
+	if err := stored.Folder.Check(l.dir, used, l.extent.PlannedResult(pictures)...); err != nil {
+		return err
+	}
+
+	l.options.Progress = l.progress("learning")
+	r, err := patchdict.Learn(ctx, l.options, sourcesOf(names)...)
+	if err != nil {
+		return err
+	}
+	r.Summary.Command = commandLine("learn", inputs, flags)
+	summary := folder.SummaryOf(r)
+	l.warn(summary.Texts...)
+	if err := stored.Folder.Write(ctx, l.dir, l.extent.OfResult(r)); err != nil {
+		return err
+	}
+	if earlier != "" && earlier != summary.Image {
+		l.warn(fmt.Sprintf("this replaced the result of %s in %s; -o chooses another folder", earlier, l.dir))
+	}
+	return present(l.terminal, summary, func(w io.Writer) {
+		describeResult(w, r)
+		describeFolder(w, l.dir, l.extent)
+	})
+}
+
+// describeResult says what was learned, and how good it is.
+func describeResult(w io.Writer, r *patchdict.Result) {
+	s := &r.Summary
+	data := fmt.Sprintf("%s of %d samples", warning.Count(s.Patches, "signal"), s.Dimension)
+	if shape, ok := r.Dictionary.Shape(); ok {
+		data = fmt.Sprintf("%s of %d×%[2]d pixels", warning.Count(s.Patches, "block"), shape.Side)
+	}
+	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, "atom"), printable(s.Image), data,
+		s.Seconds)
+	fmt.Fprintln(w, r.Verdict)
+	if s.Sparsity != nil {
+		fmt.Fprintln(w, "Those figures are ℓ1/ℓ2, which is lower where a block needs fewer atoms.")
+	}
+	if s.SparsityRobust != nil {
+		fmt.Fprintf(w, "To compare images, take the robust score: %.2f, where noise scores %.2f.\n",
+			*s.SparsityRobust, *s.SparsityRobustNoise)
+	}
+}
+
+// describeFolder says what was written, and what to open.
+func describeFolder(w io.Writer, dir string, extent folder.Extent) {
+	fmt.Fprintf(w, "Wrote %s", printable(dir))
+	if extent.Report {
+		fmt.Fprintf(w, "; open %s", printable(filepath.Join(dir, stored.ReportFile)))
+	}
+	fmt.Fprintln(w)
+}
+
 func defaultFolder(inputs []string) string {
-	first, _ := filepath.Abs(strings.TrimPrefix(matrix.Path(inputs[0]), input.SamplePrefix))
+	first, _ := filepath.Abs(strings.TrimPrefix(input.Path(inputs[0]), input.SamplePrefix))
 	name := filepath.Base(first)
 	if !input.IsFolder(inputs[0]) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))

@@ -11,21 +11,22 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
 
-func warnings(s result.Summary) string { return strings.Join(s.Warnings, "\n") }
+func warnings(s folder.Summary) string { return strings.Join(s.Texts, "\n") }
 
-func coefficientsOf(r *result.Result) *mat.Dense {
-	return mat.NewDense(len(r.Coefficients), r.Summary.Patches, slices.Concat(r.Coefficients...))
+func coefficientsOf(r *patchdict.Result) *mat.Dense {
+	return mat.NewDense(r.Dictionary.Len(), r.Summary.Patches, slices.Concat(r.Coefficients()...))
 }
 
-func (d desk) load(dir string) *result.Result {
+func (d desk) load(dir string) *patchdict.Result {
 	d.t.Helper()
-	r, err := result.Load(d.t.Context(), d.path(dir))
+	r, err := patchdict.Load(d.t.Context(), d.path(dir))
 	if err != nil {
 		d.t.Fatal(err)
 	}
@@ -40,9 +41,9 @@ func TestLargeImagesAreScaledDownAndSmallOnesNeverUp(t *testing.T) {
 	d.save("a.png", testimage.Photo(150, 102, 1))
 	for size, want := range map[string]image.Point{"68": {100, 68}, "0": {150, 102}, "512": {150, 102}} {
 		s := d.learn("a.png --patch 4 --size " + size)
-		if got := d.load("result").Image.Size(); got != want || s.Patches != (want.X/4)*(want.Y/4) ||
+		if got := d.load("result").Image.Bounds().Size(); got != want || s.Patches != (want.X/4)*(want.Y/4) ||
 			strings.Contains(warnings(s), "scaled down") != (size == "68") {
-			t.Errorf("--size %s: %v, %d blocks, %q", size, got, s.Patches, s.Warnings)
+			t.Errorf("--size %s: %v, %d blocks, %q", size, got, s.Patches, s.Texts)
 		}
 		if d.picture("result/image.png").Deep != (size == "68") {
 			t.Errorf("--size %s: image.png has the wrong depth", size)
@@ -119,7 +120,7 @@ func TestSeveralImagesGiveAFairSample(t *testing.T) {
 	d.write("in/notes.txt", []byte("hello"))
 	s := d.learn("in --patch 4 --max-patches 500")
 	d.mentions(warnings(s), "500 of the 10400")
-	bright := slices.DeleteFunc(mat.Row(nil, 0, d.load("result").Y), func(v float64) bool { return v < 0.5 })
+	bright := slices.DeleteFunc(mat.Row(nil, 0, d.load("result").Blocks), func(v float64) bool { return v < 0.5 })
 	if s.Images != 2 || s.Patches != 500 || len(bright) != 250 {
 		t.Errorf("%d of %d blocks are the small image's", len(bright), s.Patches)
 	}
@@ -142,7 +143,7 @@ func TestLowRankGivesASmallerDictionary(t *testing.T) {
 		s := d.learn(args + " --patch 4")
 		d.mentions(warnings(s), "rank")
 		if r := d.load("result"); s.Rank != rank || r.Dictionary.Len() != rank ||
-			!mat.EqualApprox(r.Dictionary.Decode(r.Dictionary.Encode(r.Y)), r.Y, 1e-9) {
+			!mat.EqualApprox(r.Dictionary.Decode(r.Dictionary.Encode(r.Blocks)), r.Blocks, 1e-9) {
 			t.Errorf("%s: rank %d, want %d and the blocks back", args, s.Rank, rank)
 		}
 	}
@@ -208,9 +209,9 @@ func TestJPEGGridIsPointedOut(t *testing.T) {
 	d.save("a.jpg", testimage.Photo(220, 220, 1))
 	d.mentions(warnings(d.learn("a.jpg --method joint --iterations 5")), "--offset 4")
 	// On the JPEG's grid the held-out DCT would score far lower than on the learned one.
-	if s := d.learn("a.jpg --method joint --offset 4"); len(s.Warnings) > 0 ||
+	if s := d.learn("a.jpg --method joint --offset 4"); len(s.Texts) > 0 ||
 		*s.SparsityHeldOutDCT < *s.SparsityDCT-0.15 {
-		t.Errorf("got %q, and the DCT scores %v held out and %v otherwise", s.Warnings, *s.SparsityHeldOutDCT,
+		t.Errorf("got %q, and the DCT scores %v held out and %v otherwise", s.Texts, *s.SparsityHeldOutDCT,
 			s.SparsityDCT)
 	}
 }
@@ -218,7 +219,7 @@ func TestJPEGGridIsPointedOut(t *testing.T) {
 func TestFormatVersion1StillOpens(t *testing.T) {
 	d := desk{t, "testdata/v1"}
 	for dir, blocks := range map[string]int{"single": 256, "several": 200} {
-		if r := d.load(dir); r.Dictionary.Len() != 16 || r.Y.RawMatrix().Cols != blocks ||
+		if r := d.load(dir); r.Dictionary.Len() != 16 || r.Blocks.RawMatrix().Cols != blocks ||
 			r.Dictionary.Settings.Solver != "momentum" {
 			t.Errorf("%s: got %+v", dir, r.Summary)
 		}

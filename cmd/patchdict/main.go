@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/usage"
 )
 
 // The exit statuses.
@@ -70,11 +71,6 @@ func dieOf(stop os.Signal) {
 	os.Exit(exitInterrupted)
 }
 
-// usageError marks an error as one of usage, even when the work returns it.
-type usageError struct{ error }
-
-func (u usageError) Unwrap() error { return u.error }
-
 // failure marks an error as one of the work. Any other is one of usage.
 type failure struct{ error }
 
@@ -84,7 +80,7 @@ func conclude(err error) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.As(err, new(failure)) && !errors.As(err, new(usageError)):
+	case errors.As(err, new(failure)) && !errors.As(err, new(usage.Error)):
 		fmt.Fprintln(os.Stderr, "patchdict:", printable(err.Error()))
 		return exitFailed
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
@@ -155,12 +155,12 @@ func decode[Document any](d desk, text string) (document Document) {
 }
 
 // learn writes the folder "result", and checks that each warning was also a line on stderr.
-func (d desk) learn(args string) result.Summary {
+func (d desk) learn(args string) folder.Summary {
 	d.t.Helper()
 	stdout, stderr := d.run(exitDone, strings.Fields("learn --json -o result "+args)...)
-	summary := decode[result.Summary](d, stdout)
-	d.mentions(stderr, summary.Warnings...)
-	if strings.Count(stderr, "\n") != len(summary.Warnings) ||
+	summary := decode[folder.Summary](d, stdout)
+	d.mentions(stderr, summary.Texts...)
+	if strings.Count(stderr, "\n") != len(summary.Texts) ||
 		stdout != string(d.read("result/summary.json")) {
 		d.t.Errorf("%s: the terminal and summary.json differ: %s", args, stderr)
 	}

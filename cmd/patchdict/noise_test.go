@@ -12,6 +12,7 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
@@ -26,7 +27,7 @@ func TestDenoiseWritesSeveralImagesToAFolder(t *testing.T) {
 	stdout, stderr := d.run(exitFailed, "denoise", "in", "--json", "-o", "out")
 	d.mentions(stderr, "broken.png", "1 of the 3")
 	d.run(exitDone, "denoise", "in/a.tif", "-o", "alone.tif")
-	if len(decode[[]denoised](d, stdout)) != 2 || !bytes.Equal(d.read("out/a.tif"), d.read("alone.tif")) {
+	if len(decode[[]job.Denoised](d, stdout)) != 2 || !bytes.Equal(d.read("out/a.tif"), d.read("alone.tif")) {
 		t.Errorf("got %s", stdout)
 	}
 	d.picture("out/b.png")
@@ -48,10 +49,10 @@ func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
 		"drawing.png":          "next to nothing",
 	} {
 		stdout, stderr := d.run(exitDone, strings.Fields("denoise --json -o out.png "+args)...)
-		said := decode[denoised](d, stdout)
+		said := decode[job.Denoised](d, stdout)
 		d.mentions(stderr, want)
 		removed := 255 * math.Pow(10, -plainPSNR(d.picture("out.png").Image, d.picture(said.Input).Image)/20)
-		if want == "" && stderr != "" || said.Warnings == nil || said.Noise != "white" ||
+		if want == "" && stderr != "" || said.Texts == nil || said.Noise != "white" ||
 			math.Abs(said.Removed-removed) > 1e-6 {
 			t.Errorf("%s: got %s and %s, and %v was removed", args, stdout, stderr, removed)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/internal/usage"
 )
 
 func TestUsersPictureStaysInAResultFolder(t *testing.T) {
@@ -74,7 +75,7 @@ func TestUnknownTopicsAreWrongUsage(t *testing.T) {
 }
 
 func TestTheWorkMayFindWrongUsage(t *testing.T) {
-	if status := conclude(failure{usageError{errors.New("too many")}}); status != exitUsage {
+	if status := conclude(failure{usage.Error{Cause: errors.New("too many")}}); status != exitUsage {
 		t.Errorf("got status %d", status)
 	}
 }

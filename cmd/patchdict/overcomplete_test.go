@@ -12,8 +12,9 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/evaluate"
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
 
@@ -147,7 +148,7 @@ func TestEvaluateGivesThePSNROfEachDictionaryOnEachImage(t *testing.T) {
 		"basis/dictionary.npz": d.dictionary("basis/dictionary.npz").Atoms,
 		"dct":                  plainDCT(4).T(),
 	}
-	rows, table := decode[[]evaluate.Row](d, stdout), d.table("table.csv")
+	rows, table := decode[[]patchdict.EvaluationRow](d, stdout), d.table("table.csv")
 	if len(rows) != 12 || len(table) != 13 || d.picture("curve.png").Grey() {
 		t.Fatalf("got %d rows, %d lines, or no curves", len(rows), len(table))
 	}
@@ -178,11 +179,11 @@ func TestEncodeGivesSparseCodes(t *testing.T) {
 	d.save("a.png", img)
 	d.learn("a.png --patch 4 --atoms 24 --keep 3")
 	atoms, y := d.dictionary("result/dictionary.npz").Atoms, plainBlocks(img, 4, 0, false)
-	residualOf := func(flags string) (*mat.Dense, encoded) {
+	residualOf := func(flags string) (*mat.Dense, job.Encoded) {
 		stdout, _ := d.run(exitDone, strings.Fields("encode a.png --dict result --json -o x.npy "+flags)...)
 		var residual mat.Dense
 		residual.Sub(y, product(atoms, d.array("x.npy")))
-		return &residual, decode[encoded](d, stdout)
+		return &residual, decode[job.Encoded](d, stdout)
 	}
 	for flags, keep := range map[string]int{"": 3, "--keep 2": 2} {
 		residual, said := residualOf(flags)

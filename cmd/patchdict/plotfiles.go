@@ -14,6 +14,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
 )
@@ -59,7 +60,7 @@ type plotOutput struct {
 func (o *plotOutput) Set(path string) error {
 	kind := chart.Vector(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 	if slices.Contains(chart.Vectors, kind) {
-		*o = plotOutput{imageOutput: imageOutput{path: path}, vector: kind}
+		*o = plotOutput{imageOutput: imageOutput{job.Output{Path: path}}, vector: kind}
 		return nil
 	}
 	o.vector = ""
@@ -72,18 +73,18 @@ func (o *plotOutput) Set(path string) error {
 // check reports why the plot could not be written, if one was asked for.
 func (o *plotOutput) check(inputs []string) error {
 	switch {
-	case o.path == "":
+	case o.Path == "":
 		return nil
 	case o.vector != "":
-		return safefile.Check(o.path, inputs)
+		return safefile.Check(o.Path, inputs)
 	}
 	inColour := &imagefile.Picture{Image: raster.New(1, 1, 3)}
-	return cmp.Or(safefile.Check(o.path, inputs), o.holds(inColour, 1))
+	return cmp.Or(safefile.Check(o.Path, inputs), o.Holds(inColour, 1))
 }
 
 func (o *plotOutput) draw(ctx context.Context, plot chart.Drawing) error {
 	if o.vector != "" {
-		return safefile.Write(ctx, o.path, func(w io.Writer) error { return plot.WriteVector(w, o.vector) })
+		return safefile.Write(ctx, o.Path, func(w io.Writer) error { return plot.WriteVector(w, o.vector) })
 	}
-	return o.write(ctx, &imagefile.Picture{Image: raster.From(plot.Image(), 3)})
+	return o.Write(ctx, &imagefile.Picture{Image: raster.From(plot.Image(), 3)})
 }

@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
 
 // compare writes the folder "out", and returns compare.json.
-func (d desk) compare(args string) compare.Comparison {
+func (d desk) compare(args string) folder.Ranking {
 	d.t.Helper()
 	stdout, _ := d.run(exitDone, strings.Fields("compare --json -o out "+args)...)
-	return decode[compare.Comparison](d, stdout)
+	return decode[folder.Ranking](d, stdout)
 }
 
 // saveHalfWhiteNoise writes an image that only ℓ1/ℓ2 finds sparse.
@@ -41,7 +41,7 @@ func TestTheTerminalRanksByTheRobustScoreAndTheFilesKeepTheirOrder(t *testing.T)
 		"--by sparsity": {"half.png", "half.png"},
 	} {
 		stdout, stderr := d.run(exitDone, strings.Fields("compare -o out "+inputs+" "+by)...)
-		c := decode[compare.Comparison](d, string(d.read("out/compare.json")))
+		c := decode[folder.Ranking](d, string(d.read("out/compare.json")))
 		d.mentions(strings.Split(stdout, "\n")[1], want[0])
 		if c.Images[0].Image != want[1] || d.table("out/compare.csv")[1][0] != want[1] {
 			t.Errorf("%q: the files begin with %s", by, c.Images[0].Image)
@@ -96,7 +96,7 @@ func TestAScaledJPEGStillHasItsHistory(t *testing.T) {
 	d.save("b/1.png", testimage.Photo(130, 130, 1))
 	d.save("b/deeper/2.png", testimage.Photo(130, 130, 1))
 	c := d.compare("a b --groups --size 100 --patch 3 --color --method joint")
-	d.mentions(strings.Join(c.Warnings, "\n"), "JPEG history: 100% of a", "deeper was left out", "have any colour")
+	d.mentions(strings.Join(c.Texts, "\n"), "JPEG history: 100% of a", "deeper was left out", "have any colour")
 }
 
 func TestGroups(t *testing.T) {
@@ -127,7 +127,7 @@ func TestGroups(t *testing.T) {
 		if want := math.Erfc(math.Sqrt(27.0 / 7 / 2)); math.Abs(*c.GroupsP-want) > 1e-12 {
 			t.Errorf("p is %v, want %v", *c.GroupsP, want)
 		}
-		caveats := strings.Join(c.Warnings, "\n")
+		caveats := strings.Join(c.Texts, "\n")
 		d.mentions(caveats, "JPEG history: 100% of photos", "differ in size", "3 images with a score, too few")
 		if strings.Contains(caveats, "1 image outside") != (inputs == "study") {
 			t.Errorf("%s: got %s", inputs, caveats)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/recovery"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/internal/job/recovery"
 )
 
 func recoverCommand(t *terminal) *cobra.Command {
@@ -26,10 +26,9 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 		Args: cobra.NoArgs,
 	}
 	var dir, kind string
-	solving := job.DefaultSolving()
+	var solving solvingFlags
 	e := recovery.Experiment{Instances: 10, Tolerance: 1e-3}
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringVarP(&dir, "output", "o", "out/recovery", "the folder to write")
 	flags.IntSliceVar(&e.N, "n", []int{30, 50}, "dimensions")
 	flags.Float64SliceVar(&e.Theta, "theta", []float64{0.1, 0.3, 0.5}, "shares of the coefficients that are not zero")
@@ -41,7 +40,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 	choiceFlag(cmd, &kind, "dictionary", "what is planted", "identity", "orthogonal")
 	floatFlag(flags, &e.Tolerance, "tolerance", 1e-6, 1, "the distance within which an atom is found")
 	intFlag(flags, &e.Atoms, "atoms", 1, large, "how many atoms make a success (default all)")
-	addSolvingFlags(cmd, &solving)
+	solving.register(cmd)
 	var figures vectorKinds
 	figures.register(cmd.Flags())
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -54,16 +53,16 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 			return fmt.Errorf("each of --power %v must be finite and at least 0", e.Power)
 		}
 		e.Orthogonal = kind == "orthogonal"
-		e.Solver = solving.NewSolver()
-		e.Starts = solving.Starts
-		e.Seed = solving.Seed
-		return solving.Validate(statedIn(flags))
+		e.Solver = solving.solver()
+		e.Starts = solving.starts
+		e.Seed = solving.seed
+		return solving.check()
 	}
 	cmd.RunE = work(t, func(ctx context.Context, _ []string) error {
 		if err := e.CheckMemory(); err != nil {
 			return err
 		}
-		if err := recovery.Folder.Check(dir, nil, recovery.VectorFiles(figures)...); err != nil {
+		if err := folder.Recovery.Check(dir, nil, folder.RecoveryPlots(figures)...); err != nil {
 			return err
 		}
 		var done []recovery.Cell
@@ -74,7 +73,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 				fmt.Printf("n = %-3d  θ = %-4g  power %-4g  m = %-8d  recovered %d of %d\n", c.N, c.Theta, c.Power, c.M,
 					c.Recovered, c.Instances)
 			}
-			return recovery.Folder.Write(ctx, dir, recovery.Files(cells, figures...))
+			return folder.Recovery.Write(ctx, dir, folder.OfRecovery(cells, figures...))
 		})
 		if err != nil {
 			return err

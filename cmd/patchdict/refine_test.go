@@ -46,7 +46,7 @@ func TestFewerAtomsAreHeldAgainstNoiseAlone(t *testing.T) {
 	d.save("a.png", testimage.Photo(120, 120, 1))
 	s := d.learn("a.png --patch 6 --atoms 16")
 	const noiseIn16 = 3.24176
-	if s.Rank != 16 || math.Abs(*s.SparsityNoise-noiseIn16) > 1e-5 || len(s.Warnings) > 0 {
+	if s.Rank != 16 || math.Abs(*s.SparsityNoise-noiseIn16) > 1e-5 || len(s.Texts) > 0 {
 		t.Errorf("got %+v", s)
 	}
 	if s.SparsityDCT != nil || s.SparsityHeldOutDCT != nil || s.HeldOutGapSE != nil || s.SparsityHeldOut == nil {

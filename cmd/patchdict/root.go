@@ -60,6 +60,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 		evaluateCommand(t), importCommand(t), exportCommand(t), recoverCommand(t))
 	root.AddCommand(samplesCommand(t))
 	refuseUnknownTopics(root)
+	groupFlagsInHelp(root)
 	return root
 }
 
@@ -68,6 +69,7 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, cmd := range commands {
 		cmd.GroupID = title
+		cmd.Flags().SortFlags = false
 	}
 	root.AddCommand(commands...)
 }

@@ -11,7 +11,7 @@ import (
 
 	systembrowser "github.com/pkg/browser"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/server"
 )
 
@@ -45,7 +45,7 @@ is the first line of output. Ctrl-C ends the command.`,
 		if *open {
 			go openPage(t, started.Address) // Some browsers return only when they are closed.
 		}
-		return server.New(parseForPage).Serve(ctx, listener)
+		return server.New(parseForPage, methods[1:]).Serve(ctx, listener)
 	})
 	return cmd
 }
@@ -62,27 +62,15 @@ func openPage(t *terminal, address string) {
 	}
 }
 
-// parseForPage is a [server.Parser]. The command itself checks the flags, so that
-// the page has its rules and its messages.
-func parseForPage(comparing bool, flags []string) (job.Job, server.CommandLine, error) {
-	command := learnCommand(new(terminal))
-	if comparing {
-		command = compareCommand(new(terminal))
-	}
-	if err := command.ParseFlags(flags); err != nil {
-		return job.Job{}, nil, err
-	}
-	if err := command.PreRunE(command, nil); err != nil {
-		return job.Job{}, nil, err
-	}
-
-	// The command keeps its job to itself, so the flags are read once more.
+// parseForPage is a [server.Parser]. It reads the flags of learn, so that the page has their
+// rules and their messages.
+func parseForPage(flags []string) (patchdict.Options, server.CommandLine, error) {
 	holder := new(cobra.Command)
-	j := addJobFlags(holder, job.Methods...)
+	holder.Flags().SortFlags = false
+	given := addOptionFlags(holder, methods...)
 	if err := holder.ParseFlags(flags); err != nil {
-		return job.Job{}, nil, err
+		return patchdict.Options{}, nil, err
 	}
-	line := func(name string, inputs ...string) string { return commandLine(name, inputs, holder.Flags()) }
-	err := j.Settle()
-	return *j, line, err
+	options, err := given.options()
+	return options, func(name string, inputs ...string) string { return commandLine(name, inputs, holder.Flags()) }, err
 }

@@ -49,16 +49,15 @@ func TestServeListensOnLoopback(t *testing.T) {
 }
 
 func TestThePageHasTheRulesOfTheCommands(t *testing.T) {
-	flags := []string{"--patch=4", "--atoms=20"}
-	j, line, err := parseForPage(false, flags)
+	options, line, err := parseForPage([]string{"--patch=4", "--atoms=20"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	const want = "patchdict learn 'my cat.png' --patch 4 --atoms 20"
-	if got := line("learn", "my cat.png"); got != want || j.Method.String() != "overcomplete" {
-		t.Errorf("got method %v and %q", j.Method, got)
+	if got := line("learn", "my cat.png"); got != want || options.Patch != 4 || options.Atoms != 20 {
+		t.Errorf("got %+v and %q", options, got)
 	}
-	if _, _, err := parseForPage(true, flags); err == nil || !strings.Contains(err.Error(), "more than a basis has") {
-		t.Errorf("an overcomplete comparison: %v", err)
+	if _, _, err := parseForPage([]string{"--patch=33"}); err == nil {
+		t.Error("a patch of 33 was taken")
 	}
 }

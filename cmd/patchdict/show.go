@@ -12,22 +12,23 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/job"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/render"
 )
 
 // show is one run of the command of that name.
 type show struct {
 	output string
-	view   result.View
+	view   mosaic.View
 	layout render.Layout
 	only   atomList
 	order  atomOrder
@@ -64,7 +65,7 @@ orientation, frequency, place and extent instead.`,
 	flags.StringVarP(&s.output, "output", "o", "",
 		"the file to write: .png, .svg, .pdf, .csv, or another kind of image")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
-	choiceFlag(cmd, &s.view, "view", "the array to draw", result.Views...)
+	choiceFlag(cmd, &s.view, "view", "the array to draw", mosaic.Views...)
 	intFlag(flags, &s.layout.Columns, "columns", 1, 10_000, "tiles in a row (default: as many as make a square)")
 	intFlag(flags, &s.layout.Scale, "scale", 1, 1000, "pixels for each of an atom's (default: tiles of about 96)")
 	intFlag(flags, &s.layout.Gap, "gap", 0, 1000, "white pixels around the tiles (default: a sixteenth of a tile)")
@@ -91,7 +92,7 @@ orientation, frequency, place and extent instead.`,
 			return err
 		}
 		return present(t, done, func(w io.Writer) {
-			fmt.Fprintf(w, "Wrote %s to %s\n", wording.Count(done.Atoms, "atom"), printable(done.Output))
+			fmt.Fprintf(w, "Wrote %s to %s\n", warning.Count(done.Atoms, "atom"), printable(done.Output))
 		})
 	})
 	return cmd
@@ -105,44 +106,44 @@ func (s *show) run(ctx context.Context, name string) (shown, error) {
 	if err := safefile.Check(s.output, dictionaryInputs(name)); err != nil {
 		return shown{}, err
 	}
-	d, err := result.OpenDictionary(name)
+	d, err := stored.OpenDictionary(name)
 	if err != nil {
 		return shown{}, err
 	}
-	mosaic, entries, err := s.choose(d)
+	tiles, entries, err := s.choose(d)
 	if err != nil {
 		return shown{}, fmt.Errorf("%s: %w", name, err)
 	}
 	done := shown{Output: s.output, Atoms: len(entries)}
 	switch kind := chart.Vector(s.extension()); kind {
 	case "csv":
-		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return atlas.WriteCSV(w, entries) })
+		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return mosaic.WriteAtlas(w, entries) })
 	case chart.SVG, chart.PDF:
-		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return mosaic.WriteVector(w, kind) })
+		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return tiles.WriteVector(w, kind) })
 	}
-	return done, s.writeImage(ctx, mosaic)
+	return done, s.writeImage(ctx, tiles)
 }
 
 // choose returns the atoms that the flags ask for, in their order. The entries hold
 // only the atoms' numbers, unless more is needed.
-func (s *show) choose(d *dict.Dictionary) (mosaic plots.Mosaic, entries []atlas.Entry, err error) {
-	mosaic, err = s.view.Mosaic(d)
+func (s *show) choose(d *dict.Dictionary) (tiles mosaic.Mosaic, entries []measure.AtlasEntry, err error) {
+	tiles, err = s.view.Mosaic(d)
 	if err != nil {
-		return mosaic, nil, err
+		return tiles, nil, err
 	}
 	numbers, err := s.only.numbers(d.Len())
 	if err != nil {
-		return mosaic, nil, err
+		return tiles, nil, err
 	}
-	var described []atlas.Entry
+	var described []measure.AtlasEntry
 	if s.order == byOrientation || s.order == byFrequency || s.extension() == "csv" {
 		described, err = s.view.Atlas(d)
 		if err != nil {
-			return mosaic, nil, err
+			return tiles, nil, err
 		}
 	}
 	for _, number := range numbers {
-		entry := atlas.Entry{Atom: number}
+		entry := measure.AtlasEntry{Atom: number}
 		if described != nil {
 			entry = described[number-1]
 		}
@@ -150,18 +151,18 @@ func (s *show) choose(d *dict.Dictionary) (mosaic plots.Mosaic, entries []atlas.
 	}
 	slices.SortStableFunc(entries, s.order.compare)
 
-	n, _ := mosaic.Atoms.Dims()
+	n, _ := tiles.Atoms.Dims()
 	atoms := mat.NewDense(n, len(entries), nil)
 	for k, entry := range entries {
-		atoms.SetCol(k, mat.Col(nil, entry.Atom-1, mosaic.Atoms))
+		atoms.SetCol(k, mat.Col(nil, entry.Atom-1, tiles.Atoms))
 	}
 	layout := s.layout
-	layout.KeepFlat = mosaic.Layout.KeepFlat
-	mosaic.Atoms, mosaic.Layout = atoms, layout
-	return mosaic, entries, nil
+	layout.KeepFlat = tiles.Layout.KeepFlat
+	tiles.Atoms, tiles.Layout = atoms, layout
+	return tiles, entries, nil
 }
 
-func (o atomOrder) compare(a, b atlas.Entry) int {
+func (o atomOrder) compare(a, b measure.AtlasEntry) int {
 	switch o {
 	case asStored:
 		return cmp.Compare(a.Atom, b.Atom)
@@ -176,19 +177,19 @@ func (o atomOrder) compare(a, b atlas.Entry) int {
 	return 0
 }
 
-func (s *show) writeImage(ctx context.Context, mosaic plots.Mosaic) error {
+func (s *show) writeImage(ctx context.Context, tiles mosaic.Mosaic) error {
 	const mostPixels = 100_000_000
-	if size := mosaic.Grid().Bounds().Size(); size.X > mostPixels/size.Y {
+	if size := tiles.Grid().Bounds().Size(); size.X > mostPixels/size.Y {
 		return fmt.Errorf("the mosaic would be %dx%d pixels; lower --scale, --gap or --columns, or write an .svg",
 			size.X, size.Y)
 	}
-	var out imageOutput
-	if err := out.Set(s.output); err != nil {
-		return err
-	}
-	img, err := mosaic.Image()
+	out, err := job.OutputAt(s.output)
 	if err != nil {
 		return err
 	}
-	return out.write(ctx, &imagefile.Picture{Image: raster.From(img, raster.Channels(img))})
+	img, err := tiles.Image()
+	if err != nil {
+		return err
+	}
+	return out.Write(ctx, &imagefile.Picture{Image: raster.From(img, raster.Channels(img))})
 }

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/evaluate"
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/samples"
 )
@@ -72,10 +72,10 @@ func TestPatchSaysThatSignalsArePatches(t *testing.T) {
 	if s := d.learn("blocks.npy --matrix rows --patch 4 --atoms 20 --keep 2"); s.PSNRHeldOutDCT == nil {
 		t.Errorf("got %+v", s)
 	}
-	var rows [2][]evaluate.Row
+	var rows [2][]patchdict.EvaluationRow
 	for i, input := range []string{"a.png", "blocks.npy --matrix rows"} {
 		stdout, _ := d.run(exitDone, strings.Fields("evaluate --dict result --keep 2 --json "+input)...)
-		rows[i] = decode[[]evaluate.Row](d, stdout)
+		rows[i] = decode[[]patchdict.EvaluationRow](d, stdout)
 	}
 	if len(rows[1]) != 2 || math.Abs(float64(rows[0][0].PSNR-rows[1][0].PSNR)) > pursuitSlack {
 		t.Errorf("the image gives %v, and its blocks %v", rows[0], rows[1])

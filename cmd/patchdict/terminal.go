@@ -11,7 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/parallel"
 )
 
@@ -61,7 +61,7 @@ func (t *terminal) warn(warnings ...string) {
 func present[Document any](t *terminal, document Document, text func(w io.Writer)) error {
 	t.endProgress()
 	if t.json {
-		return result.WriteJSON(os.Stdout, document)
+		return folder.WriteJSON(os.Stdout, document)
 	}
 	var lines strings.Builder
 	text(&lines)

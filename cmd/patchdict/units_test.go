@@ -10,7 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/evaluate"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/npyfile"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/samples"
@@ -84,11 +85,11 @@ func TestEveryCommandTakesAStack(t *testing.T) {
 
 	approx, _ := d.run(exitDone, strings.Fields("approx stack.npy --dict dct --keep 4 --json -o out.tif")...)
 	evaluated, _ := d.run(exitDone, strings.Fields("evaluate stack.npy --dict dct --keep 4 --json")...)
-	if want := float64(decode[[]evaluate.Row](d, evaluated)[0].PSNR); math.Abs(d.number([]byte(approx),
+	if want := float64(decode[[]patchdict.EvaluationRow](d, evaluated)[0].PSNR); math.Abs(d.number([]byte(approx),
 		"psnr")-want) > pursuitSlack {
 		t.Errorf("evaluate gives %v, and approx %s", want, approx)
 	}
-	if got := decode[approximated](d, approx); got.DCT != got.PSNR {
+	if got := decode[job.Approximated](d, approx); got.DCT != got.PSNR {
 		t.Errorf("the DCT differs from itself: %+v", got)
 	}
 	_, stderr := d.run(exitDone, strings.Fields("denoise out.tif -o one.tif")...)

@@ -22,6 +22,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/learn"
@@ -38,15 +39,17 @@ import (
 
 // functions lists the exported functions of the public packages. The methods are found from the types in [arguments].
 var functions = []any{
+	patchdict.Compare, patchdict.Evaluate, patchdict.Learn, patchdict.Load, patchdict.Score,
 	patches.Assemble, patches.Center, patches.Cut, patches.Sample, patches.ShapeOf,
 	precond.New,
 	prune.Decorrelate, prune.Distinct, prune.NewSpan,
 	learn.Fit,
 	sphere.DefaultStarts, sphere.Solve, sphere.TheoremStep,
 	photo.Draw, photo.File, photo.Image, photo.Reader,
-	dict.DCT, dict.Measure, dict.New, dict.NewLasso, dict.NewPursuit, dict.NoiseSparsity, dict.Open,
+	dict.DCT, dict.FromAtoms, dict.Measure, dict.New, dict.NewLasso, dict.NewPursuit, dict.NoiseSparsity, dict.Open,
 	dict.Orthonormal, dict.PatchForm, dict.Ratios, dict.Read, dict.SignalForm,
-	measure.Basis, measure.FlatShare, measure.NewSurvey, measure.PSNR,
+	measure.Atlas, measure.Basis, measure.FlatShare, measure.KruskalWallis, measure.Median, measure.NewSurvey,
+	measure.PSNR,
 	render.Curves, render.Histogram, render.Mosaic,
 	restore.Approximate, restore.Curve, restore.Denoise, restore.DenoiseWith, restore.EstimateNoise,
 	restore.Inpaint, restore.PSNR,
@@ -148,6 +151,17 @@ func arguments(ctx context.Context) table {
 	}
 	add(all, sound, photo.Image("", &image.Gray{})) // It decodes to no pixels.
 	add(all, hollow, []photo.Source{photo.Image("", &image.Gray{})})
+	add(all, sound, []photo.Source{photo.Image("", picture)})
+	add(all, hollow, nil, &patchdict.Result{}, &patchdict.Result{Dictionary: &dict.Dictionary{}})
+	add(all, sound, &patchdict.Result{Dictionary: basis}, &patchdict.Result{Dictionary: basis, Blocks: &mat.Dense{}})
+	add(all, hollow, []*patchdict.Result{nil}, []*patchdict.Result{{}})
+	add(all, sound, nil, []*patchdict.Result{{Dictionary: basis}})
+	add(all, sound, patchdict.Options{Patch: 2}, patchdict.Options{Patch: 2, Solver: noSolver},
+		patchdict.Options{Init: &patchdict.Result{}}, patchdict.Options{Groups: []string{}, Keeps: []int{}})
+	add[patchdict.Criterion](all, sound, "", patchdict.ByRobust)
+	add(all, sound, nil, &patchdict.Entry{})
+	add(all, sound, nil, &patchdict.Evaluation{})
+	add[measure.Decibels](all, sound, 0)
 	add(all, sound, measure.Figures{})
 	add(all, sound, nil, &measure.Survey{}, measure.NewSurvey(patches.Shape{}, 0))
 	add(all, sound, restore.InpaintSettings{})

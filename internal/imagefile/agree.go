@@ -36,6 +36,15 @@ type Options struct {
 	Mask *image.Gray
 }
 
+// OptionsOf returns the options that the public settings stand for, where a black and a
+// white of 0 leave the range open.
+func OptionsOf(frames Frames, black, white float64) Options {
+	if black == 0 && white == 0 {
+		return Options{Frames: frames}
+	}
+	return Options{Frames: frames, Range: &Range{Black: black, White: white}}
+}
+
 // Agree decides, for all inputs of a run together, which frames are read and which
 // values are black and white. It reads through the arrays of measured data, and
 // refuses values that are not finite.

@@ -1,5 +1,7 @@
 package kernel
 
+import "gonum.org/v1/gonum/mat"
+
 // Scale multiplies x, of any length, by factor.
 func Scale(x []float32, factor float32) {
 	whole := len(x) / Lanes * Lanes
@@ -26,4 +28,14 @@ func Dot(a, b []float32) (sum float32) {
 		sum += a[i] * b[i]
 	}
 	return sum
+}
+
+// ColumnNorms returns the length of each column of m.
+func ColumnNorms(m mat.Matrix) []float64 {
+	columns := View(m).Transposed().Dense()
+	norms := make([]float64, columns.RawMatrix().Rows)
+	for k := range norms {
+		norms[k] = mat.Norm(columns.RowView(k), 2)
+	}
+	return norms
 }

@@ -29,3 +29,8 @@ func (p Progress) Counter(total int) func() {
 		p.Report(float64(done) / float64(total))
 	}
 }
+
+// Nth returns the Progress of subtask i, from 0, among count that are equally long.
+func (p Progress) Nth(i, count int) Progress {
+	return p.Part(float64(i)/float64(count), float64(i+1)/float64(count))
+}

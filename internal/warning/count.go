@@ -1,6 +1,9 @@
 package warning
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Count returns a number with its noun: "1 atom", "2 atoms".
 func Count(number int, noun string) string {
@@ -13,4 +16,13 @@ func Form(number int, singular, plural string) string {
 		return singular
 	}
 	return plural
+}
+
+// SomeOf lists the first few of names.
+func SomeOf(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

@@ -30,3 +30,10 @@ func TestAWarningStoredWithoutACodeIsUnknown(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestWordsAgreeWithTheirCounts(t *testing.T) {
+	got := Count(0, "atom") + ", " + Count(1, "atom") + " " + Form(1, "is", "are") + ", " + Count(2, "atom")
+	if got != "0 atoms, 1 atom is, 2 atoms" {
+		t.Error(got)
+	}
+}

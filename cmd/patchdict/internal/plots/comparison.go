@@ -17,7 +17,8 @@ import (
 type Column struct {
 	Name, Figures string
 	Photo, Mosaic image.Image
-	Histograms    histogram.Views
+	// Histograms may be nil.
+	Histograms *histogram.Views
 }
 
 // The comparison's measures, in pixels at its resolution.
@@ -72,7 +73,10 @@ func paintComparison(sheet chart.Sheet, size image.Point, across int, title stri
 		} else {
 			paste(column.Mosaic, true)
 		}
-		whole, zoom := chart.Whole(column.Histograms), chart.Zoom(column.Histograms)
+		if column.Histograms == nil {
+			continue
+		}
+		whole, zoom := chart.Whole(*column.Histograms), chart.Zoom(*column.Histograms)
 		if i%across == 0 {
 			chart.Explain(zoom)
 			zoom.Legend.TextStyle.Font.Size, zoom.Legend.ThumbnailWidth = 6, 9

@@ -2,6 +2,8 @@
 package plots
 
 import (
+	"math"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -14,6 +16,13 @@ import (
 type Series struct {
 	Name   string
 	Points plotter.XYs
+}
+
+// AddFinite appends the PSNR with keep atoms, unless it is that of an exact result.
+func (s *Series) AddFinite(keep int, psnr float64) {
+	if !math.IsInf(psnr, 1) {
+		s.Points = append(s.Points, plotter.XY{X: float64(keep), Y: psnr})
+	}
 }
 
 // Panel is a titled plot of curves.

@@ -1,14 +1,12 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"html/template"
-	"image/jpeg"
 	"io"
 	"slices"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/histogram"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/render"
@@ -16,18 +14,17 @@ import (
 
 // comparisonPage is what comparison.html is filled in with.
 type comparisonPage struct {
-	*compare.Comparison
+	*Comparison
 	// Rows are in the order of the ranking.
 	Rows []comparisonRow
 	// ImageWarnings are the warnings of each image, after its label.
 	ImageWarnings []string
-	MaxCross      int
 	Data          comparisonData
 }
 
 // comparisonRow is one image in the table.
 type comparisonRow struct {
-	*compare.Entry
+	*patchdict.Entry
 	// Place counts from 1, and is 0 for an image without a score to rank by.
 	Place     int
 	Thumbnail template.URL
@@ -37,10 +34,10 @@ type comparisonRow struct {
 // comparisonData is what comparison.js draws. Images, and the rows and columns
 // of Cross and CrossBasis, are in the order of the ranking.
 type comparisonData struct {
-	Images     []imageData     `json:"images"`
-	Groups     []compare.Group `json:"groups"`
-	Cross      [][]float64     `json:"cross"`
-	CrossBasis [][]float64     `json:"crossBasis"`
+	Images     []imageData       `json:"images"`
+	Groups     []patchdict.Group `json:"groups"`
+	Cross      [][]float64       `json:"cross"`
+	CrossBasis [][]float64       `json:"crossBasis"`
 }
 
 // imageData is what the plots need of one image.
@@ -48,16 +45,15 @@ type imageData struct {
 	Label string  `json:"label"`
 	Group *string `json:"group"`
 	// Score is the one that the images are ranked by.
-	Score         *float64        `json:"score"`
-	NotComparable bool            `json:"notComparable"`
-	Histograms    histogram.Views `json:"histograms"`
+	Score         *float64         `json:"score"`
+	NotComparable bool             `json:"notComparable"`
+	Histograms    *histogram.Views `json:"histograms"`
 }
 
-// Comparison writes the page of a comparison.
-func Comparison(w io.Writer, c *compare.Comparison) error {
+// WritePage writes the report.
+func (c *Comparison) WritePage(w io.Writer) error {
 	page := comparisonPage{
 		Comparison: c,
-		MaxCross:   compare.MaxCross,
 		Data: comparisonData{
 			Groups:     c.Groups,
 			Cross:      reordered(c.Cross, c.Ranking),
@@ -66,7 +62,7 @@ func Comparison(w io.Writer, c *compare.Comparison) error {
 	}
 	for place, i := range c.Ranking {
 		e := &c.Images[i]
-		row, err := newComparisonRow(e)
+		row, err := newComparisonRow(e, c.Gallery[e.Source])
 		if err != nil {
 			return err
 		}
@@ -80,10 +76,10 @@ func Comparison(w io.Writer, c *compare.Comparison) error {
 			Group:         e.Group,
 			Score:         score,
 			NotComparable: e.NotComparable != "",
-			Histograms:    e.Histograms,
+			Histograms:    c.Gallery[e.Source].Histograms,
 		})
 		for _, warning := range e.Warnings {
-			page.ImageWarnings = append(page.ImageWarnings, e.Label+": "+warning)
+			page.ImageWarnings = append(page.ImageWarnings, e.Label+": "+warning.Text)
 		}
 	}
 	return write(w, "comparison", page, "comparison.js", "comparison-save.js")
@@ -104,23 +100,20 @@ func reordered(table [][]float64, order []int) [][]float64 {
 }
 
 // newComparisonRow draws the two pictures of an image's row.
-func newComparisonRow(e *compare.Entry) (comparisonRow, error) {
+func newComparisonRow(e *patchdict.Entry, pictures Pictures) (row comparisonRow, err error) {
 	const (
 		thumbnailSide = 128
 		// exactMosaicSide is the width up to which a mosaic is stored without loss.
 		exactMosaicSide = 300
 	)
-	row := comparisonRow{Entry: e}
-	photo, err := jpeg.Decode(bytes.NewReader(e.Photo))
-	if err != nil {
-		return row, err
-	}
+	row.Entry = e
+	photo := pictures.Photo()
 	small := raster.From(photo, raster.Channels(photo)).Thumbnail(thumbnailSide)
 	row.Thumbnail, err = dataURL(small.Standard(false), false)
 	if err != nil {
 		return row, err
 	}
-	mosaic, err := render.Mosaic(e.Basis, render.Layout{Scale: 1, Gap: 1, KeepFlat: e.Refined})
+	mosaic, err := render.Mosaic(pictures.Basis, render.Layout{Scale: 1, Gap: 1, KeepFlat: e.Refined})
 	if err != nil {
 		return row, err
 	}
@@ -132,7 +125,7 @@ func newComparisonRow(e *compare.Entry) (comparisonRow, error) {
 func (r comparisonRow) FlatPercent() float64 { return 100 * r.FlatShare }
 
 // ByRobust reports whether the images are ranked by the robust score.
-func (p comparisonPage) ByRobust() bool { return p.By == compare.ByRobust }
+func (p comparisonPage) ByRobust() bool { return p.By == patchdict.ByRobust }
 
 // WhitenedDCT reports whether any image's DCT is that of its whitened blocks.
 func (p comparisonPage) WhitenedDCT() bool {

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -45,12 +44,13 @@ type cellSums struct {
 
 // newMaps codes every block of the photo that does not overlap another, a row at a time.
 // A data matrix has no maps.
-func newMaps(r *result.Result) (*maps, error) {
-	d, img := r.Dictionary, r.Image
+func newMaps(r *Result) (*maps, error) {
+	d, img := r.Dictionary, r.Picture
 	if img == nil {
 		return nil, nil
 	}
-	grid := patches.Grid{Shape: r.Shape(), Offset: d.Settings.Offset}
+	shape, _ := d.Shape()
+	grid := patches.Grid{Shape: shape, Offset: d.Settings.Offset}
 	across, down, err := grid.Dims(img.Size())
 	if err != nil {
 		return nil, err
@@ -74,17 +74,13 @@ func newMaps(r *result.Result) (*maps, error) {
 		blocks:  make([]float64, cells),
 		nonZero: make([]float64, cells),
 	}
-	code := d.Encode
-	if d.Basis == nil {
-		pursuit := dict.NewPursuit(d)
-		code = func(y mat.Matrix) *mat.Dense { return pursuit.Encode(y, d.Settings.Keep) }
-	}
+	coder := d.Coder(dict.Coding{})
 	for row := range down {
 		y, err := patches.Cut(img.Band(row*grid.Side, grid.Offset+(row+1)*grid.Side), grid)
 		if err != nil {
 			return nil, err
 		}
-		sums.add(d, y, code(y), row/cellSide*m.Across, cellSide)
+		sums.add(d, y, coder.Encode(y), row/cellSide*m.Across, cellSide)
 	}
 	m.setUsage(sums.usage, sums.blocks)
 	m.setRatios(sums.ratios, sums.nonZero)

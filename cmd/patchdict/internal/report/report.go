@@ -16,10 +16,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/wording"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/render"
 )
 
@@ -45,7 +45,7 @@ func write[Content any](w io.Writer, name string, content Content, scripts ...st
 		"style":  func() template.CSS { return template.CSS(asset("style.css") + asset(name+".css")) },
 		"script": func() template.JS { return template.JS(script) },
 		"figure": figure,
-		"count":  wording.Count,
+		"count":  warning.Count,
 	}).ParseFS(assets, "assets/layout.html", "assets/"+name+".html")
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func newSprite(d *dict.Dictionary, columns mat.Matrix, keepFlat bool) (*sprite, 
 	if !arePatches {
 		layout.Scale = 0 // A curve needs many pixels.
 	}
-	mosaic, err := plots.Mosaic{Atoms: columns, Curves: !arePatches, Layout: layout}.Image()
+	mosaic, err := mosaic.Mosaic{Atoms: columns, Curves: !arePatches, Layout: layout}.Image()
 	if err != nil {
 		return nil, err
 	}

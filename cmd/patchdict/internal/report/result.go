@@ -10,15 +10,18 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/atlas"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/measure"
 )
 
 type resultPage struct {
-	*result.Summary
+	*patchdict.Summary
+	warning.List
 	FlatPercent float64
 	Verdict     string
 	// Photo is empty for a data matrix.
@@ -33,19 +36,27 @@ type resultPage struct {
 	Data       resultData
 }
 
+// DCTName says which DCT the figures are of.
+func (page resultPage) DCTName() string {
+	if page.SparsityWhitened == nil {
+		return "DCT"
+	}
+	return "DCT of whitened blocks"
+}
+
 // resultData is what the page's scripts draw. What does not apply is nil.
 type resultData struct {
 	Basis   *sprite `json:"basis"`
 	Atoms   *sprite `json:"atoms"`
 	Filters *sprite `json:"filters"`
 	// Solved is the basis before refinement.
-	Solved  *sprite       `json:"solved"`
-	PerAtom []atomData    `json:"perAtom"`
-	Whole   fitted        `json:"whole"`
-	Zoom    fitted        `json:"zoom"`
-	Maps    *maps         `json:"maps"`
-	Minima  *minima       `json:"minima"`
-	Atlas   []atlas.Entry `json:"atlas"`
+	Solved  *sprite              `json:"solved"`
+	PerAtom []atomData           `json:"perAtom"`
+	Whole   fitted               `json:"whole"`
+	Zoom    fitted               `json:"zoom"`
+	Maps    *maps                `json:"maps"`
+	Minima  *minima              `json:"minima"`
+	Atlas   []measure.AtlasEntry `json:"atlas"`
 }
 
 // fitted is a histogram with its curves, sampled evenly over its range.
@@ -72,15 +83,16 @@ type minima struct {
 	Objectives []float32 `json:"objectives"`
 }
 
-// Result writes the page of one result.
-func Result(w io.Writer, r *result.Result) error {
+// WritePage writes the report.
+func (r *Result) WritePage(w io.Writer) error {
 	d := r.Dictionary
 	page := resultPage{
 		Summary:     &r.Summary,
+		List:        warning.ListOf(r.Summary.Warnings),
 		FlatPercent: 100 * r.Summary.FlatShare,
 		Verdict:     r.Verdict,
 		Centered:    d.Settings.Center,
-		IsBasis:     d.Basis != nil,
+		IsBasis:     d.Kind() == dict.KindBasis,
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 	}
 	_, page.ArePatches = d.Shape()
@@ -99,12 +111,12 @@ func Result(w io.Writer, r *result.Result) error {
 	return write(w, "result", page, "tiles.js", "maps.js", "atlas.js", "explorer.js", "result.js")
 }
 
-func (page *resultPage) setPhotos(r *result.Result) (err error) {
+func (page *resultPage) setPhotos(r *Result) (err error) {
 	const photoSide = 1024
 	if r.Image == nil {
 		return nil
 	}
-	page.Photo, err = dataURL(r.Image.Thumbnail(photoSide).Standard(false), false)
+	page.Photo, err = dataURL(r.Picture.Thumbnail(photoSide).Standard(false), false)
 	if err != nil {
 		return err
 	}
@@ -118,7 +130,7 @@ func (page *resultPage) setPhotos(r *result.Result) (err error) {
 	return nil
 }
 
-func (data *resultData) setSprites(r *result.Result) error {
+func (data *resultData) setSprites(r *Result) error {
 	d := r.Dictionary
 	var failures []error
 	draw := func(columns mat.Matrix, keepFlat bool) *sprite {
@@ -127,8 +139,8 @@ func (data *resultData) setSprites(r *result.Result) error {
 		return s
 	}
 	data.Atoms = draw(d.Atoms, false)
-	if d.Basis != nil {
-		data.Basis = draw(d.Basis, result.BasisView.KeepsFlat(d))
+	if d.Kind() == dict.KindBasis {
+		data.Basis = draw(d.Basis, mosaic.Basis.KeepsFlat(d))
 		data.Filters = draw(d.Filters.T(), false)
 	}
 	if r.Solved != nil {
@@ -139,11 +151,11 @@ func (data *resultData) setSprites(r *result.Result) error {
 	return errors.Join(append(failures, err)...)
 }
 
-func (data *resultData) setHistograms(r *result.Result) {
+func (data *resultData) setHistograms(r *Result) {
 	views := r.Histograms()
 	data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
 	data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
-	for _, row := range r.Coefficients {
+	for _, row := range r.Coefficients() {
 		data.PerAtom = append(data.PerAtom, newAtomData(row))
 	}
 	if d := r.Dictionary; d.Settings.Center {
@@ -151,7 +163,7 @@ func (data *resultData) setHistograms(r *result.Result) {
 		// histogram is of the blocks with their means.
 		flat := d.Len() - 1
 		var means mat.VecDense
-		means.MulVec(r.Y.T(), d.Filters.RowView(flat))
+		means.MulVec(r.Blocks.T(), d.Filters.RowView(flat))
 		data.PerAtom[flat] = newAtomData(means.RawVector().Data)
 		data.PerAtom[flat].CarriesMeans = true
 	}

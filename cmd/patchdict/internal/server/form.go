@@ -9,18 +9,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/photo"
 )
 
 // controls lists the settings that the page can change.
-var controls = []job.Setting{job.Patch, job.Color, job.Method, job.Atoms}
+var controls = []string{"patch", "color", "method", "atoms"}
 
 // form is what the page asks of a run.
 type form struct {
-	// names holds the inputs in order, each once: samples, and the keys of uploads.
+	// sources holds the uploads and the samples in order, each once, and none is a path.
+	sources []photo.Source
 	names   []string
-	uploads input.Uploads
 	// flags holds the controls as the command's flags.
 	flags []string
 }
@@ -32,7 +32,7 @@ func readForm(r *http.Request) (*form, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &form{uploads: input.Uploads{}}
+	f := new(form)
 	for {
 		part, err := parts.NextPart()
 		if err == io.EOF {
@@ -61,13 +61,14 @@ func (f *form) add(field, fileName string, content []byte) error {
 	case field == "photo" && fileName != "":
 		name := f.freeName(fileName)
 		f.names = append(f.names, name)
-		f.uploads[name] = content
+		f.sources = append(f.sources, photo.Source(input.Bytes(name, content, nil)))
 	case field == "sample":
 		name := input.SamplePrefix + string(content)
 		if !slices.Contains(f.names, name) {
 			f.names = append(f.names, name)
+			f.sources = append(f.sources, photo.Source(input.Named(name)))
 		}
-	case slices.Contains(controls, job.Setting(field)) && len(f.flags) < len(controls):
+	case slices.Contains(controls, field) && len(f.flags) < len(controls):
 		f.flags = append(f.flags, "--"+field+"="+string(content))
 	default:
 		return fmt.Errorf("the form has an unexpected field %q", field)

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/learn"
@@ -25,7 +24,6 @@ type pageContent struct {
 	Samples []sampleButton
 	// Methods holds those beside the default.
 	Methods   []learn.Method
-	Default   job.Job
 	MaxUpload int
 	MaxPhotos int
 }
@@ -53,7 +51,7 @@ var sampleButtons = sync.OnceValues(func() ([]sampleButton, error) {
 	return buttons, nil
 })
 
-func servePage(w http.ResponseWriter, _ *http.Request) {
+func (s *Server) servePage(w http.ResponseWriter, _ *http.Request) {
 	respond(w, "text/html; charset=utf-8", func(w io.Writer) error {
 		page, err := template.ParseFS(assets, "assets/page.html")
 		if err != nil {
@@ -65,8 +63,7 @@ func servePage(w http.ResponseWriter, _ *http.Request) {
 		}
 		return page.Execute(w, pageContent{
 			Samples:   buttons,
-			Methods:   job.Methods[1:],
-			Default:   job.Default(),
+			Methods:   s.methods,
 			MaxUpload: maxUpload,
 			MaxPhotos: maxPhotos,
 		})

@@ -13,10 +13,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore"
 )
@@ -33,12 +36,14 @@ type rebuilder struct {
 	pursuit func() *dict.Pursuit
 }
 
-func newRebuilder(r *result.Result) *rebuilder {
+func newRebuilder(r *patchdict.Result) *rebuilder {
+	shape, _ := r.Dictionary.Shape()
+	photo := raster.From(r.Image, shape.Channels())
 	return &rebuilder{
-		photo:   r.Image,
-		shown:   r.Image.Thumbnail(max(r.Image.Width, r.Image.Height)).Levels,
+		photo:   photo,
+		shown:   photo.Thumbnail(max(photo.Width, photo.Height)).Levels,
 		learned: r.Dictionary,
-		shape:   r.Shape(),
+		shape:   shape,
 		pursuit: sync.OnceValue(func() *dict.Pursuit { return dict.NewPursuit(r.Dictionary) }),
 	}
 }
@@ -84,7 +89,7 @@ func serveRebuilt(w http.ResponseWriter, r *http.Request, o *outcome) {
 		if err != nil {
 			return err
 		}
-		return result.WriteJSON(w, rebuiltPair{Learned: learned, DCT: dct})
+		return folder.WriteJSON(w, rebuiltPair{Learned: learned, DCT: dct})
 	})
 }
 
@@ -103,7 +108,7 @@ func (b *rebuilder) rebuild(ctx context.Context, d *dict.Dictionary, keep int) (
 		return rebuilt{}, err
 	}
 	url, err := dataURL(stored.WithLevels(b.shown).Standard(false))
-	return rebuilt{URL: url, PSNR: result.Decibels(psnr).String()}, err
+	return rebuilt{URL: url, PSNR: measure.Decibels(psnr).String()}, err
 }
 
 // recipe lists the atoms that make one block, the largest part first.
@@ -140,7 +145,7 @@ func serveBlock(w http.ResponseWriter, r *http.Request, o *outcome) {
 		if err != nil {
 			return err
 		}
-		return result.WriteJSON(w, made)
+		return folder.WriteJSON(w, made)
 	})
 }
 
@@ -178,7 +183,7 @@ func (b *rebuilder) recipeOf(block *mat.Dense, keep int) (recipe, error) {
 	for i, t := range terms {
 		used.SetCol(i, mat.Col(nil, t.Atom-1, atoms))
 	}
-	tiles, err := newSprite(used, result.AtomsView.KeepsFlat(b.learned))
+	tiles, err := newSprite(used, mosaic.Atoms.KeepsFlat(b.learned))
 	return recipe{Terms: terms, Atoms: &tiles}, err
 }
 

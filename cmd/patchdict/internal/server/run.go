@@ -10,11 +10,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/result"
+	"github.com/patchdict/patchdict/internal/input"
 )
 
 // run learns from the photos of a form, and answers with a stream of events. The
@@ -52,48 +51,36 @@ func (s *Server) run(w http.ResponseWriter, r *http.Request) {
 
 // learn does what the command learn does with one photo, and compare with several.
 func (s *Server) learn(ctx context.Context, f *form, events *stream) (*outcome, error) {
-	comparing := len(f.names) > 1
-	j, line, err := s.parse(comparing, f.flags)
+	options, line, err := s.parse(f.flags)
 	if err != nil {
 		return nil, err
 	}
-	j.Uploads = f.uploads
-	j.Observe = events.observer(j)
-	if comparing {
-		return compareAll(ctx, j, f.names, line, events)
-	}
-
+	options.Progress, options.Observe = events.progress, events.observe
 	events.begin(f.names[0])
-	r, err := result.Learn(ctx, j, f.names, line("learn", f.names...), events.progress)
+	if len(f.names) > 1 {
+		return compareAll(ctx, options, f, line)
+	}
+	r, err := patchdict.Learn(ctx, options, f.sources...)
 	if err != nil {
 		return nil, err
 	}
-	files := r.Files()
-	files[result.ReportFile] = func(w io.Writer) error { return report.Result(w, r) }
-	return &outcome{folder: folderName(f.names[0]), files: files, rebuilder: newRebuilder(r)}, nil
+	r.Summary.Command = line("learn", r.Name)
+	return &outcome{folder: folderName(r.Name), files: wholeFolder.OfResult(r), rebuilder: newRebuilder(r)}, nil
 }
 
-func compareAll(ctx context.Context, j job.Job, names []string, line CommandLine, events *stream) (*outcome, error) {
-	plan, err := compare.NewPlan(names, compare.Request{
-		Job:     j,
-		Command: func(image string) string { return line("learn", image) },
-		Begin:   events.begin,
-		By:      compare.ByRobust,
-	})
+var wholeFolder = folder.Extent{Report: true}
+
+func compareAll(ctx context.Context, options patchdict.Options, f *form, line CommandLine) (_ *outcome, err error) {
+	shown := &report.Comparison{Gallery: report.Gallery{}, Command: line("compare", f.names...)}
+	options.Visit = func(r *patchdict.Result) {
+		r.Summary.Command = line("learn", r.Name)
+		shown.Gallery.Add(r)
+	}
+	shown.Comparison, err = patchdict.Compare(ctx, options, f.sources...)
 	if err != nil {
 		return nil, err
 	}
-	c, err := plan.Run(ctx, events.progress)
-	if err != nil {
-		return nil, err
-	}
-	if len(c.Images) == 0 {
-		return nil, errors.New(strings.Join(c.Failed, "\n"))
-	}
-	c.Command = line("compare", names...)
-	files := c.Files()
-	files[result.ReportFile] = func(w io.Writer) error { return report.Comparison(w, c) }
-	return &outcome{folder: "compare", files: files, failures: c.Failed}, nil
+	return &outcome{folder: "compare", files: wholeFolder.OfComparison(shown), failures: shown.Failed}, nil
 }
 
 // folderName returns the name of a photo's result folder. It has no character that

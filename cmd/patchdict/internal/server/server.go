@@ -13,17 +13,17 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/compare"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/learn"
 )
 
-// The limits, which docs/serve.md repeats.
+// The limits, which docs/formats.md repeats.
 const (
 	megabyte = 1_000_000
 	// maxUpload is the number of bytes in all photos of a run.
 	maxUpload = 250 * megabyte
 	// maxPhotos is the number of photos in a run: as many as get the whole comparison.
-	maxPhotos = compare.MaxCross
+	maxPhotos = 50
 	// maxJobs is the number of runs and rebuildings at once.
 	maxJobs = 2
 	// maxWait is how long a further job waits, since one that was stopped takes a moment to end.
@@ -32,16 +32,18 @@ const (
 	maxKept = 4
 )
 
-// Parser returns the job that the flags of learn describe, or those of compare.
-type Parser func(comparing bool, flags []string) (job.Job, CommandLine, error)
+// Parser returns the options that the flags of learn describe.
+type Parser func(flags []string) (patchdict.Options, CommandLine, error)
 
 // CommandLine returns the named command on some inputs, with the flags that were parsed.
 type CommandLine func(command string, inputs ...string) string
 
 // Server answers the requests of the page.
 type Server struct {
-	parse  Parser
-	routes *http.ServeMux
+	parse Parser
+	// methods holds those that the page offers beside the default.
+	methods []learn.Method
+	routes  *http.ServeMux
 	// jobs holds an element for each job that is running.
 	jobs  chan struct{}
 	shelf shelf
@@ -51,15 +53,16 @@ type Server struct {
 }
 
 // New returns a server that has no results yet.
-func New(parse Parser) *Server {
+func New(parse Parser, methods []learn.Method) *Server {
 	s := &Server{
 		parse:     parse,
+		methods:   methods,
 		routes:    http.NewServeMux(),
 		jobs:      make(chan struct{}, maxJobs),
 		maxUpload: maxUpload,
 		maxWait:   maxWait,
 	}
-	s.routes.HandleFunc("GET /{$}", servePage)
+	s.routes.HandleFunc("GET /{$}", s.servePage)
 	s.routes.Handle("GET /assets/{name}", http.FileServerFS(assets))
 	s.routes.HandleFunc("POST /runs", s.asJob(s.run))
 	s.routes.HandleFunc("GET /runs/{id}/files/{name}", s.shelf.handler(serveFile))

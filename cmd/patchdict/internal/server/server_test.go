@@ -18,8 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/input"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/restore"
@@ -30,12 +29,9 @@ const own = "http://127.0.0.1:8000"
 
 // newServer returns a server that learns 4×4 atoms, whatever the flags.
 func newServer() *Server {
-	return New(func(bool, []string) (job.Job, CommandLine, error) {
-		j := job.Default()
-		j.Grid.Side = 4
-		j.Refine = false
-		return j, func(string, ...string) string { return "" }, nil
-	})
+	return New(func([]string) (patchdict.Options, CommandLine, error) {
+		return patchdict.Options{Patch: 4, SkipRefinement: true}, func(string, ...string) string { return "" }, nil
+	}, nil)
 }
 
 // photoFile returns a PNG whose sides are no multiples of a block's.
@@ -150,9 +146,9 @@ func TestHangingUpEndsARun(t *testing.T) {
 	s := newServer()
 	ctx, hangUp := context.WithCancel(t.Context())
 	parse := s.parse
-	s.parse = func(comparing bool, flags []string) (job.Job, CommandLine, error) {
+	s.parse = func(flags []string) (patchdict.Options, CommandLine, error) {
 		hangUp()
-		return parse(comparing, flags)
+		return parse(flags)
 	}
 	last := lastEvent(t, s, upload(photoFile(t), "a.png").WithContext(ctx))
 	if !strings.Contains(last.Error, context.Canceled.Error()) || len(s.shelf.kept) > 0 {
@@ -175,9 +171,6 @@ func TestNoNameIsOpenedAsAPath(t *testing.T) {
 		if last := lastEvent(t, s, upload(nil, names...)); last.Error == "" {
 			t.Errorf("empty uploads named %q gave a result", names)
 		}
-	}
-	if _, err := (input.Uploads{}).Stat("a.png"); err == nil {
-		t.Error("a file that was not uploaded was read")
 	}
 	if err := new(form).add("init", "", []byte("a.png")); err == nil {
 		t.Error("a flag that names a file was taken")

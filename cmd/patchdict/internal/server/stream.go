@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/job"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/render"
 )
@@ -69,6 +68,8 @@ type stream struct {
 	w       http.ResponseWriter
 	// reported is when progress was last sent.
 	reported time.Time
+	// photo is the one that was named last.
+	photo string
 }
 
 func newStream(w http.ResponseWriter) *stream {
@@ -84,7 +85,13 @@ func (s *stream) send(e event) {
 	_ = http.NewResponseController(s.w).Flush()
 }
 
-func (s *stream) begin(photo string) { s.send(event{Photo: photo}) }
+// begin names the photo whose steps follow, unless that has been done.
+func (s *stream) begin(photo string) {
+	if photo != s.photo {
+		s.photo = photo
+		s.send(event{Photo: photo})
+	}
+}
 
 func (s *stream) progress(done float64) {
 	const interval = 250 * time.Millisecond // Each report makes the browser draw, on the run's cores.
@@ -94,13 +101,11 @@ func (s *stream) progress(done float64) {
 	}
 }
 
-// observer returns a function that sends the steps of j, drawn as in atoms.png.
-func (s *stream) observer(j job.Job) func(learn.Step) {
-	keepFlat := j.Record().Refined
-	return func(now learn.Step) {
-		atoms, err := newSprite(now.Atoms, keepFlat)
-		if err == nil { // A step that cannot be drawn is no reason to end the run.
-			s.send(event{Step: &step{Stage: now.Stage.String(), Atoms: atoms}})
-		}
+// observe sends a step, drawn as in atoms.png. The page's runs are all refined.
+func (s *stream) observe(photo string, now learn.Step) {
+	s.begin(photo)
+	atoms, err := newSprite(now.Atoms, true)
+	if err == nil { // A step that cannot be drawn is no reason to end the run.
+		s.send(event{Step: &step{Stage: now.Stage.String(), Atoms: atoms}})
 	}
 }

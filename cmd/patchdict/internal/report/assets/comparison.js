@@ -28,15 +28,19 @@ const pen = (k) =>
   `--color: ${colors[k % colors.length]}; --dashes: ${dashes[Math.floor(k / colors.length) % dashes.length]}`;
 const greyPen = "--color: var(--faint); --dashes: none";
 
+// noBins stands for the histogram of a result that was stored without its image.
+const noBins = { limit: 1, counts: [] };
+
 // drawOverlays draws every image's histograms as densities, since their bins differ,
 // on axes that suit the images in fitted. It returns the curves of each view.
 function drawOverlays(fitted) {
-  const histograms = fitted.map((image) => data.images[image].histograms);
+  const histograms = fitted.map((image) => data.images[image].histograms).filter(Boolean);
+  if (histograms.length === 0) histograms.push({ total: 1, whole: noBins, zoom: noBins });
   const limits = (view) => histograms.map((views) => views[view].limit);
   const rarest = Math.min(...histograms.map((views) => 0.5 / views.total / binWidth(views.whole)));
   function draw(view, limit, floor) {
     const curves = data.images.map((image) => {
-      const bins = image.histograms[view];
+      const bins = image.histograms?.[view] ?? noBins;
       const width = binWidth(bins);
       const point = (count, k) => [(k + 0.5) * width - bins.limit, count / image.histograms.total / width];
       return { points: bins.counts.map(point), attributes: { class: "curve" } };

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// expandInputs replaces each folder among inputs by its images, unless they are matrices.
+func expandInputs(inputs []string, o matrix.Orientation) ([]string, error) {
+	if o != "" {
+		return inputs, nil
+	}
+	return folder.Expand(inputs)
+}
+
+// sourcesOf returns the named inputs.
+func sourcesOf(names []string) (sources []photo.Source) {
+	for _, name := range names {
+		sources = append(sources, photo.Source(input.Named(name)))
+	}
+	return sources
+}
+
+// filesOf returns the files that hold them.
+func filesOf(names []string) (files []string) {
+	for _, name := range names {
+		files = append(files, input.Path(name))
+	}
+	return files
+}

@@ -1,0 +1,128 @@
+package folder
+
+import (
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/warning"
+)
+
+const (
+	jsonFile    = "compare.json"
+	tableFile   = "compare.csv"
+	pictureFile = "compare.png"
+	groupsFile  = "groups.png"
+)
+
+var reportFiles = append(chart.NamesBeside(chart.Vectors, pictureFile, groupsFile),
+	pictureFile, groupsFile, stored.ReportFile)
+
+// Comparison is the set of files that a comparison writes.
+var Comparison = safefile.Set{
+	Seal:     jsonFile,
+	Witness:  tableFile,
+	Others:   append([]string{tableFile}, reportFiles...),
+	Optional: reportFiles,
+	Implied:  impliedFiles,
+}
+
+// impliedFiles returns the files that the compare.json in dir shows to be a comparison's.
+func impliedFiles(dir string) []string {
+	names := []string{pictureFile, stored.ReportFile}
+	var file struct{ Groups []json.RawMessage }
+	text, err := os.ReadFile(filepath.Join(dir, jsonFile))
+	if err == nil {
+		err = json.Unmarshal(text, &file)
+	}
+	if err == nil && len(file.Groups) > 0 {
+		names = append(names, groupsFile)
+	}
+	return names
+}
+
+// PlannedComparison returns the optional files that a comparison will write.
+func (e Extent) PlannedComparison(hasGroups bool) []string {
+	if !e.Report {
+		return nil
+	}
+	plots := []string{pictureFile}
+	if hasGroups {
+		plots = append(plots, groupsFile)
+	}
+	return slices.Concat(plots, chart.NamesBeside(e.Vectors, plots...), []string{stored.ReportFile})
+}
+
+// Ranking is compare.json.
+type Ranking struct {
+	patchdict.Comparison
+	// Images stands in for that of the Comparison.
+	Images []RankedImage `json:"images"`
+	warning.List
+	Command string `json:"command"`
+}
+
+// RankedImage is one image in compare.json.
+type RankedImage struct {
+	patchdict.Entry
+	warning.List
+}
+
+// RankingOf returns that of a comparison.
+func RankingOf(c *report.Comparison) Ranking {
+	ranking := Ranking{Comparison: *c.Comparison, List: warning.ListOf(c.Warnings), Command: c.Command}
+	for _, e := range c.Images {
+		ranking.Images = append(ranking.Images, RankedImage{Entry: e, List: warning.ListOf(e.Warnings)})
+	}
+	return ranking
+}
+
+// OfComparison returns the files of a comparison's folder.
+func (e Extent) OfComparison(c *report.Comparison) Files {
+	files := Files{
+		jsonFile:  func(w io.Writer) error { return WriteJSON(w, RankingOf(c)) },
+		tableFile: func(w io.Writer) error { return writeTable(w, c.Comparison) },
+	}
+	if !e.Report {
+		return files
+	}
+	files[stored.ReportFile] = c.WritePage
+	plots.AddFiles(files, pictureFile, e.Vectors, c.DrawColumns)
+	if len(c.Groups) > 0 {
+		plots.AddFiles(files, groupsFile, e.Vectors, c.DrawGroups)
+	}
+	return files
+}
+
+func writeTable(w io.Writer, c *patchdict.Comparison) error {
+	rows := [][]string{{"image"}}
+	for field := range reflect.TypeFor[patchdict.Figures]().Fields() {
+		rows[0] = append(rows[0], field.Tag.Get("json"))
+	}
+	rows[0] = append(rows[0], "group", "not_comparable")
+	for _, e := range c.Images {
+		row := []string{SpreadsheetText(e.Image)}
+		for _, value := range reflect.ValueOf(e.Figures).Fields() {
+			cell := ""
+			if figure := reflect.Indirect(value); figure.IsValid() {
+				cell = fmt.Sprint(figure)
+			}
+			row = append(row, cell)
+		}
+		row = append(row, SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable)
+		rows = append(rows, row)
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

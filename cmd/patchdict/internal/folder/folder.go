@@ -1,0 +1,39 @@
+// Package folder reads and writes the command's folders. It lists the inputs that a folder
+// holds, and gives the files of a result, a comparison and the recovery experiment.
+package folder
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+// Files holds the contents of a folder, by their names.
+type Files = map[string]safefile.Content
+
+// Extent says which files a folder gets beside its figures.
+type Extent struct {
+	// Report asks for the page and the pictures.
+	Report bool
+	// Vectors lists the kinds in which each plot is then written too.
+	Vectors []chart.Vector
+}
+
+// WriteJSON writes a document as all of the command's are written.
+func WriteJSON[Document any](w io.Writer, document Document) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}
+
+// SpreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.
+func SpreadsheetText(text string) string {
+	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n") == 0 {
+		return "'" + text
+	}
+	return text
+}

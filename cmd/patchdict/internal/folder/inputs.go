@@ -1,0 +1,180 @@
+package folder
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/warning"
+)
+
+// Expand replaces each folder among inputs by its images.
+func Expand(inputs []string) (paths []string, err error) {
+	for _, path := range inputs {
+		if !input.IsFolder(path) {
+			paths = append(paths, path)
+			continue
+		}
+		if stored.InFolder(path) {
+			return nil, fmt.Errorf("%s: the folder is a result, and its pictures are not photos", path)
+		}
+		photos, err := photosIn(path)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(photos) == 0 && Comparison.Sealed(path):
+			return nil, fmt.Errorf("%s: the folder holds a comparison, and no photos", path)
+		case len(photos) == 0:
+			return nil, fmt.Errorf("%s: the folder holds no images", path)
+		}
+		paths = append(paths, photos...)
+	}
+	return paths, nil
+}
+
+// photosIn returns the images in dir, without the pictures of a comparison that was written there.
+func photosIn(dir string) ([]string, error) {
+	images, err := imagefile.InFolder(dir)
+	drawn := Comparison.Written(dir)
+	return slices.DeleteFunc(images, func(path string) bool { return slices.Contains(drawn, filepath.Base(path)) }), err
+}
+
+// Listing holds what is to be compared.
+type Listing struct {
+	// Paths names the images and the result folders, each once.
+	Paths []string
+	// Groups names the group of each, if there are groups.
+	Groups []string
+	// Failed has a message for each input that gave no path.
+	Failed []string
+	// Warnings say what was passed over.
+	Warnings []warning.Warning
+
+	// seen holds the absolute paths.
+	seen map[string]bool
+}
+
+// List sorts out inputs: images, result folders, and folders of either. With inGroups each
+// folder is a group, or each subfolder of a single input.
+func List(inputs []string, inGroups bool) (*Listing, error) {
+	l := &Listing{seen: map[string]bool{}}
+	if inGroups {
+		return l, l.addGroups(inputs)
+	}
+	for _, path := range inputs {
+		l.add(path)
+	}
+	return l, nil
+}
+
+func (l *Listing) addGroups(inputs []string) error {
+	groups, err := groupFolders(inputs)
+	if err != nil {
+		return err
+	}
+	for _, group := range groups {
+		l.add(group.path)
+		for len(l.Groups) < len(l.Paths) {
+			l.Groups = append(l.Groups, group.name)
+		}
+		if nested := slices.DeleteFunc(subfolders(group.path), stored.InFolder); len(nested) > 0 {
+			l.Warnings = append(l.Warnings, warning.New(warning.LeftOut,
+				"the images of a group lie directly in its folder, so %s was left out", warning.SomeOf(nested)))
+		}
+	}
+	if len(inputs) == 1 {
+		if loose, _ := comparableIn(inputs[0]); len(loose) > 0 {
+			l.Warnings = append(l.Warnings, warning.New(warning.LeftOut,
+				"%s has %s outside its subfolders, in no group and so left out",
+				inputs[0], warning.Count(len(loose), "image")))
+		}
+	}
+	return nil
+}
+
+func (l *Listing) add(input string) {
+	paths, err := comparableIn(input)
+	if err != nil {
+		l.Failed = append(l.Failed, err.Error())
+	}
+	for _, path := range paths {
+		if absolute, _ := filepath.Abs(path); !l.seen[absolute] {
+			l.seen[absolute] = true
+			l.Paths = append(l.Paths, path)
+		}
+	}
+}
+
+// comparableIn returns the images and the result folders that one input stands for.
+func comparableIn(path string) ([]string, error) {
+	if !input.IsFolder(path) || stored.InFolder(path) {
+		return []string{path}, nil
+	}
+	paths, err := photosIn(path)
+	for _, dir := range subfolders(path) {
+		if stored.InFolder(dir) {
+			paths = append(paths, dir)
+		}
+	}
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("%s: the folder holds no images and no results", path)
+	}
+	return paths, err
+}
+
+// groupFolder is a folder whose images make a group.
+type groupFolder struct{ name, path string }
+
+// groupFolders returns the inputs as groups, or the subfolders of a single input.
+func groupFolders(inputs []string) ([]groupFolder, error) {
+	isGroup := func(path string) bool { return input.IsFolder(path) && !stored.InFolder(path) }
+	if i := slices.IndexFunc(inputs, func(path string) bool { return !isGroup(path) }); i >= 0 {
+		return nil, fmt.Errorf("%s: with --groups each input is a folder of images or of results", inputs[i])
+	}
+	paths := inputs
+	if len(inputs) == 1 {
+		paths = slices.DeleteFunc(subfolders(inputs[0]),
+			func(path string) bool { return !isGroup(path) || holdsOnlyAComparison(path) })
+	}
+	if len(paths) < 2 {
+		return nil, fmt.Errorf("%s: --groups needs two folders, or one with two subfolders", inputs[0])
+	}
+	absolute := make([]string, len(paths))
+	for i, path := range paths {
+		absolute[i], _ = filepath.Abs(path)
+		if slices.Contains(absolute[:i], absolute[i]) {
+			return nil, fmt.Errorf("%s: the folder is given twice, and cannot be two groups", path)
+		}
+	}
+	folders := make([]groupFolder, len(paths))
+	for i, name := range input.ShortestEnds(absolute) {
+		folders[i] = groupFolder{name: name, path: paths[i]}
+	}
+	return folders, nil
+}
+
+// holdsOnlyAComparison reports whether dir has an earlier comparison, and nothing to compare.
+func holdsOnlyAComparison(dir string) bool {
+	if !Comparison.Sealed(dir) {
+		return false
+	}
+	paths, _ := comparableIn(dir)
+	return len(paths) == 0
+}
+
+// subfolders returns the folders in dir that are not hidden.
+func subfolders(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if !strings.HasPrefix(entry.Name(), ".") && input.IsFolder(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

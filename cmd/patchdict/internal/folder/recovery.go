@@ -1,0 +1,70 @@
+package folder
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/plotter"
+
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/job/recovery"
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+const (
+	recoveryTable = "recovery.csv"
+	recoveryPlot  = "recovery.png"
+)
+
+// Recovery is the set of files that the experiment writes.
+var Recovery = safefile.Set{
+	Seal:     recoveryTable,
+	Witness:  recoveryPlot,
+	Others:   append(RecoveryPlots(chart.Vectors), recoveryPlot),
+	Optional: RecoveryPlots(chart.Vectors),
+}
+
+// RecoveryPlots returns the names of the plot in the given kinds.
+func RecoveryPlots(kinds []chart.Vector) []string { return chart.NamesBeside(kinds, recoveryPlot) }
+
+// OfRecovery returns the contents of that folder for the cells done so far.
+func OfRecovery(cells []recovery.Cell, kinds ...chart.Vector) Files {
+	files := Files{
+		recoveryTable: func(w io.Writer) error {
+			var table strings.Builder
+			table.WriteString("n,theta,power,m,instances,recovered\n")
+			for _, c := range cells {
+				fmt.Fprintf(&table, "%d,%g,%g,%d,%d,%d\n", c.N, c.Theta, c.Power, c.M, c.Instances, c.Recovered)
+			}
+			_, err := io.WriteString(w, table.String())
+			return err
+		},
+	}
+	plots.AddFiles(files, recoveryPlot, kinds,
+		func() (chart.Drawing, error) { return plots.Recovery(panels(cells)), nil })
+	return files
+}
+
+// panels returns a panel for each θ, with a curve for each n.
+func panels(cells []recovery.Cell) (panels []plots.Panel) {
+	cells = slices.SortedFunc(slices.Values(cells), func(a, b recovery.Cell) int {
+		return cmp.Or(cmp.Compare(a.Theta, b.Theta), cmp.Compare(a.N, b.N), cmp.Compare(a.Power, b.Power))
+	})
+	for i, c := range cells {
+		if i == 0 || c.Theta != cells[i-1].Theta {
+			panels = append(panels, plots.Panel{Title: fmt.Sprintf("θ = %g", c.Theta)})
+		}
+		panel := &panels[len(panels)-1]
+		if panel.Series == nil || c.N != cells[i-1].N {
+			panel.Series = append(panel.Series, plots.Series{Name: fmt.Sprintf("n = %d", c.N)})
+		}
+		series := &panel.Series[len(panel.Series)-1]
+		share := float64(c.Recovered) / float64(c.Instances)
+		series.Points = append(series.Points, plotter.XY{X: c.Power, Y: share})
+	}
+	return panels
+}

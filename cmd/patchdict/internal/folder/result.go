@@ -1,0 +1,119 @@
+package folder
+
+import (
+	"errors"
+	"image"
+	"io"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// Summary is summary.json.
+type Summary struct {
+	patchdict.Summary
+	warning.List
+}
+
+// SummaryOf returns that of a result.
+func SummaryOf(r *patchdict.Result) Summary {
+	return Summary{Summary: r.Summary, List: warning.ListOf(r.Summary.Warnings)}
+}
+
+// PlannedResult returns the optional files that are sure to be written for that many
+// pictures, which is 0 for data matrices.
+func (e Extent) PlannedResult(pictures int) []string {
+	if !e.Report {
+		return nil
+	}
+	names := slices.Concat(stored.Plots, chart.NamesBeside(e.Vectors, stored.Plots...), []string{stored.ReportFile})
+	if pictures > 0 {
+		names = append(names, stored.ImageFile, stored.AtlasFile)
+	}
+	if pictures > 1 {
+		names = append(names, stored.BlocksFile)
+	}
+	return names
+}
+
+// OfResult returns the files of a result folder.
+func (e Extent) OfResult(result *patchdict.Result) Files {
+	d := result.Dictionary
+	files := Files{
+		stored.SummaryFile:    func(w io.Writer) error { return WriteJSON(w, SummaryOf(result)) },
+		stored.DictionaryFile: d.Write,
+	}
+	if !e.Report {
+		return files
+	}
+	r := report.NewResult(result)
+	files[stored.ReportFile] = r.WritePage
+	e.addMosaic(files, stored.AtomsFile, d, mosaic.Basis)
+	e.addMosaic(files, stored.PixelAtomsFile, d, mosaic.Atoms)
+	plots.AddFiles(files, stored.HistogramFile, e.Vectors, func() (chart.Drawing, error) {
+		if !r.Histograms().Drawable() {
+			return chart.Drawing{}, errors.New("the coefficients are all zero, or not finite")
+		}
+		return chart.Coefficients(r.Histograms()), nil
+	})
+	shape, arePatches := d.Shape()
+	if arePatches {
+		files[stored.AtlasFile] = func(w io.Writer) error { return mosaic.WriteAtlas(w, r.Atlas()) }
+	}
+	if r.Picture == nil {
+		return files
+	}
+	files[stored.ImageFile] = func(w io.Writer) error { return writeExactly(w, r.Picture) }
+	if r.Summary.BlocksArray {
+		files[stored.ArrayFile] = func(w io.Writer) error {
+			return matrix.Write(w, stored.ArrayFile, "", r.Blocks, matrix.Columns, 0)
+		}
+	}
+	if r.Summary.Images > 1 { // Then image.png is only the first, and does not give the blocks.
+		files[stored.BlocksFile] = func(w io.Writer) error { return writeSheet(w, r.Blocks, shape) }
+	}
+	return files
+}
+
+// addMosaic adds the PNG of the given name, and its vector graphics.
+func (e Extent) addMosaic(files Files, png string, d *dict.Dictionary, view mosaic.View) {
+	tiles, _ := view.Mosaic(d) // Only filters can be missing.
+	files[png] = tiles.WritePNG
+	for _, kind := range e.Vectors {
+		files[kind.Beside(png)] = func(w io.Writer) error { return tiles.WriteVector(w, kind) }
+	}
+}
+
+// writeExactly writes a PNG of the least depth that holds img.
+func writeExactly(w io.Writer, img *raster.Image) error {
+	return imagefile.EncodeRasterPNG(w, img, img.Needs16())
+}
+
+// writeSheet writes a PNG of the blocks side by side.
+func writeSheet(w io.Writer, blocks *mat.Dense, shape patches.Shape) error {
+	_, count := blocks.Dims()
+	down := 1 // This becomes the largest divisor of count that is not above its root.
+	for divisor := 1; divisor*divisor <= count; divisor++ {
+		if count%divisor == 0 {
+			down = divisor
+		}
+	}
+	sheet, err := patches.Assemble(blocks, patches.Grid{Shape: shape}, image.Pt(count/down, down).Mul(shape.Side))
+	if err != nil {
+		return err
+	}
+	return writeExactly(w, raster.From(sheet, shape.Channels()))
+}

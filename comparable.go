@@ -1,0 +1,95 @@
+package patchdict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/usage"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// choice is a setting and its value.
+type choice struct {
+	setting option
+	value   string
+}
+
+func (c choice) String() string { return fmt.Sprintf("--%s=%s", c.setting, c.value) }
+
+// decisive returns the settings that change what ℓ1/ℓ2 measures, or how far it
+// overfits. The rest, such as the seed and the solver, only move it by chance.
+func decisive(shape patches.Shape, s dict.Settings) []choice {
+	return []choice{
+		{patchOption, fmt.Sprint(shape.Side)},
+		{colorOption, fmt.Sprint(shape.Color)},
+		{centerOption, fmt.Sprint(s.Center)},
+		{sizeOption, fmt.Sprint(s.Size)},
+		{maxPatchesOption, fmt.Sprint(s.MaxPatches)},
+		{methodOption, s.Method},
+		{pruneOption, s.Prune},
+		{atomsOption, fmt.Sprint(cmp.Or(s.Atoms, shape.Len()))},
+	}
+}
+
+// checkComparison reports why the inputs cannot be compared under o.
+func (o Options) checkComparison(inputs []photo.Source) error {
+	n := o.shape().Len()
+	switch {
+	case o.Atoms > n || o.Method == learn.Overcomplete:
+		return usage.Errorf("--atoms %d is more than a basis has; patchdict evaluate tests overcomplete dictionaries",
+			cmp.Or(o.Atoms, learn.DefaultAtoms))
+	case o.Matrix != "" || o.Init != nil:
+		return usage.Errorf("--matrix and --init do not apply to a comparison")
+	case o.By != "" && o.By != ByRobust && o.By != BySparsity:
+		return usage.Errorf("--by %q names no score", o.By)
+	case o.Groups != nil && len(o.Groups) != len(inputs):
+		return usage.Errorf("there are %d inputs, and the groups of %d", len(inputs), len(o.Groups))
+	}
+	settled, err := o.settled()
+	if err != nil {
+		return err
+	}
+	record := settled.fitSettings().Record()
+	record.Size, record.MaxPatches = o.limit(), o.maxPatches()
+	return o.checkStored(inputs, decisive(o.shape(), record))
+}
+
+// checkStored holds each stored result against the first, and against the choices that were
+// asked for: all of them if there are images to learn, else those that o states.
+func (o Options) checkStored(inputs []photo.Source, asked []choice) error {
+	learns := slices.ContainsFunc(inputs, func(s photo.Source) bool { return !input.Source(s).IsFolder() })
+	var firstPath string
+	var first []choice
+	for _, source := range inputs {
+		path := input.Source(source).Name()
+		if !input.Source(source).IsFolder() {
+			continue
+		}
+		d, err := stored.OpenDictionary(path)
+		if err != nil || d.Kind() != dict.KindBasis {
+			continue // Compare will name it.
+		}
+		shape, _ := d.Shape()
+		choices := decisive(shape, d.Settings)
+		if first == nil {
+			firstPath, first = path, choices
+		}
+		for i, c := range choices {
+			if c != asked[i] && (learns || o.states(c.setting)) {
+				return fmt.Errorf("%s cannot be compared: it was learned with %v, and this run has %v", path, c,
+					asked[i])
+			}
+			if c != first[i] {
+				return fmt.Errorf("%s cannot be compared: it was learned with %v, and %s with %v", path, c, firstPath,
+					first[i])
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package patchdict
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/patchdict/patchdict/measure"
+)
+
+// Criterion names a figure by which images can be ranked.
+type Criterion string
+
+// The scores.
+const (
+	// ByRobust is measure.Robust, which is about the picture and not its file.
+	ByRobust Criterion = "robust"
+	// BySparsity is the paper's ℓ1/ℓ2 in the image's own basis.
+	BySparsity Criterion = "sparsity"
+)
+
+// Name returns what a heading calls the score.
+func (c Criterion) Name() string {
+	if c == BySparsity {
+		return "ℓ1/ℓ2"
+	}
+	return "robust score"
+}
+
+// Of returns the score of an image, or nil if it has none that can be compared.
+func (c Criterion) Of(e *Entry) *float64 {
+	switch {
+	case e == nil:
+		return nil
+	case c == ByRobust:
+		return e.SparsityRobust
+	case e.NotComparable != "":
+		return nil
+	}
+	return e.Sparsity
+}
+
+// compare orders entries sparsest first, with those last that have no score.
+func (c Criterion) compare(a, b *Entry) int {
+	value := func(e *Entry) float64 { return *cmp.Or(c.Of(e), new(math.Inf(1))) }
+	return cmp.Compare(value(a), value(b))
+}
+
+// whyNotComparable says why the ℓ1/ℓ2 of a result cannot be held against that of
+// others. It returns "" if it can.
+func whyNotComparable(r *Result) string {
+	s := &r.Summary
+	switch {
+	case s.Rank < cmp.Or(r.Dictionary.Settings.Atoms, s.Dimension):
+		return "low rank"
+	case *s.Condition > measure.NearlySingular:
+		return "nearly singular"
+	}
+	return ""
+}

@@ -1,0 +1,37 @@
+// Package patchdict learns a basis in which the blocks of a photo are sparse, draws it,
+// and compares images by how sparse they are. It does the work of the patchdict command:
+// one call is one job, and zero [Options] give the figures that the command gives.
+//
+//	result, err := patchdict.Learn(ctx, patchdict.Options{}, photo.File("a.jpg"))
+//	mosaic, err := result.Mosaic()
+//	score, err := patchdict.Score(ctx, patchdict.Options{}, photo.File("a.jpg"))
+//
+// [Learn] cuts the pictures into blocks Y, whitens them, and finds the atoms q that
+// minimise ‖qᵀY‖₁, after Bai, Jiang and Sun, "Subgradient Descent Learns Orthogonal
+// Dictionaries". [Score] says how sparse a picture is, and learns nothing. [Compare]
+// ranks pictures, or groups of them. [Evaluate] tests dictionaries on pictures that they
+// have not seen. [Load] opens what the command has stored.
+//
+// # Inputs
+//
+// An input is a [photo.Source]: a file, a reader or an image.Image. With [Options.Matrix]
+// it is an array file whose rows or columns are any signals.
+//
+// # Results
+//
+// A [Result] holds its dictionary, which package dict codes with and stores, and package
+// restore applies to whole images. Each [Warning] says what was decided for the caller, or
+// what may mislead. Errors and warnings call an option by the command's flag, so
+// --max-patches is [Options.MaxPatches].
+//
+// The functions print nothing, write no file, and leave their arguments untouched. They run
+// on GOMAXPROCS cores, and for one seed give the same result on any number of them.
+//
+// # Stages
+//
+// Packages photo, patches, precond, learn, prune, measure and render hold the stages, for
+// a program that puts them together in another way.
+//
+// Exported names keep working from one release to the next. Fields may be added to any
+// struct, so write literals with field names.
+package patchdict

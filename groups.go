@@ -1,0 +1,64 @@
+package patchdict
+
+import "github.com/patchdict/patchdict/measure"
+
+// Group sums up the images of one group, by the comparison's score.
+type Group struct {
+	Name string `json:"name"`
+	// Images counts those of its images that have the score.
+	Images int `json:"images"`
+	// Median is nil if there are none.
+	Median *float64 `json:"median"`
+	// Low and High bound the median's 95% bootstrap interval.
+	Low  *float64 `json:"low"`
+	High *float64 `json:"high"`
+
+	// jpegShare is the share of the images that have been JPEGs.
+	jpegShare float64
+	// pixels is the median size of the images, before any scaling, or 0 if that is unknown.
+	pixels float64
+}
+
+// summarizeGroups sets c.Groups and c.GroupsP, given each input's group. A group without images is left out.
+func (c *Comparison) summarizeGroups(names []string, seed uint64) {
+	var samples [][]float64
+	seen := map[string]bool{}
+	for _, name := range names {
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		g := Group{Name: name}
+		var scores, pixels []float64
+		images, jpegs := 0, 0
+		for i := range c.Images {
+			e := &c.Images[i]
+			if *e.Group != g.Name {
+				continue
+			}
+			images++
+			if e.Pixels != nil {
+				pixels = append(pixels, float64(*e.Pixels))
+			}
+			if e.wasJPEG() {
+				jpegs++
+			}
+			if score := c.By.Of(e); score != nil {
+				scores = append(scores, *score)
+			}
+		}
+		if images == 0 {
+			continue
+		}
+		g.jpegShare = float64(jpegs) / float64(images)
+		g.pixels, _, _ = measure.Median(pixels, seed)
+		g.Images = len(scores)
+		if g.Images > 0 {
+			median, low, high := measure.Median(scores, seed)
+			g.Median, g.Low, g.High = &median, &low, &high
+			samples = append(samples, scores)
+		}
+		c.Groups = append(c.Groups, g)
+	}
+	c.GroupsP = measure.KruskalWallis(samples)
+}

@@ -1,0 +1,149 @@
+// Package input holds what a job is given to read: a file on disk, a file in memory,
+// or a decoded picture.
+package input
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/matfile"
+	"github.com/patchdict/patchdict/internal/samplefiles"
+)
+
+// Source is an input that has not been read yet. photo.Source is the same without these
+// methods, and each converts to the other.
+type Source struct {
+	// name begins each error. Without content and picture it is a path, or file.mat:NAME.
+	name    string
+	content *[]byte
+	picture image.Image
+	// err is why the content could not be had.
+	err error
+	// This keeps callers from comparing sources, which would panic on some pictures.
+	_ [0]func()
+}
+
+// File returns the file at path, or the array file.mat:NAME.
+func File(path string) Source { return Source{name: path} }
+
+// Bytes returns a file in memory, or if err is not nil a source that fails with it.
+func Bytes(name string, content []byte, err error) Source {
+	return Source{name: name, content: &content, err: err}
+}
+
+// Image returns a picture that is decoded already.
+func Image(name string, picture image.Image) Source { return Source{name: name, picture: picture} }
+
+// SamplePrefix begins the name of an embedded photo.
+const SamplePrefix = "sample:"
+
+// Named returns what a user means by a name: the embedded photo "sample:NAME", or else a file.
+func Named(name string) Source {
+	short, isSample := strings.CutPrefix(name, SamplePrefix)
+	if !isSample {
+		return File(name)
+	}
+	content, err := samplefiles.Files.ReadFile(short + ".png")
+	if err != nil {
+		files, _ := fs.Glob(samplefiles.Files, "*")
+		names := strings.ReplaceAll(strings.Join(files, ", "), ".png", "")
+		err = fmt.Errorf("there is no photo %q, only %s", short, names)
+	}
+	return Bytes(name, content, err)
+}
+
+// Name returns the name by which the user knows s.
+func (s Source) Name() string { return s.name }
+
+// IsFolder reports whether s is the path of a folder.
+func (s Source) IsFolder() bool { return s.content == nil && s.picture == nil && IsFolder(s.name) }
+
+// IsFolder reports whether path is a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Path returns the file behind a name, which may be file.mat:NAME.
+func Path(name string) string {
+	path, _ := matfile.SplitName(name)
+	return path
+}
+
+// Stat reads the header of the picture.
+func (s Source) Stat() (*imagefile.File, error) {
+	switch {
+	case s.err != nil:
+		return nil, fmt.Errorf("%s: %w", s.name, s.err)
+	case s.content != nil:
+		return imagefile.StatBytes(s.name, *s.content)
+	case s.picture != nil:
+		return imagefile.OfImage(s.name, s.picture), nil
+	case s.name == "":
+		return nil, errors.New("photo: the source has no picture")
+	}
+	return imagefile.Stat(s.name)
+}
+
+// StatAll reads the headers of a run's pictures, and agrees on their frames and range.
+func StatAll(options imagefile.Options, sources ...Source) (files []*imagefile.File, err error) {
+	files = make([]*imagefile.File, len(sources))
+	for i, source := range sources {
+		files[i], err = source.Stat()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, imagefile.Agree(options, files...)
+}
+
+// WithContent calls use with the bytes of the file, and with the NAME of file.mat:NAME.
+// Its errors do not name the file.
+func (s Source) WithContent(use func(content *io.SectionReader, variable string) error) error {
+	switch {
+	case s.err != nil:
+		return s.err
+	case s.content != nil:
+		return use(io.NewSectionReader(bytes.NewReader(*s.content), 0, int64(len(*s.content))), "")
+	case s.picture != nil:
+		return errors.New("it is a picture, not a file")
+	}
+	path, variable := matfile.SplitName(s.name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not a plain file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	defer file.Close()
+	return use(io.NewSectionReader(file, 0, info.Size()), variable)
+}
+
+// Fingerprint returns the beginning of the file's SHA-256, by which it is known again under
+// any name. The NAME of file.mat:NAME counts too. It returns "" if there is no file to read.
+func (s Source) Fingerprint() string {
+	const length = 8 // Among millions of files, no two share this many bytes.
+	hash := sha256.New()
+	err := s.WithContent(func(content *io.SectionReader, variable string) error {
+		_, err := io.Copy(hash, io.MultiReader(strings.NewReader(variable), content))
+		return err
+	})
+	if err != nil {
+		return ""
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:length])
+}

@@ -1,0 +1,87 @@
+// Package stored knows a result folder by its files, and opens the dictionary in one.
+package stored
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/safefile"
+)
+
+// The files of a result folder.
+const (
+	DictionaryFile = "dictionary.npz"
+	SummaryFile    = "summary.json"
+	ReportFile     = "report.html"
+	ImageFile      = "image.png"
+	ArrayFile      = "blocks.npy"
+	BlocksFile     = "blocks.png"
+	AtomsFile      = "atoms.png"
+	PixelAtomsFile = "atoms-pixel.png"
+	AtlasFile      = "atoms.csv"
+	HistogramFile  = "histogram.png"
+)
+
+// The versions of the folder and its summary. The lowest that holds a result is written.
+const (
+	// BasisVersion holds a basis that was learned from pictures.
+	BasisVersion = 1
+	// GeneralVersion may lack the pictures, and the figures of a basis.
+	GeneralVersion = 2
+)
+
+// Plots lists the pictures that may have vector graphics beside them.
+var Plots = []string{AtomsFile, PixelAtomsFile, HistogramFile}
+
+// reportFiles holds the files that a folder may have beside its dictionary and its summary.
+var reportFiles = slices.Concat([]string{ImageFile, BlocksFile, ArrayFile, AtlasFile, ReportFile}, Plots,
+	chart.NamesBeside(chart.Vectors, Plots...))
+
+// Folder is the set of those files.
+var Folder = safefile.Set{
+	Seal:     SummaryFile,
+	Witness:  DictionaryFile,
+	Others:   append([]string{DictionaryFile}, reportFiles...),
+	Optional: reportFiles,
+	Implied:  impliedFiles,
+}
+
+// impliedFiles returns the files that the summary in dir shows to be a result's.
+func impliedFiles(dir string) []string {
+	names := append([]string{ReportFile}, Plots...)
+	summary := Glance(dir)
+	if summary.Version > BasisVersion && summary.Pixels == nil { // It is of a data matrix.
+		return names
+	}
+	if summary.Pixels != nil { // Earlier releases wrote neither that field nor this file.
+		names = append(names, AtlasFile)
+	}
+	if summary.Images > 1 {
+		names = append(names, BlocksFile)
+	}
+	return append(names, ImageFile)
+}
+
+// Outline is the part of a summary that says what its folder holds.
+type Outline struct {
+	Version, Images int
+	Image           string
+	Pixels          *int
+}
+
+// Glance returns the outline of the result in dir, as far as it can be read.
+func Glance(dir string) (outline Outline) {
+	text, _ := os.ReadFile(filepath.Join(dir, SummaryFile))
+	_ = json.Unmarshal(text, &outline)
+	return outline
+}
+
+// InFolder reports whether dir holds a result, even one that has lost its
+// summary, so that its pictures are not taken for photos.
+func InFolder(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, DictionaryFile))
+	return Folder.Sealed(dir) || err == nil
+}

@@ -1,0 +1,182 @@
+package patchdict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/photo"
+)
+
+var errNoInput = errors.New("patchdict: there is no input")
+
+// Learn learns one dictionary from all the inputs, and measures it on blocks that it held out.
+func Learn(ctx context.Context, options Options, inputs ...photo.Source) (*Result, error) {
+	o, err := options.settled()
+	if err != nil {
+		return nil, err
+	}
+	if len(inputs) == 0 {
+		return nil, errNoInput
+	}
+	const fitInImages = 5 // Learning takes about as long as reading this many pictures.
+	more, progress := len(inputs)-1, parallel.Progress(o.Progress)
+	reading := float64(more) / float64(more+fitInImages)
+	var s signals
+	if o.Matrix != "" {
+		s, err = readMatrices(o, inputs)
+	} else {
+		s, err = cutPictures(ctx, o, inputs, progress.Part(0, reading))
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	r := newResult(o, inputs, s)
+	err = r.fit(ctx, o, &s, progress.Part(reading, 1))
+	if err == nil {
+		err = r.measure(s.heldOut)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.Summary.Image, err)
+	}
+	return r, nil
+}
+
+// newResult returns what is known of a result before anything is learned.
+func newResult(o Options, inputs []photo.Source, s signals) *Result {
+	r := &Result{Name: input.Source(inputs[0]).Name(), Blocks: s.y}
+	if len(inputs) > 1 {
+		r.Name += fmt.Sprintf(" and %d more", len(inputs)-1)
+	}
+	summary := &r.Summary
+	*summary = Summary{Version: stored.GeneralVersion, Image: r.Name, Images: len(inputs), Warnings: s.warnings}
+	summary.Patches = s.y.RawMatrix().Cols
+	summary.FlatShare = measure.FlatShare(s.y, o.shape())
+	for _, source := range inputs {
+		summary.Fingerprints = append(summary.Fingerprints, input.Source(source).Fingerprint())
+	}
+	if o.Init != nil {
+		summary.Fingerprints = append(summary.Fingerprints, o.Init.Summary.Fingerprints...)
+	}
+
+	p := s.pictures
+	if p == nil {
+		return r
+	}
+	if p.count > len(inputs) {
+		summary.Image += fmt.Sprintf(" (%d frames)", p.count)
+		summary.Images = p.count
+	}
+	if o.Method != learn.Overcomplete {
+		summary.Version = stored.BasisVersion
+	}
+	r.Image, r.Others = p.first, p.others
+	summary.Pixels = new(p.file.Size.X * p.file.Size.Y)
+	summary.JPEGFile = p.file.IsJPEG()
+	summary.BlocksArray = !r.picturesHoldBlocks()
+	summary.setSurveyed(p.survey)
+	return r
+}
+
+// picturesHoldBlocks reports whether a picture of 16 bits holds the blocks exactly.
+func (r *Result) picturesHoldBlocks() bool {
+	if r.Summary.Images == 1 && r.picture().Levels == raster.Ordinary {
+		return true
+	}
+	return !slices.ContainsFunc(r.Blocks.RawMatrix().Data, func(v float64) bool {
+		return raster.Ordinary.Share(raster.Ordinary.Sample(v)) != v
+	})
+}
+
+// fit learns the dictionary, and then lets go of the pool, which is large.
+func (r *Result) fit(ctx context.Context, o Options, s *signals, progress parallel.Progress) error {
+	if !o.onPatches() { // Only now is the length of the signals known.
+		var err error
+		if o, err = o.settledFor(s.y.RawMatrix().Rows); err != nil {
+			return err
+		}
+	}
+	settings := o.fitSettings()
+	settings.Form = s.form
+	settings.Pool, s.pool = s.pool, nil
+	settings.Progress = progress
+	if o.Observe != nil {
+		settings.Observe = func(step learn.Step) { o.Observe(r.Name, step) }
+	}
+	start := time.Now()
+	fit, err := learn.Fit(ctx, s.y, settings)
+	if err != nil {
+		return err
+	}
+	r.Summary.Seconds = time.Since(start).Seconds()
+	r.Summary.setSolves(fit)
+	r.Dictionary, r.Solved = fit.Dictionary, fit.Solved
+	if fit.FirstRound != nil {
+		r.Minima = fit.FirstRound.Minima
+	}
+
+	record := &r.Dictionary.Settings
+	record.MaxPatches = o.maxPatches()
+	if p := s.pictures; p != nil {
+		record.Size, record.Stride, record.Offset = o.limit(), p.grid.Stride, p.grid.Offset
+	}
+	return nil
+}
+
+// measure fills in the figures and the verdict that suit the kind of the dictionary.
+func (r *Result) measure(heldOut *mat.Dense) error {
+	if r.Dictionary.Kind() == dict.KindOvercomplete {
+		return r.measureOvercomplete(heldOut)
+	}
+	figures, err := measure.Basis(r.Dictionary, r.Blocks, heldOut)
+	if err != nil {
+		return err
+	}
+	r.Summary.setMeasured(figures)
+	r.Verdict = figures.Verdict()
+	return nil
+}
+
+// measureOvercomplete fills in the figures of a dictionary that is no basis. The
+// ℓ1/ℓ2 of a pursuit's codes means nothing, so it is judged by what they lose.
+func (r *Result) measureOvercomplete(heldOut *mat.Dense) error {
+	d, s := r.Dictionary, &r.Summary
+	keep := d.Settings.Keep
+	s.Keep = &keep
+	s.Dimension, s.Rank = d.Atoms.Dims()
+	s.Coherence = d.Coherence()
+	if heldOut == nil {
+		r.Verdict = "No blocks could be held out, so test the dictionary with patchdict evaluate."
+		return nil
+	}
+	learned, err := measure.PSNR(d, heldOut, keep)
+	if err != nil {
+		return err
+	}
+	s.PSNRHeldOut = new(measure.Decibels(learned[keep]))
+	r.Verdict = fmt.Sprintf("With %s each, held-out blocks have a PSNR of %v", warning.Count(keep, "atom"),
+		*s.PSNRHeldOut)
+	if shape, ok := d.Shape(); ok {
+		fixed, err := measure.PSNR(dict.DCT(shape), heldOut, keep)
+		if err != nil {
+			return err
+		}
+		s.PSNRHeldOutDCT = new(measure.Decibels(fixed[keep]))
+		r.Verdict += fmt.Sprintf(", against %v with the DCT", *s.PSNRHeldOutDCT)
+	}
+	r.Verdict += "."
+	return nil
+}

@@ -1,0 +1,133 @@
+package patchdict
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// Load opens a result folder of the command, or a dictionary.npz, without learning anything
+// again. What was not stored is left empty: a lone dictionary has no Summary, and a folder
+// that was written with --report=false has no Image and no Blocks.
+func Load(ctx context.Context, path string) (*Result, error) {
+	d, err := stored.OpenDictionary(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Name: path, Dictionary: d}
+	if input.IsFolder(path) {
+		if err := r.loadFolder(ctx, path); err != nil {
+			return nil, err
+		}
+		return r, nil
+	}
+	// A dictionary in a result folder brings that with it, but does not depend on it.
+	if whole := *r; filepath.Base(path) == stored.DictionaryFile && whole.loadFolder(ctx, filepath.Dir(path)) == nil {
+		return &whole, nil
+	}
+	return r, nil
+}
+
+// loadFolder reads all of a result but its dictionary.
+func (r *Result) loadFolder(ctx context.Context, dir string) (err error) {
+	r.Summary, err = readSummary(filepath.Join(dir, stored.SummaryFile))
+	if err != nil {
+		return err
+	}
+	shape, arePatches := r.Dictionary.Shape()
+	picture, err := imagefile.Read(filepath.Join(dir, stored.ImageFile), shape.Channels())
+	if errors.Is(err, fs.ErrNotExist) || !arePatches {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	r.Image = picture.Image
+	r.Blocks, err = r.loadBlocks(dir, shape)
+	if err != nil || r.Summary.Pixels != nil || r.Summary.Version != stored.BasisVersion {
+		return err
+	}
+	return r.surveyAgain(ctx, shape)
+}
+
+func readSummary(path string) (Summary, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	var file struct {
+		Summary
+		warning.List
+	}
+	err = json.Unmarshal(text, &file)
+	switch {
+	case file.Version > stored.GeneralVersion:
+		err = fmt.Errorf("it has format version %d, newer than the %d that this patchdict reads", file.Version,
+			stored.GeneralVersion)
+	case err == nil && (file.Version < 1 || file.Patches < 1):
+		err = errors.New("it is not a summary of patchdict learn")
+	}
+	if err != nil {
+		return Summary{}, fmt.Errorf("%s: %w", path, err)
+	}
+	file.Warnings = file.All()
+	return file.Summary, nil
+}
+
+// loadBlocks returns the blocks again, from whichever file of dir holds them.
+func (r *Result) loadBlocks(dir string, shape patches.Shape) (*mat.Dense, error) {
+	d := r.Dictionary
+	if r.Summary.BlocksArray {
+		y, err := matrix.Read(input.File(filepath.Join(dir, stored.ArrayFile)), Columns, stored.Expected(d))
+		if err != nil {
+			return nil, err
+		}
+		return mat.DenseCopyOf(y), nil
+	}
+	img := r.Image
+	grid := patches.Grid{Shape: shape, Stride: d.Settings.Stride, Offset: d.Settings.Offset}
+	if r.Summary.Images > 1 {
+		sheet, err := imagefile.Read(filepath.Join(dir, stored.BlocksFile), shape.Channels())
+		if err != nil {
+			return nil, err
+		}
+		img, grid = sheet.Image, patches.Grid{Shape: shape}
+	}
+	y, err := patches.Sample(img, grid, r.Summary.Patches, d.Settings.Seed)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return y, nil
+}
+
+// surveyAgain completes a summary from before pictures were surveyed.
+func (r *Result) surveyAgain(ctx context.Context, shape patches.Shape) error {
+	summary, size := &r.Summary, r.Image.Bounds().Size()
+	if summary.Images > 1 {
+		summary.Warnings = append(summary.Warnings, warning.New(warning.FirstImageOnly,
+			"the robust score is of the first image alone, the only one stored"))
+	}
+	if min(size.X, size.Y) != r.Dictionary.Settings.Size { // Then it cannot have been scaled.
+		summary.Pixels = new(size.X * size.Y)
+	}
+	summary.FlatShare = measure.FlatShare(r.Blocks, shape)
+	survey := surveyor{shape: shape}
+	survey.add(r.Image, 1)
+	err := survey.finish(ctx)
+	summary.setSurveyed(survey)
+	return err
+}

@@ -1,0 +1,152 @@
+package patchdict
+
+import (
+	"cmp"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/learn/sphere"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// Options hold the choices of a job. The zero value is the command without flags.
+// [Learn] and [Compare] refuse an option that their method has no use for.
+type Options struct {
+	// Method is the way to learn. Where it is zero and Solver is nil, the other options
+	// choose: more Atoms than a block has samples take Overcomplete, Init takes Joint for a
+	// basis and Overcomplete for other atoms, and all else takes Sphere.
+	Method learn.Method
+	// Atoms is their number. 0 means as many as a block has samples, or for Overcomplete 256.
+	Atoms int
+	// Patch is the side of a block, in pixels. 0 means 8. The signals of a data matrix are
+	// patches only if Patch or Color is set, or if the atoms of Init are.
+	Patch int
+	// Color takes blocks of red, green and blue instead of grey.
+	Color bool
+	// Center removes each block's mean.
+	Center bool
+
+	// Size is the longest that a picture's shorter side may be before it is scaled down. 0 means
+	// 512, and a negative Size keeps every pixel. [Evaluate] never scales.
+	Size int
+	// Stride is the distance from one block to the next. 0 means Patch.
+	Stride int
+	// Offset is the distance of the first block from the left and from the top.
+	Offset int
+	// MaxPatches is the most blocks that are learned from. 0 means 16,384.
+	MaxPatches int
+
+	// Frames says which frames of a stack are read.
+	Frames photo.Frames
+	// Black and White are the values that stand for those, in the files' own units. If
+	// both are 0, they are found from the files.
+	Black, White float64
+	// Matrix, unless it is empty, says that the inputs are data matrices.
+	Matrix Orientation
+
+	// Solver serves Sphere and Deflate. Nil means sphere.Momentum.
+	Solver sphere.Solver
+	// Prune is Sphere's way to choose atoms among its solutions.
+	Prune learn.Pruning
+	// Starts is the number of random starts. 0 means round(5·n·ln n) for blocks of n
+	// samples, or for Deflate 32 an atom.
+	Starts int
+	// Iterations is the number of steps. 0 means the method's own. A Solver holds its own.
+	Iterations int
+	// SkipRefinement leaves out the last stage, which works on the blocks at every shift.
+	SkipRefinement bool
+	// Keep is the number of atoms a block that Overcomplete learns for. 0 means 8.
+	Keep int
+	// Init, if not nil, holds the dictionary to go on from. It gives Patch, Color,
+	// Center, Atoms and Keep their defaults.
+	Init *Result
+	// Seed decides all random choices. Nil means 1.
+	Seed *uint64
+
+	// By is the score by which [Compare] ranks and orders the images. If it is empty, they are
+	// ranked by the robust score, and listed by ℓ1/ℓ2.
+	By Criterion
+	// Groups, if not nil, names the group of each input of [Compare].
+	Groups []string
+	// Keeps lists the numbers of atoms a block that [Evaluate] tests. Nil means the powers
+	// of two up to 16, as far as every dictionary has that many.
+	Keeps []int
+
+	// Progress, if not nil, is told the fraction done, by one goroutine at a time.
+	Progress func(done float64)
+	// Observe, if not nil, is shown the atoms of the named input as they form.
+	Observe func(name string, step learn.Step)
+	// Visit, if not nil, is shown the whole result of each input of [Compare], which itself
+	// keeps only the figures.
+	Visit func(*Result)
+}
+
+// Orientation says how the signals lie in a data matrix.
+type Orientation = matrix.Orientation
+
+// The orientations.
+const (
+	// Rows says that a signal is a row, as in scikit-learn.
+	Rows = matrix.Rows
+	// Columns says that a signal is a column, as in SPAMS and most MATLAB code.
+	Columns = matrix.Columns
+)
+
+// shape returns that of a block, with its side filled in.
+func (o Options) shape() patches.Shape {
+	shape, _ := patches.ShapeOf(patches.Shape{Side: o.Patch, Color: o.Color}.Len())
+	return shape
+}
+
+func (o Options) onPatches() bool { return o.Matrix == "" || o.Patch != 0 || o.Color }
+func (o Options) seed() uint64    { return *cmp.Or(o.Seed, new(uint64(1))) }
+func (o Options) maxPatches() int { return cmp.Or(o.MaxPatches, photo.DefaultMaxPatches) }
+
+// limit returns the longest that a shorter side may be, or 0 for any length.
+func (o Options) limit() int { return max(cmp.Or(o.Size, photo.DefaultSize), 0) }
+
+// refines reports whether the job ends with refinement. The paper's pruning is
+// there to show the paper's basis, which refinement would undo.
+func (o Options) refines() bool {
+	return !o.SkipRefinement && o.Prune != learn.PrunePaper && o.Matrix == ""
+}
+
+func (o Options) reading() imagefile.Options {
+	return imagefile.OptionsOf(imagefile.Frames(o.Frames), o.Black, o.White)
+}
+
+func (o Options) drawSettings() photo.Settings {
+	return photo.Settings{
+		Grid:       patches.Grid{Shape: o.shape(), Stride: o.Stride, Offset: o.Offset},
+		Size:       o.Size,
+		MaxPatches: o.MaxPatches,
+		Seed:       o.seed(),
+		Frames:     o.Frames,
+		Black:      o.Black,
+		White:      o.White,
+		SkipPool:   !o.refines(),
+	}
+}
+
+func (o Options) fitSettings() learn.Settings {
+	settings := learn.Settings{
+		Method:     o.Method,
+		Solver:     o.Solver,
+		Prune:      o.Prune,
+		Starts:     o.Starts,
+		Iterations: o.Iterations,
+		Center:     o.Center,
+		Seed:       o.seed(),
+		Atoms:      o.Atoms,
+		Keep:       o.Keep,
+	}
+	if o.Init != nil {
+		settings.Init = o.Init.Dictionary
+	}
+	if o.Solver == nil && (o.Method == learn.Sphere || o.Method == learn.Deflate) {
+		settings.Solver, settings.Iterations = sphere.Momentum{Iterations: o.Iterations}, 0
+	}
+	return settings
+}

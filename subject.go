@@ -1,0 +1,139 @@
+package patchdict
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/internal/ram"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// subject is an input that dictionaries are tested on.
+type subject struct {
+	input.Source
+	options Options
+	// file is nil for a data matrix.
+	file *imagefile.File
+	// first is the first frame, once it has been read.
+	first       *raster.Image
+	fingerprint string
+	warnings    warning.List
+}
+
+// subjectsOf reads the headers of the inputs, if they are pictures.
+func subjectsOf(o Options, inputs []photo.Source) ([]subject, error) {
+	if err := (Options{Matrix: o.Matrix}).checkInputs(); err != nil {
+		return nil, err
+	}
+	subjects := make([]subject, len(inputs))
+	var files []*imagefile.File
+	for i, source := range inputs {
+		subjects[i] = subject{Source: input.Source(source), options: o}
+		if o.Matrix != "" {
+			continue
+		}
+		file, err := subjects[i].Stat()
+		if err != nil {
+			return nil, err
+		}
+		subjects[i].file = file
+		files = append(files, file)
+	}
+	return subjects, imagefile.Agree(o.reading(), files...)
+}
+
+// psnr returns the PSNR under c for each number of atoms up to keep.
+func (s *subject) psnr(c Result, keep int) ([]float64, error) {
+	if s.file == nil {
+		return s.psnrOfMatrix(c, keep)
+	}
+	shape, arePatches := c.Dictionary.Shape()
+	if !arePatches {
+		return nil, stored.NoPatches(c.Name)
+	}
+	channels := 1
+	if shape.Color {
+		channels = imagefile.StoredChannels
+	}
+	meanSquares := make([]float64, keep+1)
+	for picture, err := range s.file.Each(channels, 0) {
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range picture.Warnings() {
+			s.warnings.Add(w.About(s.Name()))
+		}
+		s.first = cmp.Or(s.first, picture.Image)
+		psnr, err := psnrOfPicture(picture.Image, c, keep)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Name(), err)
+		}
+		for k, v := range psnr {
+			meanSquares[k] += math.Pow(10, -v/10) / float64(s.file.Frames)
+		}
+	}
+	psnr := make([]float64, keep+1)
+	for k, v := range meanSquares {
+		psnr[k] = -10 * math.Log10(v)
+	}
+	return psnr, nil
+}
+
+// psnrOfPicture takes blocks that do not overlap.
+func psnrOfPicture(img *raster.Image, c Result, keep int) ([]float64, error) {
+	shape, _ := c.Dictionary.Shape()
+	if img.Channels < shape.Channels() {
+		return nil, fmt.Errorf("the image is grey and the dictionary %s is in colour", c.Name)
+	}
+	const bytesPerSample = 8
+	if err := ram.Check("its blocks", bytesPerSample*float64(len(img.Pix))); err != nil {
+		return nil, err
+	}
+	y, err := patches.Cut(img, patches.Grid{Shape: shape})
+	if err != nil {
+		return nil, err
+	}
+	return measure.PSNR(c.Dictionary, y, keep)
+}
+
+func (s *subject) psnrOfMatrix(c Result, keep int) ([]float64, error) {
+	y, err := matrix.Read(s.Source, s.options.Matrix, stored.Expected(c.Dictionary))
+	if err != nil {
+		return nil, err
+	}
+	psnr, err := measure.PSNR(c.Dictionary, y, keep)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name(), err)
+	}
+	if r := s.options.reading().Range; r != nil {
+		floats.AddConst(20*math.Log10(r.White-r.Black), psnr)
+	} else if psnr[0] < 0 {
+		s.warnings.Add(warning.New(warning.BeyondPeak,
+			"%s: its values go beyond the peak of 1 that PSNR takes; --range states another", s.Name()))
+	}
+	return psnr, nil
+}
+
+// taught reports whether the subject is known to be one of the inputs of r.
+func (s *subject) taught(r Result) bool {
+	known := r.Summary.Fingerprints
+	if len(known) > 0 && s.fingerprint == "" {
+		s.fingerprint = s.Fingerprint()
+	}
+	if s.fingerprint != "" && slices.Contains(known, s.fingerprint) {
+		return true
+	}
+	return s.first != nil && r.Image != nil && slices.Equal(s.first.Pix, r.picture().Pix)
+}

@@ -1,0 +1,122 @@
+package patchdict
+
+import (
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/learn/sphere"
+	"github.com/patchdict/patchdict/measure"
+)
+
+// Summary holds the figures of a result, as summary.json does. The page on formats in the
+// manual defines each under its name in JSON. A figure that does not apply is nil.
+type Summary struct {
+	Version int    `json:"version"`
+	Image   string `json:"image"`
+	Images  int    `json:"images"`
+	Method  string `json:"method"`
+	Figures
+	Pixels   *int `json:"pixels"`
+	JPEGFile bool `json:"jpeg_file"`
+	// BlocksArray says that Y is in blocks.npy, since no picture holds it.
+	BlocksArray bool `json:"blocks_npy"`
+	// Keep and the two PSNRs are those of an overcomplete dictionary.
+	Keep           *int              `json:"keep"`
+	PSNRHeldOut    *measure.Decibels `json:"psnr_heldout"`
+	PSNRHeldOutDCT *measure.Decibels `json:"psnr_heldout_dct"`
+	Fingerprints   []string          `json:"fingerprints"`
+	Stops          *Stops            `json:"stops"`
+	// Warnings is the two lists warnings and warning_codes in the file.
+	Warnings []Warning `json:"-"`
+	// Command is empty unless the command stored the result.
+	Command string `json:"command"`
+}
+
+// Figures are the numbers of a Summary, and in this order the columns of
+// compare.csv. A new one goes at the end.
+type Figures struct {
+	Sparsity            *float64 `json:"sparsity"`
+	SparsitySE          *float64 `json:"sparsity_se"`
+	SparsityDCT         *float64 `json:"sparsity_dct"`
+	SparsityWhitened    *float64 `json:"sparsity_whitened"`
+	SparsityNoise       *float64 `json:"sparsity_noise"`
+	SparsityHeldOut     *float64 `json:"sparsity_heldout"`
+	SparsityHeldOutDCT  *float64 `json:"sparsity_heldout_dct"`
+	HeldOutGapSE        *float64 `json:"heldout_gap_se"`
+	L1                  *float64 `json:"l1"`
+	Condition           *float64 `json:"condition"`
+	Coherence           float64  `json:"coherence"`
+	Dimension           int      `json:"dimension"`
+	Rank                int      `json:"rank"`
+	Patches             int      `json:"patches"`
+	ZeroPatches         int      `json:"zero_patches"`
+	Starts              *int     `json:"starts"`
+	Distinct            *int     `json:"distinct"`
+	MeanObjective       *float64 `json:"mean_objective"`
+	BestObjective       *float64 `json:"best_objective"`
+	Seconds             float64  `json:"seconds"`
+	SparsityRobust      *float64 `json:"sparsity_robust"`
+	SparsityRobustNoise *float64 `json:"sparsity_robust_noise"`
+	FlatShare           float64  `json:"flat_share"`
+	JPEGGrid            bool     `json:"jpeg_grid"`
+	Refined             bool     `json:"refined"`
+}
+
+// Stops counts the solves of all rounds by why they ended.
+type Stops struct {
+	Converged      int `json:"converged"`
+	Merged         int `json:"merged"`
+	Stalled        int `json:"stalled"`
+	IterationLimit int `json:"iteration_limit"`
+}
+
+// setSolves fills in what only the learning knows.
+func (s *Summary) setSolves(fit *learn.Result) {
+	s.Method = fit.Dictionary.Settings.Method
+	s.Refined = fit.Dictionary.Settings.Refined
+	s.Warnings = append(s.Warnings, warning.Among(fit.Causes)...)
+	round := fit.FirstRound
+	if round == nil {
+		return
+	}
+	s.Starts = &round.Starts
+	s.Distinct = new(len(round.Minima))
+	s.MeanObjective = &round.MeanObjective
+	s.BestObjective = &round.BestObjective
+	s.Stops = &Stops{
+		Converged:      fit.Stops[sphere.Converged],
+		Merged:         fit.Stops[sphere.Merged],
+		Stalled:        fit.Stops[sphere.Stalled],
+		IterationLimit: fit.Stops[sphere.IterationLimit],
+	}
+}
+
+// setMeasured fills in the figures of a basis.
+func (f *Figures) setMeasured(m measure.Figures) {
+	f.Sparsity = &m.Sparsity.Mean
+	f.SparsitySE = &m.Sparsity.StandardError
+	f.ZeroPatches = m.Sparsity.Zero
+	f.SparsityDCT = unlessZero(m.DCT)
+	f.SparsityWhitened = unlessZero(m.Whitened)
+	f.SparsityNoise = &m.Noise
+	f.L1 = &m.L1
+	f.Condition = &m.Condition
+	f.Coherence = m.Coherence
+	f.Dimension = m.Dimension
+	f.Rank = m.Atoms
+	if m.HeldOut != nil {
+		f.SparsityHeldOut = &m.HeldOut.Sparsity
+		f.SparsityHeldOutDCT = unlessZero(m.HeldOut.DCT)
+	}
+	if f.SparsityHeldOutDCT != nil {
+		f.HeldOutGapSE = &m.HeldOut.GapError
+	}
+}
+
+// unlessZero returns nil for the 0 with which package measure marks a figure
+// that does not apply.
+func unlessZero(figure float64) *float64 {
+	if figure == 0 {
+		return nil
+	}
+	return &figure
+}

@@ -3,7 +3,6 @@ package imagefile
 import (
 	"bytes"
 	"image"
-	"image/jpeg"
 	"image/png"
 	"io"
 	"reflect"
@@ -56,36 +55,20 @@ func TestAPNGOfPartOfAnImage(t *testing.T) {
 	}
 }
 
-func TestAJoinedJPEGHasThePixelsOfOneEncoding(t *testing.T) {
-	for _, height := range []int{32, 33, 64, 331} { // The last goes round the restart markers.
-		for _, channels := range []int{1, 3} {
-			m := testimage.Noise(37, height, channels, 1<<16, 1)
-			var whole bytes.Buffer
-			jpeg.Encode(&whole, m.Standard(false), &jpeg.Options{Quality: jpegQuality})
-			got, want := load(t, encoded(".jpg", m, false), channels), load(t, whole.Bytes(), channels)
-			if !slices.Equal(got.Pix, want.Pix) {
-				t.Errorf("%d rows of %d channels differ", height, channels)
-			}
-		}
-	}
-}
-
-func TestFilesDoNotDependOnTheNumberOfCores(t *testing.T) {
+func TestAPNGDoesNotDependOnTheNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	m := testimage.Photo(400, 400, 3)
-	for _, kind := range []Output{".png", ".jpg"} {
-		runtime.GOMAXPROCS(1)
-		want := encoded(kind, m, false)
-		runtime.GOMAXPROCS(4)
-		if !bytes.Equal(encoded(kind, m, false), want) {
-			t.Errorf("the %s files differ", kind)
-		}
+	runtime.GOMAXPROCS(1)
+	want := encoded(".png", m, false)
+	runtime.GOMAXPROCS(4)
+	if !bytes.Equal(encoded(".png", m, false), want) {
+		t.Error("the files differ")
 	}
 }
 
 func TestASideOf65536FitsAPNGButNoJPEG(t *testing.T) {
 	for _, m := range []*raster.Image{raster.New(1, 1<<16, 1), raster.New(1<<16, 33, 1)} {
-		if err := encodeJPEG(io.Discard, m); err == nil {
+		if err := Output(".jpg").Encode(io.Discard, &Picture{Image: m}); err == nil {
 			t.Errorf("a JPEG of %v was written", m.Size())
 		}
 	}

@@ -3,6 +3,7 @@ package imagefile
 import (
 	"cmp"
 	"fmt"
+	"image/jpeg"
 	"io"
 	"iter"
 	"math"
@@ -17,6 +18,9 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/tifffile"
 )
+
+// jpegQuality is that of the pictures that are written.
+const jpegQuality = 95
 
 // Output is a kind of file to write, by its extension.
 type Output string
@@ -113,7 +117,7 @@ func (o Output) encodePicture(w io.Writer, p *Picture) error {
 	case ".png":
 		return EncodeRasterPNG(w, m, p.Deep)
 	case ".jpg", ".jpeg":
-		return encodeJPEG(w, m)
+		return jpeg.Encode(w, m.Standard(false), &jpeg.Options{Quality: jpegQuality})
 	case ".pgm":
 		return encodeNetpbm(w, "P5", m, p.Deep)
 	case ".ppm":

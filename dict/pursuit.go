@@ -2,7 +2,6 @@ package dict
 
 import (
 	"iter"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -25,11 +24,8 @@ import (
 // A block that is not finite gets none, and its error is not finite either.
 type Pursuit struct {
 	dictionary *Dictionary
-	// double holds the atoms, prepared in float64.
-	double *sparse.Dictionary[float64]
-	// single prepares them in float32 when it is first called. The pointer keeps
-	// Pursuit comparable, which programs may rely on.
-	single *func() *sparse.Dictionary[float32]
+	// atoms holds its atoms, prepared for the pursuit.
+	atoms *sparse.Dictionary[float64]
 }
 
 // NewPursuit prepares d for sparse coding.
@@ -38,12 +34,7 @@ func NewPursuit(d *Dictionary) *Pursuit {
 		return &Pursuit{}
 	}
 	atoms := kernel.View(d.Atoms).Transposed()
-	single := sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) })
-	return &Pursuit{
-		dictionary: d,
-		double:     sparse.NewDictionary[float64](atoms),
-		single:     &single,
-	}
+	return &Pursuit{dictionary: d, atoms: sparse.NewDictionary[float64](atoms)}
 }
 
 // isEmpty reports whether p has no atoms.
@@ -67,7 +58,7 @@ func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.D
 	}
 	x := mat.NewDense(p.dictionary.Len(), m, nil)
 	p.share(y, func(_ int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
-		coder := p.double.NewCoder(keep)
+		coder := p.atoms.NewCoder(keep)
 		for first, blocks := range chunks {
 			coder.Each(blocks, tolerance, func(i int, code *sparse.Code[float64]) {
 				for k, atom := range code.Atoms {
@@ -90,11 +81,7 @@ func (p *Pursuit) Errors(y mat.Matrix) []float64 {
 
 // ErrorsUpTo is Errors for k from 0 to keep. Its memory does not grow with the
 // number of blocks.
-//
-// With an overcomplete dictionary, a small keep and thousands of blocks, it works
-// in float32 on each block whose error that moves by less than 0.004 dB.
 func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
-	const manyBlocksAnAtom = 16 // With fewer, float32 does not repay preparing the atoms again.
 	if p.isEmpty() {
 		return nil
 	}
@@ -102,19 +89,11 @@ func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 	r := p.dictionary.Len()
 	keep = max(keep, 0)
 	most := min(keep, n, r)
-	quick := r > n && keep <= n/2 && m >= manyBlocksAnAtom*r
 	// Each job has sums of its own, so that they are added in a fixed order.
 	sums := kernel.NewPadded[float64](mostJobs, most+1)
 	p.share(y, func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		sum := sums.Row(job)[:most+1]
-		if quick {
-			meter := sparse.NewMeter((*p.single)(), p.double, keep)
-			for _, blocks := range chunks {
-				meter.Each(blocks, func(energy float64, gains []float64) { addErrors(sum, energy, gains) })
-			}
-			return
-		}
-		coder := p.double.NewCoder(keep)
+		coder := p.atoms.NewCoder(keep)
 		for _, blocks := range chunks {
 			coder.Each(blocks, 0, func(_ int, code *sparse.Code[float64]) { addErrors(sum, code.Energy, code.Gains) })
 		}

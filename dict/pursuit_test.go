@@ -126,7 +126,7 @@ func TestPursuitTakesAnyAtoms(t *testing.T) {
 	}
 }
 
-// These sizes take the way through float32, which alone would get most cases wrong.
+// float32 would get most of these cases wrong.
 func TestErrorsOfManyBlocksStayExact(t *testing.T) {
 	const n, r, m, keep = 16, 40, 700, 5
 	withFlat := shiftedNoise(n, r, 0, 1, 1)
@@ -144,7 +144,7 @@ func TestErrorsOfManyBlocksStayExact(t *testing.T) {
 	} {
 		want := plainErrors(c.atoms, c.y, keep)
 		for k, got := range NewPursuit(&Dictionary{Atoms: c.atoms}).ErrorsUpTo(c.y, keep) {
-			if !(math.Abs(got/want[k]-1) < 1e-3) { // This is the 0.004 dB that is promised.
+			if !(math.Abs(got/want[k]-1) < 1e-3) { // This is 0.004 dB.
 				t.Errorf("%s, %d atoms: got %g, want %g", name, k, got, want[k])
 			}
 		}

@@ -36,13 +36,13 @@ func (n Norms) part(first, count int) Norms {
 }
 
 // addColumns adds the sums of the columns of x to norms.
-func addColumns[T kernel.Float](norms Norms, x kernel.Matrix[T]) {
+func addColumns(norms Norms, x kernel.Matrix[float64]) {
 	l1, squares := norms.L1, norms.squares[:len(norms.L1)]
 	done := 0
 	for ; x.ColStep == 1 && done+4 <= x.Rows; done += 4 { // Four rows share each load and store of the sums.
 		first, second, third, fourth := x.Row(done), x.Row(done+1), x.Row(done+2), x.Row(done+3)
 		for j := range l1 {
-			a, b, c, d := float64(first[j]), float64(second[j]), float64(third[j]), float64(fourth[j])
+			a, b, c, d := first[j], second[j], third[j], fourth[j]
 			l1[j] += (math.Abs(a) + math.Abs(b)) + (math.Abs(c) + math.Abs(d))
 			squares[j] += (a*a + b*b) + (c*c + d*d)
 		}

@@ -25,7 +25,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -74,33 +73,12 @@ func New(basis, whitening *mat.Dense, inverse mat.Matrix) (*Dictionary, error) {
 	if kernel.IsEmpty(basis) || kernel.IsEmpty(whitening) || kernel.IsEmpty(inverse) {
 		return nil, errors.New("dict: the basis, the whitening or its inverse is empty")
 	}
-	filters, err := solve(basis, whitening)
-	if err != nil {
+	filters := new(mat.Dense)
+	if err := filters.Solve(basis, whitening); err != nil {
 		return nil, fmt.Errorf("dict: the atoms are not independent: %w", err)
 	}
 	atoms := kernel.Product(inverse, basis)
 	return &Dictionary{Basis: basis, Whitening: whitening, Atoms: atoms, Filters: filters}, nil
-}
-
-// solve returns a⁻¹b. For a square a it takes strips of b on all cores, which also stay in the cache.
-func solve(a, b *mat.Dense) (*mat.Dense, error) {
-	const strip = 128
-	n, r := a.Dims()
-	rows, cols := b.Dims()
-	x := mat.NewDense(r, cols, nil)
-	if n != r || cols <= strip {
-		return x, x.Solve(a, b)
-	}
-	var lu mat.LU
-	lu.Factorize(a)
-	failures := make([]error, (cols+strip-1)/strip)
-	parallel.Each(len(failures), func(i int) {
-		left, right := i*strip, min((i+1)*strip, cols)
-		var part mat.Dense
-		failures[i] = lu.SolveTo(&part, false, b.Slice(0, rows, left, right))
-		x.Slice(0, r, left, right).(*mat.Dense).Copy(&part)
-	})
-	return x, cmp.Or(failures...)
 }
 
 // Orthonormal returns the dictionary of an orthonormal basis of the pixels

@@ -43,6 +43,7 @@ func Approximate(
 		return nil, err
 	}
 	out := source.Levels.New(source.Width, source.Height, source.Channels)
+	// An ordinary picture in an orthonormal basis has a quicker way.
 	truncation, ok := sparse.NewTruncation(kernel.View(d.Atoms), grid.Side, settings.Keep)
 	if ok && source.Whole && source.Black == 0 {
 		err = truncation.Apply(ctx, out, source, settings.Progress)

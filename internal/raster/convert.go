@@ -65,7 +65,7 @@ func (m *Image) setRowFromGrey(y int, grey []uint8) {
 	row, channels := m.Row(y), m.Channels
 	for c := range channels {
 		for x, level := range grey[:m.Width] {
-			row[x*channels+c] = samplesOf8[level]
+			row[x*channels+c] = from8(level)
 		}
 	}
 }
@@ -83,7 +83,7 @@ func (m *Image) setRowFromYCbCr(y int, src *image.YCbCr) {
 		chroma := src.COffset(left+x, top)
 		r, g, b := color.YCbCrToRGB(level, src.Cb[chroma], src.Cr[chroma])
 		pixel := row[3*x:][:3]
-		pixel[0], pixel[1], pixel[2] = samplesOf8[r], samplesOf8[g], samplesOf8[b]
+		pixel[0], pixel[1], pixel[2] = from8(r), from8(g), from8(b)
 	}
 }
 

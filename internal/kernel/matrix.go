@@ -74,21 +74,10 @@ func Single(m mat.Matrix) Matrix[float32] {
 
 // Copy converts src into the top left corner of dst, which is at least as large.
 func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
-	// Where one side is transposed, its columns lie far apart and only a few of
-	// them stay in the cache. The copy then goes down narrow bands of columns.
-	const farApart, narrowBand = 64, 8
-	band := src.Cols
-	if max(dst.ColStep, src.ColStep) > farApart {
-		band = narrowBand
-	}
-	for first := 0; first < src.Cols; first += band {
-		count := min(band, src.Cols-first)
-		for i := range src.Rows {
-			to := dst.Data[i*dst.RowStep+first*dst.ColStep:]
-			from := src.Data[i*src.RowStep+first*src.ColStep:]
-			for j := range count {
-				to[j*dst.ColStep] = D(from[j*src.ColStep])
-			}
+	for i := range src.Rows {
+		to, from := dst.Data[i*dst.RowStep:], src.Data[i*src.RowStep:]
+		for j := range src.Cols {
+			to[j*dst.ColStep] = D(from[j*src.ColStep])
 		}
 	}
 }

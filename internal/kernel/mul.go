@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"fmt"
-	"unsafe"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -79,14 +78,6 @@ func mulBlock[T Float](c, a, b Matrix[T]) {
 // pack copies b, which is no wider than a strip, to the layout that strip wants.
 func pack[T Float](packed []T, b Matrix[T]) {
 	width := stripWidth[T]()
-	if b.ColStep == 1 && b.Cols == width {
-		for i := range b.Rows {
-			// A copy of constant size needs no call.
-			row := *(*[stripBytes]byte)(unsafe.Pointer(&b.Row(i)[0]))
-			*(*[stripBytes]byte)(unsafe.Pointer(&packed[i*width:][:width][0])) = row
-		}
-		return
-	}
 	if b.ColStep == 1 {
 		for i := range b.Rows {
 			copy(packed[i*width:], b.Row(i))

@@ -25,14 +25,14 @@ func (s Scaled) T() mat.Matrix {
 // CopyRows fills dst, which is from [New], with the rows of src from first on.
 func CopyRows(dst Matrix[float64], src mat.Matrix, first int) {
 	if dense, ok := denseView(src); ok {
-		copyRows(dst, dense.RowRange(first, dst.Rows))
+		Copy(dst, dense.RowRange(first, dst.Rows))
 		return
 	}
 	switch src := src.(type) {
 	case Matrix[float32]:
-		copyRows(dst, src.RowRange(first, dst.Rows))
+		Copy(dst, src.RowRange(first, dst.Rows))
 	case Scaled:
-		copyRows(dst, src.Raw.RowRange(first, dst.Rows))
+		Copy(dst, src.Raw.RowRange(first, dst.Rows))
 		for i, v := range dst.Data[:dst.Rows*dst.Cols] {
 			dst.Data[i] = (v - src.Zero) / src.Unit
 		}
@@ -55,19 +55,4 @@ func denseView(m mat.Matrix) (view Matrix[float64], ok bool) {
 		return View(m), true
 	}
 	return view, false
-}
-
-// copyRows is [Copy] into contiguous rows, with a quicker loop where those of src are too.
-func copyRows[S Float](dst Matrix[float64], src Matrix[S]) {
-	if src.ColStep != 1 {
-		Copy(dst, src)
-		return
-	}
-	for i := range dst.Rows {
-		from := src.Row(i)
-		to := dst.Row(i)[:len(from)]
-		for j, v := range from {
-			to[j] = float64(v)
-		}
-	}
 }

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
 )
 
 // Type is the type of an entry, as NumPy's code without the byte order: a
@@ -63,18 +60,9 @@ func (t Type) Refusal() string {
 
 type float interface{ float32 | float64 }
 
-// bytesOf returns the memory of values.
-func bytesOf[T float](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
-}
-
 // decode fills out from the little-endian entries in raw.
 func decode[T float](out []T, raw []byte, stored Type) {
 	little := binary.LittleEndian
-	if (stored == Float32 || stored == Float64) && len(raw) == len(bytesOf(out)) && !cpu.IsBigEndian {
-		copy(bytesOf(out), raw) // They need no conversion, and this is several times as fast.
-		return
-	}
 	switch stored {
 	case Bool:
 		for i := range out {
@@ -118,11 +106,11 @@ func decode[T float](out []T, raw []byte, stored Type) {
 		}
 	case Float32:
 		for i := range out {
-			out[i] = T(math.Float32frombits(little.Uint32(raw[4*i : 4*i+4])))
+			out[i] = T(math.Float32frombits(little.Uint32(raw[4*i:])))
 		}
 	case Float64:
 		for i := range out {
-			out[i] = T(math.Float64frombits(little.Uint64(raw[8*i : 8*i+8])))
+			out[i] = T(math.Float64frombits(little.Uint64(raw[8*i:])))
 		}
 	}
 }

@@ -2,14 +2,10 @@ package denoise
 
 import (
 	"math/rand/v2"
-	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 const (
@@ -17,22 +13,19 @@ const (
 	fewestBlocks = 16 * blockArea
 	// mostBlocks is the largest sample that is drawn for a class.
 	mostBlocks = 192 * blockArea
-	// detailAtoms is the number of atoms besides the flat one.
-	detailAtoms = blockArea - 1
 )
 
-// dctBasis returns the DCT with one atom a column, the flat one first.
-func dctBasis() kernel.Matrix[float32] {
-	return kernel.Single(dict.DCT(patches.Shape{Side: BlockSide}).Basis)
+// classify sets classes[place] to the class of each block of p.
+func classify(classes []uint8, p plane) {
+	inRanges(p.starts().Dy(), func(top, bottom int) {
+		oriented.Classify(classes[top*p.width:], p.pix[top*p.width:(bottom+BlockSide-1)*p.width], p.width)
+	})
 }
 
-// packedBasis is a basis, laid out to multiply blocks and coefficients that are rows.
-type packedBasis struct{ analysis, synthesis kernel.Packed[float32] }
-
 // packBases packs each of bases, which have one atom a column.
-func packBases(bases []kernel.Matrix[float32]) (packed []packedBasis) {
+func packBases(bases []kernel.Matrix[float32]) (packed []oriented.Packed) {
 	for _, basis := range bases {
-		packed = append(packed, packedBasis{analysis: kernel.Pack(basis), synthesis: kernel.Pack(basis.Transposed())})
+		packed = append(packed, oriented.Pack(basis))
 	}
 	return packed
 }
@@ -41,22 +34,22 @@ func packBases(bases []kernel.Matrix[float32]) (packed []packedBasis) {
 // axes of the blocks at the class's places. White noise adds the same variance to
 // every direction, so it leaves those axes where they are. A class with too few
 // blocks keeps the DCT.
-func learnBases(p plane, places [classCount][]int) []kernel.Matrix[float32] {
-	dct := dctBasis()
-	bases := make([]kernel.Matrix[float32], classCount)
-	parallel.Each(classCount, func(class int) {
+func learnBases(p plane, places [oriented.Classes][]int) []kernel.Matrix[float32] {
+	dct := oriented.DCT()
+	bases := make([]kernel.Matrix[float32], oriented.Classes)
+	parallel.Each(oriented.Classes, func(class int) {
 		bases[class] = dct
 		if len(places[class]) >= fewestBlocks {
-			bases[class] = principalBasis(p, places[class], dct)
+			bases[class] = oriented.Learn(p.pix, p.width, places[class])
 		}
 	})
 	return bases
 }
 
 // drawPlaces draws blocks with replacement, and returns their places by class.
-func drawPlaces(p plane, classes []uint8, rng *rand.Rand) (places [classCount][]int) {
+func drawPlaces(p plane, classes []uint8, rng *rand.Rand) (places [oriented.Classes][]int) {
 	across, down := p.starts().Dx(), p.starts().Dy()
-	draws := 2 * min(classCount*mostBlocks, across*down) // twice as many, since some classes are rare
+	draws := 2 * min(oriented.Classes*mostBlocks, across*down) // twice as many, since some classes are rare
 	for range draws {
 		y := rng.IntN(down)
 		x := rng.IntN(across)
@@ -66,30 +59,4 @@ func drawPlaces(p plane, classes []uint8, rng *rand.Rand) (places [classCount][]
 		}
 	}
 	return places
-}
-
-// principalBasis returns the flat atom and the principal axes of the blocks at
-// places, weakest first. It works in the coordinates of dct's other atoms, which
-// keeps the axes orthogonal to the flat one. If no axes are found, it returns dct.
-func principalBasis(p plane, places []int, dct kernel.Matrix[float32]) kernel.Matrix[float32] {
-	ones := slices.Repeat([]float32{1}, blockArea)
-	ofPixels := gramOf(len(places), blockArea, func(block []float32, i int) {
-		(*kernel.Block)(block).Load(p.pix[places[i]:], p.width)
-		// A constant is no detail. It is taken off, or float32 would lose what is faint.
-		kernel.AddScaled(block, -p.pix[places[i]], ones)
-	})
-	detail := dct.ColRange(1, detailAtoms)
-	precise := detail.Dense()
-	gram := kernel.Product(precise.T(), kernel.Product(ofPixels, precise))
-
-	var eigen mat.EigenSym
-	converged := eigen.Factorize(mat.NewSymDense(detailAtoms, gram.RawMatrix().Data), true)
-	if !converged {
-		return dct
-	}
-	var axes mat.Dense
-	eigen.VectorsTo(&axes)
-	basis := dct.Clone()
-	kernel.Mul(basis.ColRange(1, detailAtoms), detail, kernel.Single(&axes))
-	return basis
 }

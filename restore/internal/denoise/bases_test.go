@@ -7,23 +7,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
-
-func TestGramOfSumsEveryVector(t *testing.T) {
-	for _, count := range []int{1, 96, 97, 250} {
-		got := gramOf(count, 2, func(x []float32, i int) { x[0], x[1] = 1, float32(i) })
-		n := float64(count)
-		sum, squares := n*(n-1)/2, (n-1)*n*(2*n-1)/6
-		if want := mat.NewDense(2, 2, []float64{n, sum, sum, squares}); !mat.Equal(got, want) {
-			t.Errorf("%d vectors: got %v, want %v", count, got, want)
-		}
-	}
-}
 
 func TestFaintStripesOnABrightGroundGiveTheSameAtoms(t *testing.T) {
 	strongestAtoms := func(ground, height float64) *mat.Dense {
 		p := drawPlane(24, func(x, y float64) float64 { return ground + height*math.Sin(0.9*x+0.6*y) })
-		return principalBasis(p, placesIn(p, p.starts()), dctBasis()).ColRange(blockArea-2, 2).Dense()
+		return oriented.Learn(p.pix, p.width, placesIn(p, p.starts())).ColRange(blockArea-2, 2).Dense()
 	}
 	var overlaps mat.Dense
 	overlaps.Mul(strongestAtoms(0, 1).T(), strongestAtoms(1, 1e-4))
@@ -35,12 +25,12 @@ func TestFaintStripesOnABrightGroundGiveTheSameAtoms(t *testing.T) {
 func TestSmearedNoiseFollowsTheAtomsOfEachBasis(t *testing.T) {
 	noise := whiteSpectrum(0.1)
 	noise[1] = 0.3
-	swapped := dctBasis()
+	swapped := oriented.DCT().Clone()
 	for pixel := range blockArea {
 		row := swapped.Row(pixel)
 		row[1], row[2] = row[2], row[1]
 	}
-	got := noise.variances([]kernel.Matrix[float32]{dctBasis(), swapped}, 2)
+	got := noise.variances([]kernel.Matrix[float32]{oriented.DCT(), swapped}, 2)
 	for class, atom := range []int{1, 2} {
 		if math.Abs(float64(got[class][atom])-0.6*0.6) > 1e-5 { // sums of 64 terms in float32
 			t.Errorf("atom %d of basis %d has the variance %v", atom, class, got[class][atom])

@@ -28,6 +28,7 @@ import (
 	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 const (
@@ -94,13 +95,13 @@ func (m Model) correction(noisy *raster.Image) correction {
 
 // denoiser holds the buffers that are reused for each plane of an image.
 type denoiser struct {
-	noisy    plane             // noisy is the plane that is being denoised.
-	pilot    plane             // pilot is the result of the first pass.
-	weights  plane             // weights is the workspace of filter.apply.
-	classes  []uint8           // classes holds the class of the block at each place.
-	examples [classCount][]int // examples holds the places from which each class learns.
-	families familyStore       // families keeps those of the brightness, if there is colour.
-	rng      *rand.Rand        // rng draws the blocks that the bases are learned from.
+	noisy    plane                   // noisy is the plane that is being denoised.
+	pilot    plane                   // pilot is the result of the first pass.
+	weights  plane                   // weights is the workspace of filter.apply.
+	classes  []uint8                 // classes holds the class of the block at each place.
+	examples [oriented.Classes][]int // examples holds the places from which each class learns.
+	families familyStore             // families keeps those of the brightness, if there is colour.
+	rng      *rand.Rand              // rng draws the blocks that the bases are learned from.
 }
 
 func newDenoiser(img *raster.Image, seed uint64) *denoiser {
@@ -135,7 +136,7 @@ func (d *denoiser) denoisePlane(
 		weights:   d.weights,
 		lattice:   denseLattice,
 		matchOn:   d.noisy,
-		variances: noise.variances([]kernel.Matrix[float32]{dctBasis()}, thresholdFactor),
+		variances: noise.variances([]kernel.Matrix[float32]{oriented.DCT()}, thresholdFactor),
 	}
 	if !brightness {
 		threshold.families = d.families

@@ -12,6 +12,7 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/random"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 // drawPlane returns the plane of a square image, whose pixel (x, y) is shade(x, y).
@@ -75,11 +76,11 @@ func TestLatticesCoverEveryPixel(t *testing.T) {
 	}
 }
 
-// The noise is measured in dctBasis, and removed with cosines, so the two must agree atom by atom.
+// The noise is measured in oriented.DCT, and removed with cosines, so the two must agree atom by atom.
 func TestTheSeparableDCTIsTheBasis(t *testing.T) {
 	var blocks, want kernel.Stack
 	copy(blocks[:], noisePlane(16, 0.1).pix)
-	kernel.Mul(want.Rows(), blocks.Rows(), dctBasis())
+	kernel.Mul(want.Rows(), blocks.Rows(), oriented.DCT())
 	blocks.Sandwich(&cosines, &cosinesTransposed)
 	if !mat.EqualApprox(blocks.Rows(), want.Rows(), 1e-5) { // sums of 64 terms in float32
 		t.Error("the coefficients differ")
@@ -87,8 +88,8 @@ func TestTheSeparableDCTIsTheBasis(t *testing.T) {
 }
 
 func TestStripesFallInTheClassOfTheirAngle(t *testing.T) {
-	for class := range uint8(classCount) {
-		sin, cos := math.Sincos(math.Pi * float64(class) / classCount)
+	for class := range uint8(oriented.Classes) {
+		sin, cos := math.Sincos(math.Pi * float64(class) / oriented.Classes)
 		p := drawPlane(70, func(x, y float64) float64 { return math.Sin((x*cos + y*sin) / 2) }) // taller than one job
 		classes := make([]uint8, len(p.pix))
 		classify(classes, p)
@@ -113,11 +114,11 @@ func TestTwoLearnedAtomsHoldStripes(t *testing.T) {
 	block := kernel.New[float32](1, blockArea)
 	(*kernel.Block)(block.Data).Load(p.pix, p.width)
 	var weak mat.Dense
-	weak.Mul(block, bases[0].ColRange(1, detailAtoms-2))
+	weak.Mul(block, bases[0].ColRange(1, oriented.DetailAtoms-2))
 	if share := mat.Norm(&weak, 2) / mat.Norm(block, 2); share > tolerance {
 		t.Errorf("the other atoms hold %g of a block", share)
 	}
-	if !mat.Equal(bases[1], dctBasis()) {
+	if !mat.Equal(bases[1], oriented.DCT()) {
 		t.Error("a class without blocks did not keep the DCT")
 	}
 }

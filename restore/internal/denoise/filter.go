@@ -6,6 +6,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 // filter is one pass over a plane. It shrinks the coefficients of each family,
@@ -35,8 +36,8 @@ type filter struct {
 // basis of the head's class, is scaled by p²/(p² + variance), where p is the pilot's.
 type wienerGuide struct {
 	pilot   plane
-	classes []uint8       // classes holds the class of the block at each place.
-	bases   []packedBasis // bases holds the basis of each class.
+	classes []uint8           // classes holds the class of the block at each place.
+	bases   []oriented.Packed // bases holds the basis of each class.
 }
 
 // familyStore holds the families of each tile of a plane. The zero familyStore keeps nothing.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 // thresholdOf returns the filter that thresholds p, and takes it to have no noise.
@@ -60,7 +61,7 @@ func TestJobsOfOnePhaseWriteToDifferentPixels(t *testing.T) {
 
 func TestBothFiltersKeepAMeanThatIsBelowTheNoise(t *testing.T) {
 	p := drawPlane(8, func(x, y float64) float64 { return 0.01 })
-	dct := []kernel.Matrix[float32]{dctBasis()}
+	dct := []kernel.Matrix[float32]{oriented.DCT()}
 	f := thresholdOf(p, denseLattice)
 	f.variances = whiteSpectrum(1).variances(dct, 1)
 	checkThatItKeepsThePlane(t, f)
@@ -119,7 +120,7 @@ func TestEachTileHasItsOwnPlaceInTheStore(t *testing.T) {
 
 func TestTheWienerFilterTakesTheNoiseOfTheHeadsClass(t *testing.T) {
 	p := noisePlane(8, 0.1)
-	bases := []kernel.Matrix[float32]{dctBasis(), dctBasis()}
+	bases := []kernel.Matrix[float32]{oriented.DCT(), oriented.DCT()}
 	f := thresholdOf(p, denseLattice)
 	f.wiener = &wienerGuide{pilot: p, classes: slices.Repeat([]uint8{1}, len(p.pix)), bases: packBases(bases)}
 	f.variances = slices.Concat(whiteSpectrum(1).variances(bases[:1], 1), whiteSpectrum(0).variances(bases[1:], 1))

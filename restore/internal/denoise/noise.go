@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 const (
@@ -35,7 +36,7 @@ func estimateWhite(whole, coefficients kernel.Matrix[float32], area float64) flo
 	const fewestBlocksAcross = 8
 	side := min(max(int(math.Sqrt(area)/fewestBlocksAcross), 2), BlockSide)
 	blocks := crops{whole: whole, chosen: withoutOutliers(coefficients), side: side}
-	gram := mat.NewSymDense(side*side, gramOf(len(blocks.chosen), side*side, blocks.centred).RawMatrix().Data)
+	gram := mat.NewSymDense(side*side, oriented.Gram(len(blocks.chosen), side*side, blocks.centred).RawMatrix().Data)
 	var eigen mat.EigenSym
 	converged := eigen.Factorize(gram, false)
 	if !converged {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 const (
@@ -98,7 +99,7 @@ func (s sample) blocks(k int, growth Growth) kernel.Matrix[float32] {
 // inDCT returns the coefficients of blocks in the DCT, one block a row.
 func inDCT(blocks kernel.Matrix[float32]) kernel.Matrix[float32] {
 	coefficients := kernel.New[float32](blocks.Rows, blockArea)
-	kernel.Mul(coefficients, blocks, dctBasis())
+	kernel.Mul(coefficients, blocks, oriented.DCT())
 	return coefficients
 }
 

@@ -78,14 +78,14 @@ func (s *shrinker) threshold() (noiseLeft float32) {
 func (s *shrinker) scale(places *[familySize]int) (noiseLeft float32) {
 	class := s.wiener.classes[places[0]]
 	basis := &s.wiener.bases[class]
-	basis.analysis.Mul(s.coefficients.Rows(), s.blocks.Rows())
+	basis.Analysis.Mul(s.coefficients.Rows(), s.blocks.Rows())
 	s.gather(s.wiener.pilot, places)
-	basis.analysis.Mul(s.guide.Rows(), s.blocks.Rows())
+	basis.Analysis.Mul(s.guide.Rows(), s.blocks.Rows())
 	mean := s.coefficients[0]
 	s.guide[0] = 0
 	squaredGains := s.coefficients.Wiener(s.guide, &s.variances[class])
 	s.coefficients[0] = mean
-	basis.synthesis.Mul(s.blocks.Rows(), s.coefficients.Rows())
+	basis.Synthesis.Mul(s.blocks.Rows(), s.coefficients.Rows())
 	return 1 + squaredGains
 }
 

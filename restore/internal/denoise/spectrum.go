@@ -5,6 +5,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 const (
@@ -37,7 +38,9 @@ func (s spectrum) white() bool { return s == whiteSpectrum(s[0]) }
 // choice, which would bias it.
 func estimateSpectrum(coefficients kernel.Matrix[float32], share float64) (s spectrum) {
 	powers := bandPowers(coefficients, 1, finest)
-	others := func(power float64, own float32) float64 { return power - float64(own)*float64(own)*(1.0/detailAtoms) }
+	others := func(power float64, own float32) float64 {
+		return power - float64(own)*float64(own)*(1.0/oriented.DetailAtoms)
+	}
 	parallel.Each(BlockSide, func(y int) { // Each job takes one row of the frequencies.
 		frequencies := coefficients.ColRange(y*BlockSide, BlockSide)
 		var limits [BlockSide]float64

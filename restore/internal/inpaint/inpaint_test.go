@@ -11,6 +11,7 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 func TestHalvingAveragesOnlyKnownPixels(t *testing.T) {
@@ -35,7 +36,7 @@ func TestAHotPixelDoesNotSetTheContrast(t *testing.T) {
 
 func TestABlockCountsByTheInverseOfWhatItKeeps(t *testing.T) {
 	f := newFilter(&tile{width: blockSide, height: blockSide})
-	dct, plane := dctBasis(), f.newPlane()
+	dct, plane := oriented.DCT(), f.newPlane()
 	for atom, size := range map[int]float32{0: 0.1, 3: 2, 17: -1, 40: 0.4} {
 		for pixel := range plane {
 			plane[pixel] += size * dct.Row(pixel)[atom]
@@ -43,7 +44,7 @@ func TestABlockCountsByTheInverseOfWhatItKeeps(t *testing.T) {
 	}
 	limits := kernel.Block(slices.Repeat([]float32{0.5 * 0.5}, blockArea))
 	limits[0] = -1
-	f.addBatch(plane, []int{0}, newBasis(dct), &limits)
+	f.addBatch(plane, []int{0}, oriented.Pack(dct), &limits)
 	if f.weights[0] != 1.0/3 {
 		t.Errorf("the flat atom and two others have the weight %v", f.weights[0])
 	}

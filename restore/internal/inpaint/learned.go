@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 
 const (
@@ -71,12 +72,13 @@ func (l learned) refine(ctx context.Context, t *tile) {
 	rng := rand.New(rand.NewPCG(l.seed, uint64(t.core.Min.Y*t.size.X+t.core.Min.X)))
 	swapColourAxes(t.planes)
 	f := newFilter(t)
+	classes := make([]uint8, t.width*t.height)
 	for round := range rounds {
 		if ctx.Err() != nil {
 			return
 		}
 		if round%roundsPerLesson == 0 {
-			classes := classify(t)
+			oriented.Classify(classes, t.planes[0], t.width)
 			f.sortBlocks(classes)
 			f.bases = learnBases(t, classes, rng)
 		}
@@ -108,9 +110,9 @@ func swapColourAxes(planes [][]float32) {
 // filter thresholds the blocks of a tile that have holes.
 type filter struct {
 	*tile
-	bases [classCount]basis
+	bases [oriented.Classes]oriented.Packed
 	// places holds where those blocks begin, by grid and by class.
-	places       [len(gridShifts)][classCount][]int
+	places       [len(gridShifts)][oriented.Classes][]int
 	sums         []float32 // sums gathers the thresholded blocks, each times its weight.
 	weights      []float32 // weights gathers those weights.
 	scratch      []float32
@@ -171,16 +173,16 @@ func (f *filter) apply(plane []float32, grid int, threshold float32) {
 
 // addBatch thresholds the blocks at places and adds them to the sums. It leaves
 // the weight of each at its corner. A sparser block is more likely right, and weighs more.
-func (f *filter) addBatch(plane []float32, places []int, b basis, limits *kernel.Block) {
+func (f *filter) addBatch(plane []float32, places []int, b oriented.Packed, limits *kernel.Block) {
 	for i, place := range places {
 		(*kernel.Block)(f.pixels.Row(i)).Load(plane[place:], f.width)
 	}
-	b.analysis.Mul(f.coefficients, f.pixels.RowRange(0, len(places)))
+	b.Analysis.Mul(f.coefficients, f.pixels.RowRange(0, len(places)))
 	for i, place := range places {
 		kept := (*kernel.Block)(f.coefficients.Row(i)).Threshold(limits)
 		f.weights[place] = 1 / kept
 	}
-	b.synthesis.Mul(f.pixels, f.coefficients.RowRange(0, len(places)))
+	b.Synthesis.Mul(f.pixels, f.coefficients.RowRange(0, len(places)))
 	for i, place := range places {
 		(*kernel.Block)(f.pixels.Row(i)).AddTo(f.sums[place:], f.width, f.weights[place], &blockTaper)
 	}

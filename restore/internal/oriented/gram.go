@@ -1,4 +1,4 @@
-package denoise
+package oriented
 
 import (
 	"gonum.org/v1/gonum/mat"
@@ -6,9 +6,9 @@ import (
 	"github.com/patchdict/patchdict/internal/kernel"
 )
 
-// gramOf returns Σ xxᵀ over count vectors x of length n, which fill writes one by
+// Gram returns Σ xxᵀ over count vectors x of length n, which fill writes one by
 // one. It holds only a batch of them at a time, so that they stay in the cache.
-func gramOf[T kernel.Float](count, n int, fill func(x []T, i int)) *mat.Dense {
+func Gram[T kernel.Float](count, n int, fill func(x []T, i int)) *mat.Dense {
 	const batchLength = 96
 	batch, part := kernel.New[T](batchLength, n), kernel.New[T](n, n)
 	sum := make([]float64, n*n)

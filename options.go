@@ -3,8 +3,8 @@ package patchdict
 import (
 	"cmp"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
-	"github.com/patchdict/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/learn/sphere"
 	"github.com/patchdict/patchdict/patches"

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/sparse"
+	"github.com/patchdict/patchdict/internal/num/sparse"
 )
 
 // Sparsity is the mean of ‖x‖₁/‖x‖₂ over the columns of X that are not zero. It

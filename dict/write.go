@@ -11,7 +11,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // Write stores d as an archive that numpy.load opens. Equal dictionaries give

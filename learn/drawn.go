@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // drawable holds the blocks that an overcomplete dictionary is learned from.

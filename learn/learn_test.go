@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/learn/sphere"
 	"github.com/patchdict/patchdict/patches"

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // pool gives the blocks of Settings.Pool in random order, and in the solvers' coordinates.

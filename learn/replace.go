@@ -3,8 +3,8 @@ package learn
 import (
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/sparse"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/sparse"
 )
 
 // isDuplicate reports whether two atoms at this cosine count as one.

@@ -19,7 +19,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // rankThreshold is the least ratio of an eigenvalue of YYᵀ to the largest that

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/tiling"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/plot"
 )
 
 // The shades of a curve's tile.
@@ -31,7 +31,7 @@ func Curves(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	if err := checkFinite(atoms); err != nil {
 		return nil, err
 	}
-	grid, err := layout.arrange(count, tiling.CurveUnit)
+	grid, err := layout.arrange(count, plot.CurveUnit)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/histogram"
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/plot"
 )
 
 // Histogram draws the distribution of the entries of x in two panels: the whole
@@ -18,11 +17,11 @@ func Histogram(x mat.Matrix) (image.Image, error) {
 	if kernel.IsEmpty(x) {
 		return nil, errors.New("render: there are no coefficients")
 	}
-	views := histogram.Of(rowsOf(x)...)
+	views := plot.HistogramOf(rowsOf(x)...)
 	if !views.Drawable() {
 		return nil, errors.New("render: the coefficients are all zero, or not finite")
 	}
-	return chart.Coefficients(views).Image(), nil
+	return plot.Coefficients(views).Image(), nil
 }
 
 // rowsOf returns the rows of x, without a copy where it is dense.

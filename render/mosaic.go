@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/tiling"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -34,11 +34,11 @@ type Layout struct {
 }
 
 // arrange lays out count tiles whose side is unit pixels at a scale of 1.
-func (l Layout) arrange(count, unit int) (tiling.Grid, error) {
+func (l Layout) arrange(count, unit int) (plot.Tiling, error) {
 	if l.Columns < 0 || l.Scale < 0 {
-		return tiling.Grid{}, fmt.Errorf("render: columns %d and scale %d must not be negative", l.Columns, l.Scale)
+		return plot.Tiling{}, fmt.Errorf("render: columns %d and scale %d must not be negative", l.Columns, l.Scale)
 	}
-	return tiling.Arrange(count, unit, l.Columns, l.Scale, l.Gap), nil
+	return plot.Arrange(count, unit, l.Columns, l.Scale, l.Gap), nil
 }
 
 // Mosaic draws each column of atoms as a tile, left to right and then top to
@@ -75,7 +75,7 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 }
 
 // paint fills the pixels of a mosaic: a byte each in grey, and four in colour.
-func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid tiling.Grid, keepFlat bool) {
+func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid plot.Tiling, keepFlat bool) {
 	pixelBytes, scale := stride/grid.Bounds().Dx(), grid.Side/shape.Side
 	pix[0] = math.MaxUint8 // Everything begins as opaque white.
 	for filled := 1; filled < len(pix); filled *= 2 {

@@ -3,9 +3,9 @@ package samples
 import (
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // Orthogonal returns an n×n orthogonal matrix, drawn uniformly.

@@ -14,7 +14,7 @@ import (
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/job/stored"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
 )
 

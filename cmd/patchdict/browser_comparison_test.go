@@ -24,7 +24,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
-	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
 
@@ -277,7 +277,7 @@ func (s study) drawnToScale(places ...int) {
 	s.t.Helper()
 	const plotBottom, plotHeight = 200, 192
 	var page struct {
-		Images []struct{ Histograms histogram.Views }
+		Images []struct{ Histograms plot.Histogram }
 	}
 	if err := json.Unmarshal([]byte(s.text(`document.getElementById("data").textContent`)), &page); err != nil {
 		s.t.Fatal(err)

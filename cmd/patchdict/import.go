@@ -12,7 +12,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
 func importCommand(t *terminal) *cobra.Command {

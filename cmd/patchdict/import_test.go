@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/job"
-	"github.com/patchdict/patchdict/internal/matrix"
 )
 
 // gaussianAtoms returns r atoms of n samples, of unit length if asked.

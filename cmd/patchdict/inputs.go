@@ -2,8 +2,8 @@ package main
 
 import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/matrix"
 	"github.com/patchdict/patchdict/photo"
 )
 

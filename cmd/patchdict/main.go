@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/usage"
 )
 

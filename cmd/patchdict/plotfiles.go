@@ -12,16 +12,16 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/job"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
 // vectorKinds is the value of --figures. PNG is not among them, since a folder
 // always has its PNGs.
-type vectorKinds []chart.Vector
+type vectorKinds []plot.Vector
 
 func (k *vectorKinds) register(flags *pflag.FlagSet) {
 	flags.Var(k, "figures", "write each plot as svg or pdf too, or as both: svg,pdf")
@@ -29,9 +29,9 @@ func (k *vectorKinds) register(flags *pflag.FlagSet) {
 
 func (k *vectorKinds) Set(text string) error {
 	for name := range strings.SplitSeq(strings.ToLower(text), ",") {
-		switch kind := chart.Vector(name); {
+		switch kind := plot.Vector(name); {
 		case name == "png" || slices.Contains(*k, kind):
-		case slices.Contains(chart.Vectors, kind):
+		case slices.Contains(plot.Vectors, kind):
 			*k = append(*k, kind)
 		default:
 			return errors.New("it must list some of png, svg and pdf")
@@ -54,12 +54,12 @@ func (k *vectorKinds) Type() string { return "list" }
 type plotOutput struct {
 	imageOutput
 	// vector is empty for a plot in pixels.
-	vector chart.Vector
+	vector plot.Vector
 }
 
 func (o *plotOutput) Set(path string) error {
-	kind := chart.Vector(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
-	if slices.Contains(chart.Vectors, kind) {
+	kind := plot.Vector(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if slices.Contains(plot.Vectors, kind) {
 		*o = plotOutput{imageOutput: imageOutput{job.Output{Path: path}}, vector: kind}
 		return nil
 	}
@@ -82,7 +82,7 @@ func (o *plotOutput) check(inputs []string) error {
 	return cmp.Or(safefile.Check(o.Path, inputs), o.Holds(inColour, 1))
 }
 
-func (o *plotOutput) draw(ctx context.Context, plot chart.Drawing) error {
+func (o *plotOutput) draw(ctx context.Context, plot plot.Drawing) error {
 	if o.vector != "" {
 		return safefile.Write(ctx, o.Path, func(w io.Writer) error { return plot.WriteVector(w, o.vector) })
 	}

@@ -13,13 +13,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/render"
@@ -115,10 +115,10 @@ func (s *show) run(ctx context.Context, name string) (shown, error) {
 		return shown{}, fmt.Errorf("%s: %w", name, err)
 	}
 	done := shown{Output: s.output, Atoms: len(entries)}
-	switch kind := chart.Vector(s.extension()); kind {
+	switch kind := plot.Vector(s.extension()); kind {
 	case "csv":
 		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return mosaic.WriteAtlas(w, entries) })
-	case chart.SVG, chart.PDF:
+	case plot.SVG, plot.PDF:
 		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return tiles.WriteVector(w, kind) })
 	}
 	return done, s.writeImage(ctx, tiles)

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // terminal puts results on stdout, and progress and warnings on stderr.

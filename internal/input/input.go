@@ -14,8 +14,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
-	"github.com/patchdict/patchdict/internal/matfile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/format/matfile"
 	"github.com/patchdict/patchdict/internal/samplefiles"
 )
 

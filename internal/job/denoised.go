@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/measure"

@@ -6,7 +6,7 @@ import (
 	"image/color"
 	"testing"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 )
 
 func TestMasksAsTheyAreSaved(t *testing.T) {

@@ -3,7 +3,7 @@ package job
 import (
 	"math"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/restore"
 )

@@ -5,8 +5,8 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // Bounds returns those of src, where a nil image has no pixels.

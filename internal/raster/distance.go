@@ -3,7 +3,7 @@ package raster
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // MeanSquareError returns that of m against a reference of the same size and channels,

@@ -1,7 +1,7 @@
 package raster
 
 import (
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // Orientation is the EXIF tag of that name. 1 is upright, and so is any value

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/image/draw"
 
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // Shrunk returns size with its shorter side brought down to limit and its

@@ -3,7 +3,7 @@ package sphere
 import (
 	"math"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // gradient sets g to the Riemannian gradient at q of the mean of h(qᵀy), where

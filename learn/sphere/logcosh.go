@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // LogCosh is the method of Gilboa, Buchanan and Wright, "Efficient Dictionary

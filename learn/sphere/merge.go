@@ -3,8 +3,8 @@ package sphere
 import (
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // sameBasinCosine is the least |cos| between two points that are taken to lie in

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/minibatch"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/minibatch"
 )
 
 // Momentum is heavy-ball subgradient descent, and the fastest solver here.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/minibatch"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/minibatch"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/minibatch"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/minibatch"
 	"github.com/patchdict/patchdict/samples"
 )
 

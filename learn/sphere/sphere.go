@@ -16,7 +16,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // Settings control [Solve]. The zero value works.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // Subgradient is the Riemannian subgradient descent of Bai, Jiang and Sun,

@@ -13,9 +13,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/imagefile"
-	"github.com/patchdict/patchdict/internal/tiling"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/render"
 )
@@ -47,13 +46,13 @@ func (m Mosaic) WritePNG(w io.Writer) error {
 }
 
 // Grid returns the places of the tiles in that image.
-func (m Mosaic) Grid() tiling.Grid {
+func (m Mosaic) Grid() plot.Tiling {
 	n, count := m.Atoms.Dims()
-	unit := tiling.CurveUnit
+	unit := plot.CurveUnit
 	if shape, ok := patches.ShapeOf(n); ok && !m.Curves {
 		unit = shape.Side
 	}
-	return tiling.Arrange(count, unit, m.Layout.Columns, m.Layout.Scale, m.Layout.Gap)
+	return plot.Arrange(count, unit, m.Layout.Columns, m.Layout.Scale, m.Layout.Gap)
 }
 
 // mosaicPixel is the size of a pixel in vector graphics. It makes the usual mosaic
@@ -61,7 +60,7 @@ func (m Mosaic) Grid() tiling.Grid {
 const mosaicPixel = vg.Inch / 240
 
 // WriteVector writes the same picture as vector graphics.
-func (m Mosaic) WriteVector(w io.Writer, kind chart.Vector) error {
+func (m Mosaic) WriteVector(w io.Writer, kind plot.Vector) error {
 	strip := m
 	strip.Layout = render.Layout{Scale: 1, Gap: -1, Columns: 1, KeepFlat: m.Layout.KeepFlat}
 	tiles, err := strip.Image()
@@ -81,7 +80,7 @@ func (m Mosaic) WriteVector(w io.Writer, kind chart.Vector) error {
 			if m.Curves {
 				drawCurve(draw.Canvas{Canvas: c.Canvas, Rectangle: area}, mat.Col(nil, k, m.Atoms))
 			} else {
-				chart.Squares(c, area, tiles, stripGrid.Tile(k))
+				plot.Squares(c, area, tiles, stripGrid.Tile(k))
 			}
 		}
 	})

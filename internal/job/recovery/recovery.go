@@ -16,10 +16,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/minibatch"
-	"github.com/patchdict/patchdict/internal/parallel"
-	"github.com/patchdict/patchdict/internal/ram"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/minibatch"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
+	"github.com/patchdict/patchdict/internal/sys/ram"
 	"github.com/patchdict/patchdict/learn/sphere"
 	"github.com/patchdict/patchdict/samples"
 )

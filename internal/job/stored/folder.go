@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
 // The files of a result folder.
@@ -38,7 +38,7 @@ var Plots = []string{AtomsFile, PixelAtomsFile, HistogramFile}
 
 // reportFiles holds the files that a folder may have beside its dictionary and its summary.
 var reportFiles = slices.Concat([]string{ImageFile, BlocksFile, ArrayFile, AtlasFile, ReportFile}, Plots,
-	chart.NamesBeside(chart.Vectors, Plots...))
+	plot.NamesBeside(plot.Vectors, Plots...))
 
 // Folder is the set of those files.
 var Folder = safefile.Set{

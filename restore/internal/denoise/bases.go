@@ -3,8 +3,8 @@ package denoise
 import (
 	"math/rand/v2"
 
-	"github.com/patchdict/patchdict/internal/kernel"
-	"github.com/patchdict/patchdict/internal/parallel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/restore/internal/oriented"
 )

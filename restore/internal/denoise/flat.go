@@ -4,8 +4,8 @@ import (
 	"image"
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // cellSide is the side of a cell, in pixels. Noise hardly ever leaves that many pixels equal.

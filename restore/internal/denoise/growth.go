@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 const (

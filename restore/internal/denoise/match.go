@@ -4,7 +4,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/patchdict/patchdict/internal/random"
+	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/restore/internal/oriented"
 )
 

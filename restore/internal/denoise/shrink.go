@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // shrinker applies a filter to tiles, with the buffers of one goroutine. Each

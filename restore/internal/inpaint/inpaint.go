@@ -11,8 +11,8 @@ import (
 	"image"
 	"slices"
 
-	"github.com/patchdict/patchdict/internal/parallel"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 const (

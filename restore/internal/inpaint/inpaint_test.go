@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore/internal/oriented"

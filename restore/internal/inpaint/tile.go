@@ -3,7 +3,7 @@ package inpaint
 import (
 	"image"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 

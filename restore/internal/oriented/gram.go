@@ -3,7 +3,7 @@ package oriented
 import (
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/kernel"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // Gram returns Σ xxᵀ over count vectors x of length n, which fill writes one by

@@ -14,9 +14,9 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/job/stored"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
 )
 
@@ -27,7 +27,7 @@ const (
 	groupsFile  = "groups.png"
 )
 
-var reportFiles = append(chart.NamesBeside(chart.Vectors, pictureFile, groupsFile),
+var reportFiles = append(plot.NamesBeside(plot.Vectors, pictureFile, groupsFile),
 	pictureFile, groupsFile, stored.ReportFile)
 
 // Comparison is the set of files that a comparison writes.
@@ -62,7 +62,7 @@ func (e Extent) PlannedComparison(hasGroups bool) []string {
 	if hasGroups {
 		plots = append(plots, groupsFile)
 	}
-	return slices.Concat(plots, chart.NamesBeside(e.Vectors, plots...), []string{stored.ReportFile})
+	return slices.Concat(plots, plot.NamesBeside(e.Vectors, plots...), []string{stored.ReportFile})
 }
 
 // Ranking is compare.json.

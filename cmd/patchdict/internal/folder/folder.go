@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
 // Files holds the contents of a folder, by their names.
@@ -19,7 +19,7 @@ type Extent struct {
 	// Report asks for the page and the pictures.
 	Report bool
 	// Vectors lists the kinds in which each plot is then written too.
-	Vectors []chart.Vector
+	Vectors []plot.Vector
 }
 
 // WriteJSON writes a document as all of the command's are written.

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/internal/chart"
 	"github.com/patchdict/patchdict/internal/job/recovery"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
 const (
@@ -24,15 +24,15 @@ const (
 var Recovery = safefile.Set{
 	Seal:     recoveryTable,
 	Witness:  recoveryPlot,
-	Others:   append(RecoveryPlots(chart.Vectors), recoveryPlot),
-	Optional: RecoveryPlots(chart.Vectors),
+	Others:   append(RecoveryPlots(plot.Vectors), recoveryPlot),
+	Optional: RecoveryPlots(plot.Vectors),
 }
 
 // RecoveryPlots returns the names of the plot in the given kinds.
-func RecoveryPlots(kinds []chart.Vector) []string { return chart.NamesBeside(kinds, recoveryPlot) }
+func RecoveryPlots(kinds []plot.Vector) []string { return plot.NamesBeside(kinds, recoveryPlot) }
 
 // OfRecovery returns the contents of that folder for the cells done so far.
-func OfRecovery(cells []recovery.Cell, kinds ...chart.Vector) Files {
+func OfRecovery(cells []recovery.Cell, kinds ...plot.Vector) Files {
 	files := Files{
 		recoveryTable: func(w io.Writer) error {
 			var table strings.Builder
@@ -45,7 +45,7 @@ func OfRecovery(cells []recovery.Cell, kinds ...chart.Vector) Files {
 		},
 	}
 	plots.AddFiles(files, recoveryPlot, kinds,
-		func() (chart.Drawing, error) { return plots.Recovery(panels(cells)), nil })
+		func() (plot.Drawing, error) { return plots.Recovery(panels(cells)), nil })
 	return files
 }
 

@@ -12,11 +12,11 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/job/stored"
-	"github.com/patchdict/patchdict/internal/matrix"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
@@ -39,7 +39,7 @@ func (e Extent) PlannedResult(pictures int) []string {
 	if !e.Report {
 		return nil
 	}
-	names := slices.Concat(stored.Plots, chart.NamesBeside(e.Vectors, stored.Plots...), []string{stored.ReportFile})
+	names := slices.Concat(stored.Plots, plot.NamesBeside(e.Vectors, stored.Plots...), []string{stored.ReportFile})
 	if pictures > 0 {
 		names = append(names, stored.ImageFile, stored.AtlasFile)
 	}
@@ -63,11 +63,11 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 	files[stored.ReportFile] = r.WritePage
 	e.addMosaic(files, stored.AtomsFile, d, mosaic.Basis)
 	e.addMosaic(files, stored.PixelAtomsFile, d, mosaic.Atoms)
-	plots.AddFiles(files, stored.HistogramFile, e.Vectors, func() (chart.Drawing, error) {
+	plots.AddFiles(files, stored.HistogramFile, e.Vectors, func() (plot.Drawing, error) {
 		if !r.Histograms().Drawable() {
-			return chart.Drawing{}, errors.New("the coefficients are all zero, or not finite")
+			return plot.Drawing{}, errors.New("the coefficients are all zero, or not finite")
 		}
-		return chart.Coefficients(r.Histograms()), nil
+		return plot.Coefficients(r.Histograms()), nil
 	})
 	shape, arePatches := d.Shape()
 	if arePatches {

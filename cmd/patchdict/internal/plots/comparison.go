@@ -9,8 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/plot"
 )
 
 // Column is one image of a comparison.
@@ -18,7 +17,7 @@ type Column struct {
 	Name, Figures string
 	Photo, Mosaic image.Image
 	// Histograms may be nil.
-	Histograms *histogram.Views
+	Histograms *plot.Histogram
 }
 
 // The comparison's measures, in pixels at its resolution.
@@ -35,24 +34,24 @@ const (
 
 // Comparison draws Bai, Jiang and Sun's Figure 3: for each image its photo,
 // mosaic, histogram and zoom, one below the other. Many images wrap into bands.
-func Comparison(title string, columns []Column) chart.Drawing {
+func Comparison(title string, columns []Column) plot.Drawing {
 	bands := (len(columns) + 9) / 10
 	across := (len(columns) + bands - 1) / bands
 	width, height := max(across, 2)*columnWidth, headerHeight+bands*bandHeight
-	return chart.Drawing{
+	return plot.Drawing{
 		Width: float64(width) / comparisonDPI, Height: float64(height) / comparisonDPI, DPI: comparisonDPI,
-		Paint: func(sheet chart.Sheet) { paintComparison(sheet, image.Pt(width, height), across, title, columns) },
+		Paint: func(sheet plot.Sheet) { paintComparison(sheet, image.Pt(width, height), across, title, columns) },
 	}
 }
 
 // paintComparison fills a sheet of the given size in pixels, with across columns a band.
-func paintComparison(sheet chart.Sheet, size image.Point, across int, title string, columns []Column) {
+func paintComparison(sheet plot.Sheet, size image.Point, across int, title string, columns []Column) {
 	width, height := size.X, size.Y
 	point := func(x, y int) vg.Point {
 		return vg.Point{X: vg.Length(x), Y: vg.Length(height - y)}.Scale(vg.Inch / comparisonDPI)
 	}
 	write := func(size vg.Length, x, y int, text string) {
-		style := chart.TextStyle(size)
+		style := plot.TextStyle(size)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YTop
 		sheet.FillText(style, point(x, y), text)
 	}
@@ -76,9 +75,9 @@ func paintComparison(sheet chart.Sheet, size image.Point, across int, title stri
 		if column.Histograms == nil {
 			continue
 		}
-		whole, zoom := chart.Whole(*column.Histograms), chart.Zoom(*column.Histograms)
+		whole, zoom := plot.Whole(*column.Histograms), plot.Zoom(*column.Histograms)
 		if i%across == 0 {
-			chart.Explain(zoom)
+			plot.Explain(zoom)
 			zoom.Legend.TextStyle.Font.Size, zoom.Legend.ThumbnailWidth = 6, 9
 		}
 		whole.X.Label.Text = ""

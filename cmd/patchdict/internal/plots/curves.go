@@ -4,12 +4,12 @@ package plots
 import (
 	"math"
 
-	"gonum.org/v1/plot"
+	gonumplot "gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/plot"
 )
 
 // Series is a named curve.
@@ -34,12 +34,12 @@ type Panel struct {
 }
 
 // PSNR draws the error of an approximation against the number of atoms.
-func PSNR(panel Panel) chart.Drawing {
-	p := chart.NewPlot("atoms a block, K", "PSNR (dB)")
+func PSNR(panel Panel) plot.Drawing {
+	p := plot.NewPlot("atoms a block, K", "PSNR (dB)")
 	p.Title.Text = caption(panel.Title, 60)
 	p.Legend.Left, p.Legend.XOffs = true, 8
 	for i, series := range panel.Series {
-		curve := chart.Line(series.Points, i)
+		curve := plot.Line(series.Points, i)
 		p.Add(curve)
 		p.Legend.Add(caption(series.Name, 40), curve)
 		if panel.Marked {
@@ -54,29 +54,29 @@ func PSNR(panel Panel) chart.Drawing {
 const plotDPI = 200
 
 // single returns a drawing of one plot, with its size in inches.
-func single(p *plot.Plot, width, height float64) chart.Drawing {
-	paint := func(sheet chart.Sheet) { p.Draw(sheet.Grid(1, 1)[0]) }
-	return chart.Drawing{Width: width, Height: height, DPI: plotDPI, Paint: paint}
+func single(p *gonumplot.Plot, width, height float64) plot.Drawing {
+	paint := func(sheet plot.Sheet) { p.Draw(sheet.Grid(1, 1)[0]) }
+	return plot.Drawing{Width: width, Height: height, DPI: plotDPI, Paint: paint}
 }
 
 // Recovery draws fractions of success against the power of n, as Bai, Jiang and
 // Sun's Figure 1 does.
-func Recovery(panels []Panel) chart.Drawing {
+func Recovery(panels []Panel) plot.Drawing {
 	columns := min(len(panels), 3)
 	rows := (len(panels) + columns - 1) / columns
-	paint := func(sheet chart.Sheet) { paintRecovery(sheet.Grid(rows, columns), panels) }
-	return chart.Drawing{Width: 3.2 * float64(columns), Height: 2.8 * float64(rows), DPI: plotDPI, Paint: paint}
+	paint := func(sheet plot.Sheet) { paintRecovery(sheet.Grid(rows, columns), panels) }
+	return plot.Drawing{Width: 3.2 * float64(columns), Height: 2.8 * float64(rows), DPI: plotDPI, Paint: paint}
 }
 
 func paintRecovery(cells []draw.Canvas, panels []Panel) {
 	// Hollow markers of falling size stay apart where curves coincide.
 	shapes := []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}}
 	for at, panel := range panels {
-		p := chart.NewPlot("power p, for m = 10·n^p samples", "fraction recovered")
+		p := plot.NewPlot("power p, for m = 10·n^p samples", "fraction recovered")
 		p.Title.Text = panel.Title
 		p.Legend.Left, p.Legend.XOffs = true, 6
 		for i, series := range panel.Series {
-			curve := chart.Line(series.Points, i)
+			curve := plot.Line(series.Points, i)
 			marks := &plotter.Scatter{XYs: series.Points, GlyphStyle: draw.GlyphStyle{
 				Color: curve.Color, Radius: 4.5 - 0.7*vg.Length(i%len(shapes)), Shape: shapes[i%len(shapes)],
 			}}
@@ -90,13 +90,13 @@ func paintRecovery(cells []draw.Canvas, panels []Panel) {
 }
 
 // dataTicks marks the points themselves, if they are few.
-func dataTicks(points plotter.XYs) plot.Ticker {
+func dataTicks(points plotter.XYs) gonumplot.Ticker {
 	if len(points) > 8 {
-		return chart.RoundTicks{}
+		return plot.RoundTicks{}
 	}
-	var ticks plot.ConstantTicks
+	var ticks gonumplot.ConstantTicks
 	for _, point := range points {
-		ticks = append(ticks, plot.Tick{Value: point.X, Label: chart.Number(point.X)})
+		ticks = append(ticks, gonumplot.Tick{Value: point.X, Label: plot.Number(point.X)})
 	}
 	return ticks
 }

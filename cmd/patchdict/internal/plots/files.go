@@ -3,17 +3,17 @@ package plots
 import (
 	"io"
 
-	"github.com/patchdict/patchdict/internal/chart"
-	"github.com/patchdict/patchdict/internal/imagefile"
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
 // AddFiles adds a drawing to the files of a folder, as the PNG of the given name and
 // in each of the kinds. Each file is made from a drawing of its own, as they are
 // written at once.
-func AddFiles(files map[string]safefile.Content, png string, kinds []chart.Vector,
-	makeDrawing func() (chart.Drawing, error)) {
-	add := func(name string, write func(chart.Drawing, io.Writer) error) {
+func AddFiles(files map[string]safefile.Content, png string, kinds []plot.Vector,
+	makeDrawing func() (plot.Drawing, error)) {
+	add := func(name string, write func(plot.Drawing, io.Writer) error) {
 		files[name] = func(w io.Writer) error {
 			drawing, err := makeDrawing()
 			if err != nil {
@@ -22,8 +22,8 @@ func AddFiles(files map[string]safefile.Content, png string, kinds []chart.Vecto
 			return write(drawing, w)
 		}
 	}
-	add(png, func(d chart.Drawing, w io.Writer) error { return imagefile.EncodePNG(w, d.Image()) })
+	add(png, func(d plot.Drawing, w io.Writer) error { return imagefile.EncodePNG(w, d.Image()) })
 	for _, kind := range kinds {
-		add(kind.Beside(png), func(d chart.Drawing, w io.Writer) error { return d.WriteVector(w, kind) })
+		add(kind.Beside(png), func(d plot.Drawing, w io.Writer) error { return d.WriteVector(w, kind) })
 	}
 }

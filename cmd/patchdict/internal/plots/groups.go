@@ -5,11 +5,11 @@ import (
 	"image/color"
 	"math"
 
-	"gonum.org/v1/plot"
+	gonumplot "gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/plot"
 )
 
 // Group is one group of a comparison.
@@ -23,18 +23,18 @@ type Group struct {
 
 // Groups draws every image's score, a row for each group, with the group's
 // median and its interval below them.
-func Groups(title, score string, groups []Group) chart.Drawing {
+func Groups(title, score string, groups []Group) plot.Drawing {
 	const spread, barOffset = 0.3, 0.25 // These are shares of a row's height.
-	p := chart.NewPlot(score+" (lower is sparser)", "")
+	p := plot.NewPlot(score+" (lower is sparser)", "")
 	p.Title.Text = title
-	var names plot.ConstantTicks
+	var names gonumplot.ConstantTicks
 	for i, g := range groups {
 		row := -float64(i)
-		names = append(names, plot.Tick{Value: row, Label: fmt.Sprintf("%s (%d)", caption(g.Name, 28), len(g.Scores))})
+		names = append(names, gonumplot.Tick{Value: row, Label: fmt.Sprintf("%s (%d)", caption(g.Name, 28), len(g.Scores))})
 		if len(g.Scores) == 0 {
 			continue
 		}
-		dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: chart.Line(nil, i).Color, Radius: 2.2,
+		dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: plot.Line(nil, i).Color, Radius: 2.2,
 			Shape: draw.CircleGlyph{}}}
 		for k, v := range g.Scores {
 			_, place := math.Modf(float64(k) * math.Phi) // Neighbours get heights that lie far apart.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict"
-	"github.com/patchdict/patchdict/internal/histogram"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/render"
 )
@@ -45,9 +45,9 @@ type imageData struct {
 	Label string  `json:"label"`
 	Group *string `json:"group"`
 	// Score is the one that the images are ranked by.
-	Score         *float64         `json:"score"`
-	NotComparable bool             `json:"notComparable"`
-	Histograms    *histogram.Views `json:"histograms"`
+	Score         *float64        `json:"score"`
+	NotComparable bool            `json:"notComparable"`
+	Histograms    *plot.Histogram `json:"histograms"`
 }
 
 // WritePage writes the report.

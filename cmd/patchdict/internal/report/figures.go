@@ -6,7 +6,7 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/internal/chart"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/render"
 )
@@ -16,7 +16,7 @@ import (
 const maxColumns = 30
 
 // DrawColumns draws each image above its atoms and its histograms.
-func (c *Comparison) DrawColumns() (chart.Drawing, error) {
+func (c *Comparison) DrawColumns() (plot.Drawing, error) {
 	total := len(c.Images)
 	title := "Sparsest first, by " + c.By.Name()
 	shown := min(total, maxColumns)
@@ -34,7 +34,7 @@ func (c *Comparison) DrawColumns() (chart.Drawing, error) {
 		mosaic, err := render.Mosaic(pictures.Basis,
 			render.Layout{Scale: max(1, room/shape.Side), Gap: gap, KeepFlat: e.Refined})
 		if err != nil {
-			return chart.Drawing{}, err
+			return plot.Drawing{}, err
 		}
 		columns[i] = plots.Column{
 			Name:       e.Label,
@@ -60,7 +60,7 @@ func caption(e patchdict.Entry) string {
 }
 
 // DrawGroups draws the scores of each group.
-func (c *Comparison) DrawGroups() (chart.Drawing, error) {
+func (c *Comparison) DrawGroups() (plot.Drawing, error) {
 	groups := make([]plots.Group, len(c.Groups))
 	for i, g := range c.Groups {
 		groups[i] = plots.Group{Name: g.Name}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/histogram"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
@@ -61,13 +61,13 @@ type resultData struct {
 
 // fitted is a histogram with its curves, sampled evenly over its range.
 type fitted struct {
-	histogram.Bins
+	plot.Bins
 	Laplace  []float64 `json:"laplace"`
 	Gaussian []float64 `json:"gaussian"`
 }
 
 type atomData struct {
-	histogram.Bins
+	plot.Bins
 	MeanAbs float64 `json:"meanAbs"`
 	// Sparsity is MeanAbs over the root mean square, or 0 if all coefficients are zero.
 	Sparsity float32 `json:"sparsity"`
@@ -171,8 +171,8 @@ func (data *resultData) setHistograms(r *Result) {
 
 func newAtomData(coefficients []float64) atomData {
 	const binsEachSide = 20
-	sizes := histogram.SizesOf(coefficients)
-	a := atomData{Bins: histogram.Count(sizes.Peak, binsEachSide, coefficients), Uses: len(coefficients)}
+	sizes := plot.SizesOf(coefficients)
+	a := atomData{Bins: plot.BinsOf(sizes.Peak, binsEachSide, coefficients), Uses: len(coefficients)}
 	if sizes.RMS > 0 {
 		a.MeanAbs = sizes.MeanAbs
 		a.Sparsity = float32(sizes.MeanAbs / sizes.RMS)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/internal/histogram"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/measure"
 )
@@ -25,7 +25,7 @@ type Result struct {
 	Picture      *raster.Image
 	Coefficients func() [][]float64
 	// Histograms gives those of the coefficients of all atoms together.
-	Histograms func() histogram.Views
+	Histograms func() plot.Histogram
 	// Atlas describes the tiles of the basis's mosaic. It gives nil if those are curves.
 	Atlas func() []measure.AtlasEntry
 }
@@ -36,7 +36,7 @@ func NewResult(result *patchdict.Result) *Result {
 	if r.Image != nil {
 		r.Picture = raster.From(r.Image, raster.Channels(r.Image))
 	}
-	r.Histograms = sync.OnceValue(func() histogram.Views { return histogram.Of(r.pooled()...) })
+	r.Histograms = sync.OnceValue(func() plot.Histogram { return plot.HistogramOf(r.pooled()...) })
 	r.Atlas = sync.OnceValue(func() []measure.AtlasEntry {
 		entries, _ := mosaic.Basis.Atlas(r.Dictionary)
 		return entries
@@ -70,7 +70,7 @@ type Gallery map[string]Pictures
 type Pictures struct {
 	Basis *mat.Dense
 	// Histograms is nil for a result that was stored without its image.
-	Histograms *histogram.Views
+	Histograms *plot.Histogram
 	// photo is a JPEG, and nil for such a result too.
 	photo []byte
 }

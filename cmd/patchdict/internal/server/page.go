@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/patchdict/patchdict/internal/imagefile"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/samples"

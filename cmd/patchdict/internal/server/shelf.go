@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/patchdict/patchdict/internal/safefile"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
 // outcome is the result of a run, as the page needs it.

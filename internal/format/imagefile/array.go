@@ -1,0 +1,175 @@
+package imagefile
+
+import (
+	"bufio"
+	"fmt"
+	"image"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/format/fitsfile"
+	"github.com/patchdict/patchdict/internal/format/matfile"
+	"github.com/patchdict/patchdict/internal/format/npyfile"
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
+	"github.com/patchdict/patchdict/internal/warning"
+)
+
+// valueReader gives the entries of an array in the order of its file.
+type valueReader interface {
+	Read(count int) ([]float64, error)
+}
+
+func isColour(channels int) bool { return channels == 3 || channels == 4 }
+
+// arrayHeader describes frames of the given lengths, which hold values of type t.
+func arrayHeader(t entries.Type, frames, height, width, channels int) header {
+	const tall, longestSignal = 16, 4096 // A data matrix has many more signals than samples.
+	h := header{size: image.Pt(width, height), frames: frames, channels: channels, numbers: t, volume: true}
+	short, long := min(width, height), max(width, height)
+	if frames == 1 && channels == 1 && short <= longestSignal && long >= tall*short {
+		h.warnings = append(h.warnings, warning.New(warning.LikeMatrix,
+			"the %dx%d array was read as an image, but looks like a data matrix", height, width))
+	}
+	return h
+}
+
+// numpyHeader takes the last axis for colour if it has 3 or 4 entries, and any
+// axis before the rows for the frames.
+func numpyHeader(content *io.SectionReader, _ *File) (header, error) {
+	array, err := npyfile.Open(rewound(content))
+	if err != nil {
+		return header{}, err
+	}
+	if !array.Numeric() {
+		return header{}, refusal{fmt.Errorf("the array holds %s", array.Type.Refusal())}
+	}
+	shape := slices.Clone(array.Shape)
+	if len(shape) < 3 || !isColour(shape[len(shape)-1]) {
+		shape = append(shape, 1)
+	}
+	if len(shape) == 3 {
+		shape = slices.Insert(shape, 0, 1)
+	}
+	if len(shape) != 4 {
+		return header{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
+			array.Shape)}
+	}
+	h := arrayHeader(array.Type, shape[0], shape[1], shape[2], shape[3])
+	if h.size.Y > 0 && h.size.X > MaxPixels/h.size.Y {
+		return h, nil // The limit says more than that the file is too short.
+	}
+	return h, array.CheckSize(content.Size())
+}
+
+func numpyFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
+	h := f.header
+	var array *npyfile.Array
+	return framesOf(h.frames, func(k int, put sink) (err error) {
+		// In Fortran's order the frames are interleaved, and each takes a pass over the file.
+		if array == nil || array.Fortran {
+			array, err = npyfile.Open(bufio.NewReader(rewound(content)))
+		}
+		switch {
+		case err != nil:
+			return err
+		case array.Fortran:
+			return readColumns(array, h, k, h.frames, put)
+		}
+		line := h.size.X * h.channels
+		for y := range h.size.Y {
+			row, err := array.Read(line)
+			if err != nil {
+				return err
+			}
+			put(y*line, 1, row)
+		}
+		return nil
+	})
+}
+
+// framesOf returns count frames of an array, whose values read hands over.
+func framesOf(count int, read func(k int, put sink) error) iter.Seq[frame] {
+	return func(yield func(frame) bool) {
+		for k := range count {
+			if !yield(frame{values: func(put sink) error { return read(k, put) }}) {
+				return
+			}
+		}
+	}
+}
+
+// readColumns reads a frame that runs down its columns, channel after channel. Its
+// values are number k of every so many.
+func readColumns(array valueReader, h header, k, every int, put sink) error {
+	for c := range h.channels {
+		for x := range h.size.X {
+			values, err := array.Read(h.size.Y * every)
+			if err != nil {
+				return err
+			}
+			for y := range h.size.Y {
+				values[y] = values[y*every+k]
+			}
+			put(x*h.channels+c, h.size.X*h.channels, values[:h.size.Y])
+		}
+	}
+	return nil
+}
+
+// matlabHeader takes a third axis of 3 for colour, and the last for the frames.
+func matlabHeader(content *io.SectionReader, f *File) (header, error) {
+	array, err := matfile.Open(content, content.Size(), f.variable)
+	if err != nil {
+		return header{}, refusal{err}
+	}
+	shape := append(slices.Clone(array.Shape), 1, 1)
+	height, width, channels, frames := shape[0], shape[1], shape[2], shape[3]
+	if len(array.Shape) == 3 && channels != 3 {
+		channels, frames = 1, channels
+	}
+	if len(array.Shape) > 4 || channels != 1 && channels != 3 {
+		return header{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
+			array.Shape)}
+	}
+	h := arrayHeader(array.Type, frames, height, width, channels)
+	if len(array.Shape) == 3 && channels == 3 {
+		h.warnings = append(h.warnings,
+			warning.New(warning.ThreePlanes, "the array's three planes were taken for red, green and blue"))
+	}
+	return h, nil
+}
+
+func matlabFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
+	var array *matfile.Array
+	return framesOf(f.header.frames, func(k int, put sink) (err error) {
+		if k == 0 {
+			array, err = matfile.Open(content, content.Size(), f.variable)
+		}
+		if err == nil {
+			err = readColumns(array, f.header, 0, 1, put)
+		}
+		if err == nil && k == f.header.frames-1 {
+			err = array.End()
+		}
+		return err
+	})
+}
+
+func fitsHeader(content *io.SectionReader, _ *File) (header, error) {
+	img, err := fitsfile.Open(content, content.Size())
+	if err != nil {
+		return header{}, err
+	}
+	return arrayHeader(img.Type, img.Frames, img.Height, img.Width, 1), nil
+}
+
+func fitsFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
+	img, err := fitsfile.Open(content, content.Size())
+	return framesOf(f.header.frames, func(k int, put sink) error {
+		if err != nil {
+			return err
+		}
+		return img.Samples(k, put)
+	})
+}

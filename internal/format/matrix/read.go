@@ -1,0 +1,177 @@
+package matrix
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/sys/ram"
+)
+
+// Expect holds what is known of the signals before they are read.
+type Expect struct {
+	// Samples is the length of a signal, or 0 for any.
+	Samples int
+	// Side is that of the signals if they are patches, and otherwise 0. It needs Samples.
+	Side int
+}
+
+// Read returns the n×m matrix of the m signals in a .npy or a .mat, which it
+// tells apart by their content. file.mat:NAME picks one of several arrays. A 1-D
+// array is one signal.
+//
+// The result is a kernel.Matrix[float32] if that holds the file's type exactly,
+// and otherwise a kernel.Matrix[float64]. Its entries are finite, and each
+// signal is contiguous. Errors begin with the source's name.
+func Read(source input.Source, o Orientation, expect Expect) (signals mat.Matrix, err error) {
+	err = withArray(source, func(a *array) error {
+		n, m, err := a.dims(o)
+		if err != nil {
+			return err
+		}
+		if err := expect.check(a, o, n, m); err != nil {
+			return err
+		}
+		if a.kind.FitsSingle() {
+			signals, err = readSignals(a, a.ReadSingle, o, expect.Side)
+		} else {
+			signals, err = readSignals(a, a.Read, o, expect.Side)
+		}
+		return err
+	})
+	return signals, err
+}
+
+// Header is what a file says of its signals before they are read.
+type Header struct {
+	// Samples is n, the length of a signal.
+	Samples int
+	// Signals is m, their number.
+	Signals int
+	// MATLAB tells that the file is a .mat.
+	MATLAB bool
+}
+
+// ReadHeader is [Read] without the entries.
+func ReadHeader(source input.Source, o Orientation) (h Header, err error) {
+	err = withArray(source, func(a *array) (err error) {
+		h.MATLAB = a.matlab
+		h.Samples, h.Signals, err = a.dims(o)
+		return err
+	})
+	return h, err
+}
+
+// dims returns the samples in a signal, and the number of signals.
+func (a *array) dims(o Orientation) (n, m int, err error) {
+	switch {
+	case len(a.shape) == 1:
+		n, m = a.shape[0], 1
+	case len(a.shape) != 2:
+		return 0, 0, fmt.Errorf("the array has the shape %v, and a matrix is a 2-D array", a.shape)
+	case o == Rows:
+		n, m = a.shape[1], a.shape[0]
+	default:
+		n, m = a.shape[0], a.shape[1]
+	}
+	if n == 0 || m == 0 {
+		return 0, 0, fmt.Errorf("the array has the shape %v, and is empty", a.shape)
+	}
+	return n, m, nil
+}
+
+// check reports why the m signals of n samples in a are not the expected ones.
+func (e Expect) check(a *array, o Orientation, n, m int) error {
+	if e.Samples == 0 || n == e.Samples {
+		return nil
+	}
+	if len(a.shape) == 1 {
+		return fmt.Errorf("the array is one signal of %d samples, and %d are needed", n, e.Samples)
+	}
+	cause := fmt.Sprintf("the %s of this %dx%d array have %d samples, and %d are needed",
+		o, a.shape[0], a.shape[1], n, e.Samples)
+	if m == e.Samples {
+		cause += fmt.Sprintf("; it seems to be the other way round, which --matrix %s reads", o.Other())
+	}
+	return errors.New(cause)
+}
+
+// readSignals takes all entries of a from next, which is one of its methods.
+func readSignals[T kernel.Float](
+	a *array, next func(count int) ([]T, error), o Orientation, side int,
+) (mat.Matrix, error) {
+	n, m, _ := a.dims(o)
+	contiguous := n == 1 || m == 1 || a.fortran == (o == Columns)
+	if err := a.checkMemory(contiguous); err != nil {
+		return nil, err
+	}
+	values, err := next(n * m)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.end(); err != nil {
+		return nil, err
+	}
+	if i := firstNotFinite(values); i >= 0 {
+		return nil, fmt.Errorf("the array holds %v at %s", values[i], a.place(i))
+	}
+	signals := kernel.Matrix[T]{Data: values, Rows: n, Cols: m, RowStep: 1, ColStep: n}
+	if !contiguous {
+		signals = kernel.New[T](m, n).Transposed()
+		kernel.Copy(signals.Transposed(), kernel.Matrix[T]{Data: values, Rows: m, Cols: n, RowStep: 1, ColStep: m})
+	}
+	if a.matlab && side > 0 {
+		fromMATLAB(signals, side)
+	}
+	return signals, nil
+}
+
+// firstNotFinite returns the index of the first NaN or infinity, or -1.
+func firstNotFinite[T kernel.Float](values []T) int {
+	notFinite := func(v T) bool { return v*0 != 0 }
+	const group = 8 // One test of a sum clears that many values.
+	for first := 0; first < len(values); first += group {
+		v := values[first:min(first+group, len(values))]
+		if len(v) == group && !notFinite((v[0]+v[1])+(v[2]+v[3])+((v[4]+v[5])+(v[6]+v[7]))) {
+			continue
+		}
+		if i := slices.IndexFunc(v, notFinite); i >= 0 {
+			return first + i
+		}
+	}
+	return -1
+}
+
+// checkMemory refuses an array that would not fit, twice if it must be rearranged.
+func (a *array) checkMemory(contiguous bool) error {
+	held := entries.Float64
+	if a.kind.FitsSingle() {
+		held = entries.Float32
+	}
+	bytes := float64(entries.Count(a.shape)) * float64(held.Size())
+	if !contiguous {
+		bytes *= 2
+	}
+	return ram.Check(fmt.Sprintf("an array of the shape %v", a.shape), bytes)
+}
+
+// place says where the file's entry i lies, counted as the file's own language counts.
+func (a *array) place(i int) string {
+	if len(a.shape) == 1 {
+		return fmt.Sprintf("index %d (counted from 0)", i)
+	}
+	row, column := i/a.shape[1], i%a.shape[1]
+	if a.fortran {
+		row, column = i%a.shape[0], i/a.shape[0]
+	}
+	first := 0
+	if a.matlab {
+		first = 1
+	}
+	return fmt.Sprintf("row %d, column %d (counted from %d)", row+first, column+first, first)
+}

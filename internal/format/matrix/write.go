@@ -1,0 +1,100 @@
+package matrix
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"path/filepath"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/format/matfile"
+	"github.com/patchdict/patchdict/internal/format/npyfile"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+)
+
+// CheckOutput reports why Write would not know what kind of file path is.
+func CheckOutput(path string) error {
+	if !hasExtension(path, ".npy") && !hasExtension(path, ".mat") {
+		return fmt.Errorf("%s: the name of an array to write must end in .npy or .mat", path)
+	}
+	return nil
+}
+
+func hasExtension(path, extension string) bool {
+	return strings.EqualFold(filepath.Ext(path), extension)
+}
+
+// Write undoes [Read]. It writes the signals in columns to w as float64, in the
+// kind of file that path ends in. A .mat calls them variable. side is that
+// of their patch, or 0 if they are no patches.
+func Write(w io.Writer, path, variable string, columns mat.Matrix, o Orientation, side int) error {
+	if err := CheckOutput(path); err != nil {
+		return err
+	}
+	if single, ok := columns.(kernel.Matrix[float32]); ok {
+		return write(w, path, variable, single, o, side)
+	}
+	return write(w, path, variable, kernel.View(columns), o, side)
+}
+
+// WriteBatches is [Write] for count signals of n samples that are no patches, and
+// that batch makes on demand. Where the file holds one signal after the other,
+// only a few are in memory at a time.
+func WriteBatches(w io.Writer, path, variable string, n, count int, o Orientation,
+	batch func(first, count int) *mat.Dense) error {
+	const batchEntries = 1 << 19
+	matlab := hasExtension(path, ".mat")
+	if matlab == (o == Rows) {
+		return Write(w, path, variable, batch(0, count), o, 0)
+	}
+	size := max(batchEntries/n, 256)
+	parts := func(yield func([]float64) bool) {
+		for first := 0; first < count; first += size {
+			for part := range byRows(kernel.View(batch(first, min(size, count-first))).Transposed()) {
+				if !yield(part) {
+					return
+				}
+			}
+		}
+	}
+	if matlab {
+		return matfile.Write(w, variable, []int{n, count}, parts)
+	}
+	return npyfile.Write(w, []int{count, n}, parts)
+}
+
+func write[T kernel.Float](
+	w io.Writer, path, variable string, stored kernel.Matrix[T], o Orientation, side int,
+) error {
+	matlab := hasExtension(path, ".mat")
+	if matlab && side > 0 {
+		stored = toMATLAB(stored, side)
+	}
+	if o == Rows {
+		stored = stored.Transposed()
+	}
+	shape := []int{stored.Rows, stored.Cols}
+	if matlab {
+		return matfile.Write(w, variable, shape, byRows(stored.Transposed()))
+	}
+	return npyfile.Write(w, shape, byRows(stored))
+}
+
+// byRows yields the entries of m row after row, in one buffer of a few rows.
+func byRows[T kernel.Float](m kernel.Matrix[T]) iter.Seq[[]float64] {
+	// Short rows go in bands that stay in the cache. Long ones still go several at
+	// a time, since those of a transposed matrix share their cache lines.
+	const bandEntries, fewestRows = 1 << 13, 8
+	return func(yield func([]float64) bool) {
+		band := kernel.New[float64](min(m.Rows, max(fewestRows, bandEntries/max(m.Cols, 1))), m.Cols)
+		for first := 0; first < m.Rows; first += band.Rows {
+			rows := m.RowRange(first, band.Rows)
+			kernel.Copy(band, rows)
+			if !yield(band.Data[:rows.Rows*rows.Cols]) {
+				return
+			}
+		}
+	}
+}

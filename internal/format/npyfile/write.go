@@ -1,0 +1,45 @@
+package npyfile
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
+)
+
+// alignment is the multiple of bytes at which NumPy begins the entries, so that they can be mapped.
+const alignment = 64
+
+// Write writes an array of float64 with any number of axes. Its entries come in
+// parts of any size, with the last index running fastest. No part is kept, so
+// all may share one buffer.
+func Write(w io.Writer, shape []int, parts iter.Seq[[]float64]) error {
+	text := fmt.Sprintf("{'descr': '<f8', 'fortran_order': False, 'shape': %s, }", tuple(shape))
+	const before = len(Magic) + 4 // The version and the length have two bytes each.
+	text += strings.Repeat(" ", alignment-1-(before+len(text))%alignment) + "\n"
+	if len(text) > math.MaxUint16 {
+		return fmt.Errorf("an array cannot have %d axes", len(shape))
+	}
+	start := binary.LittleEndian.AppendUint16([]byte(Magic+"\x01\x00"), uint16(len(text)))
+	if _, err := w.Write(append(start, text...)); err != nil {
+		return err
+	}
+	return entries.Write(w, entries.Count(shape), parts)
+}
+
+// tuple spells shape as Python does.
+func tuple(shape []int) string {
+	if len(shape) == 1 {
+		return fmt.Sprintf("(%d,)", shape[0])
+	}
+	var lengths []string
+	for _, length := range shape {
+		lengths = append(lengths, strconv.Itoa(length))
+	}
+	return "(" + strings.Join(lengths, ", ") + ")"
+}

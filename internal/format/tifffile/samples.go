@@ -1,0 +1,42 @@
+package tifffile
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
+)
+
+// Samples reads a page whose Type is neither Uint8 nor Uint16, a row of a strip
+// or tile at a time. It calls put with runs of values, of which values[i] belongs
+// at first+i*step in a frame laid out as (y*Width+x)*Channels+c. The values are
+// valid only during the call. Alpha is left out.
+func (p Page) Samples(put func(first, step int, values []float64)) error {
+	if p.err != nil {
+		return p.err
+	}
+	l := p.layout
+	if l.isPicture() {
+		return errors.New("a page of unsigned samples of up to 16 bits is read by Image")
+	}
+	stride := l.interleaved()
+	return p.eachRow(p.band, p.band+p.Channels-1, func(c chunk, y int, data []byte) error {
+		count := c.columns * stride
+		values, err := entries.NewReader(bytes.NewReader(data), p.Type, l.file.order, count).Read(count)
+		if err != nil {
+			return err
+		}
+		first := (y*p.Width + c.x) * p.Channels
+		if l.planar {
+			put(first+c.plane-p.band, p.Channels, values)
+			return nil
+		}
+		if stride > p.Channels {
+			for x := range c.columns {
+				copy(values[x*p.Channels:], values[x*stride+p.band:][:p.Channels])
+			}
+		}
+		put(first, 1, values[:c.columns*p.Channels])
+		return nil
+	})
+}

@@ -1,0 +1,53 @@
+package tifffile
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"testing"
+
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
+)
+
+func TestWrittenFramesAreReadBack(t *testing.T) {
+	const width, height, frames = 5, 3, 3
+	steps := map[entries.Type]float32{entries.Uint8: 1, entries.Uint16: 401, entries.Float32: -0.3}
+	for sampleType, step := range steps {
+		for _, form := range []struct{ channels, word int }{{1, 4}, {3, 4}, {1, 8}, {3, 8}} {
+			var file bytes.Buffer
+			w, err := NewWriter(&file, width, height, form.channels, frames, sampleType)
+			if err != nil {
+				t.Fatal(err)
+			}
+			w.word = form.word
+			var want []float64
+			frame := make([]float32, width*height*form.channels)
+			for range frames {
+				for i := range frame {
+					frame[i] = step * float32(len(want))
+					want = append(want, float64(frame[i]))
+				}
+				err = w.WriteFrame(frame)
+				if err != nil {
+					t.Fatal(err)
+				}
+			}
+			got, err := readAll(file.Bytes())
+			if err != nil || !slices.Equal(got, want) {
+				t.Errorf("%s %+v: got %v, %v; want %v", sampleType, form, got, err, want)
+			}
+			if w.WriteFrame(frame) == nil {
+				t.Error("a frame too many was written")
+			}
+		}
+	}
+}
+
+func TestBigTIFFIsWrittenFromFourGibibytes(t *testing.T) {
+	for frames, word := range map[int]int{1023: 4, 1024: 8} {
+		w, err := NewWriter(io.Discard, 1024, 1024, 1, frames, entries.Float32)
+		if err != nil || w.word != word {
+			t.Errorf("%d frames: got %+v, %v", frames, w, err)
+		}
+	}
+}

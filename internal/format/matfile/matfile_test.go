@@ -150,6 +150,19 @@ func TestAnyLayoutGivesTheStoredValues(t *testing.T) {
 	}
 }
 
+func TestAVariableIsFoundAfterOneWhoseSizeLeavesOutItsPadding(t *testing.T) {
+	// The first variable ends after a tag and three bytes, and five bytes of padding follow it.
+	unpadded := plain.element(2, []byte{1, 2, 3})[:8+3]
+	file := plain.file(
+		plain.variable("A", 6, []int32{1, 3}, unpadded),
+		plain.variable("B", 6, []int32{1, 2}, plain.element(2, []byte{4, 5})))
+	for name, want := range map[string][]float64{"A": {1, 2, 3}, "B": {4, 5}} {
+		if _, got, err := readAll(file, name, 3); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}
+
 func TestWriteFollowsTheFormat(t *testing.T) {
 	want, data := stored[float64](rand.New(rand.NewPCG(3, 4)), binary.LittleEndian, 30)
 	var file bytes.Buffer

@@ -59,7 +59,7 @@ func cutPictures(ctx context.Context, o Options, sources []photo.Source, progres
 		if p.first == nil {
 			p.first = img
 		} else if len(p.others) < mostOthers {
-			p.others = append(p.others, raster.From(img, raster.Channels(img)).Thumbnail(otherSide).Standard(false))
+			p.others = append(p.others, raster.From(img, raster.Channels(img)).Thumbnail(otherSide).Standard())
 		}
 	}
 	blocks, err := photo.Draw(ctx, settings, sources...)

@@ -31,7 +31,7 @@ func mustDraw(t *testing.T, settings Settings, sources ...Source) *Blocks {
 var smallGrid = patches.Grid{Shape: patches.Shape{Side: 4}}
 
 func TestFilesReadersAndImagesGiveTheSameBlocks(t *testing.T) {
-	img := testimage.Photo(150, 120, 3).Standard(false)
+	img := testimage.Photo(150, 120, 3).Standard()
 	var file bytes.Buffer
 	path := filepath.Join(t.TempDir(), "a.png")
 	if err := errors.Join(png.Encode(&file, img), os.WriteFile(path, file.Bytes(), 0o666)); err != nil {

@@ -92,7 +92,7 @@ func saveStudy(d desk) {
 	doubled := testimage.Draw(96, 96, func(x, y int) uint16 { return photo.RGBA64At(x/2, y/2).R })
 	d.save("two/"+lowRankImage, doubled)
 	var file bytes.Buffer
-	if err := jpeg.Encode(&file, photo.Standard(false), &jpeg.Options{Quality: 75}); err != nil {
+	if err := jpeg.Encode(&file, photo.Standard(), &jpeg.Options{Quality: 75}); err != nil {
 		d.t.Fatal(err)
 	}
 	d.write("two/saved.jpg", file.Bytes())

@@ -118,51 +118,24 @@ func Transparent(src image.Image) bool {
 	return ok && !img.Opaque()
 }
 
-// Standard returns a copy of m in a type of package image, which the encoders
-// know: with 16 bits a sample if deep, else rounded to 8.
-func (m *Image) Standard(deep bool) image.Image {
-	var out image.Image
-	var pix []uint8
-	switch bounds := m.Bounds(); {
-	case m.Channels == 1 && deep:
-		img := image.NewGray16(bounds)
-		out, pix = img, img.Pix
-	case m.Channels == 1:
-		img := image.NewGray(bounds)
-		out, pix = img, img.Pix
-	case deep:
-		img := image.NewRGBA64(bounds)
-		out, pix = img, img.Pix
-	default:
-		img := image.NewRGBA(bounds)
-		out, pix = img, img.Pix
-	}
-	stride := len(pix) / max(m.Height, 1)
-	for y := range m.Height {
-		row := pix[y*stride:][:stride]
-		if m.Channels == 1 {
-			m.PackRow(row, y, deep)
-		} else {
-			m.PackRow(row[stride/4:], y, deep)
-			insertAlpha(row, deep)
+// Standard returns a copy of m with 8 bits a sample, in a type of package image, which the encoders know.
+func (m *Image) Standard() image.Image {
+	if m.Channels == 1 {
+		grey := image.NewGray(m.Bounds())
+		for i, v := range m.Pix {
+			grey.Pix[i] = To8(m.Shown(v))
 		}
+		return grey
 	}
-	return out
-}
-
-// insertAlpha spreads the RGB pixels in the last three quarters of row over all of it, as opaque RGBA.
-func insertAlpha(row []byte, deep bool) {
-	rgb := row[len(row)/4:]
-	if deep {
-		for ; len(rgb) >= 6; row, rgb = row[8:], rgb[6:] {
-			copy(row, rgb[:6])
-			row[6], row[7] = 0xff, 0xff
+	colour := image.NewRGBA(m.Bounds())
+	for i := range m.Width * m.Height {
+		rgb, rgba := m.Pix[3*i:], colour.Pix[4*i:]
+		for c := range 3 {
+			rgba[c] = To8(m.Shown(rgb[c]))
 		}
-		return
+		rgba[3] = 0xff
 	}
-	for ; len(rgb) >= 3 && len(row) >= 4; row, rgb = row[4:], rgb[3:] {
-		row[0], row[1], row[2], row[3] = rgb[0], rgb[1], rgb[2], 0xff
-	}
+	return colour
 }
 
 // PackRow fills to with the samples of row y as they are drawn: in two bytes each,

@@ -31,12 +31,15 @@ func TestAPNGDecodesToItsPixels(t *testing.T) {
 			for _, deep := range []bool{false, true} {
 				m := forEveryFilter(size.X, size.Y, channels)
 				file := encoded(".png", m, deep)
-				want := m.Standard(deep)
+				var want image.Image = m
+				if !deep {
+					want = m.Standard()
+				}
+				var standard bytes.Buffer
+				png.Encode(&standard, want)
+				want, _ = png.Decode(&standard)
 				if got, err := png.Decode(bytes.NewReader(file)); err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("%v, %d channels, deep %t: the pixels differ, or %v", size, channels, deep, err)
-				}
-				if !bytes.Equal(asPNG(want), file) {
-					t.Errorf("%v, %d channels, deep %t: a standard image gives another file", size, channels, deep)
 				}
 			}
 		}
@@ -46,8 +49,8 @@ func TestAPNGDecodesToItsPixels(t *testing.T) {
 func TestAPNGOfPartOfAnImage(t *testing.T) {
 	area := image.Rect(3, 2, 14, 9)
 	for _, part := range []image.Image{
-		forEveryFilter(20, 10, 1).Standard(false).(*image.Gray).SubImage(area),
-		forEveryFilter(20, 10, 3).Standard(false).(*image.RGBA).SubImage(area),
+		forEveryFilter(20, 10, 1).Standard().(*image.Gray).SubImage(area),
+		forEveryFilter(20, 10, 3).Standard().(*image.RGBA).SubImage(area),
 	} {
 		if !slices.Equal(load(t, asPNG(part), 3).Pix, raster.From(part, 3).Pix) {
 			t.Errorf("the pixels of a %T differ", part)

@@ -37,7 +37,7 @@ func EncodePNG(w io.Writer, img image.Image) error {
 	return EncodeRasterPNG(w, raster.From(img, raster.Channels(img)), raster.Deep(img))
 }
 
-// EncodeRasterPNG is EncodePNG of m.Standard(deep), without that copy.
+// EncodeRasterPNG is EncodePNG with 16 bits a sample if deep, and else 8.
 func EncodeRasterPNG(w io.Writer, m *raster.Image, deep bool) error {
 	lines := scanlines{size: m.Size(), channels: m.Channels, sampleBytes: 1}
 	if deep {

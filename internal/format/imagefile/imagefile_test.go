@@ -120,7 +120,7 @@ func pngChunk(kind string, data []byte) []byte {
 func TestEveryOrientationIsMadeUpright(t *testing.T) {
 	stored := testimage.Photo(24, 16, 1)
 	var compressed bytes.Buffer
-	jpeg.Encode(&compressed, stored.Standard(false), &jpeg.Options{Quality: 100})
+	jpeg.Encode(&compressed, stored.Standard(), &jpeg.Options{Quality: 100})
 	app1 := func(data string) []byte { return append([]byte{0xff, 0xe1, 0, byte(len(data) + 2)}, data...) }
 	plain := encoded(".png", stored, false)
 	const afterHeader = 33

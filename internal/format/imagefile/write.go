@@ -117,13 +117,13 @@ func (o Output) encodePicture(w io.Writer, p *Picture) error {
 	case ".png":
 		return EncodeRasterPNG(w, m, p.Deep)
 	case ".jpg", ".jpeg":
-		return jpeg.Encode(w, m.Standard(false), &jpeg.Options{Quality: jpegQuality})
+		return jpeg.Encode(w, m.Standard(), &jpeg.Options{Quality: jpegQuality})
 	case ".pgm":
 		return encodeNetpbm(w, "P5", m, p.Deep)
 	case ".ppm":
 		return encodeNetpbm(w, "P6", raster.From(m, 3), p.Deep)
 	}
-	return bmp.Encode(w, m.Standard(p.Deep))
+	return bmp.Encode(w, m.Standard())
 }
 
 // encodeArray writes float64 of the shape (frames, height, width, channels), without

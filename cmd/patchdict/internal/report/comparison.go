@@ -109,7 +109,7 @@ func newComparisonRow(e *patchdict.Entry, pictures Pictures) (row comparisonRow,
 	row.Entry = e
 	photo := pictures.Photo()
 	small := raster.From(photo, raster.Channels(photo)).Thumbnail(thumbnailSide)
-	row.Thumbnail, err = dataURL(small.Standard(false), false)
+	row.Thumbnail, err = dataURL(small.Standard(), false)
 	if err != nil {
 		return row, err
 	}

@@ -116,7 +116,7 @@ func (page *resultPage) setPhotos(r *Result) (err error) {
 	if r.Image == nil {
 		return nil
 	}
-	page.Photo, err = dataURL(r.Picture.Thumbnail(photoSide).Standard(false), false)
+	page.Photo, err = dataURL(r.Picture.Thumbnail(photoSide).Standard(), false)
 	if err != nil {
 		return err
 	}

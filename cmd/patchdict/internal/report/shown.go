@@ -81,7 +81,7 @@ func (g Gallery) Add(result *patchdict.Result) {
 	if r := NewResult(result); r.Picture != nil {
 		var file bytes.Buffer
 		// This cannot fail, as the picture is small and the buffer grows.
-		_ = jpeg.Encode(&file, r.Picture.Thumbnail(plots.PictureSide).Standard(false), &jpeg.Options{Quality: 95})
+		_ = jpeg.Encode(&file, r.Picture.Thumbnail(plots.PictureSide).Standard(), &jpeg.Options{Quality: 95})
 		p.photo, p.Histograms = file.Bytes(), new(r.Histograms())
 	}
 	g[result.Name] = p

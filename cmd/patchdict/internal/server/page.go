@@ -42,7 +42,7 @@ var sampleButtons = sync.OnceValues(func() ([]sampleButton, error) {
 		if err != nil {
 			return nil, err
 		}
-		picture, err := dataURL(raster.From(img, raster.Channels(img)).Thumbnail(side).Standard(false))
+		picture, err := dataURL(raster.From(img, raster.Channels(img)).Thumbnail(side).Standard())
 		if err != nil {
 			return nil, err
 		}

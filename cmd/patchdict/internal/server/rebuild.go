@@ -68,7 +68,7 @@ func servePhoto(w http.ResponseWriter, r *http.Request, o *outcome) {
 		return
 	}
 	respond(w, "image/png", func(w io.Writer) error {
-		return imagefile.EncodePNG(w, b.photo.WithLevels(b.shown).Standard(false))
+		return imagefile.EncodePNG(w, b.photo.WithLevels(b.shown).Standard())
 	})
 }
 
@@ -107,7 +107,7 @@ func (b *rebuilder) rebuild(ctx context.Context, d *dict.Dictionary, keep int) (
 	if err != nil {
 		return rebuilt{}, err
 	}
-	url, err := dataURL(stored.WithLevels(b.shown).Standard(false))
+	url, err := dataURL(stored.WithLevels(b.shown).Standard())
 	return rebuilt{URL: url, PSNR: measure.Decibels(psnr).String()}, err
 }
 

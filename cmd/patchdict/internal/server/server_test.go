@@ -37,7 +37,7 @@ func newServer() *Server {
 // photoFile returns a PNG whose sides are no multiples of a block's.
 func photoFile(t *testing.T) []byte {
 	var file bytes.Buffer
-	if err := png.Encode(&file, testimage.Photo(61, 45, 1).Standard(false)); err != nil {
+	if err := png.Encode(&file, testimage.Photo(61, 45, 1).Standard()); err != nil {
 		t.Fatal(err)
 	}
 	return file.Bytes()
@@ -239,7 +239,7 @@ func TestADimPhotoIsShownBrightened(t *testing.T) {
 		dim.Pix[i] = float32(int(v) / 16)
 	}
 	var file bytes.Buffer
-	png.Encode(&file, dim.Standard(true))
+	png.Encode(&file, dim)
 	s := newServer()
 	address := lastEvent(t, s, upload(file.Bytes(), "a.png")).Result.Address
 	shown, err := png.Decode(get(s, address+"/photo").Body)

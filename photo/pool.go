@@ -3,11 +3,9 @@ package photo
 import (
 	"image"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -38,36 +36,21 @@ func (p *pool) add(img *raster.Image, count int, avoid *patches.Grid, rng *rand.
 	}
 	side := p.shape.Side
 	across, down := shifts(img.Size(), side)
-	corners := make([]int, 0, count) // corners holds where each block begins in img.Pix.
+	start, line := len(p.samples), side*img.Channels
 	for run := range count {
 		from, to := run*across*down/count, (run+1)*across*down/count
 		place := from + rng.IntN(to-from)
 		left, top := place%across, place/across
-		if avoid == nil || !onGrid(*avoid, left) || !onGrid(*avoid, top) {
-			corners = append(corners, (top*img.Width+left)*img.Channels)
+		if avoid != nil && onGrid(*avoid, left) && onGrid(*avoid, top) {
+			continue
+		}
+		for y := range side {
+			p.samples = append(p.samples, img.Row(top + y)[left*img.Channels:][:line]...)
 		}
 	}
-	const chunk = 1024
-	start, n := len(p.samples), p.shape.Len()
-	p.samples = slices.Grow(p.samples, len(corners)*n)[:start+len(corners)*n]
-	parallel.Each((len(corners)+chunk-1)/chunk, func(job int) {
-		first := job * chunk
-		copyBlocks(p.samples[start+first*n:], img, side, corners[first:min(first+chunk, len(corners))])
-	})
 	if img.Black != p.levels.Black || img.White != p.levels.White {
 		for i, v := range p.samples[start:] {
 			p.samples[start+i] = p.levels.Sample(img.Share(v))
-		}
-	}
-}
-
-// copyBlocks fills to with the blocks of img that begin at the given indices, one after the other.
-func copyBlocks(to []float32, img *raster.Image, side int, corners []int) {
-	line, stride := side*img.Channels, img.Width*img.Channels
-	for _, corner := range corners {
-		for y := range side {
-			copy(to[:line], img.Pix[corner+y*stride:])
-			to = to[line:]
 		}
 	}
 }

@@ -85,14 +85,9 @@ func (s InpaintSettings) method(channels int) (inpaint.Method, error) {
 func brightPixels(mask image.Image) []bool {
 	bounds := mask.Bounds()
 	bright := make([]bool, 0, bounds.Dx()*bounds.Dy())
-	grey, isGrey := mask.(*image.Gray)
 	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
 		for x := bounds.Min.X; x < bounds.Max.X; x++ {
-			if isGrey {
-				bright = append(bright, grey.GrayAt(x, y).Y > math.MaxUint8/2)
-			} else {
-				bright = append(bright, color.Gray16Model.Convert(mask.At(x, y)).(color.Gray16).Y > math.MaxUint16/2)
-			}
+			bright = append(bright, color.Gray16Model.Convert(mask.At(x, y)).(color.Gray16).Y > math.MaxUint16/2)
 		}
 	}
 	return bright

@@ -117,7 +117,8 @@ func readSignals[T kernel.Float](
 	if err := a.end(); err != nil {
 		return nil, err
 	}
-	if i := firstNotFinite(values); i >= 0 {
+	notFinite := func(v T) bool { return v*0 != 0 }
+	if i := slices.IndexFunc(values, notFinite); i >= 0 {
 		return nil, fmt.Errorf("the array holds %v at %s", values[i], a.place(i))
 	}
 	signals := kernel.Matrix[T]{Data: values, Rows: n, Cols: m, RowStep: 1, ColStep: n}
@@ -129,22 +130,6 @@ func readSignals[T kernel.Float](
 		fromMATLAB(signals, side)
 	}
 	return signals, nil
-}
-
-// firstNotFinite returns the index of the first NaN or infinity, or -1.
-func firstNotFinite[T kernel.Float](values []T) int {
-	notFinite := func(v T) bool { return v*0 != 0 }
-	const group = 8 // One test of a sum clears that many values.
-	for first := 0; first < len(values); first += group {
-		v := values[first:min(first+group, len(values))]
-		if len(v) == group && !notFinite((v[0]+v[1])+(v[2]+v[3])+((v[4]+v[5])+(v[6]+v[7]))) {
-			continue
-		}
-		if i := slices.IndexFunc(v, notFinite); i >= 0 {
-			return first + i
-		}
-	}
-	return -1
 }
 
 // checkMemory refuses an array that would not fit, twice if it must be rearranged.

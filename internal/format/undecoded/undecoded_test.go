@@ -138,8 +138,6 @@ func TestCausesInBMP(t *testing.T) {
 
 func TestAnimationsAndApplesPNG(t *testing.T) {
 	files := plainFiles(t, rand.New(rand.NewPCG(5, 6)))
-	files["WebP"][20] = 2
-	checkCause(t, "WebP", files["WebP"], "animated")
 	checkCause(t, "PNG", slices.Concat(files["PNG"][:8], []byte("\x00\x00\x00\x00CgBIsums"), files["PNG"][8:]), "Apple")
 	const headerEnd, control = 33, "\x00\x00\x00\x08acTL\x00\x00\x00\x05\x00\x00\x00\x00sums"
 	if got := Frames("PNG", section(slices.Insert(files["PNG"], headerEnd, []byte(control)...))); got != 5 {

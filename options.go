@@ -114,7 +114,7 @@ func (o Options) refines() bool {
 }
 
 func (o Options) reading() imagefile.Options {
-	return imagefile.OptionsOf(imagefile.Frames(o.Frames), o.Black, o.White)
+	return imagefile.Options{Frames: imagefile.Frames(o.Frames), Range: imagefile.Range{Black: o.Black, White: o.White}}
 }
 
 func (o Options) drawSettings() photo.Settings {

@@ -117,8 +117,8 @@ func (s *subject) psnrOfMatrix(c Result, keep int) ([]float64, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name(), err)
 	}
-	if r := s.options.reading().Range; r != nil {
-		floats.AddConst(20*math.Log10(r.White-r.Black), psnr)
+	if o := s.options; o.states(rangeOption) {
+		floats.AddConst(20*math.Log10(o.White-o.Black), psnr)
 	} else if psnr[0] < 0 {
 		s.warnings.Add(warning.New(warning.BeyondPeak,
 			"%s: its values go beyond the peak of 1 that PSNR takes; --range states another", s.Name()))

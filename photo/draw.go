@@ -62,7 +62,8 @@ const (
 )
 
 func (s Settings) reading() imagefile.Options {
-	return imagefile.OptionsOf(imagefile.Frames(s.Frames), s.Black, s.White) // The two types count alike.
+	frames := imagefile.Frames(s.Frames) // The two types count alike.
+	return imagefile.Options{Frames: frames, Range: imagefile.Range{Black: s.Black, White: s.White}}
 }
 
 // Blocks is what [Draw] took from the pictures.

@@ -81,10 +81,7 @@ func (f *optionFlags) options() (patchdict.Options, error) {
 
 // withReading returns o with the options that say how images are read.
 func withReading(o patchdict.Options, reading imagefile.Options) patchdict.Options {
-	o.Frames = photo.Frames(reading.Frames)
-	if r := reading.Range; r != nil {
-		o.Black, o.White = r.Black, r.White
-	}
+	o.Frames, o.Black, o.White = photo.Frames(reading.Frames), reading.Black, reading.White
 	return o
 }
 

@@ -40,7 +40,7 @@ func (v framesValue) String() string { return frameNames[*v.to] }
 func (v framesValue) Type() string   { return "name" }
 
 // rangeValue is the value of --range.
-type rangeValue struct{ to **imagefile.Range }
+type rangeValue struct{ to *imagefile.Range }
 
 func (v rangeValue) Set(text string) error {
 	low, high, _ := strings.Cut(text, ",")
@@ -49,15 +49,15 @@ func (v rangeValue) Set(text string) error {
 	if blackErr != nil || whiteErr != nil || !(black < white) || math.IsInf(white-black, 0) {
 		return errors.New("it must be two numbers, the lower first, such as 0,4095")
 	}
-	*v.to = &imagefile.Range{Black: black, White: white}
+	*v.to = imagefile.Range{Black: black, White: white}
 	return nil
 }
 
 func (v rangeValue) String() string {
-	if *v.to == nil {
+	if *v.to == (imagefile.Range{}) {
 		return ""
 	}
-	return fmt.Sprintf("%v,%v", (*v.to).Black, (*v.to).White)
+	return fmt.Sprintf("%v,%v", v.to.Black, v.to.White)
 }
 
 func (v rangeValue) Type() string { return "low,high" }

@@ -95,10 +95,7 @@ func (a Approximation) dictionary(ctx context.Context, source input.Source,
 	}
 	const everyPixel = -1
 	drawing := photo.Settings{Grid: patches.Grid{Shape: a.Shape}, Size: everyPixel, Seed: a.Seed, SkipPool: true,
-		Frames: photo.Frames(a.Reading.Frames)}
-	if r := a.Reading.Range; r != nil {
-		drawing.Black, drawing.White = r.Black, r.White
-	}
+		Frames: photo.Frames(a.Reading.Frames), Black: a.Reading.Black, White: a.Reading.White}
 	blocks, err := photo.Draw(ctx, drawing, photo.Source(source))
 	if err != nil {
 		return nil, nil, err

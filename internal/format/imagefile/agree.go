@@ -28,21 +28,12 @@ type Range struct{ Black, White float64 }
 // Options say how the inputs of a run are read.
 type Options struct {
 	Frames Frames
-	// Range is nil if black and white are to be decided from the files.
-	Range *Range
+	// Range is zero if black and white are to be decided from the files.
+	Range
 	// Holes takes NaN and transparency for missing pixels. Such files are not scaled.
 	Holes bool
 	// Mask, with Holes, is not black where the values of an array are to be ignored.
 	Mask *image.Gray
-}
-
-// OptionsOf returns the options that the public settings stand for, where a black and a
-// white of 0 leave the range open.
-func OptionsOf(frames Frames, black, white float64) Options {
-	if black == 0 && white == 0 {
-		return Options{Frames: frames}
-	}
-	return Options{Frames: frames, Range: &Range{Black: black, White: white}}
 }
 
 // Agree decides, for all inputs of a run together, which frames are read and which
@@ -52,7 +43,8 @@ func OptionsOf(frames Frames, black, white float64) Options {
 // An ordinary picture, and an array of uint8 or uint16, has the range of its type.
 // All other arrays get one range, from all their values.
 func Agree(options Options, files ...*File) error {
-	if r := options.Range; r != nil && !(r.Black < r.White && !math.IsInf(r.White-r.Black, 0)) {
+	stated := options.Range != Range{}
+	if r := options.Range; stated && !(r.Black < r.White && !math.IsInf(r.White-r.Black, 0)) {
 		return fmt.Errorf("the range from %v to %v is empty, or not finite", r.Black, r.White)
 	}
 	var typed, measured []*File
@@ -80,9 +72,9 @@ func Agree(options Options, files ...*File) error {
 	if len(measured) > 0 && values == noValues {
 		return fmt.Errorf("%s: every value is missing", measured[0].Name)
 	}
-	if options.Range != nil {
+	if stated {
 		for _, f := range files {
-			f.span = &span{Range: *options.Range, values: values, stated: true}
+			f.span = &span{Range: options.Range, values: values, stated: true}
 		}
 		return nil
 	}

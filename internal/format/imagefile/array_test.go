@@ -121,7 +121,7 @@ func TestTheInputsOfARunShareOneRange(t *testing.T) {
 		"a picture and its fractions": {Options{}, [][]byte{picture, row(0, 0.8)}, []float64{255, 1}},
 		"counts and a hot pixel":      {Options{}, [][]byte{counts, hot(20, 4000)}, []float64{65535, 65535}},
 		"fractions and a hot pixel":   {Options{}, [][]byte{picture, hot(0.4, 20)}, []float64{255, 1}},
-		"stated": {Options{Range: &Range{10, 50}}, [][]byte{picture, counts, row(0, 30)},
+		"stated": {Options{Range: Range{10, 50}}, [][]byte{picture, counts, row(0, 30)},
 			[]float64{40, 40, 40}},
 	} {
 		var files []*File
@@ -175,14 +175,14 @@ func TestValuesThatCannotBeWorkedAreRefused(t *testing.T) {
 	}
 	for _, c := range []struct {
 		content []byte
-		stated  *Range
+		stated  Range
 		want    string
 	}{
-		{row(3, -math.MaxFloat32), nil, "the mark for no data, at row 0, column 1"},
-		{row(3, 200), &Range{0, 1e-30}, "cannot be worked"},
-		{row(3, 200), &Range{0, 1e300}, "cannot be worked"},
-		{row(3, 200), &Range{1e20, 2e20}, "cannot be worked"},
-		{row(3, 200), &Range{0, 1}, "far outside the stated range"},
+		{row(3, -math.MaxFloat32), Range{}, "the mark for no data, at row 0, column 1"},
+		{row(3, 200), Range{0, 1e-30}, "cannot be worked"},
+		{row(3, 200), Range{0, 1e300}, "cannot be worked"},
+		{row(3, 200), Range{1e20, 2e20}, "cannot be worked"},
+		{row(3, 200), Range{0, 1}, "far outside the stated range"},
 	} {
 		f, _ := StatBytes("a", c.content)
 		err := Agree(Options{Range: c.stated}, f)
@@ -202,7 +202,7 @@ func TestValuesThatCannotBeWorkedAreRefused(t *testing.T) {
 func TestAStatedWhiteIsOpaque(t *testing.T) {
 	pixel := numpy[uint16]("<u2", "False", "(1, 1, 4)", 100, 200, 300, 4095)
 	f, _ := StatBytes("a", pixel)
-	if err := Agree(Options{Range: &Range{0, 4095}}, f); err != nil {
+	if err := Agree(Options{Range: Range{0, 4095}}, f); err != nil {
 		t.Fatal(err)
 	}
 	if p, _ := f.Read(3, 0); p.Transparent || !slices.Equal(p.Pix, []float32{100, 200, 300}) {

@@ -59,7 +59,6 @@ func (l *layout) readChunks(d *directory) error {
 		if d.has(tagTileOffsets) {
 			offsets, byteCounts = tagTileOffsets, tagTileByteCounts
 		}
-		l.regular = l.regular && d.has(tagTileOffsets)
 	} else {
 		l.chunkWidth = l.width
 		l.chunkHeight = d.number(tagRowsPerStrip, 0)
@@ -78,7 +77,6 @@ func (l *layout) readChunks(d *directory) error {
 		return fmt.Errorf("an image of %d×%d pixels lacks some of its strips or tiles", l.width, l.height)
 	}
 	if sizesImplied {
-		l.regular = false
 		for i := range l.offsets {
 			l.byteCounts = append(l.byteCounts, uint64(l.chunk(i).rows)*uint64(l.rowBytes()))
 		}
@@ -126,8 +124,6 @@ func (l *layout) checkChunks() error {
 		if needed > present {
 			return cutShort("an image")
 		}
-		overlong := l.compression == uncompressed && stored > float64(l.chunkHeight)*float64(l.rowBytes())
-		l.regular = l.regular && stored <= present && !overlong
 		total += needed
 	}
 	if total > size || max(l.width, l.height) == math.MaxInt32 {

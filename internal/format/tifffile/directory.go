@@ -130,13 +130,10 @@ func valueSize(valueType uint16) int {
 
 // directory describes one image.
 type directory struct {
-	file   *source
-	offset uint64
+	file *source
 	// next is the offset of the following directory, or 0.
 	next   uint64
 	fields map[tag]field
-	// regular tells that the tags ascend, and that those which were read have the types of TIFF 6.
-	regular bool
 	// err is the first failure to read a field.
 	err error
 }
@@ -162,16 +159,13 @@ func (s *source) directory(offset uint64) (*directory, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &directory{file: s, offset: offset, fields: map[tag]field{}, regular: true}
+	d := &directory{file: s, fields: map[tag]field{}}
 	next, err := s.read(start+uint64(len(table)), 1, s.word)
 	if err == nil { // Some writers end the file without this offset.
 		d.next = unsigned(next, s.order)
 	}
-	var previous tag
 	for ; len(table) > 0; table = table[fieldSize(s.word):] {
 		name := tag(s.order.Uint16(table))
-		d.regular = d.regular && name > previous
-		previous = name
 		d.fields[name] = field{
 			valueType: s.order.Uint16(table[2:]),
 			count:     unsigned(table[4:4+s.word], s.order),
@@ -207,9 +201,7 @@ func (d *directory) numbers(name tag, most int) []uint64 {
 		d.err = err
 		return nil
 	}
-	valueType := d.fields[name].valueType
-	d.regular = d.regular && (valueType == typeByte || valueType == typeShort || valueType == typeLong)
-	size := valueSize(valueType)
+	size := valueSize(d.fields[name].valueType)
 	values := make([]uint64, len(data)/size)
 	for i := range values {
 		values[i] = unsigned(data[i*size:(i+1)*size], d.file.order)

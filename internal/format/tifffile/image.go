@@ -7,20 +7,6 @@ import (
 	"math"
 )
 
-// Image reads a page whose Type is Uint8 or Uint16. Samples of fewer than 8 bits
-// are stretched to 0..255, and those of 9 to 15 bits keep their values.
-func (p Page) Image() (image.Image, error) {
-	switch {
-	case p.err != nil:
-		return nil, p.err
-	case !p.layout.isPicture():
-		return nil, errors.New("a page of floating-point, signed or wide samples is read by Samples")
-	case p.isBaseline():
-		return p.decodeBaseline()
-	}
-	return p.decode()
-}
-
 // canvas is the memory of an image: for each pixel, slots big-endian numbers of size bytes.
 type canvas struct {
 	pix   []byte
@@ -77,10 +63,16 @@ func (p Page) newImage(palette color.Palette) (image.Image, canvas) {
 	return m, canvas{m.Pix, 4, 1}
 }
 
-// decode is Image for any layout.
-func (p Page) decode() (image.Image, error) {
+// Image reads a page whose Type is Uint8 or Uint16. Samples of fewer than 8 bits
+// are stretched to 0..255, and those of 9 to 15 bits keep their values.
+func (p Page) Image() (image.Image, error) {
 	l := p.layout
-	if l.photometric == inks && (l.alpha != 0 || l.bits%8 != 0) {
+	switch {
+	case p.err != nil:
+		return nil, p.err
+	case !l.isPicture():
+		return nil, errors.New("a page of floating-point, signed or wide samples is read by Samples")
+	case l.photometric == inks && (l.alpha != 0 || l.bits%8 != 0):
 		return nil, Unsupported("TIFF in CMYK with alpha, or with other than 8 or 16 bits,")
 	}
 	palette, err := l.readPalette()
@@ -97,6 +89,13 @@ func (p Page) decode() (image.Image, error) {
 			if isAlpha {
 				slot = alphaSlot
 			} else if slot < 0 || slot >= l.colours {
+				continue
+			}
+			if l.bits == 8 && l.photometric != whiteIsZero { // This takes a quarter off learn on a large photo.
+				to := out.pix[(y*p.Width+c.x)*out.slots+slot:]
+				for x := range c.columns {
+					to[x*out.slots] = data[x*stride+s]
+				}
 				continue
 			}
 			stretch := l.bits%8 != 0 && (isAlpha || (l.bits < 8 && palette == nil))

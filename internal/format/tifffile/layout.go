@@ -12,9 +12,7 @@ import (
 
 // layout says how the pixels of a directory are stored, and what they mean.
 type layout struct {
-	file *source
-	// directory is the offset of the directory.
-	directory     uint64
+	file          *source
 	width, height int
 
 	// samples is the number of samples in a pixel, with alpha and spare ones.
@@ -46,13 +44,10 @@ type layout struct {
 	tiled                   bool
 	chunkWidth, chunkHeight int
 	offsets, byteCounts     []uint64
-
-	// regular tells that the directory and its byte counts keep to the letter of TIFF 6.
-	regular bool
 }
 
 func newLayout(d *directory) (*layout, error) {
-	l := &layout{file: d.file, directory: d.offset, regular: true}
+	l := &layout{file: d.file}
 	for _, step := range []func(*directory) error{l.readSamples, l.readCoding, l.readColours, l.readChunks} {
 		err := step(d)
 		err = cmp.Or(d.err, err) // A field that could not be read is the cause of whatever follows.
@@ -60,7 +55,6 @@ func newLayout(d *directory) (*layout, error) {
 			return nil, err
 		}
 	}
-	l.regular = l.regular && d.regular
 	return l, l.checkChunks()
 }
 
@@ -80,7 +74,6 @@ func (l *layout) readSamples(d *directory) error {
 	if l.samples == 0 || l.samples > math.MaxUint16 || l.bits == 0 {
 		return fmt.Errorf("a pixel has %d samples of %d bits", l.samples, l.bits)
 	}
-	l.regular = len(bits) == l.samples
 	bits = bits[:min(len(bits), l.samples)]
 	formats := d.numbers(tagSampleFormat, l.samples)
 	if len(slices.Compact(bits)) > 1 || len(slices.Compact(formats)) > 1 {
@@ -100,7 +93,6 @@ func (l *layout) readSamples(d *directory) error {
 	default:
 		return fmt.Errorf("the sample format is %d", format)
 	}
-	l.regular = l.regular && format == formatUnsigned && d.fields[tagSampleFormat].count <= uint64(l.samples)
 	l.sampleType = entries.Type(fmt.Sprint(letter, (l.bits-1)/8+1))
 	if l.sampleType.Size() == 0 || (l.bits%8 != 0 && !l.isPicture()) {
 		return Unsupported(fmt.Sprintf("TIFF with %d-bit %s samples", l.bits, kind))
@@ -145,7 +137,6 @@ func (l *layout) readColours(d *directory) error {
 	} else if !l.isPicture() {
 		unstated = blackIsZero
 	}
-	l.regular = l.regular && d.has(tagPhotometric)
 	l.photometric = d.number(tagPhotometric, unstated)
 	l.planar = d.number(tagPlanar, 0) == separatePlanes && l.samples > 1
 	l.colours = 1

@@ -108,16 +108,17 @@ func (l *layout) undoPredictor(row, scratch []byte) {
 	switch l.predictor {
 	case integerPredictor:
 		stride := l.interleaved() * size
+		if size == 1 {
+			addUp(row, stride)
+			return
+		}
 		for i := stride; i < len(row); i += size {
 			sample := row[i : i+size]
 			putUnsigned(sample, order, unsigned(sample, order)+unsigned(row[i-stride:][:size], order))
 		}
 	case floatPredictor: // The row holds the highest bytes of all its samples, then the next, and so on.
-		stride := l.interleaved()
 		copy(scratch, row)
-		for i := stride; i < len(scratch); i++ {
-			scratch[i] += scratch[i-stride]
-		}
+		addUp(scratch, l.interleaved())
 		count := len(row) / size
 		for rank := range size {
 			place := rank
@@ -128,6 +129,13 @@ func (l *layout) undoPredictor(row, scratch []byte) {
 				row[i*size+place] = b
 			}
 		}
+	}
+}
+
+// addUp adds to each byte the one that lies stride before it.
+func addUp(row []byte, stride int) {
+	for i := stride; i < len(row); i++ {
+		row[i] += row[i-stride]
 	}
 }
 

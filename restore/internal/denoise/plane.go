@@ -79,18 +79,13 @@ func planeReader(img *raster.Image, k int, growth Growth) func(pixels, samples [
 		}
 	}
 	black, span := float32(img.Black), float32(img.White-img.Black)
-	if img.Channels == 1 {
-		return func(pixels, samples []float32) {
-			for x, grey := range samples[:len(pixels)] {
-				pixels[x] = (grey - black) / span
-			}
-		}
-	}
-	red, green, blue := weights[0], weights[1], weights[2]
 	return func(pixels, samples []float32) {
 		for x := range pixels {
-			rgb := (*[3]float32)(samples[3*x:])
-			pixels[x] = (red*(rgb[0]-black) + green*(rgb[1]-black) + blue*(rgb[2]-black)) / span
+			var sum float32
+			for c, weight := range weights {
+				sum += weight * (samples[x*len(weights)+c] - black)
+			}
+			pixels[x] = sum / span
 		}
 	}
 }

@@ -2,7 +2,9 @@ package denoise
 
 import (
 	"math"
-	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/interp"
 )
 
 // unclipper returns the inverse of x ↦ E[clip(x + noise)] on 0..1. A file cuts
@@ -15,30 +17,17 @@ func unclipper(sigma float64) func(mean float64) float64 {
 	)
 	// The table covers the dark half only, of which the bright half is the mirror image.
 	tableEnd := min(0.5, biasedSigmas*sigma)
-	means := make([]float64, steps+1)
-	for i := range means {
-		x := tableEnd * float64(i) / steps
+	levels, means := floats.Span(make([]float64, steps+1), 0, tableEnd), make([]float64, steps+1)
+	for i, x := range levels {
 		means[i] = meanPositivePart(x, sigma) - meanPositivePart(x-1, sigma)
 	}
-	// The levels are tabulated again at evenly spaced means, which need no search.
-	darkest, perMean := means[0], steps/(means[steps]-means[0])
-	table := make([]float64, steps+2) // Rounding may lead one step too far.
-	for i := range table {
-		mean := darkest + float64(i)/perMean
-		above := min(max(sort.SearchFloat64s(means, mean), 1), steps)
-		overshoot := (means[above] - mean) / (means[above] - means[above-1]) // in steps
-		table[i] = tableEnd * (float64(above) - overshoot) / steps
-	}
+	var table interp.PiecewiseLinear
+	_ = table.Fit(means, levels) // It never returns an error.
 	unclipDark := func(mean float64) float64 {
 		if !(mean < means[steps]) {
 			return mean
 		}
-		if mean <= darkest {
-			return 0
-		}
-		position := (mean - darkest) * perMean
-		i := int(position)
-		return table[i] + (position-float64(i))*(table[i+1]-table[i])
+		return table.Predict(mean)
 	}
 	return func(mean float64) float64 {
 		if mean > 0.5 {

@@ -124,6 +124,12 @@ func (l *layout) readCoding(d *directory) error {
 	if l.fax() && (l.bits != 1 || l.samples != 1) {
 		return errors.New("a fax has more than one bit in a pixel")
 	}
+	if l.compression == uncompressed || l.fax() { // As in libtiff, the tag means nothing there.
+		l.predictor = noPredictor
+	}
+	if l.compression == packBits && l.predictor != noPredictor { // libtiff ignores the tag, and tifffile obeys it.
+		return Unsupported("TIFF with a predictor beside PackBits, on which programs disagree,")
+	}
 	if l.predictor > floatPredictor || (l.predictor != noPredictor && l.bits%8 != 0) {
 		return Unsupported(fmt.Sprintf("TIFF with predictor %d on %d-bit samples", l.predictor, l.bits))
 	}

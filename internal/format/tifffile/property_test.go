@@ -83,6 +83,9 @@ func randomPicture(r *rand.Rand) (picture, []float64) {
 	if p.format != formatFloat && p.bits%8 == 0 {
 		p.predictor = pick(r, noPredictor, integerPredictor)
 	}
+	if p.compression == uncompressed || p.compression == packBits {
+		p.predictor = noPredictor
+	}
 	var want, second []float64
 	for i := range p.width * p.height * p.samples {
 		stored := r.Uint64() >> (64 - p.bits)

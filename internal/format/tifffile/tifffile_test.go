@@ -53,6 +53,7 @@ func readCases() []readCase {
 		{"previews and masks", mixed, []float64{1, 2, 3}},
 		{"a full image below its preview", nested, []float64{1, 2}},
 		{"only a reduced level", oneStrip([]byte{5}, preview), []float64{5}},
+		{"a predictor without compression", oneStrip([]byte{5, 6}, fields{tagPredictor: {2}}), []float64{5, 6}},
 		{"a loop", looped, []float64{7}},
 		{"a min-is-white fax", fax(whiteIsZero), []float64{255, 255, 0}},
 		{"a min-is-black fax", fax(blackIsZero), []float64{0, 0, 255}},
@@ -127,6 +128,7 @@ func TestKindsThatAreRefusedAreNamed(t *testing.T) {
 		{"complex", fields{tagSampleFormat: {formatComplexFloat}}},
 		{"24-bit", fields{tagBitsPerSample: {24}}},
 		{"mixed", fields{tagBitsPerSample: {5, 6, 5}}},
+		{"predictor beside PackBits", fields{tagCompression: {packBits}, tagPredictor: {2}}},
 		{"volume", fields{tagDepth: {2}}},
 	} {
 		_, err := open(oneStrip([]byte{1}, c.fields))

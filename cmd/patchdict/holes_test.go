@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -83,4 +84,15 @@ func TestAMaskThatDoesNotFitIsRefused(t *testing.T) {
 	d.refuses(exitFailed, "inpaint a.png --mask black.png -o black.png", "input")
 	_, stderr := d.run(exitDone, strings.Fields("inpaint a.png --mask black.png -o b.png")...)
 	d.mentions(stderr, "unchanged")
+}
+
+func TestInpaintNamesTheFrameThatIsOneHole(t *testing.T) {
+	d := newDesk(t)
+	var header string
+	for _, card := range []string{"SIMPLE  = T", "BITPIX  = 8", "NAXIS   = 3", "NAXIS1  = 16", "NAXIS2  = 16",
+		"NAXIS3  = 2", "BLANK   = 0", "END"} {
+		header += fmt.Sprintf("%-80s", card)
+	}
+	d.write("a.fits", fmt.Appendf(nil, "%-2880s%256s%s", header, "sky", make([]byte, 256)))
+	d.refuses(exitFailed, "inpaint a.fits -o b.npy", "a.fits: frame 2: every pixel is missing")
 }

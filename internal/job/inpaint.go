@@ -51,6 +51,9 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 		holes, count := holesOf(p, mask)
 		done.Filled += count
 		done.Pixels += len(holes.Pix)
+		if count == len(holes.Pix) {
+			return nil, allMissing(file, done.Pixels/count)
+		}
 		settings := restore.InpaintSettings{Dictionary: in.Dictionary, Seed: in.Seed, Progress: progress}
 		img, err := restore.Inpaint(ctx, p.Image, holes, settings)
 		if err != nil {
@@ -69,4 +72,12 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 			"no pixel is white in a --mask, transparent or NaN, so the image is unchanged"))
 	}
 	return done, nil
+}
+
+// allMissing refuses a frame, counted from 1, that has no pixel left.
+func allMissing(file *imagefile.File, frame int) error {
+	if file.Frames == 1 {
+		return fmt.Errorf("%s: %w", file.Name, imagefile.ErrAllMissing)
+	}
+	return fmt.Errorf("%s: frame %d: %w", file.Name, frame, imagefile.ErrAllMissing)
 }

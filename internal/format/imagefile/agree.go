@@ -69,9 +69,6 @@ func Agree(options Options, files ...*File) error {
 			return err
 		}
 	}
-	if len(measured) > 0 && values == noValues {
-		return fmt.Errorf("%s: every value is missing", measured[0].Name)
-	}
 	if stated {
 		for _, f := range files {
 			f.span = &span{Range: options.Range, values: values, stated: true}
@@ -117,6 +114,7 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 	h := f.header
 	return f.eachFrame(func(next frame, content *io.SectionReader) (more bool, err error) {
 		var unusable error
+		earlier := level.count
 		err = f.decode(content, func() error {
 			return next.values(func(first, step int, values []float64) {
 				for i, v := range values {
@@ -132,6 +130,9 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 				}
 			})
 		})
+		if unusable == nil && level.count == earlier {
+			unusable = ErrAllMissing
+		}
 		return true, cmp.Or(err, unusable)
 	})
 }
@@ -148,11 +149,11 @@ func isMissing(v float64) bool {
 }
 
 func unusableValue(v float64, pixel, width int) error {
-	what := fmt.Sprint(v)
-	if isMissing(v) && !math.IsNaN(v) {
-		what = fmt.Sprintf("%.3g, the mark for no data,", v)
+	if isMissing(v) {
+		return missingPixel(pixel, width)
 	}
-	return fmt.Errorf("the array holds %s at row %d, column %d", what, pixel/width, pixel%width)
+	return fmt.Errorf("the array holds %v at row %d, column %d; patchdict inpaint fills it if a --mask marks it",
+		v, pixel/width, pixel%width)
 }
 
 // meanSize gathers the mean of absolute values, which one hot pixel hardly moves.

@@ -178,7 +178,7 @@ func TestValuesThatCannotBeWorkedAreRefused(t *testing.T) {
 		stated  Range
 		want    string
 	}{
-		{row(3, -math.MaxFloat32), Range{}, "the mark for no data, at row 0, column 1"},
+		{row(3, -math.MaxFloat32), Range{}, "mark for no data at row 0, column 1; patchdict inpaint"},
 		{row(3, 200), Range{0, 1e-30}, "cannot be worked"},
 		{row(3, 200), Range{0, 1e300}, "cannot be worked"},
 		{row(3, 200), Range{1e20, 2e20}, "cannot be worked"},

@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"fmt"
 	"image"
 	"math"
 
@@ -13,6 +14,33 @@ func (p *Picture) markHole(pixel int) {
 		p.Holes = raster.New(p.Width, p.Height, 1)
 	}
 	p.Holes.Pix[pixel] = raster.White
+}
+
+// markMissing takes the pixels that a picture's file gives no data for as holes, or
+// refuses them unless holes were asked for.
+func (f *File) markMissing(p *Picture, next frame) error {
+	if next.missing == nil {
+		return nil
+	}
+	missing, err := next.missing()
+	if err != nil {
+		return err
+	}
+	for pixel, isHole := range missing {
+		switch {
+		case isHole && f.holes:
+			p.markHole(pixel)
+		case isHole:
+			return missingPixel(pixel, p.Width)
+		}
+	}
+	return nil
+}
+
+// missingPixel refuses the pixel with the given index.
+func missingPixel(pixel, width int) error {
+	return refusal{fmt.Errorf("there is NaN or a mark for no data at row %d, column %d; "+
+		"patchdict inpaint fills such missing pixels", pixel/width, pixel%width)}
 }
 
 // markTransparent takes each pixel of img that is less than opaque for a hole.

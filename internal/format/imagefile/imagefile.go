@@ -30,6 +30,9 @@ const (
 // ErrFlat is the cause for which an image of one colour is refused.
 var ErrFlat = errors.New("the image is flat: all its pixels have one colour, so there is nothing to learn")
 
+// ErrAllMissing is the cause for which a frame is refused that is one hole.
+var ErrAllMissing = errors.New("every pixel is missing, so there is nothing to inpaint from")
+
 // File is an image whose header has been read. It holds no open file.
 type File struct {
 	Name string
@@ -75,10 +78,12 @@ type header struct {
 }
 
 // frame is one frame, which must be decoded before the next is asked for. One of
-// its two fields is set, as the header's numbers says.
+// picture and values is set, as the header's numbers says.
 type frame struct {
 	picture func() (image.Image, error)
 	values  func(put sink) error
+	// missing, if it is set, tells which pixels of the picture have no data.
+	missing func() ([]bool, error)
 }
 
 // sink takes a run of a frame's values. values[i] belongs at index first+i*step

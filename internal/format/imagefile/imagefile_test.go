@@ -276,7 +276,7 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		{"250 megapixels", []byte("P5 2000000000 2000000000 255\n")},
 		{"250 megapixels", numpy[uint8]("|u1", "False", "(4294967296, 4294967296)")},
 		{"largest value 0", []byte("P5 1 1 0\n\x00")},
-		{"NaN at row 0, column 1", numpy("<f8", "True", "(2, 2)", 0, 1, math.NaN(), 1)},
+		{"NaN or a mark for no data at row 0, column 1", numpy("<f8", "True", "(2, 2)", 0, 1, math.NaN(), 1)},
 		{"+Inf at row 1, column 0", numpy("<f8", "False", "(2, 2)", 0, 1, math.Inf(1), 1)},
 		{"neither an image nor a stack", numpy[uint8]("|u1", "False", "(3,)", 1, 2, 3)},
 		{"cut short", []byte("P5 15000 15000 255\n")},

@@ -112,6 +112,9 @@ func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := f.markMissing(p, next); err != nil {
+		return nil, err
+	}
 	p.fileWarnings = f.warnings
 	if !f.holes {
 		p.Holes = nil
@@ -166,6 +169,9 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if p.Holes != nil && !f.holes {
+		return nil, missingPixel(slices.Index(p.Holes.Pix, raster.White), p.Width)
 	}
 	if h.channels == 4 {
 		p.layOverWhite(f.span.stated)

@@ -46,7 +46,7 @@ func tiffFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
 			return
 		}
 		for _, page := range file.Pages {
-			next := frame{picture: page.Image}
+			next := frame{picture: page.Image, missing: page.Missing}
 			if f.header.numbers != "" {
 				next = frame{values: page.Samples}
 			}

@@ -31,6 +31,8 @@ type layout struct {
 	bands int
 	// colourMap is the field of a palette, which is read with the pixels.
 	colourMap field
+	// noData is the value of a missing sample, or NaN if the file states none.
+	noData float64
 
 	compression int
 	predictor   int
@@ -55,6 +57,7 @@ func newLayout(d *directory) (*layout, error) {
 			return nil, err
 		}
 	}
+	l.readNoData(d)
 	return l, l.checkChunks()
 }
 

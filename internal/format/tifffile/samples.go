@@ -3,6 +3,7 @@ package tifffile
 import (
 	"bytes"
 	"errors"
+	"math"
 
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 )
@@ -10,7 +11,7 @@ import (
 // Samples reads a page whose Type is neither Uint8 nor Uint16, a row of a strip
 // or tile at a time. It calls put with runs of values, of which values[i] belongs
 // at first+i*step in a frame laid out as (y*Width+x)*Channels+c. The values are
-// valid only during the call. Alpha is left out.
+// valid only during the call. Alpha is left out, and the mark for no data is NaN.
 func (p Page) Samples(put func(first, step int, values []float64)) error {
 	if p.err != nil {
 		return p.err
@@ -25,6 +26,11 @@ func (p Page) Samples(put func(first, step int, values []float64)) error {
 		values, err := entries.NewReader(bytes.NewReader(data), p.Type, l.file.order, count).Read(count)
 		if err != nil {
 			return err
+		}
+		for i, v := range values {
+			if v == l.noData {
+				values[i] = math.NaN()
+			}
 		}
 		first := (y*p.Width + c.x) * p.Channels
 		if l.planar {

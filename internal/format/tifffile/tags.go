@@ -34,6 +34,7 @@ const (
 	tagSampleFormat    tag = 339
 	tagDepth           tag = 32997 // Silicon Graphics' volumes
 	tagMetaMorphPlanes tag = 33629 // MetaMorph's UIC2, with a value for each image
+	tagNoData          tag = 42113 // GDAL's, with the value of a missing sample as text
 	tagDNGVersion      tag = 50706 // Adobe's "Digital Negative Specification"
 )
 

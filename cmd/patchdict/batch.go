@@ -36,6 +36,9 @@ func tasksInto(dir string, inputs []string) ([]task, error) {
 	taken := map[string]string{}
 	for i, name := range names {
 		base := filepath.Base(strings.TrimPrefix(input.Path(name), input.SamplePrefix))
+		if strings.EqualFold(filepath.Ext(base), ".gz") {
+			base = base[:len(base)-len(".gz")]
+		}
 		extension := filepath.Ext(base)
 		path := filepath.Join(dir, strings.TrimSuffix(base, extension)+losslessExtension(extension))
 		key := strings.ToLower(path) // Some file systems tell no case apart.

@@ -15,6 +15,7 @@ const (
 	GuessedRange Code = "guessed_range"
 	OutsideRange Code = "outside_range"
 	FirstFrame   Code = "first_frame"
+	OtherImages  Code = "other_images"
 	Animation    Code = "animation"
 	ThreePlanes  Code = "three_planes"
 	LikeMatrix   Code = "like_matrix"

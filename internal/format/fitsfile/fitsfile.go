@@ -30,6 +30,8 @@ type Image struct {
 	Frames int
 	// Type is that of the physical values. With BLANK, even an integer type may give NaN.
 	Type entries.Type
+	// Others counts the later images in the file, which are not read.
+	Others int
 
 	// data holds the values of all frames.
 	data *io.SectionReader
@@ -48,40 +50,85 @@ func Open(r io.ReaderAt, size int64) (*Image, error) {
 	const noImage Unsupported = "a FITS file without an image"
 	refusal := noImage
 	for offset := int64(0); offset == 0 || begins(file, offset, "XTENSION="); {
-		h, start, err := readHeader(file, offset)
+		u, err := readUnit(file, offset)
 		if err != nil {
 			return nil, err
 		}
-		axes, err := h.axes()
-		if err != nil {
-			return nil, err
-		}
-		length, err := h.dataSize(axes)
-		if err != nil {
-			return nil, err
-		}
-		if length > size-start {
-			return nil, fmt.Errorf("a FITS header claims more than the %d bytes that follow it: %w",
-				size-start, io.ErrUnexpectedEOF)
-		}
-		isArray := offset == 0 || h["XTENSION"] == "IMAGE" || h["XTENSION"] == "IUEIMAGE"
-		switch {
+		switch h := u.header; {
 		case h["SIMPLE"] == "F":
 			return nil, Unsupported("a FITS file that departs from the standard (SIMPLE = F)")
-		case !isArray && h["ZIMAGE"] == "T":
+		case u.isCompressedImage():
 			return nil, Unsupported("a tile-compressed FITS image")
-		case isArray && len(axes) >= 2 && !slices.Contains(axes, 0):
-			return newImage(h, axes, io.NewSectionReader(file, start, length))
+		case u.isImage():
+			return newImage(u, imagesFrom(file, u.next))
 		case h["GROUPS"] == "T":
 			refusal = "a FITS file of random groups"
-		case isArray && length > 0:
+		case u.isArray && u.data.Size() > 0:
 			refusal = "a FITS array of one dimension"
-		case !isArray && refusal == noImage:
+		case !u.isArray && refusal == noImage:
 			refusal = "a FITS file of tables only"
 		}
-		offset = start + (length+recordSize-1)/recordSize*recordSize
+		offset = u.next
 	}
 	return nil, refusal
+}
+
+// dataUnit is a header with its data.
+type dataUnit struct {
+	header header
+	axes   []int64
+	data   *io.SectionReader
+	// isArray tells that it is no table.
+	isArray bool
+	// next is the offset of the unit that may follow.
+	next int64
+}
+
+func readUnit(file *io.SectionReader, offset int64) (*dataUnit, error) {
+	h, start, err := readHeader(file, offset)
+	if err != nil {
+		return nil, err
+	}
+	axes, err := h.axes()
+	if err != nil {
+		return nil, err
+	}
+	length, err := h.dataSize(axes)
+	if err != nil {
+		return nil, err
+	}
+	if left := file.Size() - start; length > left {
+		return nil, fmt.Errorf("a FITS header claims more than the %d bytes that follow it: %w",
+			left, io.ErrUnexpectedEOF)
+	}
+	return &dataUnit{
+		header:  h,
+		axes:    axes,
+		data:    io.NewSectionReader(file, start, length),
+		isArray: offset == 0 || h["XTENSION"] == "IMAGE" || h["XTENSION"] == "IUEIMAGE",
+		next:    start + (length+recordSize-1)/recordSize*recordSize,
+	}, nil
+}
+
+func (u *dataUnit) isImage() bool {
+	return u.isArray && len(u.axes) >= 2 && !slices.Contains(u.axes, 0)
+}
+
+func (u *dataUnit) isCompressedImage() bool { return !u.isArray && u.header["ZIMAGE"] == "T" }
+
+// imagesFrom counts the images from offset to the end of the file, or to the first damage.
+func imagesFrom(file *io.SectionReader, offset int64) (count int) {
+	for begins(file, offset, "XTENSION=") {
+		u, err := readUnit(file, offset)
+		if err != nil {
+			break
+		}
+		if u.isImage() || u.isCompressedImage() {
+			count++
+		}
+		offset = u.next
+	}
+	return count
 }
 
 // begins reports whether the file has text at offset, or ends within it.
@@ -91,7 +138,8 @@ func begins(file io.ReaderAt, offset int64, text string) bool {
 	return count > 0 && string(found[:count]) == text[:count]
 }
 
-func newImage(h header, axes []int64, data *io.SectionReader) (*Image, error) {
+func newImage(u *dataUnit, others int) (*Image, error) {
+	h, axes, data := u.header, u.axes, u.data
 	coding, err := newCoding(h)
 	if err != nil {
 		return nil, err
@@ -107,6 +155,7 @@ func newImage(h header, axes []int64, data *io.SectionReader) (*Image, error) {
 		Height: int(axes[1]),
 		Frames: int(product(axes[2:]...)),
 		Type:   coding.physicalType(),
+		Others: others,
 		data:   data,
 		coding: coding,
 	}, nil

@@ -161,7 +161,12 @@ func fitsHeader(content *io.SectionReader, _ *File) (header, error) {
 	if err != nil {
 		return header{}, err
 	}
-	return arrayHeader(img.Type, img.Frames, img.Height, img.Width, 1), nil
+	h := arrayHeader(img.Type, img.Frames, img.Height, img.Width, 1)
+	if img.Others > 0 {
+		h.warnings = append(h.warnings, warning.New(warning.OtherImages,
+			"only the first of the FITS file's %d images was read; save another in a file of its own", 1+img.Others))
+	}
+	return h, nil
 }
 
 func fitsFrames(content *io.SectionReader, f *File) iter.Seq[frame] {

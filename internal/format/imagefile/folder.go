@@ -9,7 +9,7 @@ import (
 )
 
 var imageExtensions = strings.Fields(".png .jpg .jpeg .jpe .jfif .gif .tif .tiff .bmp .webp " +
-	".pbm .pgm .ppm .pnm .pam .npy .mat .fits .fit .fts .heic .heif .avif")
+	".pbm .pgm .ppm .pnm .pam .npy .mat .fits .fit .fts .fits.gz .fit.gz .fts.gz .heic .heif .avif")
 
 // InFolder returns the images that lie directly in dir, sorted by name. It
 // passes over hidden files, and those that are images neither by content nor by
@@ -26,13 +26,17 @@ func InFolder(dir string) ([]string, error) {
 		if strings.HasPrefix(entry.Name(), ".") || err == nil && !info.Mode().IsRegular() {
 			continue
 		}
-		if slices.Contains(imageExtensions, strings.ToLower(filepath.Ext(name))) {
+		endsName := func(extension string) bool { return strings.HasSuffix(strings.ToLower(name), extension) }
+		if slices.ContainsFunc(imageExtensions, endsName) || err == nil && beginsAsImage(name) {
 			names = append(names, name)
-		} else if err == nil {
-			if _, err := Stat(name); !errors.Is(err, errNotImage) {
-				names = append(names, name)
-			}
 		}
 	}
 	return names, nil
+}
+
+// beginsAsImage reports whether a file is an image by its content, sound or not. The
+// kinds that MATLAB and Octave write hold any data, and count only if they can be read.
+func beginsAsImage(name string) bool {
+	f, err := Stat(name)
+	return err == nil || !errors.As(err, new(notImage)) && f.format != matlabFormat
 }

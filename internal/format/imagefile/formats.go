@@ -105,6 +105,8 @@ var formats = []*format{
 	still("Netpbm", `P[1-6]\s+[#\d]|P7\n`, imagemeta.ImageFormatAuto, netpbmConfig, decodeNetpbm),
 	{name: "NumPy", magic: `\x93NUMPY`, header: numpyHeader, frames: numpyFrames},
 	{name: "FITS", magic: `SIMPLE  =`, header: fitsHeader, frames: fitsFrames},
+	{name: "gzipped FITS", magic: `\x1f\x8b\x08`, header: gzipHeader, frames: gzipFrames},
+	{name: "NumPy archive", magic: `PK\x03\x04.{26}[^\x00]+\.npy`, header: refuseArchive},
 	{name: "AVIF", magic: `....ftypavi[fs]`},
 	{name: "HEIC", magic: `....ftyp(hei[cxms]|hev[cx]|mif1|msf1)`},
 	{name: "JPEG XL", magic: `\xff\x0a|....JXL `},
@@ -120,7 +122,16 @@ var magicPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 	return patterns
 })
 
-var errNotImage = errors.New("not an image: patchdict reads " + Kinds)
+// notImage is the error for a file that a folder of images may well hold beside them. It says what the file is.
+type notImage string
+
+func (kind notImage) Error() string { return "not an image: " + string(kind) }
+
+const errNotImage = notImage("patchdict reads " + Kinds)
+
+func refuseArchive(*io.SectionReader, *File) (header, error) {
+	return header{}, refusal{notImage("a NumPy .npz is an archive of arrays; unzip it, and give one of its .npy files")}
+}
 
 // sniff tells the format from the first bytes, and fails unless it is one that is read.
 func sniff(content *io.SectionReader) (*format, error) {
@@ -168,6 +179,8 @@ func notRead(kind string) error {
 
 // refusal is an error of this package's own decoders that needs no explaining.
 type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
 
 // explain turns a decoder's error into the cause as a user would put it.
 func (f *format) explain(err error, content *io.SectionReader) error {

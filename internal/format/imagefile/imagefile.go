@@ -72,6 +72,8 @@ type header struct {
 	channels int
 	// canvas is the number of bytes that a decoder holds for each pixel.
 	canvas int
+	// unpackedSize is the number of bytes that a gzip file expands to.
+	unpackedSize int64
 	// volume says that the frames are one array, so that all count by default.
 	volume   bool
 	warnings []warning.Warning

@@ -243,6 +243,9 @@ func tiffWith(tags ...uint16) []byte {
 	return file
 }
 
+// archive is the beginning of a .npz.
+var archive = "PK\x03\x04" + strings.Repeat("\x00", 26) + "arr_0.npy"
+
 func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 	good := testimage.Photo(40, 40, 1)
 	half := func(kind Output) []byte {
@@ -275,6 +278,9 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		{"TIFF", hugeTIFF},
 		{"250 megapixels", []byte("P5 2000000000 2000000000 255\n")},
 		{"250 megapixels", numpy[uint8]("|u1", "False", "(4294967296, 4294967296)")},
+		{"Octave's own format, which is not read; save it again with -v7", []byte("# Created by Octave 9.2.0")},
+		{".npz is an archive of arrays; unzip it", []byte(archive)},
+		{"without FITS inside; unpack it", gzipped(encoded(".npy", good, false))},
 		{"largest value 0", []byte("P5 1 1 0\n\x00")},
 		{"NaN or a mark for no data at row 0, column 1", numpy("<f8", "True", "(2, 2)", 0, 1, math.NaN(), 1)},
 		{"+Inf at row 1, column 0", numpy("<f8", "False", "(2, 2)", 0, 1, math.Inf(1), 1)},
@@ -295,12 +301,14 @@ func TestFolderListsImagesSoundOrNot(t *testing.T) {
 	dir, image := t.TempDir(), encoded(".png", testimage.Photo(8, 8, 1), false)
 	for name, content := range map[string][]byte{
 		"a.png": image, "bare": image, "broken.JPG": nil, "notes.txt": []byte("P1 meeting"), "._a.png": {0},
+		"all.npz": []byte(archive), "log.gz": gzipped([]byte("text")), "data.h5": []byte("\x89HDF"), "c.fits.gz": nil,
 	} {
 		os.WriteFile(filepath.Join(dir, name), content, 0o666)
 	}
 	os.Mkdir(filepath.Join(dir, "inner.png"), 0o777)
 	got, err := InFolder(dir)
-	want := []string{filepath.Join(dir, "a.png"), filepath.Join(dir, "bare"), filepath.Join(dir, "broken.JPG")}
+	want := []string{filepath.Join(dir, "a.png"), filepath.Join(dir, "bare"), filepath.Join(dir, "broken.JPG"),
+		filepath.Join(dir, "c.fits.gz")}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}

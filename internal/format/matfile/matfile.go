@@ -39,6 +39,12 @@ func byteOrder(start []byte) (binary.ByteOrder, error) {
 	if bytes.HasPrefix(start, []byte("# Created by Octave")) || bytes.HasPrefix(start, []byte("Octave-1-")) {
 		return nil, errors.New("the file is in Octave's own format" + remedy)
 	}
+	if bytes.HasPrefix(start, []byte("\x89HDF")) {
+		return nil, errors.New("the file is HDF5, which is not read; in Octave or MATLAB, save its array with -v7")
+	}
+	if isVersion4(start, binary.LittleEndian) || isVersion4(start, binary.BigEndian) {
+		return nil, errors.New("the file has MATLAB's version 4" + remedy)
+	}
 	if len(start) < HeaderSize {
 		if bytes.HasPrefix(start, []byte("MATLAB ")) {
 			return nil, errors.New("the file is cut short")
@@ -58,6 +64,19 @@ func byteOrder(start []byte) (binary.ByteOrder, error) {
 	}
 	return nil, errForeign
 }
+
+// isVersion4 knows such a file by the header of its first matrix, since it has no mark.
+func isVersion4(start []byte, order binary.ByteOrder) bool {
+	const lastType = 4052 // Its digits give the machine, a zero, the precision and the class.
+	var h struct{ Type, Rows, Columns, Imaginary, NameSize uint32 }
+	size, err := binary.Decode(start, order, &h)
+	if err != nil || h.Type > lastType || h.Imaginary > 1 {
+		return false
+	}
+	return h.NameSize > 0 && len(version4Name.Find(start[size:])) == int(h.NameSize)
+}
+
+var version4Name = regexp.MustCompile(`^\w+\x00`)
 
 const orderMark = 'M'<<8 | 'I'
 

@@ -87,6 +87,12 @@ func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader
 	return &format{name: name, magic: magic, header: readHeader, frames: frames}
 }
 
+func bmpConfig(r io.Reader) (image.Config, error) {
+	return bmp.DecodeConfig(undecoded.WithoutSpareByte(r))
+}
+
+func decodeBMP(r io.Reader) (image.Image, error) { return bmp.Decode(undecoded.WithoutSpareByte(r)) }
+
 // animationFlag matches the flags of an extended WebP that have the bit for animation.
 const animationFlag = `[\x02\x06\x0a\x0e\x12\x16\x1a\x1e\x22\x26\x2a\x2e\x32\x36\x3a\x3e]`
 
@@ -99,7 +105,7 @@ var formats = []*format{
 	{name: "GIF", magic: `GIF8[79]a`, header: gifHeader, frames: gifFrames},
 	{name: "camera raw", magic: `II\*\x00....CR|IIR[OS]|IIU\x00|FUJIFILM|....ftypcrx`},
 	{name: "TIFF", magic: `II[*+]\x00|MM\x00[*+]`, header: tiffHeader, frames: tiffFrames},
-	still("BMP", `BM.{13}\x00\x00\x00`, imagemeta.ImageFormatAuto, bmp.DecodeConfig, bmp.Decode),
+	still("BMP", `BM.{13}\x00\x00\x00`, imagemeta.ImageFormatAuto, bmpConfig, decodeBMP),
 	{name: "animated WebP", magic: `RIFF....WEBPVP8X....` + animationFlag},
 	still("WebP", `RIFF....WEBP`, imagemeta.WebP, webp.DecodeConfig, decodeWebP),
 	still("Netpbm", `P[1-6]\s+[#\d]|P7\n`, imagemeta.ImageFormatAuto, netpbmConfig, decodeNetpbm),

@@ -77,6 +77,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(geoTIFF[float32]("-9.9", 3, 1, 1, 2, -9.9, 3))
 	f.Add(fromBase64(cmykJPEG))
 	f.Add([]byte(archive))
+	f.Add(bitmap(124, 3, 0))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		forms := [][]byte{content}
 		if bytes.HasPrefix(content, []byte("SIMPLE")) {

@@ -135,8 +135,10 @@ func TestEveryOrientationIsMadeUpright(t *testing.T) {
 		profile := fmt.Appendf(nil, "Raw profile type exif\x00\nexif\n 26\n%x\n", tag)
 		for kind, content := range map[string][]byte{
 			"JPEG with XMP first": slices.Concat(jpegStart, xmp, app1(exifPrefix+string(tag)), jpegRest),
-			"PNG":                 slices.Concat(plain[:afterHeader], pngChunk("eXIf", tag), plain[afterHeader:]),
-			"PNG with a profile":  slices.Concat(plain[:afterHeader], pngChunk("tEXt", profile), plain[afterHeader:]),
+			"JPEG with fill bytes": slices.Concat(jpegStart, xmp, []byte{0xff, 0xff, 0xff}, app1(exifPrefix+string(tag)),
+				jpegRest),
+			"PNG":                slices.Concat(plain[:afterHeader], pngChunk("eXIf", tag), plain[afterHeader:]),
+			"PNG with a profile": slices.Concat(plain[:afterHeader], pngChunk("tEXt", profile), plain[afterHeader:]),
 		} {
 			file, _ := Stat(save(t, content))
 			got := load(t, content, 1)
@@ -165,6 +167,30 @@ func TestTransparencyLiesOverWhite(t *testing.T) {
 		if !warned || !slices.Equal(p.Pix, []float32{255 * 257, 204 * 257, 0}) {
 			t.Errorf("got %v, %q", p.Pix, p.Warnings())
 		}
+	}
+}
+
+// bitmap returns a BMP of one pixel, whose bytes are 1, 2, 3 and 0.
+func bitmap(infoSize, compression, alphaMask uint32) []byte {
+	const planesAndDepth = 1 | 32<<16
+	pixelsAt := 14 + max(infoSize, 40+4*compression)
+	file, _ := binary.Append([]byte("BM"), binary.LittleEndian, []uint32{pixelsAt + 4, 0, pixelsAt,
+		infoSize, 1, 1, planesAndDepth, compression, 4, 0, 0, 0, 0, 0xff0000, 0xff00, 0xff, alphaMask})
+	return append(append(file, make([]byte, 100)...)[:pixelsAt], 1, 2, 3, 0)
+}
+
+func TestTheFourthByteOfABMPIsAlphaOnlyUnderAMask(t *testing.T) {
+	const plain, masked = 0, 3
+	for i, content := range [][]byte{
+		bitmap(40, plain, 0), bitmap(108, plain, 0), bitmap(124, plain, 0xff000000),
+		bitmap(40, masked, 0), bitmap(56, masked, 0), bitmap(124, masked, 0),
+	} {
+		if p := load(t, content, 3); p.Transparent || !slices.Equal(p.Pix, []float32{3 * 257, 2 * 257, 257}) {
+			t.Errorf("file %d: got %v", i, p.Pix)
+		}
+	}
+	if !load(t, bitmap(124, masked, 0xff000000), 3).Transparent {
+		t.Error("alpha under its mask was dropped")
 	}
 }
 
@@ -311,5 +337,14 @@ func TestFolderListsImagesSoundOrNot(t *testing.T) {
 		filepath.Join(dir, "c.fits.gz")}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAJPEGIsNoLongerThanLibjpegReads(t *testing.T) {
+	for size, fits := range map[image.Point]bool{{65500, 1}: true, {65501, 1}: false, {1, 65501}: false} {
+		p := &Picture{Image: raster.New(size.X, size.Y, 1)}
+		if err := Output(".jpg").Holds(p, 1); (err == nil) != fits || Output(".png").Holds(p, 1) != nil {
+			t.Errorf("%v: got %v", size, err)
+		}
 	}
 }

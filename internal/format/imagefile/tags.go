@@ -14,6 +14,7 @@ import (
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/riff"
 
+	"github.com/patchdict/patchdict/internal/format/undecoded"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
@@ -31,6 +32,8 @@ func readOrientation(content *io.SectionReader, meta imagemeta.ImageFormat) (ori
 	switch meta {
 	case imagemeta.ImageFormatAuto:
 		return orientation
+	case imagemeta.JPEG:
+		exif = jpegEXIF(rewound(content))
 	case imagemeta.WebP:
 		exif = webpEXIF(rewound(content))
 	case imagemeta.PNG:
@@ -56,6 +59,17 @@ func readOrientation(content *io.SectionReader, meta imagemeta.ImageFormat) (ori
 	}
 	_, _ = imagemeta.Decode(options)
 	return orientation
+}
+
+// jpegEXIF returns the EXIF segment of a JPEG file, or nil. imagemeta loses its way at a fill byte.
+func jpegEXIF(r io.Reader) []byte {
+	const exifMarker = 0xE1
+	for marker, segment := range undecoded.JPEGSegments(r) {
+		if marker == exifMarker && bytes.HasPrefix(segment, []byte(exifPrefix)) {
+			return segment
+		}
+	}
+	return nil
 }
 
 // webpEXIF returns the EXIF chunk of a WebP file, or nil.

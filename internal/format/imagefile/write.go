@@ -22,6 +22,9 @@ import (
 // jpegQuality is that of the pictures that are written.
 const jpegQuality = 95
 
+// longestJPEGSide is the limit of libjpeg, which is below that of the format.
+const longestJPEGSide = 65500
+
 // Output is a kind of file to write, by its extension.
 type Output string
 
@@ -45,6 +48,9 @@ func (o Output) Holds(p *Picture, frames int) error {
 		return fmt.Errorf("a %s file cannot hold %d frames; write .tif or .npy", o, frames)
 	case p.Deep && (o == ".jpg" || o == ".jpeg" || o == ".bmp"):
 		return fmt.Errorf("a %s file cannot hold this image's 16 bits; write .png or .tif", o)
+	case max(p.Width, p.Height) > longestJPEGSide && (o == ".jpg" || o == ".jpeg"):
+		return fmt.Errorf("other programs cannot open a JPEG with a side over %d pixels; write .png or .tif",
+			longestJPEGSide)
 	case p.Channels == 3 && o == ".pgm":
 		return fmt.Errorf("a %s file cannot hold this image's colour; write .png or .tif", o)
 	case o != ".npy" && o.KeepsValues() && (p.Span() > math.MaxFloat32/2 || p.Span() < 1e-30):

@@ -1,10 +1,13 @@
 package undecoded
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 )
 
 // These are the sizes of a BMP's first header, and of each version of its second.
@@ -26,9 +29,15 @@ const (
 	bmpAlphaMasks
 )
 
+// These masks put blue, green, red and then alpha into the bytes of a pixel.
+const (
+	colourMasks = "\x00\x00\xff\x00" + "\x00\xff\x00\x00" + "\xff\x00\x00\x00"
+	usualMasks  = colourMasks + "\x00\x00\x00\xff"
+)
+
 // bmpHeader is Windows's BITMAPFILEHEADER and BITMAPINFOHEADER.
 type bmpHeader struct {
-	_        [2]byte
+	Magic    [2]byte
 	FileSize uint32
 	_        uint32
 	// PixelsAt is the offset of the pixels in the file.
@@ -68,6 +77,28 @@ func examineBMP(content *io.SectionReader) findings {
 		return findings{cause: h.cause(content), cutShort: h.end() > float64(content.Size())}
 	}
 	return findings{}
+}
+
+// WithoutSpareByte returns a BMP as Go decodes it rightly. If its pixels have a fourth
+// byte that no mask claims for alpha, it gets the oldest header, in which Go ignores that byte.
+func WithoutSpareByte(r io.Reader) io.Reader {
+	const shortest = bmpFileHeader + bmpInfo
+	file := bufio.NewReader(r)
+	start, _ := file.Peek(shortest + len(usualMasks)) // A file that is cut short is left to the decoder.
+	var h bmpHeader
+	if _, err := binary.Decode(start, binary.LittleEndian, &h); err != nil || h.Depth != 32 {
+		return file
+	}
+	alphaMask, usualColours := strings.CutPrefix(string(start[shortest:]), colourMasks)
+	noAlpha := h.InfoSize < bmpInfoV3 || alphaMask == "\x00\x00\x00\x00"
+	spare := h.Compression == bmpPlain || h.Compression == bmpMasks && usualColours && noAlpha
+	if !spare || h.InfoSize < bmpInfo || int64(h.PixelsAt) < bmpFileHeader+int64(h.InfoSize) {
+		return file
+	}
+	_, _ = file.Discard(int(h.PixelsAt))
+	h.PixelsAt, h.InfoSize, h.Compression = shortest, bmpInfo, bmpPlain
+	header, _ := binary.Append(nil, binary.LittleEndian, h)
+	return io.MultiReader(bytes.NewReader(header), file)
 }
 
 // end returns where the pixels end. It is a float so that no claim overflows.
@@ -116,7 +147,6 @@ func (h bmpHeader) cause(content *io.SectionReader) string {
 
 // hasUsualMasks reports whether the masks are the only ones that Go takes: blue, green, red and alpha.
 func (h bmpHeader) hasUsualMasks(content *io.SectionReader) bool {
-	const usual = "\x00\x00\xff\x00" + "\x00\xff\x00\x00" + "\xff\x00\x00\x00" + "\x00\x00\x00\xff"
-	masks := bytesAt(content, bmpFileHeader+bmpInfo, len(usual))
-	return h.Compression == bmpMasks && h.InfoSize > bmpInfo && string(masks) == usual
+	masks := bytesAt(content, bmpFileHeader+bmpInfo, len(usualMasks))
+	return h.Compression == bmpMasks && h.InfoSize > bmpInfo && string(masks) == usualMasks
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 )
 
@@ -48,12 +49,25 @@ type jpegFile struct {
 
 func examineJPEG(content *io.SectionReader) findings {
 	var file jpegFile
-	err := file.read(bufio.NewReader(content))
+	err := file.read(bufio.NewReader(content), func(marker byte, segment []byte) bool {
+		file.note(marker, segment)
+		return true
+	})
 	return findings{cause: file.cause(), cutShort: errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)}
 }
 
-// read walks the segments up to the end of the image.
-func (f *jpegFile) read(r *bufio.Reader) error {
+// JPEGSegments gives the marker and the data of each segment before the first scan, as
+// far as they can be read. It skips fill bytes. The data is valid until the next is given.
+func JPEGSegments(r io.Reader) iter.Seq2[byte, []byte] {
+	return func(yield func(byte, []byte) bool) {
+		_ = new(jpegFile).read(bufio.NewReader(r), func(marker byte, segment []byte) bool {
+			return marker != startOfScan && yield(marker, segment)
+		})
+	}
+}
+
+// read calls use with the segments up to the end of the image, as long as it wants more.
+func (f *jpegFile) read(r *bufio.Reader, use func(marker byte, segment []byte) (more bool)) error {
 	const lengthSize = 2 // A segment's length counts itself.
 	buffer := make([]byte, 1<<16)
 	for {
@@ -71,7 +85,9 @@ func (f *jpegFile) read(r *bufio.Reader) error {
 		if _, err := io.ReadFull(r, buffer[:length]); err != nil {
 			return err
 		}
-		f.note(marker, buffer[:length])
+		if !use(marker, buffer[:length]) {
+			return nil
+		}
 	}
 }
 

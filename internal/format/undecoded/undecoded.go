@@ -1,5 +1,6 @@
 // Package undecoded tells a valid image file that Go's decoders refuse from a
-// damaged one. It reads the structure of a file, and decodes no pixels.
+// damaged one. It reads the structure of a file, and decodes no pixels. It also
+// steers around two places where a decoder would misread a valid file.
 //
 // A format is "JPEG", "PNG", "BMP", "WebP" or "GIF". Nothing is found in any other.
 package undecoded

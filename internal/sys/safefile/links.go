@@ -13,8 +13,8 @@ import (
 // maxLinks is how many links are followed in one path, as in [filepath.EvalSymlinks].
 const maxLinks = 255
 
-// Distinct fails if two of paths are one file, or would be once they are written.
-// Empty paths are skipped.
+// Distinct fails if two of paths are one file, or would be once they are written, here
+// or where case is not told apart. Empty paths are skipped.
 func Distinct(paths ...string) error {
 	targets := make([]string, len(paths))
 	for i, path := range paths {
@@ -29,6 +29,9 @@ func Distinct(paths ...string) error {
 		for j, earlier := range targets[:i] {
 			if earlier != "" && samePlace(earlier, target) {
 				return fmt.Errorf("%s and %s name the same file", paths[j], path)
+			}
+			if strings.EqualFold(earlier, target) {
+				return fmt.Errorf("%s and %s differ only in case, and are one file on macOS and Windows", paths[j], path)
 			}
 		}
 	}

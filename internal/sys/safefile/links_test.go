@@ -22,7 +22,7 @@ func TestDistinctSeesThroughLinks(t *testing.T) {
 		os.Symlink("a/b", "folder"), os.Symlink("later", "nowhere"), os.Symlink("loop", "loop"))
 	for _, pair := range [][2]string{
 		{"new", "./new"}, {"old", "hard"}, {"old", "soft"}, {"new", "chain"}, {"a/b/c/x", "folder/c/x"},
-		{"a/x", "folder/../x"}, {"later/x", "nowhere/x"}, {"loop", "x"},
+		{"a/x", "folder/../x"}, {"later/x", "nowhere/x"}, {"loop", "x"}, {"é.png", "./É.PNG"}, {"a/x", "A/x"},
 	} {
 		if Distinct(pair[0], "", "other", pair[1]) == nil {
 			t.Errorf("allowed %q", pair)

@@ -2,7 +2,12 @@ package plot
 
 import (
 	"image"
+	"image/color"
+	"regexp"
+	"strings"
+	"sync"
 
+	"codeberg.org/go-pdf/fpdf"
 	"github.com/disintegration/imaging"
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
@@ -12,12 +17,40 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 )
 
-// pdfPage mends two faults of vgpdf, which turns pictures upside down and garbles
-// all text but ASCII.
-type pdfPage struct{ *vgpdf.Canvas }
+// pdfPage mends three faults of vgpdf, which turns pictures upside down, stores them in
+// a random order, and garbles all text but ASCII.
+type pdfPage struct {
+	*vgpdf.Canvas
+	// widths holds those of the pictures so far, in pixels.
+	widths map[int]bool
+}
 
+// sortPictures makes fpdf store pictures by their widths. vgpdf hides the document's own setting.
+var sortPictures = sync.OnceFunc(func() { fpdf.SetDefaultCatalogSort(true) })
+
+func newPDFPage(size vg.Point) pdfPage {
+	sortPictures()
+	return pdfPage{Canvas: vgpdf.New(size.X, size.Y), widths: map[int]bool{}}
+}
+
+// DrawImage adds transparent columns until no other picture is as wide, which fixes their order.
 func (p pdfPage) DrawImage(area vg.Rectangle, picture image.Image) {
-	p.Canvas.DrawImage(area, imaging.FlipV(picture))
+	size := picture.Bounds().Size()
+	width := size.X
+	for p.widths[width] {
+		width++
+	}
+	p.widths[width] = true
+	area.Max.X = area.Min.X + area.Size().X*vg.Length(width)/vg.Length(size.X)
+	blank := imaging.New(width, size.Y, color.NRGBA{R: 0xff, G: 0xff, B: 0xff})
+	p.Canvas.DrawImage(area, imaging.Paste(blank, imaging.FlipV(picture), image.Point{}))
+}
+
+var pdfDates = regexp.MustCompile(`/CreationDate \(D:\d+\)\n/ModDate \(D:\d+\)`)
+
+// withoutDates puts blanks for the time of writing, since a PDF finds its parts by their offsets.
+func withoutDates(file string) string {
+	return pdfDates.ReplaceAllStringFunc(file, func(dates string) string { return strings.Repeat(" ", len(dates)) })
 }
 
 // FillString fills the outlines of the letters, so the file needs no font.

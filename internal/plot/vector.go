@@ -5,10 +5,10 @@ import (
 	"image/color"
 	"io"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
@@ -40,8 +40,9 @@ func NamesBeside(kinds []Vector, pngs ...string) (names []string) {
 // Write writes one white page of the given size, with what paint draws on it.
 func (v Vector) Write(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
 	var page vg.CanvasWriterTo = vgsvg.New(size.X, size.Y)
+	mend := mendSVG
 	if v == PDF {
-		page = pdfPage{vgpdf.New(size.X, size.Y)}
+		page, mend = newPDFPage(size), withoutDates
 	}
 	c := draw.New(page)
 	c.SetColor(color.White)
@@ -51,13 +52,27 @@ func (v Vector) Write(w io.Writer, size vg.Point, paint func(draw.Canvas)) error
 	if _, err := page.WriteTo(&file); err != nil {
 		return err
 	}
-	content := file.String()
-	if v == SVG { // Few machines have Liberation Sans, and Arial is just as wide.
-		const family = `style="font-family:Liberation Sans`
-		content = strings.ReplaceAll(content, family, family+",Arial,Helvetica,sans-serif")
-	}
-	_, err := io.WriteString(w, content)
+	_, err := io.WriteString(w, mend(file.String()))
 	return err
+}
+
+// mendSVG makes a file of vgsvg open everywhere. Each pattern has a quotation mark, so
+// none matches within a text, where those are escaped.
+func mendSVG(file string) string {
+	const family = `style="font-family:Liberation Sans`
+	mends := strings.NewReplacer(
+		family, family+",Arial,Helvetica,sans-serif", // Few machines have the first, and Arial is just as wide.
+		`"data:image/jpg;`, `"data:image/png;`, // vgsvg embeds only PNG.
+	)
+	return strings.Map(allowedInXML, mends.Replace(file))
+}
+
+// allowedInXML replaces the characters that a file's name may have, and XML may not.
+func allowedInXML(r rune) rune {
+	if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // Squares draws the part of picture into area, with a square for each pixel, since

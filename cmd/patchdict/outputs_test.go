@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -77,5 +78,36 @@ func TestUnknownTopicsAreWrongUsage(t *testing.T) {
 func TestTheWorkMayFindWrongUsage(t *testing.T) {
 	if status := conclude(failure{usage.Error{Cause: errors.New("too many")}}); status != exitUsage {
 		t.Errorf("got status %d", status)
+	}
+}
+
+func TestPhotosBesideAResultAllCount(t *testing.T) {
+	d := newDesk(t)
+	const quickly = " --patch 4 --method joint --refine=false"
+	count := func(args string) int {
+		stdout, _ := d.run(exitDone, strings.Fields("compare --json --report=false -o ranked "+args+quickly)...)
+		return len(decode[struct{ Images []jsonObject }](d, stdout).Images)
+	}
+	for i, name := range []string{"x/a.png", "x/b.png", "x/c.png", "y/d.png", "e.png"} {
+		d.save(name, testimage.Photo(48+4*i, 48, 1))
+	}
+	d.run(exitDone, strings.Fields("learn x/a.png -o x"+quickly)...)
+	d.run(exitDone, strings.Fields("learn e.png -o y"+quickly)...)
+	for args, want := range map[string]int{"x": 3, "y": 2, "x y --groups": 5} {
+		if got := count(args); got != want {
+			t.Errorf("compare %s ranks %d, not %d", args, got, want)
+		}
+	}
+	if got := d.learn("x" + quickly).Images; got != 3 {
+		t.Errorf("learn takes %d images", got)
+	}
+}
+
+func TestAFolderOfFoldersSaysWhatToType(t *testing.T) {
+	d := newDesk(t)
+	d.save("all/cats/a.png", testimage.Photo(32, 32, 1))
+	d.save("all/dogs/b.png", testimage.Photo(32, 32, 1))
+	for _, args := range []string{"learn all", "compare all", "denoise all -o clean"} {
+		d.refuses(exitFailed, args, "2 folders", "cats", "dogs", filepath.Join("all", "*"), "--groups")
 	}
 }

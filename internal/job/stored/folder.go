@@ -70,6 +70,7 @@ type Outline struct {
 	Version, Images int
 	Image           string
 	Pixels          *int
+	Fingerprints    []string
 }
 
 // Glance returns the outline of the result in dir, as far as it can be read.
@@ -84,4 +85,15 @@ func Glance(dir string) (outline Outline) {
 func InFolder(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, DictionaryFile))
 	return Folder.Sealed(dir) || err == nil
+}
+
+// OwnFiles returns the names of the files that are not the user's, if dir holds a result.
+func OwnFiles(dir string) []string {
+	if !InFolder(dir) {
+		return nil
+	}
+	if written := Folder.Written(dir); written != nil {
+		return append(written, ArrayFile) // Without the hidden list, nothing implies it.
+	}
+	return Folder.Others
 }

@@ -20,27 +20,36 @@ func Expand(inputs []string) (paths []string, err error) {
 			paths = append(paths, path)
 			continue
 		}
-		if stored.InFolder(path) {
-			return nil, fmt.Errorf("%s: the folder is a result, and its pictures are not photos", path)
-		}
 		photos, err := photosIn(path)
 		switch {
 		case err != nil:
 			return nil, err
+		case len(photos) == 0 && stored.InFolder(path):
+			return nil, fmt.Errorf("%s: the folder is a result, and its pictures are not photos", path)
 		case len(photos) == 0 && Comparison.Sealed(path):
 			return nil, fmt.Errorf("%s: the folder holds a comparison, and no photos", path)
 		case len(photos) == 0:
-			return nil, fmt.Errorf("%s: the folder holds no images", path)
+			return nil, fmt.Errorf("%s: the folder holds no images%s", path, adviceOnSubfolders(path))
 		}
 		paths = append(paths, photos...)
 	}
 	return paths, nil
 }
 
-// photosIn returns the images in dir, without the pictures of a comparison that was written there.
+// adviceOnSubfolders ends the message about a folder without images, if it has folders.
+func adviceOnSubfolders(dir string) string {
+	nested := subfolders(dir)
+	if len(nested) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", but %s: %s; name those, as %s does, or rank them with compare --groups",
+		warning.Count(len(nested), "folder"), warning.SomeOf(nested), filepath.Join(dir, "*"))
+}
+
+// photosIn returns the images in dir, without the pictures of a result or a comparison that was written there.
 func photosIn(dir string) ([]string, error) {
 	images, err := imagefile.InFolder(dir)
-	drawn := Comparison.Written(dir)
+	drawn := slices.Concat(Comparison.Written(dir), stored.OwnFiles(dir))
 	return slices.DeleteFunc(images, func(path string) bool { return slices.Contains(drawn, filepath.Base(path)) }), err
 }
 
@@ -111,20 +120,41 @@ func (l *Listing) add(input string) {
 }
 
 // comparableIn returns the images and the result folders that one input stands for.
+// A result among photos counts only if it was learned from none of them.
 func comparableIn(path string) ([]string, error) {
-	if !input.IsFolder(path) || stored.InFolder(path) {
+	if !input.IsFolder(path) || isOnlyAResult(path) {
 		return []string{path}, nil
 	}
 	paths, err := photosIn(path)
+	if stored.Folder.Sealed(path) && !learnedFromAny(path, paths) {
+		paths = append(paths, path)
+	}
 	for _, dir := range subfolders(path) {
 		if stored.InFolder(dir) {
 			paths = append(paths, dir)
 		}
 	}
 	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("%s: the folder holds no images and no results", path)
+		err = fmt.Errorf("%s: the folder holds no images and no results%s", path, adviceOnSubfolders(path))
 	}
 	return paths, err
+}
+
+// isOnlyAResult reports whether dir holds a result, and no photo but one that it was learned from.
+func isOnlyAResult(dir string) bool {
+	if !stored.InFolder(dir) {
+		return false
+	}
+	photos, _ := photosIn(dir)
+	return len(photos) == 0 || len(photos) == 1 && learnedFromAny(dir, photos)
+}
+
+// learnedFromAny reports whether the result in dir has seen one of the photos.
+func learnedFromAny(dir string, photos []string) bool {
+	seen := stored.Glance(dir).Fingerprints
+	return slices.ContainsFunc(photos, func(path string) bool {
+		return slices.Contains(seen, input.File(path).Fingerprint())
+	})
 }
 
 // groupFolder is a folder whose images make a group.
@@ -132,7 +162,7 @@ type groupFolder struct{ name, path string }
 
 // groupFolders returns the inputs as groups, or the subfolders of a single input.
 func groupFolders(inputs []string) ([]groupFolder, error) {
-	isGroup := func(path string) bool { return input.IsFolder(path) && !stored.InFolder(path) }
+	isGroup := func(path string) bool { return input.IsFolder(path) && !isOnlyAResult(path) }
 	if i := slices.IndexFunc(inputs, func(path string) bool { return !isGroup(path) }); i >= 0 {
 		return nil, fmt.Errorf("%s: with --groups each input is a folder of images or of results", inputs[i])
 	}

@@ -38,7 +38,8 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 	if err != nil {
 		return nil, err
 	}
-	mask, err := readMask(in.Mask, file)
+	done := &Inpainted{Output: out.Path}
+	mask, err := readMask(in.Mask, file, &done.List)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,6 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 	if err := imagefile.Agree(in.Reading, file); err != nil {
 		return nil, err
 	}
-	done := &Inpainted{Output: out.Path}
 	fill := func(p *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
 		holes, count := holesOf(p, mask)
 		done.Filled += count
@@ -63,10 +63,11 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 		filled.KeepOriginalsOutside(holes)
 		return filled, nil
 	}
-	done.List, err = rework(ctx, file, out, progress, fill)
+	said, err := rework(ctx, file, out, progress, fill)
 	if err != nil {
 		return nil, err
 	}
+	done.Add(said.All()...)
 	if done.Filled == 0 {
 		done.Add(warning.New(warning.NothingMissing,
 			"no pixel is white in a --mask, transparent or NaN, so the image is unchanged"))

@@ -69,6 +69,7 @@ const (
 	NothingRemoved Code = "nothing_removed"
 	LostLight      Code = "lost_light"
 	ReferenceScale Code = "reference_scale"
+	SoftMask       Code = "soft_mask"
 	NothingMissing Code = "nothing_missing"
 )
 

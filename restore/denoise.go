@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/restore/internal/denoise"
 )
 
@@ -45,20 +44,21 @@ func Denoise(
 		return nil, 0, err
 	}
 	model := settings.model(noisy)
-	clean, err = denoise.Image(ctx, noisy, model, settings.Seed, settings.Progress)
+	filtered, err := denoise.Image(ctx, noisy.Image, model, settings.Seed, settings.Progress)
 	if err != nil {
 		return nil, 0, err
 	}
-	return clean, cmp.Or(settings.Sigma, model.Sigma()), nil
+	return noisy.untame(filtered), cmp.Or(settings.Sigma, noisy.unit()*model.Sigma()), nil
 }
 
 // model returns the noise that s asks to have removed from noisy.
-func (s DenoiseSettings) model(noisy *raster.Image) denoise.Model {
+func (s DenoiseSettings) model(noisy tamed) denoise.Model {
+	sigma := min(s.Sigma/noisy.unit(), 1)
 	switch {
 	case s.Sigma == 0:
-		return denoise.Estimate(noisy, denoise.Kind(s.Noise), s.Seed)
+		return denoise.Estimate(noisy.Image, denoise.Kind(s.Noise), s.Seed)
 	case s.Noise == AutoNoise || s.Noise == WhiteNoise:
-		return denoise.WhiteModel(noisy, s.Sigma)
+		return denoise.WhiteModel(noisy.Image, sigma)
 	}
-	return denoise.Estimate(noisy, denoise.Kind(s.Noise), s.Seed).Scaled(s.Sigma)
+	return denoise.Estimate(noisy.Image, denoise.Kind(s.Noise), s.Seed).Scaled(sigma)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore/internal/denoise"
@@ -65,24 +67,27 @@ func EstimateNoise(img image.Image, kind NoiseKind, seed uint64) (Noise, error) 
 	if err != nil {
 		return Noise{}, err
 	}
-	model := denoise.Estimate(noisy, denoise.Kind(kind), seed)
+	model := denoise.Estimate(noisy.Image, denoise.Kind(kind), seed)
+	unit, planes := noisy.unit(), model.Planes()
+	floats.Scale(unit, planes)
+	gain := unit * model.Growth.Gain
 	return Noise{
 		Kind:   NoiseKind(model.Kind),
-		Sigma:  model.Sigma(),
-		Planes: model.Planes(),
-		Gain:   model.Growth.Gain,
-		Floor:  model.Growth.Floor,
+		Sigma:  unit * model.Sigma(),
+		Planes: planes,
+		Gain:   gain,
+		Floor:  unit*unit*model.Growth.Floor - gain*noisy.original.Share(float32(noisy.Black)),
 	}, nil
 }
 
 // noisyRaster returns the pixels of img, or an error if it is smaller than a block or kind is unknown.
-func noisyRaster(img image.Image, kind NoiseKind) (*raster.Image, error) {
+func noisyRaster(img image.Image, kind NoiseKind) (tamed, error) {
 	if kind < AutoNoise || kind > PhotonNoise {
-		return nil, fmt.Errorf("restore: %v is no kind of noise", kind)
+		return tamed{}, fmt.Errorf("restore: %v is no kind of noise", kind)
 	}
 	grid := patches.Grid{Shape: patches.Shape{Side: denoise.BlockSide}}
 	if _, _, err := grid.Dims(raster.Bounds(img).Size()); err != nil {
-		return nil, err
+		return tamed{}, err
 	}
-	return raster.From(img, raster.Channels(img)), nil
+	return tame(raster.From(img, raster.Channels(img))), nil
 }

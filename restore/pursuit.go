@@ -13,7 +13,8 @@ import (
 
 // DenoiseWith removes white noise of the given σ from img with the atoms of d,
 // where black is 0 and white is 1. It codes the block at every pixel by pursuit,
-// until what is left could be noise, and averages the blocks.
+// until what is left could be noise, and averages the blocks. Detail that the
+// atoms cannot code is kept.
 //
 // That is the usual way to judge a dictionary. [Denoise] needs none, and does better.
 func DenoiseWith(ctx context.Context, img image.Image, d *dict.Dictionary, sigma float64,
@@ -26,9 +27,10 @@ func DenoiseWith(ctx context.Context, img image.Image, d *dict.Dictionary, sigma
 	if err != nil {
 		return nil, err
 	}
-	clean, err := overlap.Denoise(ctx, noisy, d.Atoms, grid.Shape, sigma, progress)
+	tamed := tame(noisy)
+	clean, err := overlap.Denoise(ctx, tamed.Image, d.Atoms, grid.Shape, sigma/tamed.unit(), progress)
 	if err != nil {
 		return nil, err
 	}
-	return clean, nil
+	return tamed.untame(clean), nil
 }

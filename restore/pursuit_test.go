@@ -67,3 +67,26 @@ func TestDenoiseWithTreatsColourByEitherKindOfAtoms(t *testing.T) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }
+
+func TestDenoiseWithKeepsWhatItsAtomsCannotCode(t *testing.T) {
+	dct := dict.DCT(patches.Shape{})
+	tenAtoms := &dict.Dictionary{Atoms: mat.DenseCopyOf(dct.Atoms.Slice(0, 64, 0, 10))}
+	photo, hot := testimage.Photo(64, 64, 1), testimage.Draw(64, 64, func(x, y int) uint16 { return uint16(2000 + x) })
+	hot.Row(30)[30] = 60000
+	rough := testimage.Draw(64, 64, func(x, y int) uint16 { return uint16(2000 + 200*(x*x*y%97)) })
+	for _, c := range []struct {
+		name  string
+		clean *raster.Image
+		atoms *dict.Dictionary
+		sigma float64
+	}{
+		{"faint noise on a rough texture", rough, dct, 1.0 / 255},
+		{"ten atoms", photo, tenAtoms, 3.0 / 255},
+		{"a hot pixel", hot, dct, 10.0 / raster.White},
+	} {
+		noisy := testimage.Noisy(c.clean, c.sigma)
+		if gain := improvement(t, noisy, pursue(t, noisy, c.atoms, c.sigma), c.clean); gain <= 0 {
+			t.Errorf("%s: gained %.2f dB", c.name, gain)
+		}
+	}
+}

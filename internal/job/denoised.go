@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -41,7 +40,7 @@ type noiseTally struct {
 	variances float64
 	change    errorTally
 	// span is the distance from black to white in the file's units, and contrast
-	// the share of it that the values of a frame fill at most.
+	// the share of it that the bulk of a frame fills at most.
 	span, contrast float64
 	// lightBefore and lightAfter sum the frames' mean shares of white.
 	lightBefore, lightAfter float64
@@ -55,7 +54,8 @@ func (t *noiseTally) add(found restore.Noise, noisy, clean *imagefile.Picture) e
 	}
 	t.variances += found.Sigma * found.Sigma
 	t.span = noisy.Span()
-	t.contrast = max(t.contrast, contrastOf(noisy.Image))
+	low, high := noisy.Bulk()
+	t.contrast = max(t.contrast, (float64(high)-float64(low))/(noisy.White-noisy.Black))
 	t.counts = t.counts || found.Kind == restore.PhotonNoise || areLowCounts(noisy.Image)
 	t.lightBefore += noisy.Brightness()
 	t.lightAfter += clean.Brightness()
@@ -74,18 +74,6 @@ func areLowCounts(m *raster.Image) bool {
 		}
 	}
 	return 5*zeros >= len(m.Pix)
-}
-
-// contrastOf returns the share of the way from black to white that the samples of m
-// fill, without the hundredth at each end, where a star or a hot pixel may lie.
-func contrastOf(m *raster.Image) float64 {
-	const looked = 10007 // This prime keeps the samples from lying in a few columns.
-	samples := make([]float32, looked)
-	for i := range samples {
-		samples[i] = m.Pix[i*len(m.Pix)/looked]
-	}
-	slices.Sort(samples)
-	return m.Share(samples[looked-1-looked/100]) - m.Share(samples[looked/100])
 }
 
 // summarize returns the figures of the noise, and the warnings about them.

@@ -10,10 +10,15 @@ import (
 // where white is 1.
 func (m *Image) MeanSquareError(reference *Image) float64 {
 	sums := make([]float64, m.Height)
+	sameLevels := m.Levels == reference.Levels
 	parallel.Each(m.Height, func(y int) {
 		row, sum := m.Row(y), 0.0
 		for i, v := range reference.Row(y) {
-			difference := m.Share(row[i]) - reference.Share(v)
+			// Samples are subtracted where they can be, since a black that is far away swamps their shares.
+			difference := (float64(row[i]) - float64(v)) / (m.White - m.Black)
+			if !sameLevels {
+				difference = m.Share(row[i]) - reference.Share(v)
+			}
 			sum += difference * difference
 		}
 		sums[y] = sum

@@ -192,6 +192,18 @@ func (m *Image) Extremes() (low, high float32) {
 	return low, high
 }
 
+// Bulk returns about the extremes of m without the hundredth of its samples at each end,
+// where a star or a hot pixel may lie.
+func (m *Image) Bulk() (low, high float32) {
+	const looked = 10007 // This prime keeps the samples from lying in a few columns.
+	samples := make([]float32, looked)
+	for i := range samples {
+		samples[i] = m.Pix[i*len(m.Pix)/looked]
+	}
+	slices.Sort(samples)
+	return samples[looked/100], samples[looked-1-looked/100]
+}
+
 // Overshoots reports whether any sample lies beyond black or white.
 func (m *Image) Overshoots() bool {
 	if m.Levels == Ordinary {

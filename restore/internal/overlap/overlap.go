@@ -130,7 +130,7 @@ func (d *denoiser) denoiseBand(ctx context.Context, top, first int) {
 	for y := 0; y+side <= pixels.Rows && ctx.Err() == nil; y++ {
 		d.cut(blocks, means, pixels.RowRange(y, side))
 		coder.Each(blocks, d.tolerance, func(x int, code *sparse.Code[float32]) {
-			d.decode(estimate, code, means.Row(x))
+			d.decode(estimate, blocks.Row(x), code, means.Row(x))
 			for dy := range side {
 				kernel.AddScaled(sums.Data[(y+dy)*sums.RowStep+x*channels:][:line], 1, estimate[dy*line:])
 			}
@@ -180,11 +180,19 @@ func (d *denoiser) addMeans(block []float32, sign float32, means []float32) {
 // covering returns how many spans of the given side, within the length, hold position i.
 func covering(i, side, length int) int { return min(i, length-side) - max(i-side+1, 0) + 1 }
 
-// decode sets block to the means and the atoms of code.
-func (d *denoiser) decode(block []float32, code *sparse.Code[float32], means []float32) {
-	clear(block)
-	d.addMeans(block, 1, means)
+// decode sets estimate to the means, the atoms of code, and the share of the residual that is
+// too much for noise, after James and Stein. Without that share, the detail of the centred block
+// would be lost wherever the atoms are too few for it, or unlike it.
+func (d *denoiser) decode(estimate, block []float32, code *sparse.Code[float32], means []float32) {
+	clear(estimate)
+	d.addMeans(estimate, 1, means)
+	var share float32
+	noise := d.tolerance * d.tolerance * (1 - float64(len(code.Atoms))/float64(len(block)))
+	if residual := code.Energy - floats.Sum(code.Gains); residual > noise {
+		share = float32(1 - noise/residual)
+		kernel.AddScaled(estimate, share, block)
+	}
 	for i, k := range code.Atoms {
-		kernel.AddScaled(block, code.Values[i], d.rows.Row(int(k)))
+		kernel.AddScaled(estimate, (1-share)*code.Values[i], d.rows.Row(int(k)))
 	}
 }

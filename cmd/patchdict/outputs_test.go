@@ -111,3 +111,11 @@ func TestAFolderOfFoldersSaysWhatToType(t *testing.T) {
 		d.refuses(exitFailed, args, "2 folders", "cats", "dogs", filepath.Join("all", "*"), "--groups")
 	}
 }
+
+func TestAGzippedFileIsRestoredUnderItsPlainName(t *testing.T) {
+	packed, err := tasksInto("clean", []string{"sky.fits.GZ"})
+	plain, _ := tasksInto("clean", []string{"sky.fits"})
+	if err != nil || packed[0].out != plain[0].out {
+		t.Errorf("got %v, %v", packed, err)
+	}
+}

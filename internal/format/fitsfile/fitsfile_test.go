@@ -158,6 +158,12 @@ func TestBadHeadersAreRefusedWithTheCause(t *testing.T) {
 	}
 }
 
+func TestAHeaderWithoutEndIsGivenUp(t *testing.T) {
+	if _, err := open(append([]byte(Magic), make([]byte, 30e6)...)); !strings.Contains(fmt.Sprint(err), "360000 cards") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // FuzzOpen varies the bytes of a file, and the cards of one that is laid out rightly.
 func FuzzOpen(f *testing.F) {
 	f.Add(slices.Concat(noData, pixel), "XTENSION='IMAGE' BITPIX=-32 NAXIS=2 NAXIS1=2 NAXIS2=3 PCOUNT=0 GCOUNT=1")

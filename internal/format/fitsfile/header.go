@@ -18,6 +18,9 @@ const (
 	mostAxes    = 999
 )
 
+// longestHeader bounds the time and memory that a damaged header can take, in bytes.
+const longestHeader = 10_000 * recordSize
+
 // header holds the values of the keywords that describe the data, as text.
 type header map[string]string
 
@@ -30,7 +33,10 @@ var describing = []string{
 func readHeader(r io.ReaderAt, offset int64) (h header, data int64, err error) {
 	h = header{}
 	record := make([]byte, recordSize)
-	for ; ; offset += recordSize {
+	for end := offset + longestHeader; ; offset += recordSize {
+		if offset == end {
+			return nil, 0, fmt.Errorf("a FITS header has no end within %d cards", longestHeader/cardSize)
+		}
 		if err := readAt(r, record, offset); err != nil {
 			return nil, 0, fmt.Errorf("a FITS header has no end: %w", err)
 		}

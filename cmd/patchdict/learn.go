@@ -54,6 +54,9 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	addExtentFlags(flags, &l.extent)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		l.options, err = given.options()
+		if flags.Changed("color") { // Even --color=false sets the shape, for a matrix and against --init.
+			l.options.Patch = cmp.Or(l.options.Patch, defaultPatch)
+		}
 		return cmp.Or(err, checkExtent(l.extent))
 	}
 	cmd.RunE = work(t, func(ctx context.Context, inputs []string) error { return l.run(ctx, inputs, flags) })

@@ -67,9 +67,6 @@ func (f *optionFlags) options() (patchdict.Options, error) {
 	if given("size") && o.Size == 0 {
 		o.Size = -1
 	}
-	if given("color") {
-		o.Patch = cmp.Or(o.Patch, defaultPatch)
-	}
 	switch refines := f.refine && given("refine"); {
 	case refines && o.Matrix != "":
 		return o, errors.New("--refine does not apply to --matrix, whose signals have no other shifts")

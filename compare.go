@@ -101,11 +101,16 @@ func basisOf(ctx context.Context, o Options, source photo.Source) (*Result, erro
 	if !input.Source(source).IsFolder() {
 		return Learn(ctx, o, source)
 	}
-	r, err := Load(ctx, input.Source(source).Name())
+	dir := input.Source(source).Name()
+	d, err := stored.OpenDictionary(dir)
 	if err != nil {
 		return nil, err
 	}
-	d, s := r.Dictionary, &r.Summary
+	r := &Result{Name: dir, Dictionary: d}
+	if err := r.loadFolder(ctx, dir); err != nil {
+		return nil, err
+	}
+	s := &r.Summary
 	_, arePatches := d.Shape()
 	isBasis := d.Kind() == dict.KindBasis && d.Filters != nil
 	figures := []*float64{s.Sparsity, s.SparsitySE, s.SparsityNoise, s.Condition}

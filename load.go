@@ -21,25 +21,25 @@ import (
 )
 
 // Load opens a result folder of the command, or a dictionary.npz, without learning anything
-// again. What was not stored is left empty: a lone dictionary has no Summary, and a folder
-// that was written with --report=false has no Image and no Blocks.
+// again. A dictionary in a result folder brings that with it. What was not stored is left empty:
+// a lone dictionary has no Summary, and a folder that was written with --report=false has no
+// Image and no Blocks. So is what cannot be read, and then a warning in the Summary says why.
 func Load(ctx context.Context, path string) (*Result, error) {
 	d, err := stored.OpenDictionary(path)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Name: path, Dictionary: d}
-	if input.IsFolder(path) {
-		if err := r.loadFolder(ctx, path); err != nil {
-			return nil, err
+	r, dir := &Result{Name: path, Dictionary: d}, path
+	if !input.IsFolder(path) {
+		dir = filepath.Dir(path)
+		if filepath.Base(path) != stored.DictionaryFile || !stored.Folder.Sealed(dir) {
+			return r, nil
 		}
-		return r, nil
 	}
-	// A dictionary in a result folder brings that with it, but does not depend on it.
-	if whole := *r; filepath.Base(path) == stored.DictionaryFile && whole.loadFolder(ctx, filepath.Dir(path)) == nil {
-		return &whole, nil
+	if err := r.loadFolder(ctx, dir); err != nil {
+		r.Summary.Warnings = append(r.Summary.Warnings, warning.New(warning.Unreadable, "%v", err))
 	}
-	return r, nil
+	return r, ctx.Err()
 }
 
 // loadFolder reads all of a result but its dictionary.

@@ -21,6 +21,7 @@ const (
 	LikeMatrix   Code = "like_matrix"
 	LossyOutput  Code = "lossy_output"
 	Rounded      Code = "rounded"
+	Unreadable   Code = "unreadable"
 )
 
 // The codes of learning.

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -49,10 +49,10 @@ func (r *Result) loadFolder(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	shape, arePatches := r.Dictionary.Shape()
-	picture, err := imagefile.Read(filepath.Join(dir, stored.ImageFile), shape.Channels())
-	if errors.Is(err, fs.ErrNotExist) || !arePatches {
+	if !arePatches || !slices.Contains(stored.Folder.Written(dir), stored.ImageFile) {
 		return nil
 	}
+	picture, err := imagefile.Read(filepath.Join(dir, stored.ImageFile), shape.Channels())
 	if err != nil {
 		return err
 	}

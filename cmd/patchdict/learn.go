@@ -97,6 +97,7 @@ func (l *learning) run(ctx context.Context, inputs []string, flags *pflag.FlagSe
 		return err
 	}
 	r.Summary.Command = commandLine("learn", inputs, flags)
+	r.Summary.BlocksArray = r.Summary.BlocksArray && l.extent.Report
 	summary := folder.SummaryOf(r)
 	l.warn(summary.Texts...)
 	if err := stored.Folder.Write(ctx, l.dir, l.extent.OfResult(r)); err != nil {

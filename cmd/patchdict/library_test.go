@@ -12,9 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/samples"
 )
 
 // TestAnotherModuleGetsTheCommandsFigures builds testdata/program in a module of its own, which
@@ -106,6 +108,15 @@ func TestWithoutAReportOnlyTheFiguresAreWritten(t *testing.T) {
 		}
 	}
 	d.refuses(exitUsage, "learn a.png --report=false --figures svg", "--figures")
+
+	d.write("result/image.png", d.read("b.png"))
+	if r, err := patchdict.Load(t.Context(), d.path("result")); err != nil || r.Image != nil || r.Blocks != nil {
+		t.Error("the user's image.png was taken for the result's")
+	}
+	d.saveArray("fine.npy", samples.Orthogonal(40, 1))
+	if d.learn("fine.npy --patch 2 --report=false").BlocksArray {
+		t.Error("the summary names a blocks.npy that was not written")
+	}
 }
 
 func TestEveryWarningHasItsCode(t *testing.T) {

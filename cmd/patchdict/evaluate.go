@@ -68,7 +68,10 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 			return err
 		}
 		var dictionaries []*patchdict.Result
-		for _, path := range paths {
+		for i, path := range paths {
+			if slices.Contains(paths[:i], path) {
+				continue
+			}
 			if path == dctName { // Every evaluation has the DCT, so this only says that there are patches.
 				options.Patch = defaultPatch
 				continue

@@ -31,7 +31,7 @@ func (c Criterion) Of(e *Entry) *float64 {
 	switch {
 	case e == nil:
 		return nil
-	case c == ByRobust:
+	case c != BySparsity:
 		return e.SparsityRobust
 	case e.NotComparable != "":
 		return nil

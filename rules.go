@@ -17,7 +17,7 @@ import (
 // contradict each other or take no part in the job. What depends on the length of a matrix's
 // signals is left to [Options.settledFor].
 func (o Options) settled() (Options, error) {
-	if err := o.checkInputs(); err != nil {
+	if err := cmp.Or(learn.Settings{Method: o.Method}.Validate(), o.checkInputs()); err != nil {
 		return o, usage.Error{Cause: err}
 	}
 	if o.Init != nil {

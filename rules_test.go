@@ -31,12 +31,13 @@ func TestOtherOptionsChooseTheMethod(t *testing.T) {
 
 func TestOptionsThatTakeNoPartAreRefused(t *testing.T) {
 	for word, o := range map[string]Options{
-		"--keep":   {Keep: 2},
-		"--starts": {Method: learn.Joint, Starts: 5},
-		"--size":   {Matrix: Rows, Size: 100},
-		"--matrix": {Matrix: "diagonal"},
-		"--patch":  {Patch: -1},
-		"--atoms":  {Method: learn.Joint, Atoms: 65},
+		"--keep":    {Keep: 2},
+		"--starts":  {Method: learn.Joint, Starts: 5},
+		"--size":    {Matrix: Rows, Size: 100},
+		"--matrix":  {Matrix: "diagonal"},
+		"--patch":   {Patch: -1},
+		"no method": {Method: 99},
+		"--atoms":   {Method: learn.Joint, Atoms: 65},
 	} {
 		if _, err := Learn(t.Context(), o, smallPhoto()); err == nil || !strings.Contains(err.Error(), word) {
 			t.Errorf("%+v: want %s, got %v", o, word, err)
@@ -59,5 +60,13 @@ func TestEveryJobEndsWithItsContext(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("job %d: %v", i, err)
 		}
+	}
+}
+
+func TestTheZeroCriterionIsTheRobustScore(t *testing.T) {
+	var e Entry
+	e.Sparsity, e.SparsityRobust = new(5.0), new(3.0)
+	if got := Criterion("").Of(&e); *got != 3 || Criterion("").Name() != ByRobust.Name() {
+		t.Errorf("got %v", *got)
 	}
 }

@@ -9,12 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
-	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/photo"
@@ -136,47 +134,13 @@ func (r *Result) fit(ctx context.Context, o Options, s *signals, progress parall
 	return nil
 }
 
-// measure fills in the figures and the verdict that suit the kind of the dictionary.
+// measure fills in the figures and the verdict.
 func (r *Result) measure(heldOut *mat.Dense) error {
-	if r.Dictionary.Kind() == dict.KindOvercomplete {
-		return r.measureOvercomplete(heldOut)
-	}
 	figures, err := measure.Basis(r.Dictionary, r.Blocks, heldOut)
 	if err != nil {
 		return err
 	}
 	r.Summary.setMeasured(figures)
 	r.Verdict = figures.Verdict()
-	return nil
-}
-
-// measureOvercomplete fills in the figures of a dictionary that is no basis. The
-// ℓ1/ℓ2 of a pursuit's codes means nothing, so it is judged by what they lose.
-func (r *Result) measureOvercomplete(heldOut *mat.Dense) error {
-	d, s := r.Dictionary, &r.Summary
-	keep := d.Settings.Keep
-	s.Keep = &keep
-	s.Dimension, s.Rank = d.Atoms.Dims()
-	s.Coherence = d.Coherence()
-	if heldOut == nil {
-		r.Verdict = "No blocks could be held out, so test the dictionary with patchdict evaluate."
-		return nil
-	}
-	learned, err := measure.PSNR(d, heldOut, keep)
-	if err != nil {
-		return err
-	}
-	s.PSNRHeldOut = new(measure.Decibels(learned[keep]))
-	r.Verdict = fmt.Sprintf("With %s each, held-out blocks have a PSNR of %v", warning.Count(keep, "atom"),
-		*s.PSNRHeldOut)
-	if shape, ok := d.Shape(); ok {
-		fixed, err := measure.PSNR(dict.DCT(shape), heldOut, keep)
-		if err != nil {
-			return err
-		}
-		s.PSNRHeldOutDCT = new(measure.Decibels(fixed[keep]))
-		r.Verdict += fmt.Sprintf(", against %v with the DCT", *s.PSNRHeldOutDCT)
-	}
-	r.Verdict += "."
 	return nil
 }

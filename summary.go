@@ -90,25 +90,31 @@ func (s *Summary) setSolves(fit *learn.Result) {
 	}
 }
 
-// setMeasured fills in the figures of a basis.
-func (f *Figures) setMeasured(m measure.Figures) {
-	f.Sparsity = &m.Sparsity.Mean
-	f.SparsitySE = &m.Sparsity.StandardError
-	f.ZeroPatches = m.Sparsity.Zero
-	f.SparsityDCT = unlessZero(m.DCT)
-	f.SparsityWhitened = unlessZero(m.Whitened)
-	f.SparsityNoise = &m.Noise
-	f.L1 = &m.L1
-	f.Condition = &m.Condition
-	f.Coherence = m.Coherence
-	f.Dimension = m.Dimension
-	f.Rank = m.Atoms
+// setMeasured fills in the figures that suit the kind of the dictionary.
+func (s *Summary) setMeasured(m measure.Figures) {
+	s.Dimension = m.Dimension
+	s.Rank = m.Atoms
+	s.Coherence = m.Coherence
 	if m.HeldOut != nil {
-		f.SparsityHeldOut = &m.HeldOut.Sparsity
-		f.SparsityHeldOutDCT = unlessZero(m.HeldOut.DCT)
+		s.SparsityHeldOut = unlessZero(m.HeldOut.Sparsity)
+		s.SparsityHeldOutDCT = unlessZero(m.HeldOut.DCT)
+		s.PSNRHeldOut = (*measure.Decibels)(unlessZero(m.HeldOut.PSNR))
+		s.PSNRHeldOutDCT = (*measure.Decibels)(unlessZero(m.HeldOut.PSNRDCT))
 	}
-	if f.SparsityHeldOutDCT != nil {
-		f.HeldOutGapSE = &m.HeldOut.GapError
+	if m.Keep > 0 { // The dictionary is overcomplete.
+		s.Keep = &m.Keep
+		return
+	}
+	s.Sparsity = &m.Sparsity.Mean
+	s.SparsitySE = &m.Sparsity.StandardError
+	s.ZeroPatches = m.Sparsity.Zero
+	s.SparsityDCT = unlessZero(m.DCT)
+	s.SparsityWhitened = unlessZero(m.Whitened)
+	s.SparsityNoise = &m.Noise
+	s.L1 = &m.L1
+	s.Condition = &m.Condition
+	if s.SparsityHeldOutDCT != nil {
+		s.HeldOutGapSE = &m.HeldOut.GapError
 	}
 }
 

@@ -2,7 +2,6 @@ package measure
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/patchdict/patchdict/internal/warning"
 )
@@ -34,18 +33,11 @@ func (f Figures) overcompleteVerdict() string {
 		return "No blocks could be held out, so test the dictionary with patchdict evaluate."
 	}
 	text := fmt.Sprintf("With %s each, held-out blocks have a PSNR of %s", warning.Count(f.Keep, "atom"),
-		inDecibels(f.HeldOut.PSNR))
+		Decibels(f.HeldOut.PSNR))
 	if f.HeldOut.PSNRDCT != 0 {
-		text += fmt.Sprintf(", against %s with the DCT", inDecibels(f.HeldOut.PSNRDCT))
+		text += fmt.Sprintf(", against %s with the DCT", Decibels(f.HeldOut.PSNRDCT))
 	}
 	return text + "."
-}
-
-func inDecibels(psnr float64) string {
-	if math.IsInf(psnr, 1) {
-		return "infinite (exact)"
-	}
-	return fmt.Sprintf("%.2f dB", psnr)
 }
 
 // dctName says which DCT the figures are of.

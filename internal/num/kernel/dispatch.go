@@ -9,7 +9,7 @@ package kernel
 // then move the buffers of Correlate and mulBlock from the stack to the heap.
 //
 // A new set needs a constant, a row in instructionSets, a case in each switch,
-// and stand-ins for the builds that lack it, like those of no_avx2.go.
+// and stand-ins for the builds that lack it, like those of no_avx.go.
 type instructionSet int
 
 const (

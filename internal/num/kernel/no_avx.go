@@ -1,0 +1,64 @@
+//go:build noasm || !amd64
+
+package kernel
+
+// hasAVX2 and hasAVX512 are false, since this build holds no AVX assembly.
+const hasAVX2, hasAVX512 = false, false
+
+// These functions stand in for the assembly, so that the switches over the
+// instruction sets compile in every build. Nothing reaches them.
+
+const noAVX = "kernel: this build has no AVX assembly"
+
+func strip32AVX2(mode, rows, depth int, a *float32, aRow, aCol int, b, c *float32, cRow int) {
+	panic(noAVX)
+}
+func strip64AVX2(mode, rows, depth int, a *float64, aRow, aCol int, b, c *float64, cRow int) {
+	panic(noAVX)
+}
+func dotsAVX2(out, a, b *float32, rows int)                 { panic(noAVX) }
+func combineAVX2(out, alpha, a, beta, b *float32, rows int) { panic(noAVX) }
+func tanhAVX2(z, terms *float32, rows int)                  { panic(noAVX) }
+func peakAVX2(rounds int)                                   { panic(noAVX) }
+
+func addScaledAVX2(to, from *float32, vectors int, scale float32) { panic(noAVX) }
+func largest32AVX2(x *float32, spans int, count *float32) int     { panic(noAVX) }
+func largest64AVX2(x *float64, spans int, count *float64) int     { panic(noAVX) }
+func eliminate32AVX2(inner, outside, gram, factor, column *float32,
+	rows, rowStep, spans int, scale, along float32, count *float32) int {
+	panic(noAVX)
+}
+func eliminate64AVX2(inner, outside, gram, factor, column *float64,
+	rows, rowStep, spans int, scale, along float64, count *float64) int {
+	panic(noAVX)
+}
+
+func byteStripAVX2(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32) {
+	panic(noAVX)
+}
+func roundToQuadsAVX2(out *byte, x *float32, count, vectors int, scale float32, zero uint32) {
+	panic(noAVX)
+}
+
+func largestExcessAVX2(out, base, table []float64, rowStep int, rows []int, weights, limits []float64) (int, float64) {
+	panic(noAVX)
+}
+
+func butterfliesAVX2(stack *float32, spanBytes, pairs int)                           { panic(noAVX) }
+func sandwichAVX2(stack, left, right *float32, blocks int)                           { panic(noAVX) }
+func thresholdAVX2(stack, pilot, variances *float32, blocks int) float32             { panic(noAVX) }
+func wienerAVX2(stack, pilot, variances *float32, blocks int) float32                { panic(noAVX) }
+func loadBlockAVX2(block, pix *float32, width int)                                   { panic(noAVX) }
+func addBlockAVX2(block, pix *float32, width int, weight float32, window *float32)   { panic(noAVX) }
+func offerAVX2(lists *float32, count int, scores, shared *float32, firstLabel int32) { panic(noAVX) }
+
+func strip32AVX512(mode, rows, depth int, a *float32, aRow, aCol int, b, c *float32, cRow int) {
+	panic(noAVX)
+}
+func strip64AVX512(mode, rows, depth int, a *float64, aRow, aCol int, b, c *float64, cRow int) {
+	panic(noAVX)
+}
+func byteStripAVX512(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32) {
+	panic(noAVX)
+}
+func peakAVX512(rounds int) { panic(noAVX) }

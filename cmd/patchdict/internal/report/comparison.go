@@ -109,7 +109,7 @@ func newComparisonRow(e *patchdict.Entry, pictures Pictures) (row comparisonRow,
 	row.Entry = e
 	photo := pictures.Photo()
 	small := raster.From(photo, raster.Channels(photo)).Thumbnail(thumbnailSide)
-	row.Thumbnail, err = dataURL(small.Standard(), false)
+	row.Thumbnail, err = DataURL(small.Standard(), false)
 	if err != nil {
 		return row, err
 	}
@@ -117,7 +117,7 @@ func newComparisonRow(e *patchdict.Entry, pictures Pictures) (row comparisonRow,
 	if err != nil {
 		return row, err
 	}
-	row.Mosaic, err = dataURL(mosaic, mosaic.Bounds().Dx() <= exactMosaicSide)
+	row.Mosaic, err = DataURL(mosaic, mosaic.Bounds().Dx() <= exactMosaicSide)
 	return row, err
 }
 

@@ -12,7 +12,6 @@ import (
 	"image"
 	"image/jpeg"
 	"io"
-	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -61,8 +60,8 @@ func figure(decimals int, v *float64) string {
 	return fmt.Sprintf("%.*f", decimals, *v)
 }
 
-// dataURL returns img as a PNG if it must stay exact, else as a JPEG.
-func dataURL(img image.Image, exact bool) (url template.URL, err error) {
+// DataURL returns img as a PNG if it must stay exact, else as a JPEG.
+func DataURL(img image.Image, exact bool) (url template.URL, err error) {
 	var file bytes.Buffer
 	kind := "jpeg"
 	if exact {
@@ -73,31 +72,37 @@ func dataURL(img image.Image, exact bool) (url template.URL, err error) {
 	return template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err
 }
 
-// sprite is a mosaic without gaps at one pixel a sample, which the page cuts up.
-type sprite struct {
+// Sprite is a mosaic without gaps at one pixel a sample, which a page cuts up.
+type Sprite struct {
 	URL     template.URL `json:"url"`
 	Side    int          `json:"side"`
 	Columns int          `json:"columns"`
 	Count   int          `json:"count"`
 }
 
-// exactSamples is the size up to which a sprite is stored without loss.
-const exactSamples = 1 << 18
-
-// newSprite draws columns that are of the form of d's atoms.
-func newSprite(d *dict.Dictionary, columns mat.Matrix, keepFlat bool) (*sprite, error) {
-	n, count := columns.Dims()
-	across := int(math.Ceil(math.Sqrt(float64(count))))
-	layout := render.Layout{Scale: 1, Gap: -1, Columns: across, KeepFlat: keepFlat}
-	_, arePatches := d.Shape()
-	if !arePatches {
-		layout.Scale = 0 // A curve needs many pixels.
+// NewSprite draws the atoms of m, of whose layout only KeepFlat counts. exact is that of [DataURL].
+func NewSprite(m mosaic.Mosaic, exact bool) (*Sprite, error) {
+	m.Layout = render.Layout{Scale: 1, Gap: -1, KeepFlat: m.Layout.KeepFlat}
+	if m.Curves {
+		m.Layout.Scale = 0 // A curve needs many pixels.
 	}
-	mosaic, err := mosaic.Mosaic{Atoms: columns, Curves: !arePatches, Layout: layout}.Image()
+	img, err := m.Image()
 	if err != nil {
 		return nil, err
 	}
-	s := &sprite{Side: mosaic.Bounds().Dx() / across, Columns: across, Count: count}
-	s.URL, err = dataURL(mosaic, n*count <= exactSamples || !arePatches)
+	_, count := m.Atoms.Dims()
+	s := &Sprite{Side: m.Grid().Side, Columns: m.Grid().Columns, Count: count}
+	s.URL, err = DataURL(img, exact)
 	return s, err
+}
+
+// exactSamples is the size up to which a report stores a sprite without loss.
+const exactSamples = 1 << 18
+
+// spriteOf draws columns that are of the form of d's atoms.
+func spriteOf(d *dict.Dictionary, columns mat.Matrix, keepFlat bool) (*Sprite, error) {
+	n, count := columns.Dims()
+	_, arePatches := d.Shape()
+	m := mosaic.Mosaic{Atoms: columns, Curves: !arePatches, Layout: render.Layout{KeepFlat: keepFlat}}
+	return NewSprite(m, n*count <= exactSamples || m.Curves)
 }

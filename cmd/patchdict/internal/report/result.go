@@ -46,11 +46,11 @@ func (page resultPage) DCTName() string {
 
 // resultData is what the page's scripts draw. What does not apply is nil.
 type resultData struct {
-	Basis   *sprite `json:"basis"`
-	Atoms   *sprite `json:"atoms"`
-	Filters *sprite `json:"filters"`
+	Basis   *Sprite `json:"basis"`
+	Atoms   *Sprite `json:"atoms"`
+	Filters *Sprite `json:"filters"`
 	// Solved is the basis before refinement.
-	Solved  *sprite              `json:"solved"`
+	Solved  *Sprite              `json:"solved"`
 	PerAtom []atomData           `json:"perAtom"`
 	Whole   fitted               `json:"whole"`
 	Zoom    fitted               `json:"zoom"`
@@ -78,7 +78,7 @@ type atomData struct {
 }
 
 type minima struct {
-	Sprite     *sprite   `json:"sprite"`
+	Sprite     *Sprite   `json:"sprite"`
 	Starts     []int     `json:"starts"`
 	Objectives []float32 `json:"objectives"`
 }
@@ -116,12 +116,12 @@ func (page *resultPage) setPhotos(r *Result) (err error) {
 	if r.Image == nil {
 		return nil
 	}
-	page.Photo, err = dataURL(r.Picture.Thumbnail(photoSide).Standard(), false)
+	page.Photo, err = DataURL(r.Picture.Thumbnail(photoSide).Standard(), false)
 	if err != nil {
 		return err
 	}
 	for _, other := range r.Others {
-		url, err := dataURL(other, false)
+		url, err := DataURL(other, false)
 		if err != nil {
 			return err
 		}
@@ -133,8 +133,8 @@ func (page *resultPage) setPhotos(r *Result) (err error) {
 func (data *resultData) setSprites(r *Result) error {
 	d := r.Dictionary
 	var failures []error
-	draw := func(columns mat.Matrix, keepFlat bool) *sprite {
-		s, err := newSprite(d, columns, keepFlat)
+	draw := func(columns mat.Matrix, keepFlat bool) *Sprite {
+		s, err := spriteOf(d, columns, keepFlat)
 		failures = append(failures, err)
 		return s
 	}
@@ -201,6 +201,6 @@ func newMinima(d *dict.Dictionary, all []learn.Minimum) (m *minima, err error) {
 		m.Starts = append(m.Starts, minimum.Starts)
 		m.Objectives = append(m.Objectives, float32(minimum.Objective))
 	}
-	m.Sprite, err = newSprite(d, atoms, false)
+	m.Sprite, err = spriteOf(d, atoms, false)
 	return m, err
 }

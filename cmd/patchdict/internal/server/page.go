@@ -3,14 +3,12 @@ package server
 import (
 	"bytes"
 	"embed"
-	"encoding/base64"
 	"html/template"
-	"image"
 	"io"
 	"net/http"
 	"sync"
 
-	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/samples"
@@ -42,11 +40,11 @@ var sampleButtons = sync.OnceValues(func() ([]sampleButton, error) {
 		if err != nil {
 			return nil, err
 		}
-		picture, err := dataURL(raster.From(img, raster.Channels(img)).Thumbnail(side).Standard())
+		picture, err := report.DataURL(raster.From(img, raster.Channels(img)).Thumbnail(side).Standard(), true)
 		if err != nil {
 			return nil, err
 		}
-		buttons = append(buttons, sampleButton{Name: photo.Name, Picture: template.URL(picture)})
+		buttons = append(buttons, sampleButton{Name: photo.Name, Picture: picture})
 	}
 	return buttons, nil
 })
@@ -79,11 +77,4 @@ func respond(w http.ResponseWriter, contentType string, write func(io.Writer) er
 	}
 	w.Header().Set("Content-Type", contentType)
 	_, _ = body.WriteTo(w) // This fails only if nobody is listening.
-}
-
-// dataURL returns img as a PNG that a page can show without a further request.
-func dataURL(img image.Image) (string, error) {
-	var file bytes.Buffer
-	err := imagefile.EncodePNG(&file, img)
-	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes()), err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
@@ -107,15 +108,15 @@ func (b *rebuilder) rebuild(ctx context.Context, d *dict.Dictionary, keep int) (
 	if err != nil {
 		return rebuilt{}, err
 	}
-	url, err := dataURL(stored.WithLevels(b.shown).Standard())
-	return rebuilt{URL: url, PSNR: measure.Decibels(psnr).String()}, err
+	url, err := report.DataURL(stored.WithLevels(b.shown).Standard(), true)
+	return rebuilt{URL: string(url), PSNR: measure.Decibels(psnr).String()}, err
 }
 
 // recipe lists the atoms that make one block, the largest part first.
 type recipe struct {
 	Terms []term `json:"terms"`
 	// Atoms has a tile for each term. It is nil for a black block, which needs none.
-	Atoms *sprite `json:"atoms"`
+	Atoms *report.Sprite `json:"atoms"`
 }
 
 type term struct {
@@ -183,8 +184,8 @@ func (b *rebuilder) recipeOf(block *mat.Dense, keep int) (recipe, error) {
 	for i, t := range terms {
 		used.SetCol(i, mat.Col(nil, t.Atom-1, atoms))
 	}
-	tiles, err := newSprite(used, mosaic.Atoms.KeepsFlat(b.learned))
-	return recipe{Terms: terms, Atoms: &tiles}, err
+	tiles, err := report.NewSprite(mosaic.Mosaic{Atoms: used}, true)
+	return recipe{Terms: terms, Atoms: tiles}, err
 }
 
 // number returns the named parameter of a request.

@@ -2,13 +2,12 @@ package server
 
 import (
 	"encoding/json"
-	"math"
 	"net/http"
 	"sync"
 	"time"
 
-	"gonum.org/v1/gonum/mat"
-
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/render"
 )
@@ -26,8 +25,8 @@ type event struct {
 
 // step shows the atoms at one moment of a run.
 type step struct {
-	Stage string `json:"stage"`
-	Atoms sprite `json:"atoms"`
+	Stage string         `json:"stage"`
+	Atoms *report.Sprite `json:"atoms"`
 }
 
 // finished tells the page of a result.
@@ -41,24 +40,6 @@ type finished struct {
 	Side int `json:"side"`
 	// Failures has a message for each photo that a comparison left out.
 	Failures []string `json:"failures,omitempty"`
-}
-
-// sprite is a mosaic without gaps at one pixel a sample, which the page cuts up.
-type sprite struct {
-	URL     string `json:"url"`
-	Columns int    `json:"columns"`
-	Count   int    `json:"count"`
-}
-
-func newSprite(atoms mat.Matrix, keepFlat bool) (sprite, error) {
-	_, count := atoms.Dims()
-	columns := int(math.Ceil(math.Sqrt(float64(count))))
-	mosaic, err := render.Mosaic(atoms, render.Layout{Scale: 1, Gap: -1, Columns: columns, KeepFlat: keepFlat})
-	if err != nil {
-		return sprite{}, err
-	}
-	url, err := dataURL(mosaic)
-	return sprite{URL: url, Columns: columns, Count: count}, err
 }
 
 // stream sends events as they happen, each as a line of JSON.
@@ -104,7 +85,7 @@ func (s *stream) progress(done float64) {
 // observe sends a step, drawn as in atoms.png. The page's runs are all refined.
 func (s *stream) observe(photo string, now learn.Step) {
 	s.begin(photo)
-	atoms, err := newSprite(now.Atoms, true)
+	atoms, err := report.NewSprite(mosaic.Mosaic{Atoms: now.Atoms, Layout: render.Layout{KeepFlat: true}}, true)
 	if err == nil { // A step that cannot be drawn is no reason to end the run.
 		s.send(event{Step: &step{Stage: now.Stage.String(), Atoms: atoms}})
 	}

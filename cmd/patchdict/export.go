@@ -32,9 +32,7 @@ func phraseOf(a job.AtomArray) string {
 
 // atomOrientationFlag adds --matrix. It has no default, since a square array would fit a wrong one.
 func atomOrientationFlag(cmd *cobra.Command, to *matrix.Orientation) {
-	choiceFlag(cmd, to, "matrix", "what the atoms are in the array", matrix.Rows, matrix.Columns)
-	*to = ""
-	cmd.Flag("matrix").DefValue = ""
+	optionalChoiceFlag(cmd, to, "matrix", "what the atoms are in the array", matrix.Rows, matrix.Columns)
 	cobra.CheckErr(cmd.MarkFlagRequired("matrix"))
 }
 

@@ -75,6 +75,11 @@ func (c choice[Option]) Type() string   { return "name" }
 // choiceFlag adds a flag whose default is the first option.
 func choiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage string, options ...Option) {
 	*to = options[0]
+	optionalChoiceFlag(cmd, to, name, usage, options...)
+}
+
+// optionalChoiceFlag adds a flag that leaves to as it is unless it is given.
+func optionalChoiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage string, options ...Option) {
 	c := choice[Option]{to, options}
 	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.names(), ", "))
 	completions := cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)

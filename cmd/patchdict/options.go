@@ -136,9 +136,8 @@ func addPlacementFlags(flags *pflag.FlagSet, size, stride, offset *int) {
 
 // addMatrixFlag adds a flag whose default says that the inputs are images.
 func addMatrixFlag(cmd *cobra.Command, o *matrix.Orientation) {
-	choiceFlag(cmd, o, "matrix", "the inputs are data matrices, whose signals are their", matrix.Rows, matrix.Columns)
-	*o = ""
-	cmd.Flag("matrix").DefValue = ""
+	optionalChoiceFlag(cmd, o, "matrix", "the inputs are data matrices, whose signals are their",
+		matrix.Rows, matrix.Columns)
 }
 
 // checkMatrixFlags refuses the flags of images beside --matrix.

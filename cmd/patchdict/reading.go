@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,29 +14,10 @@ import (
 
 // addReadingFlags adds the flags of every command that reads images.
 func addReadingFlags(cmd *cobra.Command, options *imagefile.Options) {
-	cmd.Flags().Var(framesValue{&options.Frames}, "frames",
-		"of a stack: first, all (default: all of an array, else the first)")
-	completions := cobra.FixedCompletions([]string{"first", "all"}, cobra.ShellCompDirectiveNoFileComp)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("frames", completions))
+	optionalChoiceFlag(cmd, &options.Frames, "frames", "of a stack (default: all of an array, else the first)",
+		imagefile.FirstFrame, imagefile.AllFrames)
 	cmd.Flags().Var(rangeValue{&options.Range}, "range", "the values of black and white, in the file's own units")
 }
-
-// framesValue is the value of --frames.
-type framesValue struct{ to *imagefile.Frames }
-
-var frameNames = []string{imagefile.UsualFrames: "", imagefile.FirstFrame: "first", imagefile.AllFrames: "all"}
-
-func (v framesValue) Set(text string) error {
-	i := slices.Index(frameNames, text)
-	if i < 1 {
-		return errors.New("it must be one of first, all")
-	}
-	*v.to = imagefile.Frames(i)
-	return nil
-}
-
-func (v framesValue) String() string { return frameNames[*v.to] }
-func (v framesValue) Type() string   { return "name" }
 
 // rangeValue is the value of --range.
 type rangeValue struct{ to *imagefile.Range }

@@ -22,6 +22,9 @@ const (
 	AllFrames
 )
 
+// String returns the value of the flag --frames, which is empty for UsualFrames.
+func (f Frames) String() string { return map[Frames]string{FirstFrame: "first", AllFrames: "all"}[f] }
+
 // Range holds the values that stand for black and white, in a file's own units.
 type Range struct{ Black, White float64 }
 

@@ -43,11 +43,8 @@ var Comparison = safefile.Set{
 func impliedFiles(dir string) []string {
 	names := []string{pictureFile, stored.ReportFile}
 	var file struct{ Groups []json.RawMessage }
-	text, err := os.ReadFile(filepath.Join(dir, jsonFile))
-	if err == nil {
-		err = json.Unmarshal(text, &file)
-	}
-	if err == nil && len(file.Groups) > 0 {
+	text, _ := os.ReadFile(filepath.Join(dir, jsonFile))
+	if json.Unmarshal(text, &file) == nil && len(file.Groups) > 0 {
 		names = append(names, groupsFile)
 	}
 	return names

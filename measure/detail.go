@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // trim returns what is left of img without the rows and columns at its edges
@@ -57,68 +56,34 @@ func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.R
 	}
 	// The total is cut into equal parts, and one block is drawn from each.
 	part := rough.total / float64(s.quota)
-	draws := make([]drawn, 0, s.quota)
+	drawn := 0
 	reach, target := 0.0, rng.Float64()*part
 	for _, row := range rough.rows {
 		for x, roughness := range row.blocks {
 			reach += float64(roughness)
-			for target < reach && len(draws) < s.quota {
+			for target < reach && drawn < s.quota {
 				scale := math.Sqrt(part/float64(roughness)/coverage) / (img.White - img.Black)
-				draws = append(draws, drawn{left: int32(area.Min.X + x), top: int32(row.top), scale: float32(scale)})
-				target = (float64(len(draws)) + rng.Float64()) * part
+				s.addBlock(img, area.Min.X+x, row.top, float32(scale))
+				drawn++
+				target = (float64(drawn) + rng.Float64()) * part
 			}
 		}
 	}
-	s.addBlocks(img, draws)
 }
 
-// drawn is the corner of a block, and the factor by which it enters the sample.
-type drawn struct {
-	left, top int32
-	scale     float32
-}
-
-// addBlocks appends blocks of img to the sample.
-func (s *Survey) addBlocks(img *raster.Image, draws []drawn) {
-	const chunk = 1024
-	blocks, start := &s.blocks, s.blocks.Rows
-	blocks.Rows += len(draws)
-	if length := blocks.Rows * blocks.RowStep; length > len(blocks.Data) {
-		earlier := blocks.Data
-		blocks.Data = make([]float32, max(length, 2*len(earlier), surveyBlocks*blocks.RowStep))
-		copy(blocks.Data, earlier)
-	}
-	parallel.Each((len(draws)+chunk-1)/chunk, func(job int) {
-		for i := job * chunk; i < min((job+1)*chunk, len(draws)); i++ {
-			copyBlock(blocks.Row(start+i), img, s.shape.Side, draws[i])
-		}
-	})
-}
-
-// copyBlock fills block with a drawn one, each channel less its first sample. That
-// spares float32 the brightness, and the covariance is rid of the means later.
-func copyBlock(block []float32, img *raster.Image, side int, d drawn) {
-	line, stride := side*img.Channels, img.Width*img.Channels
-	pix := img.Pix[int(d.top)*stride+int(d.left)*img.Channels:]
-	if img.Channels == 1 {
-		first := pix[0]
-		for y := range side {
-			to := block[y*line:][:line]
-			for x, v := range pix[y*stride:][:line] {
-				to[x] = (v - first) * d.scale
+// addBlock appends a block of img to the sample, times scale and each channel less its first
+// sample. That spares float32 the brightness, and the covariance is rid of the means later.
+func (s *Survey) addBlock(img *raster.Image, left, top int, scale float32) {
+	first := img.Row(top)[left*img.Channels:]
+	for y := range s.shape.Side {
+		row := img.Row(top + y)[left*img.Channels:]
+		for x := range s.shape.Side {
+			for c := range img.Channels {
+				s.blocks.Data = append(s.blocks.Data, (row[x*img.Channels+c]-first[c])*scale)
 			}
 		}
-		return
 	}
-	red, green, blue := pix[0], pix[1], pix[2]
-	for y := range side {
-		to, from := block[y*line:][:line], pix[y*stride:][:line]
-		for x := 2; x < len(to); x += 3 {
-			to[x-2] = (from[x-2] - red) * d.scale
-			to[x-1] = (from[x-1] - green) * d.scale
-			to[x] = (from[x] - blue) * d.scale
-		}
-	}
+	s.blocks.Rows++
 }
 
 // bandsOf returns the parts of area whose blocks may be drawn, and their share of

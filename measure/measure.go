@@ -14,7 +14,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -77,16 +76,13 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	n, r := d.Basis.Dims()
 	coder := d.Coder(dict.Coding{})
 	y = coder.AsLearned(y)
-	var condition float64
-	var conditioning sync.WaitGroup // The condition number takes one core, and the products the others.
-	conditioning.Go(func() { condition = d.Condition() })
-	defer conditioning.Wait()
 	filters := filtersOf(d)
 	responses := sparse.NormsOfProduct(kernel.Product(d.Basis.T(), d.Whitening), y).L1
 	f := Figures{
 		Sparsity:  dict.Sparsity(sparse.NormsOfProduct(filters, y).Sparsity()),
 		Noise:     dict.NoiseSparsity(codingAtoms(d)),
 		L1:        floats.Sum(responses) / float64(r*len(responses)),
+		Condition: d.Condition(),
 		Coherence: d.Coherence(),
 		Dimension: n,
 		Atoms:     r,
@@ -104,8 +100,6 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	if heldOut != nil {
 		f.HeldOut = measureHeldOut(filters, dct, coder.AsLearned(heldOut))
 	}
-	conditioning.Wait()
-	f.Condition = condition
 	return f, nil
 }
 

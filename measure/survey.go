@@ -36,13 +36,9 @@ const surveyBlocks = 40_000
 func NewSurvey(shape patches.Shape, pictures int) *Survey {
 	shape, _ = patches.ShapeOf(shape.Len()) // This fills in a default side.
 	n := shape.Len()
-	s := &Survey{shape: shape, quota: max(surveyBlocks/max(pictures, 1), 1)}
-	s.blocks = kernel.Matrix[float32]{Cols: n, RowStep: n, ColStep: 1}
-	const crowded, cacheLine = 256, 16 // Rows that are a multiple of crowded apart compete for the cache.
-	if n%crowded == 0 {
-		s.blocks.RowStep += cacheLine
-	}
-	return s
+	blocks := kernel.New[float32](surveyBlocks, n)
+	blocks.Data, blocks.Rows = blocks.Data[:0], 0
+	return &Survey{shape: shape, quota: max(surveyBlocks/max(pictures, 1), 1), blocks: blocks}
 }
 
 // Add takes a picture in. It keeps no reference to it.

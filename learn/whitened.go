@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -139,12 +138,8 @@ func (f *fit) arrange(solved, refined *mat.Dense, blocks kernel.Matrix[float32],
 // responses to blocks.
 func sparsestFirst(atoms *mat.Dense, blocks kernel.Matrix[float32]) []int {
 	norms := responseNorms(atoms, blocks)
-	order := make([]int, len(norms))
-	for k := range order {
-		order[k] = k
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(norms[i], norms[j]) })
-	return order
+	floats.Scale(-1, norms)
+	return fallingOrder(norms)
 }
 
 // responseNorms returns, for each row of atoms, the ℓ1 norm of its responses to blocks.

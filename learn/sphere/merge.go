@@ -3,6 +3,8 @@ package sphere
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/blas/blas32"
+
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
@@ -15,23 +17,12 @@ const sameBasinCosine = 0.98
 // |cos|. It compares only points whose largest entries lie in the same place: a meeting
 // that it misses costs time and nothing else.
 func (r *run) merge(leastCosine float32) {
-	const startsPerJob = 256
-	jobs := (len(r.live) + startsPerJob - 1) / startsPerJob
-	places := make([]int, len(r.live))
-	parallel.Each(jobs, func(job int) {
-		for i := job * startsPerJob; i < min((job+1)*startsPerJob, len(places)); i++ {
-			places[i] = largestEntry(r.points.Row(r.live[i]))
-		}
-	})
 	byPlace := make([][]int, r.points.Cols)
-	for i, start := range r.live {
-		byPlace[places[i]] = append(byPlace[places[i]], start)
+	for _, start := range r.live {
+		place := blas32.Iamax(blas32.Vector{N: r.points.Cols, Inc: 1, Data: r.points.Row(start)})
+		byPlace[place] = append(byPlace[place], start)
 	}
-	parallel.Each(jobs, func(job int) {
-		for place := job; place < len(byPlace); place += jobs {
-			r.chooseLeaders(byPlace[place], leastCosine)
-		}
-	})
+	parallel.Each(len(byPlace), func(place int) { r.chooseLeaders(byPlace[place], leastCosine) })
 	r.live = slices.DeleteFunc(r.live, func(start int) bool { return r.leaders[start] != start })
 }
 
@@ -47,17 +38,6 @@ func (r *run) chooseLeaders(starts []int, leastCosine float32) {
 			kept = append(kept, start)
 		}
 	}
-}
-
-// largestEntry returns the index of the entry of largest magnitude.
-func largestEntry(point []float32) (index int) {
-	var largestSquare float32
-	for i, v := range point {
-		if v*v > largestSquare {
-			index, largestSquare = i, v*v
-		}
-	}
-	return index
 }
 
 // inSameBasin reports whether the unit vector p is near q or −q.

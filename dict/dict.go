@@ -163,16 +163,3 @@ func (d *Dictionary) Coherence() float64 {
 	}
 	return largest
 }
-
-// offIdentity returns the largest entry of |square − I|.
-func offIdentity(square *mat.Dense) (largest float64) {
-	for i := range square.RawMatrix().Rows {
-		for j, v := range square.RawRowView(i) {
-			if i == j {
-				v--
-			}
-			largest = max(largest, math.Abs(v))
-		}
-	}
-	return largest
-}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
@@ -104,11 +105,12 @@ func checkValues(array *mat.Dense) error {
 // numbers of 10⁵ and more.
 func (d *Dictionary) filtersInvertAtoms() bool {
 	const tolerance = 0.1
+	var difference mat.Dense
 	if n, r := d.Atoms.Dims(); r <= n {
-		return offIdentity(kernel.Product(d.Filters, d.Atoms)) <= tolerance
+		difference.Sub(kernel.Product(d.Filters, d.Atoms), kernel.Identity[float64](r))
+		return floats.Norm(difference.RawMatrix().Data, math.Inf(1)) <= tolerance
 	}
 	// More atoms than dimensions have no left inverse, but coding must give them back.
-	var difference mat.Dense
 	difference.Sub(kernel.Product(kernel.Product(d.Atoms, d.Filters), d.Atoms), d.Atoms)
 	return difference.Norm(2) <= tolerance*d.Atoms.Norm(2)
 }

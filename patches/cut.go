@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
@@ -75,10 +76,7 @@ func Center(y mat.Matrix) *mat.Dense {
 		}
 	}
 	for i := range n {
-		row := out.RawRowView(i)
-		for j := range row {
-			row[j] -= means[j]
-		}
+		floats.Sub(out.RawRowView(i), means)
 	}
 	return out
 }

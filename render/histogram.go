@@ -17,22 +17,9 @@ func Histogram(x mat.Matrix) (image.Image, error) {
 	if kernel.IsEmpty(x) {
 		return nil, errors.New("render: there are no coefficients")
 	}
-	views := plot.HistogramOf(rowsOf(x)...)
+	views := plot.HistogramOf(mat.DenseCopyOf(x).RawMatrix().Data)
 	if !views.Drawable() {
 		return nil, errors.New("render: the coefficients are all zero, or not finite")
 	}
 	return plot.Coefficients(views).Image(), nil
-}
-
-// rowsOf returns the rows of x, without a copy where it is dense.
-func rowsOf(x mat.Matrix) [][]float64 {
-	dense, ok := x.(*mat.Dense)
-	if !ok {
-		dense = mat.DenseCopyOf(x)
-	}
-	rows := make([][]float64, dense.RawMatrix().Rows)
-	for i := range rows {
-		rows[i] = dense.RawRowView(i)
-	}
-	return rows
 }

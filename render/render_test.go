@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -94,15 +95,11 @@ func TestHistogramHasBarsInBothPanels(t *testing.T) {
 	}
 }
 
-func TestAHistogramCountsEveryEntryOfAView(t *testing.T) {
+func TestAHistogramCountsOnlyTheEntriesOfAView(t *testing.T) {
 	whole := mat.NewDense(3, 3, []float64{1, 2, 3, 4, 5, 6, 7, 8, 9})
-	for x, want := range map[mat.Matrix][]float64{
-		whole.Slice(1, 3, 0, 2):     {4, 5, 7, 8},
-		whole.Slice(1, 3, 0, 2).T(): {4, 7, 5, 8},
-	} {
-		if got := slices.Concat(rowsOf(x)...); !slices.Equal(got, want) {
-			t.Errorf("got %v, want %v", got, want)
-		}
+	want, _ := Histogram(mat.NewDense(2, 2, []float64{4, 5, 7, 8}))
+	if got, err := Histogram(whole.Slice(1, 3, 0, 2)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("the pictures differ, or %v", err)
 	}
 }
 

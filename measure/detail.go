@@ -4,7 +4,6 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/patchdict/patchdict/internal/raster"
 )
@@ -12,27 +11,16 @@ import (
 // trim returns what is left of img without the rows and columns at its edges
 // that are of one colour, such as margins, frames and letterbox bars.
 func trim(img *raster.Image) image.Rectangle {
-	oneColour := func(left, top, right, bottom int) bool {
-		pixel := func(x, y int) []float32 { return img.Row(y)[x*img.Channels:][:img.Channels] }
-		for y := top; y < bottom; y++ {
-			for x := left; x < right; x++ {
-				if !slices.Equal(pixel(x, y), pixel(left, top)) {
-					return false
-				}
-			}
-		}
-		return true
-	}
 	r := img.Bounds()
 	for !r.Empty() {
 		switch {
-		case oneColour(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+1):
+		case img.FlatIn(image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+1)):
 			r.Min.Y++
-		case oneColour(r.Min.X, r.Max.Y-1, r.Max.X, r.Max.Y):
+		case img.FlatIn(image.Rect(r.Min.X, r.Max.Y-1, r.Max.X, r.Max.Y)):
 			r.Max.Y--
-		case oneColour(r.Min.X, r.Min.Y, r.Min.X+1, r.Max.Y):
+		case img.FlatIn(image.Rect(r.Min.X, r.Min.Y, r.Min.X+1, r.Max.Y)):
 			r.Min.X++
-		case oneColour(r.Max.X-1, r.Min.Y, r.Max.X, r.Max.Y):
+		case img.FlatIn(image.Rect(r.Max.X-1, r.Min.Y, r.Max.X, r.Max.Y)):
 			r.Max.X--
 		default:
 			return r

@@ -168,6 +168,19 @@ func (m *Image) Flat() bool {
 	return slices.Equal(m.Pix[m.Channels:], m.Pix[:len(m.Pix)-m.Channels])
 }
 
+// FlatIn reports whether all pixels of area have one colour.
+func (m *Image) FlatIn(area image.Rectangle) bool {
+	pixel := func(x, y int) []float32 { return m.Row(y)[x*m.Channels:][:m.Channels] }
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			if !slices.Equal(pixel(x, y), pixel(area.Min.X, area.Min.Y)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Grey reports whether no pixel has any colour.
 func (m *Image) Grey() bool {
 	for i := 0; m.Channels == 3 && i < len(m.Pix); i += 3 {

@@ -24,23 +24,11 @@ func findFlat(img *raster.Image) flatMap {
 	m := flatMap{flat: make([]bool, across*down), cells: image.Rect(0, 0, across, down)}
 	parallel.Each(down, func(row int) {
 		for column := range across {
-			m.flat[row*across+column] = cellIsFlat(img, column*cellSide, row*cellSide)
+			corner := image.Pt(column, row).Mul(cellSide)
+			m.flat[row*across+column] = img.FlatIn(image.Rect(0, 0, cellSide, cellSide).Add(corner))
 		}
 	})
 	return m
-}
-
-// cellIsFlat reports whether the cell that begins at (left, top) has one colour.
-func cellIsFlat(img *raster.Image, left, top int) bool {
-	pixel := func(x, y int) []float32 { return img.Row(y)[x*img.Channels:][:img.Channels] }
-	for y := top; y < top+cellSide; y++ {
-		for x := left; x < left+cellSide; x++ {
-			if !slices.Equal(pixel(x, y), pixel(left, top)) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // near reports whether a flat cell touches the pixels of area, or lies next to a cell that does.

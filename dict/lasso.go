@@ -77,7 +77,6 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 		panic(fmt.Sprintf("dict: blocks of %s do not fit atoms of %d", warning.Count(n, "value"), l.samples))
 	}
 	penalties := l.penalties(lambda)
-	read := lassoReader(y)
 	x := mat.NewDense(len(l.lengths), m, nil)
 	workers := sync.Pool{New: func() any {
 		return &lassoWorker{
@@ -91,7 +90,7 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 		defer workers.Put(worker)
 		first := job * blocksPerJob
 		codes := kernel.View(x).ColRange(first, blocksPerJob)
-		read(worker.blocks, first)
+		kernel.CopyRows(worker.blocks.RowRange(0, codes.Cols), y.T(), first)
 		l.code(codes, worker)
 	})
 	return x
@@ -109,21 +108,6 @@ func (l *Lasso) penalties(lambda float64) []float64 {
 		}
 	}
 	return penalties
-}
-
-// lassoReader returns a function that fills the rows of dst with the blocks of y
-// from first on, as far as there are any. Blocks in single precision are thus
-// never converted all at once.
-func lassoReader(y mat.Matrix) func(dst kernel.Matrix[float64], first int) {
-	if single, ok := y.(kernel.Matrix[float32]); ok {
-		return func(dst kernel.Matrix[float64], first int) {
-			kernel.Copy(dst, single.Transposed().RowRange(first, dst.Rows))
-		}
-	}
-	double := kernel.View(y)
-	return func(dst kernel.Matrix[float64], first int) {
-		kernel.Copy(dst, double.Transposed().RowRange(first, dst.Rows))
-	}
 }
 
 // lassoWorker holds the buffers that one goroutine reuses from job to job.

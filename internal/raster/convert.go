@@ -141,19 +141,10 @@ func (m *Image) Standard() image.Image {
 // PackRow fills to with the samples of row y as they are drawn: in two bytes each,
 // the high one first, if deep, and else rounded to one.
 func (m *Image) PackRow(to []byte, y int, deep bool) {
-	row := m.Row(y)
-	switch {
-	case deep:
-		for i, v := range row {
+	for i, v := range m.Row(y) {
+		if deep {
 			binary.BigEndian.PutUint16(to[2*i:], m.Shown(v))
-		}
-	case m.Levels == Ordinary:
-		to = to[:len(row)]
-		for i, v := range row {
-			to[i] = To8(uint16(v))
-		}
-	default:
-		for i, v := range row {
+		} else {
 			to[i] = To8(m.Shown(v))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/zlib"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"io"
@@ -93,32 +92,24 @@ func webpEXIF(r io.Reader) []byte {
 // pngTextEXIF returns the EXIF data that ImageMagick and GIMP store in a text
 // chunk of a PNG file, or nil.
 func pngTextEXIF(content *io.SectionReader) []byte {
-	const (
-		keyword        = "Raw profile type exif\x00"
-		signatureBytes = 8 // before the first chunk
-		headerBytes    = 8 // a chunk's length and kind, before its data
-		checksumBytes  = 4 // after its data
-	)
-	var start [headerBytes + len(keyword)]byte
-	for at := int64(signatureBytes); ; {
-		if _, err := content.ReadAt(start[:], at); err != nil {
-			return nil
+	const keyword = "Raw profile type exif\x00"
+	for kind, data := range undecoded.PNGChunks(content) {
+		if kind != "tEXt" && kind != "zTXt" {
+			continue
 		}
-		length := int64(binary.BigEndian.Uint32(start[:4]))
-		kind := string(start[4:headerBytes])
-		if (kind == "tEXt" || kind == "zTXt") && string(start[headerBytes:]) == keyword {
-			return decodeProfile(content, at+int64(len(start)), length-int64(len(keyword)), kind == "zTXt")
+		if start, _ := io.ReadAll(io.LimitReader(data, int64(len(keyword)))); string(start) == keyword {
+			return decodeProfile(data, kind == "zTXt")
 		}
-		at += headerBytes + length + checksumBytes
 	}
+	return nil
 }
 
-// decodeProfile returns the bytes that a part of content spells in hexadecimal,
+// decodeProfile returns the bytes that r spells in hexadecimal,
 // after two words that give their name and their number.
-func decodeProfile(content *io.SectionReader, start, length int64, compressed bool) []byte {
-	var r io.Reader = io.NewSectionReader(content, start, length)
+func decodeProfile(r io.Reader, compressed bool) []byte {
 	if compressed {
-		inflated, err := zlib.NewReader(io.NewSectionReader(content, start+1, length-1)) // one byte names the method
+		_, _ = io.CopyN(io.Discard, r, 1) // This byte names the method.
+		inflated, err := zlib.NewReader(r)
 		if err != nil {
 			return nil
 		}

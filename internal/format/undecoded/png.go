@@ -7,26 +7,27 @@ import (
 	"math"
 )
 
-// pngChunks yields the name of each whole chunk and where its data begin. It
-// yields the name "" if the file ends first, and stops at what cannot be a chunk.
-func pngChunks(content *io.SectionReader) iter.Seq2[string, int64] {
+// PNGChunks yields the name and the data of each whole chunk. It yields the name "" and
+// no data if the file ends first, and stops at what cannot be a chunk.
+func PNGChunks(content *io.SectionReader) iter.Seq2[string, *io.SectionReader] {
 	const signatureSize, headSize, checksumSize = 8, 8, 4
-	return func(yield func(string, int64) bool) {
+	return func(yield func(string, *io.SectionReader) bool) {
 		for offset := int64(signatureSize); ; {
 			head := bytesAt(content, offset, headSize)
 			if head == nil {
-				yield("", offset)
+				yield("", nil)
 				return
 			}
-			name, data := string(head[4:]), offset+headSize
+			name, length := string(head[4:]), int64(binary.BigEndian.Uint32(head))
 			for _, letter := range name {
 				if (letter < 'A' || letter > 'Z') && (letter < 'a' || letter > 'z') {
 					return
 				}
 			}
-			offset = data + int64(binary.BigEndian.Uint32(head)) + checksumSize
+			data := io.NewSectionReader(content, offset+headSize, length)
+			offset += headSize + length + checksumSize
 			if offset > content.Size() {
-				yield("", data)
+				yield("", nil)
 				return
 			}
 			more := yield(name, data)
@@ -38,7 +39,7 @@ func pngChunks(content *io.SectionReader) iter.Seq2[string, int64] {
 }
 
 func examinePNG(content *io.SectionReader) (found findings) {
-	for name := range pngChunks(content) {
+	for name := range PNGChunks(content) {
 		switch name {
 		case "":
 			found.cutShort = true
@@ -51,13 +52,13 @@ func examinePNG(content *io.SectionReader) (found findings) {
 
 // pngFrames reads the count from the animation's control chunk, which precedes the pixels.
 func pngFrames(content *io.SectionReader) int {
-	for name, data := range pngChunks(content) {
+	for name, data := range PNGChunks(content) {
 		if name == "IDAT" {
 			break
 		}
 		if name == "acTL" {
 			var count uint32
-			if err := binary.Read(io.NewSectionReader(content, data, 4), binary.BigEndian, &count); err == nil {
+			if err := binary.Read(data, binary.BigEndian, &count); err == nil {
 				return int(min(max(count, 1), math.MaxInt32))
 			}
 		}

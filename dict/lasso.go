@@ -43,18 +43,16 @@ func NewLasso(d *Dictionary) *Lasso {
 	width := (r + kernel.ExcessWidth - 1) / kernel.ExcessWidth * kernel.ExcessWidth
 	l := &Lasso{
 		samples: n,
-		lengths: make([]float64, r),
+		lengths: kernel.ColumnNorms(d.Atoms),
 		gram:    kernel.New[float64](r, width),
 	}
-	units, atom := kernel.New[float64](n, width), make([]float64, n)
-	for j := range r {
-		mat.Col(atom, j, d.Atoms)
-		l.lengths[j] = floats.Norm(atom, 2)
-		if l.lengths[j] == 0 {
+	units := kernel.New[float64](n, width)
+	for j, length := range l.lengths {
+		if length == 0 {
 			continue
 		}
-		for i, entry := range atom {
-			units.Row(i)[j] = entry / l.lengths[j]
+		for i := range n {
+			units.Row(i)[j] = d.Atoms.At(i, j) / length
 		}
 	}
 	kernel.Mul(l.gram, units.ColRange(0, r).Transposed(), units)

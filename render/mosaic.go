@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -77,10 +78,7 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 // paint fills the pixels of a mosaic: a byte each in grey, and four in colour.
 func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid plot.Tiling, keepFlat bool) {
 	pixelBytes, scale := stride/grid.Bounds().Dx(), grid.Side/shape.Side
-	pix[0] = math.MaxUint8 // Everything begins as opaque white.
-	for filled := 1; filled < len(pix); filled *= 2 {
-		copy(pix[filled:], pix[:filled])
-	}
+	copy(pix, slices.Repeat([]byte{math.MaxUint8}, len(pix))) // Everything begins as opaque white.
 	n, count := atoms.Dims()
 	atom, channels := make([]float64, n), shape.Channels()
 	for k := range count {

@@ -59,7 +59,7 @@ func (b BFGS) descend(ctx context.Context, r *run) error {
 			tick()
 		}
 		for lane, s := range searches {
-			kernel.Copy(laneOf(q, lane), asRow(s.x))
+			kernel.Copy(laneOf(q, lane), kernel.AsRow(s.x))
 			r.stops[starts[lane]] = s.stop
 		}
 	})
@@ -69,14 +69,14 @@ func (b BFGS) descend(ctx context.Context, r *run) error {
 // trial point, from one pass over the blocks. It overwrites q and g.
 func evaluateTrials(searches []*search, blocks kernel.Matrix[float32], q, g kernel.Group) {
 	for lane, s := range searches {
-		kernel.Copy(laneOf(q, lane), asRow(s.trial))
+		kernel.Copy(laneOf(q, lane), kernel.AsRow(s.trial))
 	}
 	q.Normalize()
 	values := gradient(g, blocks, q, kernel.Sign())
 	for lane, s := range searches {
 		if s.running() {
 			// The gradient of f(x)/‖x‖ is that on the sphere, divided by ‖x‖.
-			kernel.Copy(asRow(s.trialGradient), laneOf(g, lane))
+			kernel.Copy(kernel.AsRow(s.trialGradient), laneOf(g, lane))
 			floats.Scale(1/floats.Norm(s.trial, 2), s.trialGradient)
 			s.observe(float64(values[lane]))
 		}
@@ -188,11 +188,6 @@ func (s *search) updateInverseHessian() {
 	floats.AddScaled(w, rho*(1-floats.Dot(y, w))/2, step)
 	blas64.Ger(1, asColumn(step), asColumn(w), s.inverseHessian)
 	blas64.Ger(1, asColumn(w), asColumn(step), s.inverseHessian)
-}
-
-// asRow returns a view of x as a matrix of one row.
-func asRow(x []float64) kernel.Matrix[float64] {
-	return kernel.Matrix[float64]{Data: x, Rows: 1, Cols: len(x), RowStep: len(x), ColStep: 1}
 }
 
 // asColumn returns a view of x as a vector for BLAS.

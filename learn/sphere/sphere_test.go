@@ -93,7 +93,7 @@ func TestLogCoshGradientPassesTheTaylorTest(t *testing.T) {
 	frame := samples.Orthogonal(n, 2)
 	point, tangent := frame.RawRowView(0), frame.RawRowView(1)
 	q, g := kernel.NewGroup(n), kernel.NewGroup(n)
-	kernel.Copy(laneOf(q, 0), asRow(point))
+	kernel.Copy(laneOf(q, 0), kernel.AsRow(point))
 	gradient(g, kernel.Single(y.T()), q, kernel.Tanh(mu))
 	slope := floats.Dot(mat.Row(nil, 0, g.Vectors()), tangent)
 

@@ -24,6 +24,11 @@ func New[T Float](rows, cols int) Matrix[T] {
 	return Matrix[T]{Data: make([]T, rows*cols), Rows: rows, Cols: cols, RowStep: cols, ColStep: 1}
 }
 
+// AsRow returns a view of x as a matrix of one row.
+func AsRow[T Float](x []T) Matrix[T] {
+	return Matrix[T]{Data: x, Rows: 1, Cols: len(x), RowStep: len(x), ColStep: 1}
+}
+
 // Identity returns the n×n identity.
 func Identity[T Float](n int) Matrix[T] {
 	m := New[T](n, n)

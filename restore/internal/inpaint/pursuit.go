@@ -174,7 +174,7 @@ func (c *coder) choose() {
 		enough += c.trust[i] * tolerance * tolerance
 	}
 	c.correlate(c.inner, c.block)
-	c.squares.Mul(c.outside, asRow(c.trust))
+	c.squares.Mul(c.outside, kernel.AsRow(c.trust))
 	inner, outside, gram := c.inner.Row(0), c.outside.Row(0), c.gram.Row(0)
 	for k := flat; k < c.atoms.Rows; k++ {
 		outside[k] += ridge
@@ -206,10 +206,5 @@ func (c *coder) correlate(products kernel.Matrix[float32], samples []float32) {
 	for i, v := range samples {
 		c.weighted[i] = c.trust[i] * v
 	}
-	c.columns.Mul(products, asRow(c.weighted))
-}
-
-// asRow returns a view of samples as a matrix of one row.
-func asRow(samples []float32) kernel.Matrix[float32] {
-	return kernel.Matrix[float32]{Data: samples, Rows: 1, Cols: len(samples), RowStep: len(samples), ColStep: 1}
+	c.columns.Mul(products, kernel.AsRow(c.weighted))
 }

@@ -67,9 +67,4 @@ func (u units) sample(value float32) float32 {
 }
 
 // clamp returns the number from −limit to limit that is nearest to v.
-func clamp(v, limit float64) float64 {
-	if math.Abs(v) > limit {
-		return math.Copysign(limit, v)
-	}
-	return v
-}
+func clamp(v, limit float64) float64 { return min(max(v, -limit), limit) }

@@ -53,6 +53,10 @@ func TestLabelsAllCountAndSoftEdgesKeepTheirThreshold(t *testing.T) {
 		return img
 	}
 	square := labels(func(int) color.Color { return color.White })
+	dots := imaging.New(64, 64, color.Black)
+	for i, x := range []int{1, 2, 10, 20, 30, 40, 50} {
+		dots.Set(x, 9, color.Gray{Y: uint8(10 + i*i)})
+	}
 	compressed := func(quality int) image.Image {
 		var file bytes.Buffer
 		jpeg.Encode(&file, imaging.Paste(square, square, image.Pt(3, 3)), &jpeg.Options{Quality: quality})
@@ -64,12 +68,13 @@ func TestLabelsAllCountAndSoftEdgesKeepTheirThreshold(t *testing.T) {
 		// above is the level that some channel of a marked pixel exceeds.
 		above uint8
 	}{
-		"labels":              {labels(func(i int) color.Color { return color.Gray{Y: uint8(1 + i)} }), 0},
-		"labels beside white": {labels(func(i int) color.Color { return color.Gray{Y: []uint8{1, 2, 255}[i%3]} }), 0},
-		"a palette":           {labels(func(i int) color.Color { return palette.WebSafe[1+6*i] }), 0},
-		"feathered":           {imaging.Blur(square, 2), 127},
-		"a coarse JPEG":       {compressed(30), 127},
-		"a fine JPEG":         {compressed(98), 127},
+		"labels":                   {labels(func(i int) color.Color { return color.Gray{Y: uint8(1 + i)} }), 0},
+		"labels beside white":      {labels(func(i int) color.Color { return color.Gray{Y: []uint8{1, 2, 255}[i%3]} }), 0},
+		"a palette":                {labels(func(i int) color.Color { return palette.WebSafe[1+6*i] }), 0},
+		"dots, of which two touch": {dots, 0},
+		"feathered":                {imaging.Blur(square, 2), 127},
+		"a coarse JPEG":            {compressed(30), 127},
+		"a fine JPEG":              {compressed(98), 127},
 	} {
 		p, _ := imagefile.OfImage(name, c.img).Read(imagefile.StoredChannels, 0)
 		levels := imaging.Clone(c.img).Pix

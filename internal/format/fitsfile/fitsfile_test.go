@@ -159,7 +159,8 @@ func TestBadHeadersAreRefusedWithTheCause(t *testing.T) {
 }
 
 func TestAHeaderWithoutEndIsGivenUp(t *testing.T) {
-	if _, err := open(append([]byte(Magic), make([]byte, 30e6)...)); !strings.Contains(fmt.Sprint(err), "360000 cards") {
+	_, err := open(append([]byte(Magic), make([]byte, 30e6)...))
+	if !strings.Contains(fmt.Sprint(err), "360000 cards") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -33,7 +33,8 @@ func TestGzippedFITSGivesItsFirstImageAndCountsTheRest(t *testing.T) {
 	plain := slices.Concat(emptyFITS, cube, pixelOfFITS, tableOfFITS, pixelOfFITS, pixelOfFITS[:100])
 	for _, content := range [][]byte{plain, gzipped(plain)} {
 		frames, p := valuesOf(t, Options{Range: Range{0, 65535}}, content)
-		if !slices.EqualFunc(slices.Concat(frames...), want, func(a float64, b float32) bool { return a == float64(b) }) {
+		same := func(a float64, b float32) bool { return a == float64(b) }
+		if !slices.EqualFunc(slices.Concat(frames...), want, same) {
 			t.Error("the values differ")
 		}
 		said := p.Warnings()
@@ -64,7 +65,8 @@ func TestGzipPastTheLimitIsRefusedInLittleMemory(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	_, err := StatBytes("a", content)
 	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), "limit of 1 GB") || used > 10e6 {
+	used := after.TotalAlloc - before.TotalAlloc
+	if !strings.Contains(fmt.Sprint(err), "limit of 1 GB") || used > 10e6 {
 		t.Errorf("got %v after %d bytes", err, used)
 	}
 }

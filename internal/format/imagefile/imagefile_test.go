@@ -135,8 +135,8 @@ func TestEveryOrientationIsMadeUpright(t *testing.T) {
 		profile := fmt.Appendf(nil, "Raw profile type exif\x00\nexif\n 26\n%x\n", tag)
 		for kind, content := range map[string][]byte{
 			"JPEG with XMP first": slices.Concat(jpegStart, xmp, app1(exifPrefix+string(tag)), jpegRest),
-			"JPEG with fill bytes": slices.Concat(jpegStart, xmp, []byte{0xff, 0xff, 0xff}, app1(exifPrefix+string(tag)),
-				jpegRest),
+			"JPEG with fill bytes": slices.Concat(jpegStart, xmp, []byte{0xff, 0xff, 0xff},
+				app1(exifPrefix+string(tag)), jpegRest),
 			"PNG":                slices.Concat(plain[:afterHeader], pngChunk("eXIf", tag), plain[afterHeader:]),
 			"PNG with a profile": slices.Concat(plain[:afterHeader], pngChunk("tEXt", profile), plain[afterHeader:]),
 		} {

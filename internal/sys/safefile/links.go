@@ -31,7 +31,8 @@ func Distinct(paths ...string) error {
 				return fmt.Errorf("%s and %s name the same file", paths[j], path)
 			}
 			if strings.EqualFold(earlier, target) {
-				return fmt.Errorf("%s and %s differ only in case, and are one file on macOS and Windows", paths[j], path)
+				return fmt.Errorf("%s and %s differ only in case, and are one file on macOS and Windows",
+					paths[j], path)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -40,8 +41,8 @@ type EvaluationRow struct {
 // Evaluate tests every dictionary on every input, beside the DCT of its patches. The blocks do
 // not overlap, no picture is scaled, and one input is in memory at a time.
 //
-// Of the options it takes Keeps, Matrix, Frames, Black, White and Progress. The range gives a
-// data matrix its peak. Where no dictionary has patches, Patch and Color ask for a DCT.
+// Of the options it takes Keeps, Matrix, Frames, Channels, Black, White and Progress. The range
+// gives a data matrix its peak. Where no dictionary has patches, Patch and Color ask for a DCT.
 func Evaluate(ctx context.Context, options Options, dictionaries []*Result, inputs ...photo.Source) (*Evaluation, error) {
 	if len(inputs) == 0 {
 		return nil, errNoInput
@@ -58,6 +59,7 @@ func Evaluate(ctx context.Context, options Options, dictionaries []*Result, inpu
 	if err != nil {
 		return nil, err
 	}
+	options.Color = slices.ContainsFunc(candidates, func(c Result) bool { return stored.InColour(c.Dictionary) })
 	subjects, err := subjectsOf(options, inputs)
 	if err != nil {
 		return nil, err

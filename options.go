@@ -40,6 +40,8 @@ type Options struct {
 
 	// Frames says which frames of a stack are read.
 	Frames photo.Frames
+	// Channels says whether the channels of a pixel are colours, or each a picture.
+	Channels photo.Channels
 	// Black and White are the values that stand for those, in the files' own units. If
 	// both are 0, they are found from the files.
 	Black, White float64
@@ -114,7 +116,11 @@ func (o Options) refines() bool {
 }
 
 func (o Options) reading() imagefile.Options {
-	return imagefile.Options{Frames: imagefile.Frames(o.Frames), Range: imagefile.Range{Black: o.Black, White: o.White}}
+	return imagefile.Options{
+		Frames:   imagefile.Frames(o.Frames),
+		Channels: imagefile.Channels(o.Channels).ForBlocks(o.Color),
+		Range:    imagefile.Range{Black: o.Black, White: o.White},
+	}
 }
 
 func (o Options) drawSettings() photo.Settings {
@@ -124,6 +130,7 @@ func (o Options) drawSettings() photo.Settings {
 		MaxPatches: o.MaxPatches,
 		Seed:       o.seed(),
 		Frames:     o.Frames,
+		Channels:   o.Channels,
 		Black:      o.Black,
 		White:      o.White,
 		SkipPool:   !o.refines(),

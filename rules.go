@@ -38,12 +38,15 @@ func (o Options) checkInputs() error {
 	switch {
 	case o.Patch < 0 || o.Patch > dict.MaxLen:
 		return fmt.Errorf("--patch %d is no side of a block", o.Patch)
+	case o.Color && o.Channels == photo.SeparateChannels:
+		return o.refuse("--channels separate", colorOption)
 	case o.Matrix == "":
 		return nil
 	case o.Matrix != Rows && o.Matrix != Columns:
 		return fmt.Errorf("--matrix is %q, and must be rows or columns", o.Matrix)
 	}
-	return o.refuse("--matrix "+string(o.Matrix), sizeOption, strideOption, offsetOption, framesOption, rangeOption)
+	return o.refuse("--matrix "+string(o.Matrix), sizeOption, strideOption, offsetOption, framesOption, channelsOption,
+		rangeOption)
 }
 
 // option is the flag that stands for a field of Options.
@@ -52,6 +55,7 @@ type option string
 const (
 	atomsOption      option = "atoms"
 	centerOption     option = "center"
+	channelsOption   option = "channels"
 	colorOption      option = "color"
 	framesOption     option = "frames"
 	initOption       option = "init"
@@ -73,6 +77,7 @@ func (o Options) states(choice option) bool {
 	return map[option]bool{
 		atomsOption:      o.Atoms != 0,
 		centerOption:     o.Center,
+		channelsOption:   o.Channels != photo.AutoChannels,
 		colorOption:      o.Color,
 		framesOption:     o.Frames != photo.UsualFrames,
 		initOption:       o.Init != nil,

@@ -37,6 +37,8 @@ type Settings struct {
 	Seed uint64
 	// Frames says which frames of a stack are pictures to draw from.
 	Frames Frames
+	// Channels says whether the channels of a pixel are colours, or each a picture to draw from.
+	Channels Channels
 	// Black and White are the values that stand for those, in the files' own units.
 	// If both are 0, an ordinary picture has the range of its type, and all measured
 	// data gets one range that is guessed from its values.
@@ -61,9 +63,26 @@ const (
 	AllFrames
 )
 
+// Channels is a choice of what the channels of a pixel are.
+type Channels int
+
+// The choices.
+const (
+	// AutoChannels follows the file, and guesses where that says nothing. For blocks in
+	// colour it is ColorChannels.
+	AutoChannels Channels = iota
+	// ColorChannels takes three for red, green and blue, and the fourth of an array for alpha.
+	ColorChannels
+	// SeparateChannels takes each for a grey picture.
+	SeparateChannels
+)
+
 func (s Settings) reading() imagefile.Options {
-	frames := imagefile.Frames(s.Frames) // The two types count alike.
-	return imagefile.Options{Frames: frames, Range: imagefile.Range{Black: s.Black, White: s.White}}
+	return imagefile.Options{
+		Frames:   imagefile.Frames(s.Frames), // The types of the two packages count alike.
+		Channels: imagefile.Channels(s.Channels).ForBlocks(s.Grid.Color),
+		Range:    imagefile.Range{Black: s.Black, White: s.White},
+	}
 }
 
 // Blocks is what [Draw] took from the pictures.

@@ -44,9 +44,16 @@ func Image(name string, img image.Image) Source {
 
 // Decode returns the whole first frame, in grey or in colour as it is stored. Its
 // At gives 16 bits from black to white, while the packages of this module see the
-// full precision of measured data.
+// full precision of measured data. Three channels are colours, and of any other
+// separate channels it returns the first.
 func (s Source) Decode() (image.Image, error) {
 	file, err := s.open()
+	if err == nil {
+		err = imagefile.Agree(imagefile.Options{}, file)
+	}
+	if err == nil && file.Planes == 3 {
+		err = imagefile.Agree(imagefile.Options{Channels: imagefile.ColorChannels}, file)
+	}
 	if err != nil {
 		return nil, err
 	}

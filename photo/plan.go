@@ -2,6 +2,7 @@ package photo
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -43,6 +44,9 @@ type plan struct {
 func newPlan(settings Settings, sources []Source) (*plan, error) {
 	if settings.MaxPatches < 0 {
 		return nil, fmt.Errorf("photo: cannot draw %d blocks", settings.MaxPatches)
+	}
+	if settings.Grid.Color && settings.Channels == SeparateChannels {
+		return nil, errors.New("photo: separate channels are grey, and give no blocks in colour")
 	}
 	p := &plan{grid: settings.Grid, limit: max(cmp.Or(settings.Size, DefaultSize), 0), seed: settings.Seed}
 	if p.grid.Side == 0 {

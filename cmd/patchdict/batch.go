@@ -56,10 +56,8 @@ func tasksInto(dir string, inputs []string) ([]task, error) {
 
 func losslessExtension(extension string) string {
 	switch strings.ToLower(extension) {
-	case ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".npy":
+	case ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".npy", ".fits", ".fit", ".fts":
 		return extension
-	case ".fits", ".fit", ".fts":
-		return ".tif"
 	case ".mat":
 		return ".npy"
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job"
+	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/restore"
 )
@@ -41,7 +42,7 @@ a folder, are written to a folder.`,
 	}
 	d, flags := &denoise{terminal: t}, cmd.Flags()
 	flags.StringVarP(&d.output, "output", "o", "",
-		"the image to write (.png, .tif, .jpg, .bmp, .pgm, .ppm or .npy), or a folder")
+		"the image to write (.png, .tif, .jpg, .bmp, .pgm, .ppm, .npy or .fits), or a folder")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	choiceFlag(cmd, &d.Noise, "noise", "the kind of noise", restore.AutoNoise, restore.WhiteNoise, restore.SmearedNoise,
 		restore.PhotonNoise)
@@ -93,6 +94,7 @@ func (d *denoise) run(ctx context.Context, inputs []string, flags *pflag.FlagSet
 	if err != nil {
 		return err
 	}
+	d.reading.Channels = d.reading.Channels.ForBlocks(stored.InColour(d.Dictionary))
 	if toFolder {
 		return d.runAll(ctx, tasks)
 	}

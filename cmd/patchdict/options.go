@@ -79,6 +79,7 @@ func (f *optionFlags) options() (patchdict.Options, error) {
 // withReading returns o with the options that say how images are read.
 func withReading(o patchdict.Options, reading imagefile.Options) patchdict.Options {
 	o.Frames, o.Black, o.White = photo.Frames(reading.Frames), reading.Black, reading.White
+	o.Channels = photo.Channels(reading.Channels)
 	return o
 }
 
@@ -142,7 +143,7 @@ func addMatrixFlag(cmd *cobra.Command, o *matrix.Orientation) {
 
 // checkMatrixFlags refuses the flags of images beside --matrix.
 func checkMatrixFlags(flags *pflag.FlagSet, o matrix.Orientation) error {
-	ofImages := []string{"size", "stride", "offset", "frames", "range"}
+	ofImages := []string{"size", "stride", "offset", "frames", "channels", "range"}
 	if i := slices.IndexFunc(ofImages, flags.Changed); i >= 0 && o != "" {
 		return fmt.Errorf("--%s does not apply to --matrix %s", ofImages[i], o)
 	}

@@ -18,6 +18,6 @@ func (o *imageOutput) String() string { return o.Path }
 func (o *imageOutput) Type() string   { return "file" }
 
 func (o *imageOutput) register(cmd *cobra.Command) {
-	cmd.Flags().VarP(o, "output", "o", "the image to write: .png, .tif, .jpg, .bmp, .pgm, .ppm or .npy")
+	cmd.Flags().VarP(o, "output", "o", "the image to write: .png, .tif, .jpg, .bmp, .pgm, .ppm, .npy or .fits")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 }

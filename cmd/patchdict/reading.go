@@ -16,6 +16,8 @@ import (
 func addReadingFlags(cmd *cobra.Command, options *imagefile.Options) {
 	optionalChoiceFlag(cmd, &options.Frames, "frames", "of a stack (default: all of an array, else the first)",
 		imagefile.FirstFrame, imagefile.AllFrames)
+	choiceFlag(cmd, &options.Channels, "channels", "whether a pixel's channels are colours or images of their own",
+		imagefile.AutoChannels, imagefile.ColorChannels, imagefile.SeparateChannels)
 	cmd.Flags().Var(rangeValue{&options.Range}, "range", "the values of black and white, in the file's own units")
 }
 

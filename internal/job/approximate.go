@@ -9,6 +9,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -47,6 +48,7 @@ type Approximated struct {
 func (a Approximation) Run(ctx context.Context, source input.Source, out Output,
 	progress parallel.Progress) (*Approximated, error) {
 	const learningShare = 0.2 // This is a share of the time of one frame.
+	a.Reading.Channels = a.Reading.Channels.ForBlocks(a.Shape.Color || stored.InColour(a.Dictionary))
 	files, err := input.StatAll(a.Reading, source)
 	if err != nil {
 		return nil, err
@@ -95,7 +97,8 @@ func (a Approximation) dictionary(ctx context.Context, source input.Source,
 	}
 	const everyPixel = -1
 	drawing := photo.Settings{Grid: patches.Grid{Shape: a.Shape}, Size: everyPixel, Seed: a.Seed, SkipPool: true,
-		Frames: photo.Frames(a.Reading.Frames), Black: a.Reading.Black, White: a.Reading.White}
+		Frames: photo.Frames(a.Reading.Frames), Channels: photo.Channels(a.Reading.Channels),
+		Black: a.Reading.Black, White: a.Reading.White}
 	blocks, err := photo.Draw(ctx, drawing, photo.Source(source))
 	if err != nil {
 		return nil, nil, err

@@ -111,6 +111,7 @@ func (e Encoding) cutImage(source input.Source, document *Encoded) (mat.Matrix, 
 	if !arePatches {
 		return nil, stored.NoPatches(e.DictionaryName)
 	}
+	e.Reading.Channels = e.Reading.Channels.ForBlocks(grid.Color)
 	files, err := input.StatAll(e.Reading, source)
 	if err != nil {
 		return nil, err

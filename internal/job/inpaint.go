@@ -7,6 +7,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/restore"
@@ -43,6 +44,7 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 	if err != nil {
 		return nil, err
 	}
+	in.Reading.Channels = in.Reading.Channels.ForBlocks(stored.InColour(in.Dictionary))
 	in.Reading.Holes, in.Reading.Mask = true, mask
 	if err := imagefile.Agree(in.Reading, file); err != nil {
 		return nil, err

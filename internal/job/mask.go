@@ -17,7 +17,7 @@ func readMask(mask input.Source, source *imagefile.File, said *warning.List) (*i
 	if mask.Name() == "" {
 		return nil, nil
 	}
-	files, err := input.StatAll(imagefile.Options{Holes: true}, mask)
+	files, err := input.StatAll(imagefile.Options{Channels: imagefile.ColorChannels, Holes: true}, mask)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func (o Output) Write(ctx context.Context, p *imagefile.Picture) error {
 
 // warnings returns what the user should know of reading p and writing it again.
 func (o Output) warnings(p *imagefile.Picture) []warning.Warning {
-	warnings := p.Warnings()
+	warnings := append(p.Warnings(), o.Kind.Warnings(p)...)
 	if o.Kind == ".jpg" || o.Kind == ".jpeg" {
 		warnings = append(warnings, warning.New(warning.LossyOutput,
 			"JPEG is lossy, and any PSNR is that of the pixels before it; a .png keeps them"))

@@ -35,6 +35,9 @@ type reworking struct {
 // should know of reading and writing them.
 func rework(ctx context.Context, source *imagefile.File, out Output, progress parallel.Progress,
 	work frameWork) (warning.List, error) {
+	if err := source.CarryTo(out.Kind); err != nil {
+		return warning.List{}, err
+	}
 	read, stop := iter.Pull2(source.Each(imagefile.StoredChannels, 0))
 	defer stop()
 	r := &reworking{out: out, work: work, progress: progress, read: read, total: source.Frames}

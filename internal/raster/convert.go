@@ -92,7 +92,12 @@ func Channels(src image.Image) int {
 	if kernel.IsNil(src) {
 		return 1
 	}
-	if palette, ok := src.ColorModel().(color.Palette); ok {
+	return ChannelsOf(src.ColorModel())
+}
+
+// ChannelsOf is Channels for an image of the given model.
+func ChannelsOf(model color.Model) int {
+	if palette, ok := model.(color.Palette); ok {
 		for _, c := range palette {
 			if r, g, b, _ := c.RGBA(); r != g || g != b {
 				return 3
@@ -100,7 +105,7 @@ func Channels(src image.Image) int {
 		}
 		return 1
 	}
-	if model := src.ColorModel(); model == color.GrayModel || model == color.Gray16Model {
+	if model == color.GrayModel || model == color.Gray16Model {
 		return 1
 	}
 	return 3

@@ -90,6 +90,15 @@ func (m *Image) Band(top, bottom int) *Image {
 	return &band
 }
 
+// Pick returns a copy of count channels of m, from first on.
+func (m *Image) Pick(first, count int) *Image {
+	out := m.Levels.New(m.Width, m.Height, count)
+	for i := range m.Width * m.Height {
+		copy(out.Pix[i*count:][:count], m.Pix[i*m.Channels+first:])
+	}
+	return out
+}
+
 // WithLevels returns the samples of m, without a copy, with another meaning.
 func (m *Image) WithLevels(levels Levels) *Image {
 	other := *m

@@ -11,17 +11,20 @@ const Unknown Code = "unknown"
 
 // The codes of reading and writing files.
 const (
-	Transparent  Code = "transparent"
-	GuessedRange Code = "guessed_range"
-	OutsideRange Code = "outside_range"
-	FirstFrame   Code = "first_frame"
-	OtherImages  Code = "other_images"
-	Animation    Code = "animation"
-	ThreePlanes  Code = "three_planes"
-	LikeMatrix   Code = "like_matrix"
-	LossyOutput  Code = "lossy_output"
-	Rounded      Code = "rounded"
-	Unreadable   Code = "unreadable"
+	Transparent      Code = "transparent"
+	GuessedRange     Code = "guessed_range"
+	OutsideRange     Code = "outside_range"
+	FirstFrame       Code = "first_frame"
+	OtherImages      Code = "other_images"
+	Animation        Code = "animation"
+	ThreePlanes      Code = "three_planes"
+	AlphaChannel     Code = "alpha_channel"
+	SeparateChannels Code = "separate_channels"
+	LikeMatrix       Code = "like_matrix"
+	NotCarried       Code = "not_carried"
+	LossyOutput      Code = "lossy_output"
+	Rounded          Code = "rounded"
+	Unreadable       Code = "unreadable"
 )
 
 // The codes of learning.
@@ -81,6 +84,8 @@ func (c Code) remedy() string {
 		return "; --range states them"
 	case FirstFrame:
 		return "; --frames all reads the rest"
+	case ThreePlanes, AlphaChannel, SeparateChannels:
+		return "; --channels states what they are"
 	case LikeMatrix:
 		return "; learn, encode and evaluate take one with --matrix"
 	case Scaled:

@@ -1,4 +1,4 @@
-// Package fitsfile reads the first image of a FITS file, a few rows at a time.
+// Package fitsfile reads the first image of a FITS file, a few rows at a time, and writes one.
 //
 // The library astrogo/fitsio is not used because it loads every array of a file
 // at once, and takes the memory that a header claims before it reads the data.
@@ -33,6 +33,9 @@ type Image struct {
 	// Others counts the later images in the file, which are not read.
 	Others int
 
+	// file and unit hold the image.
+	file *io.SectionReader
+	unit *dataUnit
 	// data holds the values of all frames.
 	data *io.SectionReader
 	// coding turns its bytes into physical values.
@@ -60,7 +63,7 @@ func Open(r io.ReaderAt, size int64) (*Image, error) {
 		case u.isCompressedImage():
 			return nil, Unsupported("a tile-compressed FITS image")
 		case u.isImage():
-			return newImage(u, imagesFrom(file, u.next))
+			return newImage(file, u)
 		case h["GROUPS"] == "T":
 			refusal = "a FITS file of random groups"
 		case u.isArray && u.data.Size() > 0:
@@ -80,8 +83,8 @@ type dataUnit struct {
 	data   *io.SectionReader
 	// isArray tells that it is no table.
 	isArray bool
-	// next is the offset of the unit that may follow.
-	next int64
+	// offset is that of the header, and next that of the unit that may follow.
+	offset, next int64
 }
 
 func readUnit(file *io.SectionReader, offset int64) (*dataUnit, error) {
@@ -106,6 +109,7 @@ func readUnit(file *io.SectionReader, offset int64) (*dataUnit, error) {
 		axes:    axes,
 		data:    io.NewSectionReader(file, start, length),
 		isArray: offset == 0 || h["XTENSION"] == "IMAGE" || h["XTENSION"] == "IUEIMAGE",
+		offset:  offset,
 		next:    start + (length+recordSize-1)/recordSize*recordSize,
 	}, nil
 }
@@ -138,7 +142,7 @@ func begins(file io.ReaderAt, offset int64, text string) bool {
 	return count > 0 && string(found[:count]) == text[:count]
 }
 
-func newImage(u *dataUnit, others int) (*Image, error) {
+func newImage(file *io.SectionReader, u *dataUnit) (*Image, error) {
 	h, axes, data := u.header, u.axes, u.data
 	coding, err := newCoding(h)
 	if err != nil {
@@ -155,7 +159,9 @@ func newImage(u *dataUnit, others int) (*Image, error) {
 		Height: int(axes[1]),
 		Frames: int(product(axes[2:]...)),
 		Type:   coding.physicalType(),
-		Others: others,
+		Others: imagesFrom(file, u.next),
+		file:   file,
+		unit:   u,
 		data:   data,
 		coding: coding,
 	}, nil

@@ -180,6 +180,9 @@ func FuzzOpen(f *testing.F) {
 				t.Fatalf("%d bytes hold %dx%dx%d values", len(file), m.Width, m.Height, m.Frames)
 			}
 			frameOf(t, m, m.Frames-1)
+			if found := m.Metadata(); entries.Count(found.Axes) != m.Frames {
+				t.Fatalf("%d frames lie along the axes %v", m.Frames, found.Axes)
+			}
 		}
 	})
 }

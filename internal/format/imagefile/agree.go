@@ -30,7 +30,8 @@ type Range struct{ Black, White float64 }
 
 // Options say how the inputs of a run are read.
 type Options struct {
-	Frames Frames
+	Frames   Frames
+	Channels Channels
 	// Range is zero if black and white are to be decided from the files.
 	Range
 	// Holes takes NaN and transparency for missing pixels. Such files are not scaled.
@@ -59,6 +60,9 @@ func Agree(options Options, files ...*File) error {
 			f.mask = options.Mask.Pix
 		}
 		f.warnings = slices.Clone(f.header.warnings)
+		if err := f.chooseChannels(options.Channels); err != nil {
+			return err
+		}
 		if err := f.chooseFrames(options.Frames); err != nil {
 			return err
 		}
@@ -98,23 +102,24 @@ func Agree(options Options, files ...*File) error {
 
 func (f *File) chooseFrames(frames Frames) error {
 	h := f.header
-	f.Frames = 1
+	together := max(h.together, 1)
+	f.Frames = together * f.Planes
 	switch {
 	case frames == AllFrames && h.unlike > 0:
 		return fmt.Errorf("%s: frame %d differs from the first in its size or type, so they make no stack", f.Name,
 			h.unlike)
 	case frames == AllFrames, frames == UsualFrames && h.volume:
-		f.Frames = h.frames
-	case frames == UsualFrames && h.frames > 1:
+		f.Frames = h.frames * f.Planes
+	case frames == UsualFrames && h.frames > together:
 		f.warnings = append(f.warnings,
-			warning.New(warning.FirstFrame, "only the first of %d frames was read", h.frames))
+			warning.New(warning.FirstFrame, "only the first of %d frames was read", h.frames/together))
 	}
 	return nil
 }
 
 // scan adds the values of an array to e and level, leaving out its alpha.
 func (f *File) scan(e *extremes, level *meanSize) error {
-	h := f.header
+	channels := f.channels()
 	return f.eachFrame(func(next frame, content *io.SectionReader) (more bool, err error) {
 		var unusable error
 		earlier := level.count
@@ -125,8 +130,8 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 					switch missing := isMissing(v); {
 					case missing && f.holes || f.masked(at) || unusable != nil:
 					case missing || math.IsInf(v, 0):
-						unusable = unusableValue(v, at/h.channels, h.size.X)
-					case h.channels < 4 || at%4 < 3:
+						unusable = unusableValue(v, at/channels, f.header.size.X)
+					case channels < 4 || at%4 < 3:
 						e.low, e.high = min(e.low, v), max(e.high, v)
 						level.add(v)
 					}
@@ -141,7 +146,7 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 }
 
 // masked reports whether the mask covers the value at that place in a frame.
-func (f *File) masked(at int) bool { return f.mask != nil && f.mask[at/f.header.channels] > 0 }
+func (f *File) masked(at int) bool { return f.mask != nil && f.mask[at/f.channels()] > 0 }
 
 // isMissing reports whether v is NaN, or about the largest float32, with which maps
 // and instruments mark a pixel that has no data.

@@ -26,6 +26,7 @@ func isColour(channels int) bool { return channels == 3 || channels == 4 }
 func arrayHeader(t entries.Type, frames, height, width, channels int) header {
 	const tall, longestSignal = 16, 4096 // A data matrix has many more signals than samples.
 	h := header{size: image.Pt(width, height), frames: frames, channels: channels, numbers: t, volume: true}
+	h.planes, h.meaning, h.alpha = channels, meaningInArray(t, channels), channels == 4
 	short, long := min(width, height), max(width, height)
 	if frames == 1 && channels == 1 && short <= longestSignal && long >= tall*short {
 		h.warnings = append(h.warnings, warning.New(warning.LikeMatrix,
@@ -34,8 +35,23 @@ func arrayHeader(t entries.Type, frames, height, width, channels int) header {
 	return h
 }
 
-// numpyHeader takes the last axis for colour if it has 3 or 4 entries, and any
-// axis before the rows for the frames.
+// imageAxes returns the frames, rows, columns and channels of an array in NumPy's order, or
+// nil if it is no image. A last axis that is short beside the two before it counts channels.
+func imageAxes(shape []int) []int {
+	last := len(shape) - 1
+	isShort := last >= 2 && shape[last] <= mostChannels && min(shape[last-1], shape[last-2]) > mostChannels
+	if last < 2 || !isShort && !isColour(shape[last]) {
+		shape = slices.Concat(shape, []int{1})
+	}
+	if len(shape) == 3 {
+		shape = slices.Concat([]int{1}, shape)
+	}
+	if len(shape) != 4 {
+		return nil
+	}
+	return shape
+}
+
 func numpyHeader(content *io.SectionReader, _ *File) (header, error) {
 	array, err := npyfile.Open(rewound(content))
 	if err != nil {
@@ -44,14 +60,8 @@ func numpyHeader(content *io.SectionReader, _ *File) (header, error) {
 	if !array.Numeric() {
 		return header{}, refusal{fmt.Errorf("the array holds %s", array.Type.Refusal())}
 	}
-	shape := slices.Clone(array.Shape)
-	if len(shape) < 3 || !isColour(shape[len(shape)-1]) {
-		shape = append(shape, 1)
-	}
-	if len(shape) == 3 {
-		shape = slices.Insert(shape, 0, 1)
-	}
-	if len(shape) != 4 {
+	shape := imageAxes(array.Shape)
+	if shape == nil {
 		return header{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
 			array.Shape)}
 	}
@@ -117,7 +127,7 @@ func readColumns(array valueReader, h header, k, every int, put sink) error {
 	return nil
 }
 
-// matlabHeader takes a third axis of 3 for colour, and the last for the frames.
+// matlabHeader takes a third axis of 3 for channels, and the last for the frames.
 func matlabHeader(content *io.SectionReader, f *File) (header, error) {
 	array, err := matfile.Open(content, content.Size(), f.variable)
 	if err != nil {
@@ -134,8 +144,7 @@ func matlabHeader(content *io.SectionReader, f *File) (header, error) {
 	}
 	h := arrayHeader(array.Type, frames, height, width, channels)
 	if len(array.Shape) == 3 && channels == 3 {
-		h.warnings = append(h.warnings,
-			warning.New(warning.ThreePlanes, "the array's three planes were taken for red, green and blue"))
+		h.meaning = unknownMeaning // Even of 8 bits they may be three frames.
 	}
 	return h, nil
 }

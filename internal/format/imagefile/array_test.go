@@ -202,7 +202,7 @@ func TestValuesThatCannotBeWorkedAreRefused(t *testing.T) {
 func TestAStatedWhiteIsOpaque(t *testing.T) {
 	pixel := numpy[uint16]("<u2", "False", "(1, 1, 4)", 100, 200, 300, 4095)
 	f, _ := StatBytes("a", pixel)
-	if err := Agree(Options{Range: Range{0, 4095}}, f); err != nil {
+	if err := Agree(Options{Channels: ColorChannels, Range: Range{0, 4095}}, f); err != nil {
 		t.Fatal(err)
 	}
 	if p, _ := f.Read(3, 0); p.Transparent || !slices.Equal(p.Pix, []float32{100, 200, 300}) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
@@ -37,9 +38,10 @@ func EncodePNG(w io.Writer, img image.Image) error {
 	return EncodeRasterPNG(w, raster.From(img, raster.Channels(img)), raster.Deep(img))
 }
 
-// EncodeRasterPNG is EncodePNG with 16 bits a sample if deep, and else 8.
-func EncodeRasterPNG(w io.Writer, m *raster.Image, deep bool) error {
-	lines := scanlines{size: m.Size(), channels: m.Channels, sampleBytes: 1}
+// EncodeRasterPNG is EncodePNG with 16 bits a sample if deep, and else 8. A second or
+// fourth channel is alpha. The chunks go before the pixels.
+func EncodeRasterPNG(w io.Writer, m *raster.Image, deep bool, chunks ...metadata.Chunk) error {
+	lines := scanlines{size: m.Size(), channels: m.Channels, sampleBytes: 1, chunks: chunks}
 	if deep {
 		lines.sampleBytes = 2
 	}
@@ -55,10 +57,11 @@ func dropAlpha(rgb, rgba []byte) {
 	copy(rgb, rgba)
 }
 
-// scanlines is an opaque picture, as the rows of bytes that a PNG holds.
+// scanlines is a picture, as the rows of bytes that a PNG holds.
 type scanlines struct {
 	size                  image.Point
 	channels, sampleBytes int
+	chunks                []metadata.Chunk
 	// fill sets row to row y. Several goroutines call it at once.
 	fill func(row []byte, y int)
 }
@@ -79,7 +82,11 @@ func (s scanlines) encode(w io.Writer) error {
 	})
 
 	_, err := io.WriteString(w, "\x89PNG\r\n\x1a\n")
-	err = cmp.Or(err, writeChunk(w, "IHDR", s.header()), writeChunk(w, "IDAT", []byte(zlibHeader)))
+	err = cmp.Or(err, writeChunk(w, "IHDR", s.header()))
+	for _, chunk := range s.chunks {
+		err = cmp.Or(err, writeChunk(w, chunk.Kind, chunk.Data))
+	}
+	err = cmp.Or(err, writeChunk(w, "IDAT", []byte(zlibHeader)))
 	checksum := adler32.Checksum(nil)
 	for _, band := range bands {
 		err = cmp.Or(err, writeChunk(w, "IDAT", band.data))
@@ -91,7 +98,7 @@ func (s scanlines) encode(w io.Writer) error {
 
 // header returns the content of the chunk IHDR.
 func (s scanlines) header() []byte {
-	colourType := byte(s.channels - 1) // Grey is 0, and RGB is 2.
+	colourType := [...]byte{1: 0, 2: 4, 3: 2, 4: 6}[s.channels] // Colour adds 2, and alpha 4.
 	header := binary.BigEndian.AppendUint32(nil, uint32(s.size.X))
 	header = binary.BigEndian.AppendUint32(header, uint32(s.size.Y))
 	return append(header, byte(8*s.sampleBytes), colourType, 0, 0, 0)

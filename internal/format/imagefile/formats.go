@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -23,6 +24,7 @@ import (
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/format/tifffile"
 	"github.com/patchdict/patchdict/internal/format/undecoded"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 )
 
@@ -79,6 +81,7 @@ func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader
 		if meta == imagemeta.PNG && greyPNG(content) {
 			h.channels = 1
 		}
+		h.planes = cmp.Or(h.channels, raster.ChannelsOf(c.ColorModel))
 		return h, nil
 	}
 	frames := func(content *io.SectionReader, _ *File) iter.Seq[frame] {

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/matfile"
+	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/ram"
@@ -38,8 +39,11 @@ type File struct {
 	Name string
 	// Size is that of an upright frame.
 	Size image.Point
-	// Frames is the number of frames that are read. [Agree] may change it.
+	// Frames is the number of frames that are read, where each separate channel counts as
+	// one. [Agree] may change it.
 	Frames int
+	// Planes is the number of separate channels that each frame of the file gives, or 1.
+	Planes int
 
 	// open returns the file's bytes, and a function that releases them.
 	open func() (content *io.SectionReader, release func(), err error)
@@ -51,6 +55,9 @@ type File struct {
 	holes bool
 	// mask has a byte for each pixel, which is not 0 where an array is ignored. It may be nil.
 	mask []uint8
+	// keepsAlpha and metadata are set by [File.CarryTo].
+	keepsAlpha bool
+	metadata   metadata.Metadata
 	// span is nil until [Agree] has decided black and white.
 	span     *span
 	warnings []warning.Warning
@@ -68,8 +75,15 @@ type header struct {
 	// numbers is the type of the values in an array. It is empty for an ordinary
 	// picture, whose decoder gives an image.Image.
 	numbers entries.Type
-	// channels is that of an array: 1, 3, or 4 with alpha.
+	// channels is that of an array. Unless they are taken apart it is 1, 3, or 4 with alpha.
 	channels int
+	// alpha says that every frame has that channel.
+	alpha bool
+	// planes is the number of channels that can be taken apart, and meaning what is known of them.
+	planes  int
+	meaning meaning
+	// together, if it is not 0, is the number of frames in a row that are the channels of one.
+	together int
 	// canvas is the number of bytes that a decoder holds for each pixel.
 	canvas int
 	// unpackedSize is the number of bytes that a gzip file expands to.
@@ -79,13 +93,15 @@ type header struct {
 	warnings []warning.Warning
 }
 
-// frame is one frame, which must be decoded before the next is asked for. One of
-// picture and values is set, as the header's numbers says.
+// frame is one frame, which must be decoded before the next is asked for. It has values
+// if the header has numbers, and else a picture.
 type frame struct {
 	picture func() (image.Image, error)
 	values  func(put sink) error
 	// missing, if it is set, tells which pixels of the picture have no data.
 	missing func() ([]bool, error)
+	// plane, if it is set, gives one channel without decoding the others.
+	plane func(channel int) frame
 }
 
 // sink takes a run of a frame's values. values[i] belongs at index first+i*step
@@ -166,8 +182,8 @@ func OfImage(name string, img image.Image) *File {
 		return slices.Values([]frame{{picture: func() (image.Image, error) { return img, nil }}})
 	}
 	size := img.Bounds().Size()
-	f := &File{Name: name, Size: size, Frames: 1, open: inMemory(nil), format: &format{frames: decoded}}
-	f.header = header{size: size, frames: 1}
+	f := &File{Name: name, Size: size, Frames: 1, Planes: 1, open: inMemory(nil), format: &format{frames: decoded}}
+	f.header = header{size: size, frames: 1, planes: raster.Channels(img)}
 	return f
 }
 
@@ -202,7 +218,7 @@ func (f *File) readHeader(content *io.SectionReader) (err error) {
 	if f.header.orientation.Turns() {
 		f.Size = image.Pt(size.Y, size.X)
 	}
-	f.Frames = 1
+	f.Frames, f.Planes = 1, 1
 	return nil
 }
 
@@ -236,6 +252,9 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 				return false, err
 			}
 			p.Image = p.Scale(raster.Shrunk(p.Size(), limit)).Upright(f.header.orientation)
+			if p.alpha != nil {
+				p.alpha = p.alpha.Upright(f.header.orientation)
+			}
 			if p.Holes != nil {
 				p.Holes = p.Holes.Upright(f.header.orientation)
 			}
@@ -251,11 +270,11 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 func (f *File) eachFrame(use func(next frame, content *io.SectionReader) (more bool, err error)) error {
 	return f.withContent(func(content *io.SectionReader) error {
 		done := 0
-		for next := range f.format.frames(content, f) {
+		for next := range f.apart(f.format.frames(content, f)) {
 			more, err := use(next, content)
 			done++
 			if err != nil && f.Frames > 1 {
-				return fmt.Errorf("frame %d: %w", done, err)
+				return fmt.Errorf("%s: %w", f.FrameName(done-1), err)
 			}
 			if err != nil || !more || done == f.Frames {
 				return err

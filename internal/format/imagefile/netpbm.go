@@ -129,7 +129,11 @@ func (p *netpbmReader) readPAMHeader() {
 
 func netpbmConfig(r io.Reader) (image.Config, error) {
 	p, err := readNetpbmHeader(r)
-	return image.Config{Width: p.width, Height: p.height}, err
+	config := image.Config{Width: p.width, Height: p.height}
+	if p.depth < 3 {
+		config.ColorModel = color.GrayModel
+	}
+	return config, err
 }
 
 // readRow fills samples from the next row. In a PBM file, 1 is black.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -28,6 +29,13 @@ type Picture struct {
 	originals []float64
 	// exact holds the values to write instead of the samples, and NaN where there is none.
 	exact []float64
+	// alpha is nil unless the file is carried to one that keeps it.
+	alpha    *raster.Image
+	metadata metadata.Metadata
+	// numbers is the type of the file's values, if it is an array.
+	numbers entries.Type
+	// planes is the number of pictures in a row that are the channels of one frame of the file.
+	planes int
 	// fileWarnings are those of the file as a whole.
 	fileWarnings []warning.Warning
 }
@@ -105,7 +113,7 @@ func (p *Picture) Warnings() []warning.Warning {
 // pictureOf decodes a frame, as it is stored.
 func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
 	decode := f.ordinaryPicture
-	if next.values != nil {
+	if f.header.numbers != "" {
 		decode = f.arrayPicture
 	}
 	p, err := decode(next, channels)
@@ -115,7 +123,7 @@ func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
 	if err := f.markMissing(p, next); err != nil {
 		return nil, err
 	}
-	p.fileWarnings = f.warnings
+	p.fileWarnings, p.planes, p.metadata, p.numbers = f.warnings, f.Planes, f.metadata, f.header.numbers
 	if !f.holes {
 		p.Holes = nil
 	}
@@ -135,7 +143,14 @@ func (f *File) ordinaryPicture(next frame, channels int) (*Picture, error) {
 	if decoded.Bounds().Size() != f.header.size {
 		return nil, fmt.Errorf("its header says %v, and its pixels are %v", f.header.size, decoded.Bounds().Size())
 	}
-	p.Image = raster.From(decoded, cmp.Or(channels, f.header.channels, raster.Channels(decoded)))
+	channels = cmp.Or(channels, f.channels(), raster.Channels(decoded))
+	// The frames of a stack must be alike, so only its header can give them alpha.
+	hasAlpha := f.header.alpha && f.Planes == 1 || p.Transparent && f.Frames == f.Planes
+	if _, isLaidOver := decoded.(*raster.Image); f.keepsAlpha && hasAlpha && !isLaidOver {
+		decoded, p.alpha = withoutAlpha(decoded)
+		p.Transparent = false
+	}
+	p.Image = raster.From(decoded, channels)
 	if f.holes && p.Transparent && p.Holes == nil {
 		p.markTransparent(decoded)
 	}
@@ -147,6 +162,7 @@ func (f *File) ordinaryPicture(next frame, channels int) (*Picture, error) {
 
 func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 	h := f.header
+	h.channels = f.channels()
 	units := f.span.unitsFor(h.numbers)
 	levels := f.span.levels(units, hasOwnRange(h.numbers))
 	stored := levels.New(h.size.X, h.size.Y, h.channels)
@@ -173,39 +189,11 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 	if p.Holes != nil && !f.holes {
 		return nil, missingPixel(slices.Index(p.Holes.Pix, raster.White), p.Width)
 	}
-	if h.channels == 4 {
+	if h.channels == 4 && f.keepsAlpha {
+		p.Image, p.alpha = p.Pick(0, 3), p.Pick(3, 1)
+	} else if h.channels == 4 {
 		p.layOverWhite(f.span.stated)
 	}
 	p.Image = raster.From(p.Image, cmp.Or(channels, p.Channels))
 	return p, nil
-}
-
-// layOverWhite takes the fourth channel for opacity, and drops it. Opaque is white,
-// or in measured data 1 if no value there is larger. A stated white is opaque too.
-func (p *Picture) layOverWhite(stated bool) {
-	opaque := 1.0
-	if p.Whole {
-		opaque = p.Units.Value(raster.White)
-	}
-	for pixel := range slices.Chunk(p.Pix, 4) {
-		if p.Units.Value(pixel[3]) > opaque*(1+1e-6) {
-			opaque = p.Units.Value(float32(p.White))
-			break
-		}
-	}
-	if white := p.Units.Value(float32(p.White)); stated && white > 0 {
-		opaque = min(opaque, white)
-	}
-	out := p.Levels.New(p.Width, p.Height, 3)
-	for i := range p.Width * p.Height {
-		opacity := min(max(p.Units.Value(p.Pix[4*i+3])/opaque, 0), 1)
-		if opacity < 1-1e-6 {
-			p.Transparent = true
-			p.markHole(i)
-		}
-		for c, v := range p.Pix[4*i:][:3] {
-			out.Pix[3*i+c] = out.Sample(opacity*p.Share(v) + 1 - opacity)
-		}
-	}
-	p.Image = out
 }

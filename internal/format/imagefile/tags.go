@@ -34,7 +34,7 @@ func readOrientation(content *io.SectionReader, meta imagemeta.ImageFormat) (ori
 	case imagemeta.JPEG:
 		exif = jpegEXIF(rewound(content))
 	case imagemeta.WebP:
-		exif = webpEXIF(rewound(content))
+		exif = webpChunk(rewound(content), "EXIF", maxEXIF)
 	case imagemeta.PNG:
 		exif = pngTextEXIF(content)
 	}
@@ -62,7 +62,6 @@ func readOrientation(content *io.SectionReader, meta imagemeta.ImageFormat) (ori
 
 // jpegEXIF returns the EXIF segment of a JPEG file, or nil. imagemeta loses its way at a fill byte.
 func jpegEXIF(r io.Reader) []byte {
-	const exifMarker = 0xE1
 	for marker, segment := range undecoded.JPEGSegments(r) {
 		if marker == exifMarker && bytes.HasPrefix(segment, []byte(exifPrefix)) {
 			return segment
@@ -71,8 +70,8 @@ func jpegEXIF(r io.Reader) []byte {
 	return nil
 }
 
-// webpEXIF returns the EXIF chunk of a WebP file, or nil.
-func webpEXIF(r io.Reader) []byte {
+// webpChunk returns up to limit bytes of the chunk of that kind in a WebP file, or nil.
+func webpChunk(r io.Reader, kind string, limit int64) []byte {
 	_, chunks, err := riff.NewReader(bufio.NewReader(r))
 	if err != nil {
 		return nil
@@ -82,9 +81,9 @@ func webpEXIF(r io.Reader) []byte {
 		if err != nil {
 			return nil
 		}
-		if string(id[:]) == "EXIF" {
-			exif, _ := io.ReadAll(io.LimitReader(chunk, maxEXIF))
-			return exif
+		if string(id[:]) == kind {
+			data, _ := io.ReadAll(io.LimitReader(chunk, limit))
+			return data
 		}
 	}
 }

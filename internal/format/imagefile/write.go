@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"image/jpeg"
@@ -13,7 +14,7 @@ import (
 
 	"golang.org/x/image/bmp"
 
-	"github.com/patchdict/patchdict/internal/format/npyfile"
+	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/format/tifffile"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -31,29 +32,36 @@ type Output string
 // OutputOf returns the kind of file that path names.
 func OutputOf(path string) (Output, error) {
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
-	case ".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".npy":
+	case ".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".npy", ".fits", ".fit", ".fts":
 		return Output(extension), nil
 	}
-	const extensions = ".png, .tif, .jpg, .bmp, .pgm, .ppm or .npy"
+	const extensions = ".png, .tif, .jpg, .bmp, .pgm, .ppm, .npy or .fits"
 	return "", fmt.Errorf("%s: the name of an image to write must end in %s", path, extensions)
 }
 
 // KeepsValues reports whether the kind holds stacks, and measured data in its own units.
-func (o Output) KeepsValues() bool { return o == ".npy" || o == ".tif" || o == ".tiff" }
+func (o Output) KeepsValues() bool { return o == ".npy" || o.isTIFF() || o.isFITS() }
+
+func (o Output) isTIFF() bool { return o == ".tif" || o == ".tiff" }
+func (o Output) isJPEG() bool { return o == ".jpg" || o == ".jpeg" }
+func (o Output) isFITS() bool { return o == ".fits" || o == ".fit" || o == ".fts" }
 
 // Holds reports why the kind cannot keep that many frames like p.
 func (o Output) Holds(p *Picture, frames int) error {
+	planes := max(p.planes, 1)
 	switch {
-	case frames > 1 && !o.KeepsValues():
-		return fmt.Errorf("a %s file cannot hold %d frames; write .tif or .npy", o, frames)
-	case p.Deep && (o == ".jpg" || o == ".jpeg" || o == ".bmp"):
+	case planes > 1 && planes != 3 && !o.KeepsValues():
+		return fmt.Errorf("a %s file cannot hold %d separate channels; write .tif or .npy", o, planes)
+	case frames > planes && !o.KeepsValues():
+		return fmt.Errorf("a %s file cannot hold %d frames; write .tif or .npy", o, frames/planes)
+	case p.Deep && (o.isJPEG() || o == ".bmp"):
 		return fmt.Errorf("a %s file cannot hold this image's 16 bits; write .png or .tif", o)
-	case max(p.Width, p.Height) > longestJPEGSide && (o == ".jpg" || o == ".jpeg"):
+	case max(p.Width, p.Height) > longestJPEGSide && o.isJPEG():
 		return fmt.Errorf("other programs cannot open a JPEG with a side over %d pixels; write .png or .tif",
 			longestJPEGSide)
-	case p.Channels == 3 && o == ".pgm":
+	case p.Channels*planes == 3 && o == ".pgm":
 		return fmt.Errorf("a %s file cannot hold this image's colour; write .png or .tif", o)
-	case o != ".npy" && o.KeepsValues() && (p.Span() > math.MaxFloat32/2 || p.Span() < 1e-30):
+	case o.isTIFF() && (p.Span() > math.MaxFloat32/2 || p.Span() < 1e-30):
 		return fmt.Errorf("the floats of a %s file cannot hold values of this size; write .npy", o)
 	}
 	return nil
@@ -64,35 +72,52 @@ func (o Output) Encode(w io.Writer, p *Picture) error {
 	return o.EncodeFrames(w, 1, func(yield func(*Picture, error) bool) { yield(p, nil) })
 }
 
-// EncodeFrames writes count frames that are alike, and holds one at a time.
+// EncodeFrames writes count frames that are alike, and holds one frame of the file at a time.
 //
 // Whole samples are written as they are. Measured data keeps its own units in a
-// .tif or .npy, and elsewhere gets 16 bits from black to white. In a .npy an
+// kind that keeps values, and elsewhere gets 16 bits from black to white. In a .npy an
 // ordinary picture lies on 0..1.
 func (o Output) EncodeFrames(w io.Writer, count int, frames iter.Seq2[*Picture, error]) error {
-	if o == ".npy" {
-		return encodeArray(w, count, frames)
+	next, stop := iter.Pull2(frames)
+	defer stop()
+	first, failure := joinNext(next)
+	if failure != nil {
+		return failure
 	}
-	var pages *tifffile.Writer
-	for p, err := range frames {
-		if err == nil && o.KeepsValues() && pages == nil {
-			pages, err = tifffile.NewWriter(w, p.Width, p.Height, p.Channels, count, p.tiffType())
+	count /= max(first.planes, 1)
+	m, _ := o.carried(first)
+	all := func(yield func(*Picture) bool) {
+		for p, done := first, 1; failure == nil && yield(p) && done < count; done++ {
+			p, failure = joinNext(next)
 		}
-		switch {
-		case err != nil:
-		case pages != nil:
-			err = pages.WriteFrame(p.tiffValues())
-		default:
-			err = o.encodePicture(w, p)
-		}
-		if err != nil {
+	}
+	var err error
+	switch {
+	case o.isTIFF():
+		err = encodeTIFF(w, m, first, count, all)
+	case o.KeepsValues():
+		err = o.encodeArray(w, m, first, count, all)
+	default:
+		err = o.encodePicture(w, m, first)
+	}
+	return cmp.Or(failure, err)
+}
+
+func encodeTIFF(w io.Writer, m metadata.Metadata, first *Picture, count int, frames iter.Seq[*Picture]) error {
+	pages, err := tifffile.NewWriter(w, tifffile.Stack{Frames: count, Height: first.Height, Width: first.Width,
+		Channels: first.Channels, Type: first.storedType(), Metadata: m})
+	if err != nil {
+		return err
+	}
+	for p := range frames {
+		if err := pages.WriteFrame(p.tiffValues(float32(m.Black))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *Picture) tiffType() entries.Type {
+func (p *Picture) storedType() entries.Type {
 	switch {
 	case !p.Whole:
 		return entries.Float32
@@ -102,7 +127,8 @@ func (p *Picture) tiffType() entries.Type {
 	return entries.Uint8
 }
 
-func (p *Picture) tiffValues() []float32 {
+// tiffValues counts down from black, unless that is 0.
+func (p *Picture) tiffValues(black float32) []float32 {
 	values, units := make([]float32, len(p.Pix)), p.ownUnits()
 	for i, v := range p.Pix {
 		if p.Deep {
@@ -110,72 +136,40 @@ func (p *Picture) tiffValues() []float32 {
 		} else {
 			values[i] = float32(raster.To8(uint16(v)))
 		}
+		if black > 0 && (p.alpha == nil || i%p.Channels == 0) {
+			values[i] = max(black-values[i], 0)
+		}
 	}
 	return values
 }
 
-func (o Output) encodePicture(w io.Writer, p *Picture) error {
+func (o Output) encodePicture(w io.Writer, carried metadata.Metadata, p *Picture) error {
 	m := p.Image
 	if m.Whole {
 		m = m.WithLevels(raster.Ordinary) // A stated range does not change what is written.
 	}
-	switch o {
-	case ".png":
-		return EncodeRasterPNG(w, m, p.Deep)
-	case ".jpg", ".jpeg":
-		return jpeg.Encode(w, m.Standard(), &jpeg.Options{Quality: jpegQuality})
-	case ".pgm":
+	switch {
+	case o == ".png":
+		return EncodeRasterPNG(w, m, p.Deep, pngChunksOf(carried)...)
+	case o.isJPEG():
+		return encodeJPEG(w, m, jpegSegmentsOf(carried))
+	case o == ".pgm":
 		return encodeNetpbm(w, "P5", m, p.Deep)
-	case ".ppm":
+	case o == ".ppm":
 		return encodeNetpbm(w, "P6", raster.From(m, 3), p.Deep)
 	}
 	return bmp.Encode(w, m.Standard())
 }
 
-// encodeArray writes float64 of the shape (frames, height, width, channels), without
-// the first and the last axis where those are 1.
-func encodeArray(w io.Writer, count int, frames iter.Seq2[*Picture, error]) error {
-	next, stop := iter.Pull2(frames)
-	defer stop()
-	p, failure, more := next()
-	if failure != nil {
-		return failure
+// encodeJPEG puts the segments after the marker that begins the file.
+func encodeJPEG(w io.Writer, m *raster.Image, segments []byte) error {
+	const markerSize = 2
+	var file bytes.Buffer
+	if err := jpeg.Encode(&file, m.Standard(), &jpeg.Options{Quality: jpegQuality}); err != nil {
+		return err
 	}
-	shape := []int{p.Height, p.Width}
-	if count > 1 {
-		shape = slices.Insert(shape, 0, count)
-	}
-	if p.Channels > 1 {
-		shape = append(shape, p.Channels)
-	}
-	values := make([]float64, p.Width*p.Channels)
-	err := npyfile.Write(w, shape, func(yield func([]float64) bool) {
-		for ; more && failure == nil; p, failure, more = next() {
-			for y := range p.Height {
-				for i, v := range p.Row(y) {
-					values[i] = p.arrayValue(v)
-					if at := y*len(values) + i; p.exact != nil && !math.IsNaN(p.exact[at]) {
-						values[i] = p.exact[at]
-					}
-				}
-				if !yield(values) {
-					return
-				}
-			}
-		}
-	})
-	return cmp.Or(failure, err)
-}
-
-// arrayValue returns a sample as a .npy holds it.
-func (p *Picture) arrayValue(sample float32) float64 {
-	switch {
-	case p.Units == nil:
-		return raster.Ordinary.Share(sample)
-	case p.Whole:
-		return math.Round(p.Units.Value(sample))
-	}
-	return p.Units.Value(sample)
+	_, err := w.Write(slices.Insert(file.Bytes(), markerSize, segments...))
+	return err
 }
 
 func encodeNetpbm(w io.Writer, magic string, m *raster.Image, deep bool) error {

@@ -27,8 +27,8 @@ type layout struct {
 	// alpha is the sample that holds alpha, or 0 if none does.
 	alpha         int
 	premultiplied bool
-	// bands is the number of grey images that the samples make, or 1.
-	bands int
+	// separate tells that each of several samples is a grey image.
+	separate bool
 	// colourMap is the field of a palette, which is read with the pixels.
 	colourMap field
 	// noData is the value of a missing sample, or NaN if the file states none.
@@ -61,7 +61,7 @@ func newLayout(d *directory) (*layout, error) {
 	return l, l.checkChunks()
 }
 
-func (l *layout) grey() bool { return l.photometric == whiteIsZero || l.photometric == blackIsZero }
+func (l *layout) grey() bool { return l.colours == 1 && l.photometric != paletted }
 
 func (l *layout) fax() bool { return l.compression == faxGroup3 || l.compression == faxGroup4 }
 
@@ -191,8 +191,8 @@ func (l *layout) readExtraSamples(d *directory) {
 			break
 		}
 	}
-	l.bands = 1
-	if l.grey() && l.alpha == 0 && (l.planar || l.samples > 2) {
-		l.bands = l.samples
+	l.separate = l.grey() && l.alpha == 0 && l.samples > 1
+	if l.separate && (l.samples == 3 || l.samples == 4) {
+		l.colours = 3
 	}
 }

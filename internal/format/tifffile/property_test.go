@@ -52,13 +52,26 @@ func readAll(data []byte) ([]float64, error) {
 	}
 	var all []float64
 	for _, p := range f.Pages {
-		page, err := values(p)
-		if err != nil {
-			return all, err
+		for _, part := range partsOf(p) {
+			page, err := values(part)
+			if err != nil {
+				return all, err
+			}
+			all = append(all, page...)
 		}
-		all = append(all, page...)
 	}
 	return all, nil
+}
+
+// partsOf returns the bands of p if they are separate, and else p itself.
+func partsOf(p Page) (parts []Page) {
+	if !p.Separate {
+		return []Page{p}
+	}
+	for band := range p.Bands {
+		parts = append(parts, p.Band(band))
+	}
+	return parts
 }
 
 func pick(r *rand.Rand, choices ...int) int { return choices[r.IntN(len(choices))] }
@@ -105,7 +118,7 @@ func randomPicture(r *rand.Rand) (picture, []float64) {
 		p.values = append(p.values, stored)
 		if i%p.samples == 0 || (p.samples >= 3 && i%p.samples < 3) {
 			want = append(want, value)
-		} else if p.samples == 2 && p.planar {
+		} else if p.samples == 2 {
 			second = append(second, value)
 		}
 	}
@@ -141,6 +154,8 @@ func checkAnyBytes(t *testing.T, data []byte) {
 	if err != nil {
 		return
 	}
+	f.Metadata(len(f.Pages))
+	ResolutionOfEXIF(data)
 	for _, p := range f.Pages[:min(len(f.Pages), 4)] {
 		if p.Width < 1 || p.Height < 1 || p.Type.Size() == 0 {
 			t.Fatalf("a page is %+v", p)
@@ -148,9 +163,11 @@ func checkAnyBytes(t *testing.T, data []byte) {
 		if p.Width*p.Height > 1<<18 {
 			continue
 		}
-		got, err := values(p)
-		if err == nil && p.Type[0] != 'f' && slices.ContainsFunc(got, math.IsNaN) {
-			t.Fatal("some samples were not handed over")
+		for _, part := range []Page{p, p.Band(p.Bands - 1)} {
+			got, err := values(part)
+			if err == nil && p.Type[0] != 'f' && slices.ContainsFunc(got, math.IsNaN) {
+				t.Fatal("some samples were not handed over")
+			}
 		}
 	}
 }

@@ -8,17 +8,17 @@ import (
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 )
 
-// Samples reads a page whose Type is neither Uint8 nor Uint16, a row of a strip
+// Samples reads a page of grey or RGB samples that fill whole bytes, a row of a strip
 // or tile at a time. It calls put with runs of values, of which values[i] belongs
 // at first+i*step in a frame laid out as (y*Width+x)*Channels+c. The values are
-// valid only during the call. Alpha is left out, and the mark for no data is NaN.
+// valid only during the call. The mark for no data is NaN.
 func (p Page) Samples(put func(first, step int, values []float64)) error {
 	if p.err != nil {
 		return p.err
 	}
 	l := p.layout
-	if l.isPicture() {
-		return errors.New("a page of unsigned samples of up to 16 bits is read by Image")
+	if !l.plain() {
+		return errors.New("a page of packed, min-is-white, palette or CMYK samples is read by Image")
 	}
 	stride := l.interleaved()
 	return p.eachRow(p.band, p.band+p.Channels-1, func(c chunk, y int, data []byte) error {
@@ -45,4 +45,9 @@ func (p Page) Samples(put func(first, step int, values []float64)) error {
 		put(first, 1, values[:c.columns*p.Channels])
 		return nil
 	})
+}
+
+// plain reports whether the samples are the values themselves.
+func (l *layout) plain() bool {
+	return l.bits%8 == 0 && (l.photometric == blackIsZero || l.photometric == rgb)
 }

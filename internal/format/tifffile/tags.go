@@ -20,8 +20,11 @@ const (
 	tagSamplesPerPixel tag = 277
 	tagRowsPerStrip    tag = 278
 	tagStripByteCounts tag = 279
+	tagXResolution     tag = 282
+	tagYResolution     tag = 283
 	tagPlanar          tag = 284
 	tagT4Options       tag = 292
+	tagResolutionUnit  tag = 296
 	tagPredictor       tag = 317
 	tagColourMap       tag = 320
 	tagTileWidth       tag = 322
@@ -32,8 +35,10 @@ const (
 	tagInkSet          tag = 332
 	tagExtraSamples    tag = 338
 	tagSampleFormat    tag = 339
+	tagXMP             tag = 700   // Adobe's "XMP Specification"
 	tagDepth           tag = 32997 // Silicon Graphics' volumes
 	tagMetaMorphPlanes tag = 33629 // MetaMorph's UIC2, with a value for each image
+	tagProfile         tag = 34675 // The ICC's "Image technology colour management"
 	tagNoData          tag = 42113 // GDAL's, with the value of a missing sample as text
 	tagDNGVersion      tag = 50706 // Adobe's "Digital Negative Specification"
 )
@@ -50,9 +55,11 @@ const (
 	typeText       = 2
 	typeShort      = 3
 	typeLong       = 4
+	typeRational   = 5
 	typeUndefined  = 7
 	typeSigned16   = 8
 	typeSigned32   = 9
+	typeDouble     = 12
 	typeDirectory  = 13
 	typeLong8      = 16
 	typeDirectory8 = 18

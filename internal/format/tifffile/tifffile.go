@@ -30,6 +30,14 @@ type File struct {
 	// Pages are the images at full resolution, without previews and masks. There is at least one.
 	// A fault beyond the first does not fail Open: it is the error of the page that it spoils.
 	Pages []Page
+	// Shape is that of the array which Python's tifffile has stored in the pages, or nil. That
+	// program calls any 3 or 4 channels RGB, and takes any other number for the columns of a page.
+	Shape []int
+	// Together is the number of pages in a row that ImageJ takes for the channels of one frame, or 1.
+	Together int
+
+	// main is the directory of the first page.
+	main *directory
 }
 
 // Page is one image. Pages may be read at the same time.
@@ -38,8 +46,13 @@ type Page struct {
 	Width, Height int
 	// Orientation is 1 to 8, as in EXIF.
 	Orientation int
-	// Channels is 1 for grey, and 3 for RGB, palettes and CMYK.
+	// Channels is 1 for grey, and 3 for RGB, palettes and CMYK. It is 4 where [Page.Samples] gives alpha too.
 	Channels int
+	// Bands is the number of samples in a pixel that [Page.Band] can give, and 1 for palettes and CMYK.
+	Bands int
+	// Separate says that the file takes the bands for no colours. The page itself shows the
+	// first band, or of three or four bands the first three.
+	Separate bool
 	// Type is Uint8 for unsigned samples of up to 8 bits, and Uint16 for up to 16.
 	Type entries.Type
 
@@ -50,6 +63,26 @@ type Page struct {
 	shift int64
 	// err tells why the page cannot be read. Such a page has the size and type of the first.
 	err error
+}
+
+// HasAlpha reports whether the page is read with its alpha.
+func (p Page) HasAlpha() bool { return p.Channels == 4 || p.layout.alpha != 0 && p.layout.isPicture() }
+
+// HasSpareBands reports whether the page is read without some of its samples.
+func (p Page) HasSpareBands() bool {
+	spare := p.layout.samples - p.layout.colours
+	return spare > 1 || spare == 1 && !p.HasAlpha()
+}
+
+// Band returns one sample of each pixel as a grey page.
+func (p Page) Band(band int) Page {
+	l := *p.layout
+	l.colours, l.alpha = 1, 0
+	if l.photometric == rgb {
+		l.photometric = blackIsZero
+	}
+	p.layout, p.band, p.Channels = &l, band, 1
+	return p
 }
 
 // Open reads the directories of a TIFF of the given size, and none of its pixels.
@@ -63,7 +96,9 @@ func Open(r io.ReaderAt, size int64) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Pages: w.pages}, nil
+	f := &File{Pages: w.pages, main: cmp.Or(w.only, w.first)}
+	f.readAxes()
+	return f, nil
 }
 
 // walker collects the pages of a file.
@@ -124,7 +159,7 @@ func (w *walker) chain(offset uint64) {
 	}
 }
 
-// visit reads a directory, and adds its pages if they are wanted and at full resolution. It returns nil on failure.
+// visit reads a directory, and adds its page if it is wanted and at full resolution. It returns nil on failure.
 func (w *walker) visit(offset uint64, wanted bool) *directory {
 	w.seen[offset] = true
 	d, err := w.file.directory(offset)
@@ -154,7 +189,7 @@ func (d *directory) isPreviewOrMask() bool {
 		d.hint(tagPhotometric) == transparencyMask
 }
 
-// add appends the pages of a directory.
+// add appends the page of a directory.
 func (w *walker) add(d *directory) {
 	l, err := newLayout(d)
 	if err != nil {
@@ -162,18 +197,22 @@ func (w *walker) add(d *directory) {
 		return
 	}
 	page := Page{Width: l.width, Height: l.height, Orientation: 1, Channels: 3, Type: l.sampleType, layout: l}
-	if l.grey() {
+	switch {
+	case l.grey():
 		page.Channels = 1
+	case !l.isPicture() && l.alpha == alphaSlot && !l.premultiplied:
+		page.Channels = 4
+	}
+	page.Bands, page.Separate = l.samples, l.separate
+	if l.photometric == paletted || l.photometric == inks {
+		page.Bands = 1
 	}
 	const lastOrientation = 8
 	orientation := d.hint(tagOrientation)
 	if orientation >= 1 && orientation <= lastOrientation {
 		page.Orientation = orientation
 	}
-	for band := range l.bands {
-		page.band = band
-		w.append(page)
-	}
+	w.append(page)
 }
 
 func (w *walker) append(page Page) {

@@ -1,6 +1,7 @@
 package tifffile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -8,170 +9,218 @@ import (
 	"math"
 	"slices"
 
+	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 )
 
-// Writer writes an uncompressed little-endian TIFF, with a page for each frame.
-// A page is its directory followed by one strip, so every offset is known beforehand.
+// Stack describes the frames of a file to write.
+type Stack struct {
+	Frames, Height, Width int
+	// Channels counts grey or RGB, and then perhaps alpha, unless the metadata calls them separate.
+	Channels int
+	// Type is Uint8, Uint16 or Float32.
+	Type entries.Type
+	metadata.Metadata
+}
+
+// Writer writes an uncompressed TIFF, with a page for each frame. All directories come
+// first, since ImageJ expects the pixels of a stack in one piece.
 type Writer struct {
-	out           io.Writer
-	width, height int
-	channels      int
-	frames        int
-	sampleType    entries.Type
+	out io.Writer
+	Stack
+	order binary.ByteOrder
 	// word is the bytes of an offset: 4, or 8 in BigTIFF.
 	word int
 	// written is the number of frames so far.
 	written int
 }
 
-// NewWriter returns a writer of frames with 1 or 3 channels of Uint8, Uint16 or
-// Float32. The file is complete once all of them are written.
-func NewWriter(w io.Writer, width, height, channels, frames int, t entries.Type) (*Writer, error) {
-	if t != entries.Uint8 && t != entries.Uint16 && t != entries.Float32 {
-		return nil, fmt.Errorf("a TIFF is not written with samples of the type %s", t)
+// NewWriter returns a writer whose file is complete once all frames are written.
+func NewWriter(w io.Writer, s Stack) (*Writer, error) {
+	if s.Type != entries.Uint8 && s.Type != entries.Uint16 && s.Type != entries.Float32 {
+		return nil, fmt.Errorf("a TIFF is not written with samples of the type %s", s.Type)
 	}
 	const mostBytes = 1 << 60 // It keeps every offset within an int64.
-	bytes := float64(width) * float64(height) * float64(channels*t.Size()) * float64(frames)
-	if min(width, height, frames) < 1 || max(width, height, frames) >= math.MaxInt32 || bytes > mostBytes ||
-		(channels != 1 && channels != 3) {
-		return nil, fmt.Errorf("a TIFF cannot hold %d×%d×%d×%d samples", frames, height, width, channels)
+	bytes := float64(s.Width) * float64(s.Height) * float64(s.Channels*s.Type.Size()) * float64(s.Frames)
+	if min(s.Width, s.Height, s.Channels, s.Frames) < 1 || max(s.Width, s.Height) >= math.MaxInt32 ||
+		s.Frames > mostPages || s.Channels > math.MaxUint16 || bytes > mostBytes {
+		return nil, fmt.Errorf("a TIFF cannot hold %d×%d×%d×%d samples", s.Frames, s.Height, s.Width, s.Channels)
 	}
-	writer := &Writer{out: w, width: width, height: height, channels: channels, frames: frames, sampleType: t, word: 4}
-	if writer.pageOffset(frames) > math.MaxUint32 {
+	writer := &Writer{out: w, Stack: s, order: binary.LittleEndian, word: 4}
+	if s.BigEndian {
+		writer.order = binary.BigEndian
+	}
+	if float64(len(writer.directories(0)))+bytes > math.MaxUint32 {
 		writer.word = 8
 	}
 	return writer, nil
 }
 
-// The directory of a page lies in a space of fixed size.
-const (
-	headerSpace    = 16
-	directorySpace = 272
-	// listSpace is the room for one of the two lists of three values that end that space.
-	listSpace = 8
-)
-
-func (w *Writer) stripBytes() uint64 {
-	return uint64(w.width) * uint64(w.height) * uint64(w.channels*w.sampleType.Size())
-}
-
-// padding returns the bytes after a strip, since a directory must begin at an even offset.
-func (w *Writer) padding() uint64 { return w.stripBytes() % 2 }
-
-func (w *Writer) pageOffset(frame int) uint64 {
-	return headerSpace + uint64(frame)*(directorySpace+w.stripBytes()+w.padding())
+// strips returns their number in a frame.
+func (w *Writer) strips() int {
+	if w.Planar {
+		return w.Channels
+	}
+	return 1
 }
 
 // WriteFrame writes the next frame, laid out as (y*width+x)*channels+c. For a type
 // of whole numbers the samples must be whole and within its range.
 func (w *Writer) WriteFrame(samples []float32) error {
-	size := w.sampleType.Size()
-	if w.written == w.frames {
+	if w.written == w.Frames {
 		return errors.New("the TIFF has all its frames already")
 	}
-	if uint64(len(samples)*size) != w.stripBytes() {
-		return fmt.Errorf("a frame of %d×%d×%d samples was given %d", w.height, w.width, w.channels, len(samples))
+	if len(samples) != w.Height*w.Width*w.Channels {
+		return fmt.Errorf("a frame of %d×%d×%d samples was given %d", w.Height, w.Width, w.Channels, len(samples))
 	}
-	start := w.directory()
 	if w.written == 0 {
-		start = append(w.header(), start...)
-	}
-	_, err := w.out.Write(start)
-	if err != nil {
-		return err
-	}
-	const atOnce = 1 << 14
-	data := make([]byte, 0, atOnce*size)
-	for part := range slices.Chunk(samples, atOnce) {
-		_, err = w.out.Write(w.encode(data, part))
-		if err != nil {
+		if _, err := w.out.Write(w.directories(len(w.directories(0)))); err != nil {
 			return err
 		}
 	}
 	w.written++
-	_, err = w.out.Write(make([]byte, w.padding()))
-	return err
-}
-
-// encode appends the samples to data.
-func (w *Writer) encode(data []byte, samples []float32) []byte {
-	switch w.sampleType {
-	case entries.Uint8:
-		for _, v := range samples {
-			data = append(data, uint8(v))
-		}
-	case entries.Uint16:
-		for _, v := range samples {
-			data = binary.LittleEndian.AppendUint16(data, uint16(v))
-		}
-	default:
-		for _, v := range samples {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(v))
+	size, strips := w.Type.Size(), w.strips()
+	data := make([]byte, w.Width*w.Channels/strips*size)
+	for strip := range strips {
+		for row := range slices.Chunk(samples, w.Width*w.Channels) {
+			for i := range len(row) / strips {
+				v := row[i*strips+strip]
+				stored := uint64(math.Float32bits(v))
+				if w.Type != entries.Float32 {
+					stored = uint64(v)
+				}
+				putUnsigned(data[i*size:][:size], w.order, stored)
+			}
+			if _, err := w.out.Write(data); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
+}
+
+// directories returns the file up to its pixels, given where those begin. Its length does not depend on that.
+func (w *Writer) directories(pixelsAt int) []byte {
+	file := w.appendNumber([]byte("II"), 2, versionClassic)
+	if w.word == 8 {
+		file = w.appendNumber(w.appendNumber(file[:2], 2, versionBig), 2, uint64(w.word))
+		file = append(file, 0, 0)
+	}
+	if w.BigEndian {
+		copy(file, "MM")
+	}
+	link := len(file) // Here stands the offset of the next directory.
+	file = w.appendNumber(file, w.word, 0)
+	placed := map[uint16]int{} // Pages share the values that do not fit a field.
+	for frame := range w.Frames {
+		tags := w.tags(frame, pixelsAt)
+		table := w.appendNumber(nil, countSize(w.word), uint64(len(tags)))
+		for _, t := range tags {
+			table = w.appendNumber(w.appendNumber(table, 2, uint64(t.Number)), 2, uint64(t.Type))
+			table = w.appendNumber(table, w.word, t.Count)
+			if len(t.Data) <= w.word {
+				table = append(append(table, t.Data...), make([]byte, w.word-len(t.Data))...)
+				continue
+			}
+			if placed[t.Number] == 0 || tag(t.Number) == tagStripOffsets {
+				placed[t.Number] = len(file)
+				file = append(append(file, t.Data...), make([]byte, len(t.Data)%2)...) // Offsets must be even.
+			}
+			table = w.appendNumber(table, w.word, uint64(placed[t.Number]))
+		}
+		putUnsigned(file[link:][:w.word], w.order, uint64(len(file)))
+		link = len(file) + len(table)
+		file = w.appendNumber(append(file, table...), w.word, 0)
+	}
+	const alignment = 16 // Programs that map the file want its floats aligned.
+	return append(file, make([]byte, -len(file)&(alignment-1))...)
+}
+
+func (w *Writer) appendNumber(data []byte, size int, value uint64) []byte {
+	data = append(data, make([]byte, size)...)
+	putUnsigned(data[len(data)-size:], w.order, value)
 	return data
 }
 
-func (w *Writer) header() []byte {
-	header := make([]byte, headerSpace)
-	copy(header, []byte{'I', 'I', versionClassic})
-	if w.word == 8 {
-		copy(header[2:], []byte{versionBig, 0, byte(w.word)})
+// tags returns the fields of a frame's directory, in order.
+func (w *Writer) tags(frame, pixelsAt int) (tags []metadata.Tag) {
+	add := func(name tag, valueType uint16, values ...uint64) {
+		t := metadata.Tag{Number: uint16(name), Type: valueType, Count: uint64(len(values))}
+		for _, v := range values {
+			t.Data = w.appendNumber(t.Data, valueSize(valueType), v)
+		}
+		tags = append(tags, t)
 	}
-	putUnsigned(header[w.word:2*w.word], binary.LittleEndian, w.pageOffset(0))
-	return header
-}
-
-// directory returns that of the next frame.
-func (w *Writer) directory() []byte {
-	order := binary.LittleEndian
-	offset := w.pageOffset(w.written)
-	photometric, format, offsetType := blackIsZero, formatUnsigned, uint16(typeLong)
-	if w.channels == 3 {
-		photometric = rgb
+	var photometric, format, extra uint64 = blackIsZero, formatUnsigned, 0
+	colours, offsetType := 1, uint16(typeLong)
+	switch {
+	case w.Channels >= 3 && !w.Separate:
+		photometric, colours = rgb, 3
+	case w.Black > 0:
+		photometric = whiteIsZero
 	}
-	if w.sampleType == entries.Float32 {
+	if !w.Separate {
+		extra = straightAlpha
+	}
+	if w.Type == entries.Float32 {
 		format = formatFloat
 	}
 	if w.word == 8 {
 		offsetType = typeLong8
 	}
-	data := make([]byte, directorySpace)
-	fields := 0
-	free := directorySpace - 2*listSpace
-	// add appends a field that repeats one value count times.
-	add := func(name tag, valueType uint16, count int, value uint64) {
-		entry := data[countSize(w.word)+fields*fieldSize(w.word):]
-		fields++
-		order.PutUint16(entry, uint16(name))
-		order.PutUint16(entry[2:], valueType)
-		putUnsigned(entry[4:][:w.word], order, uint64(count))
-		values := entry[4+w.word:][:w.word]
-		size := valueSize(valueType)
-		if count*size > w.word {
-			putUnsigned(values, order, offset+uint64(free))
-			values = data[free:]
-			free += listSpace
-		}
-		for i := range count {
-			putUnsigned(values[i*size:][:size], order, value)
-		}
+	stripBytes := uint64(w.Width) * uint64(w.Height) * uint64(w.Channels/w.strips()*w.Type.Size())
+	offsets := make([]uint64, w.strips())
+	for i := range offsets {
+		offsets[i] = uint64(pixelsAt) + uint64(frame*w.strips()+i)*stripBytes
 	}
-	add(tagWidth, typeLong, 1, uint64(w.width))
-	add(tagHeight, typeLong, 1, uint64(w.height))
-	add(tagBitsPerSample, typeShort, w.channels, uint64(8*w.sampleType.Size()))
-	add(tagCompression, typeShort, 1, uncompressed)
-	add(tagPhotometric, typeShort, 1, uint64(photometric))
-	add(tagStripOffsets, offsetType, 1, offset+directorySpace)
-	add(tagSamplesPerPixel, typeShort, 1, uint64(w.channels))
-	add(tagRowsPerStrip, typeLong, 1, uint64(w.height))
-	add(tagStripByteCounts, offsetType, 1, w.stripBytes())
-	add(tagSampleFormat, typeShort, w.channels, uint64(format))
-	putUnsigned(data[:countSize(w.word)], order, uint64(fields))
-	if w.written+1 < w.frames {
-		next := data[countSize(w.word)+fields*fieldSize(w.word):]
-		putUnsigned(next[:w.word], order, w.pageOffset(w.written+1))
+	add(tagWidth, typeLong, uint64(w.Width))
+	add(tagHeight, typeLong, uint64(w.Height))
+	add(tagBitsPerSample, typeShort, slices.Repeat([]uint64{uint64(8 * w.Type.Size())}, w.Channels)...)
+	add(tagCompression, typeShort, uncompressed)
+	add(tagPhotometric, typeShort, photometric)
+	add(tagStripOffsets, offsetType, offsets...)
+	add(tagSamplesPerPixel, typeShort, uint64(w.Channels))
+	add(tagRowsPerStrip, typeLong, uint64(w.Height))
+	add(tagStripByteCounts, offsetType, slices.Repeat([]uint64{stripBytes}, w.strips())...)
+	add(tagSampleFormat, typeShort, slices.Repeat([]uint64{format}, w.Channels)...)
+	if w.strips() > 1 {
+		add(tagPlanar, typeShort, separatePlanes)
 	}
-	return data
+	if w.Channels > colours {
+		add(tagExtraSamples, typeShort, slices.Repeat([]uint64{extra}, w.Channels-colours)...)
+	}
+	r := cmp.Or(w.Resolution, metadata.Resolution{X: 1, Y: 1, Unit: metadata.OtherUnit})
+	add(tagResolutionUnit, typeShort, uint64(r.Unit))
+	tags = append(tags, w.fraction(tagXResolution, r.X), w.fraction(tagYResolution, r.Y))
+	if len(w.Profile) > 0 {
+		tags = append(tags, bytesTag(tagProfile, typeUndefined, w.Profile))
+	}
+	if frame == 0 {
+		tags = append(tags, w.Tags...)
+	}
+	if frame == 0 && w.isDescribed() {
+		tags = append(tags, bytesTag(tagDescription, typeText, []byte(w.Description+"\x00")))
+	}
+	slices.SortFunc(tags, func(a, b metadata.Tag) int { return cmp.Compare(a.Number, b.Number) })
+	return tags
+}
+
+// isDescribed reports whether there is a description, and tifffile would not stumble on its shape.
+func (w *Writer) isDescribed() bool {
+	shape := description(w.Description).array().Shape
+	return w.Description != "" && (shape == nil || entries.Count(shape) == w.Frames*w.Height*w.Width*w.Channels)
+}
+
+func bytesTag(name tag, valueType uint16, data []byte) metadata.Tag {
+	return metadata.Tag{Number: uint16(name), Type: valueType, Count: uint64(len(data)), Data: data}
+}
+
+// fraction returns a rational field, with the largest power of ten below the line that leaves room above it.
+func (w *Writer) fraction(name tag, value float64) metadata.Tag {
+	below := 1e9
+	for below > 1 && value*below > math.MaxInt32 {
+		below /= 10
+	}
+	data := w.appendNumber(w.appendNumber(nil, 4, uint64(math.Round(value*below))), 4, uint64(below))
+	return metadata.Tag{Number: uint16(name), Type: typeRational, Count: 1, Data: data}
 }

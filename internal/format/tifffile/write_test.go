@@ -6,16 +6,21 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 )
 
 func TestWrittenFramesAreReadBack(t *testing.T) {
 	const width, height, frames = 5, 3, 3
 	steps := map[entries.Type]float32{entries.Uint8: 1, entries.Uint16: 401, entries.Float32: -0.3}
+	plain, other := metadata.Metadata{}, metadata.Metadata{Planar: true, BigEndian: true, Description: "odd!"}
 	for sampleType, step := range steps {
-		for _, form := range []struct{ channels, word int }{{1, 4}, {3, 4}, {1, 8}, {3, 8}} {
+		for _, form := range []struct {
+			channels, word int
+			metadata       metadata.Metadata
+		}{{1, 4, plain}, {3, 4, plain}, {1, 8, plain}, {3, 8, plain}, {3, 4, other}, {3, 8, other}} {
 			var file bytes.Buffer
-			w, err := NewWriter(&file, width, height, form.channels, frames, sampleType)
+			w, err := NewWriter(&file, Stack{frames, height, width, form.channels, sampleType, form.metadata})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -45,7 +50,8 @@ func TestWrittenFramesAreReadBack(t *testing.T) {
 
 func TestBigTIFFIsWrittenFromFourGibibytes(t *testing.T) {
 	for frames, word := range map[int]int{1023: 4, 1024: 8} {
-		w, err := NewWriter(io.Discard, 1024, 1024, 1, frames, entries.Float32)
+		stack := Stack{Frames: frames, Height: 1024, Width: 1024, Channels: 1, Type: entries.Float32}
+		w, err := NewWriter(io.Discard, stack)
 		if err != nil || w.word != word {
 			t.Errorf("%d frames: got %+v, %v", frames, w, err)
 		}

@@ -58,3 +58,12 @@ func TooLong(shape patches.Shape) error {
 	}
 	return fmt.Errorf("%s makes blocks of %d samples, and the limit is %d", flags, shape.Len(), dict.MaxLen)
 }
+
+// InColour reports whether d, which may be nil, has atoms that are blocks in colour.
+func InColour(d *dict.Dictionary) bool {
+	if d == nil {
+		return false
+	}
+	shape, _ := d.Shape()
+	return shape.Color
+}

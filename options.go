@@ -38,6 +38,9 @@ type Options struct {
 	// MaxPatches is the most blocks that are learned from. 0 means 16,384.
 	MaxPatches int
 
+	// KeepOutliers leaves hot pixels and bright stars as they are: see [photo.Settings].
+	KeepOutliers bool
+
 	// Frames says which frames of a stack are read.
 	Frames photo.Frames
 	// Channels says whether the channels of a pixel are colours, or each a picture.
@@ -125,15 +128,16 @@ func (o Options) reading() imagefile.Options {
 
 func (o Options) drawSettings() photo.Settings {
 	return photo.Settings{
-		Grid:       patches.Grid{Shape: o.shape(), Stride: o.Stride, Offset: o.Offset},
-		Size:       o.Size,
-		MaxPatches: o.MaxPatches,
-		Seed:       o.seed(),
-		Frames:     o.Frames,
-		Channels:   o.Channels,
-		Black:      o.Black,
-		White:      o.White,
-		SkipPool:   !o.refines(),
+		Grid:         patches.Grid{Shape: o.shape(), Stride: o.Stride, Offset: o.Offset},
+		Size:         o.Size,
+		MaxPatches:   o.MaxPatches,
+		Seed:         o.seed(),
+		Frames:       o.Frames,
+		Channels:     o.Channels,
+		Black:        o.Black,
+		White:        o.White,
+		KeepOutliers: o.KeepOutliers,
+		SkipPool:     !o.refines(),
 	}
 }
 

@@ -26,7 +26,7 @@ type Scores struct {
 
 // Score returns the scores that [Learn] would put in its summary, and learns nothing. Several
 // inputs count as the one set of all their blocks. It fails if they have too little detail.
-// Of the options it takes Patch, Color, Size, Frames, Channels, Black, White and Progress.
+// Of the options it takes Patch, Color, Size, KeepOutliers, Frames, Channels, Black, White and Progress.
 func Score(ctx context.Context, options Options, inputs ...photo.Source) (*Scores, error) {
 	switch {
 	case options.Matrix != "":
@@ -35,7 +35,8 @@ func Score(ctx context.Context, options Options, inputs ...photo.Source) (*Score
 		return nil, errNoInput
 	}
 	o := Options{Patch: options.Patch, Color: options.Color, Size: options.Size, Frames: options.Frames,
-		Channels: options.Channels, Black: options.Black, White: options.White, SkipRefinement: true}
+		Channels: options.Channels, Black: options.Black, White: options.White, KeepOutliers: options.KeepOutliers,
+		SkipRefinement: true}
 	if _, err := o.settled(); err != nil {
 		return nil, err
 	}

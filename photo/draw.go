@@ -14,6 +14,7 @@ import (
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -43,9 +44,12 @@ type Settings struct {
 	// If both are 0, an ordinary picture has the range of its type, and all measured
 	// data gets one range that is guessed from its values.
 	Black, White float64
+	// KeepOutliers leaves the few pixels that would outweigh all others, such as hot pixels
+	// and bright stars. Otherwise they are smoothed away, with a warning.
+	KeepOutliers bool
 	// SkipPool spares the time and the memory of [Blocks.Pool].
 	SkipPool bool
-	// Visit, if not nil, is shown each picture that is read, upright and scaled,
+	// Visit, if not nil, is shown each picture as it is cut up,
 	// and told how many there are. It must not change the picture.
 	Visit func(img image.Image, pictures int)
 	// Progress, if not nil, is told the fraction done.
@@ -119,6 +123,7 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	d := drawing{plan: p, visit: settings.Visit, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
 	d.pool = pool{samples: make([]float32, 0, sum(p.poolQuotas)*p.grid.Len()), shape: p.grid.Shape}
 	tick := parallel.Progress(settings.Progress).Counter(len(p.frames))
+	outliers := 0
 	for _, file := range p.files {
 		if d.Pictures > 0 && sum(p.quotas[d.Pictures:][:file.Frames]) == 0 {
 			d.Pictures += file.Frames
@@ -127,6 +132,11 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 		for picture, err := range file.Each(p.grid.Channels(), p.limit) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
+			}
+			if !settings.KeepOutliers {
+				var count int
+				picture.Image, count = withoutOutliers(picture.Image)
+				outliers += count
 			}
 			if err := d.add(picture); err != nil {
 				return nil, err
@@ -139,6 +149,11 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	}
 	if d.allFlat {
 		return nil, fmt.Errorf("%s and the other images are flat: each has one colour", p.files[0].Name)
+	}
+	if outliers > 0 {
+		d.Warnings = append(d.Warnings, warning.New(warning.Outliers,
+			"%s, as of a hot pixel or a bright star, would outweigh all the rest, and %s smoothed away before learning",
+			warning.Count(outliers, "outlying pixel"), warning.Form(outliers, "was", "were")))
 	}
 	d.Y = sideBySide(d.learned)
 	d.HeldOut = sideBySide(d.heldOut)

@@ -15,7 +15,7 @@ type flagGroup struct{ title, names string }
 // flagGroups follow a command's common flags, which are those that no group names, and those
 // that are required.
 var flagGroups = []flagGroup{
-	{"Cutting blocks", "size stride offset max-patches center"},
+	{"Cutting blocks", "size stride offset max-patches center keep-outliers"},
 	{"Reading files", "matrix frames channels range"},
 	{"Solving", "init refine prune solver starts iterations mu seed"},
 }

@@ -45,6 +45,7 @@ func addOptionFlags(cmd *cobra.Command, methods ...learn.Method) *optionFlags {
 	addPlacementFlags(flags, &f.Size, &f.Stride, &f.Offset)
 	intFlag(flags, &f.MaxPatches, "max-patches", 1, large, "learn from a sample if there are more blocks")
 	flags.BoolVar(&f.Center, "center", false, "remove each block's mean")
+	flags.BoolVar(&f.KeepOutliers, "keep-outliers", false, "learn from hot pixels and bright stars too")
 	addReadingFlags(cmd, &f.reading)
 	flags.BoolVar(&f.refine, "refine", true, "end on the blocks at every shift; --refine=false leaves that out")
 	choiceFlag(cmd, &f.Prune, "prune", "how atoms are chosen among the solutions", learn.PruneSpan, learn.PrunePaper)

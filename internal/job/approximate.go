@@ -110,7 +110,7 @@ func (a Approximation) dictionary(ctx context.Context, source input.Source,
 	}
 	warnings := warning.Among(append(blocks.Warnings, fit.Causes...))
 	for i, w := range warnings {
-		if w.Code == warning.Sampled || w.Code == warning.OnJPEGGrid { // Only learn has the flags that help.
+		if w.Code == warning.Sampled || w.Code == warning.OnJPEGGrid || w.Code == warning.Outliers { // Only learn has the flags that help.
 			warnings[i].Text = w.String()
 		}
 	}

@@ -39,6 +39,7 @@ const (
 	FewMinima     Code = "few_minima"
 	PaperPruning  Code = "paper_pruning"
 	Unsettled     Code = "unsettled"
+	Outliers      Code = "outliers"
 	IdleAtoms     Code = "idle_atoms"
 )
 
@@ -92,6 +93,8 @@ func (c Code) remedy() string {
 		return "; --size 0 keeps every pixel"
 	case Sampled:
 		return "; --max-patches changes that"
+	case Outliers:
+		return "; --keep-outliers changes that"
 	case Unsettled:
 		return "; give more --iterations"
 	case OnJPEGGrid:

@@ -2,6 +2,9 @@ package main
 
 import (
 	"bytes"
+	"image"
+	"image/draw"
+	"image/png"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -87,4 +90,50 @@ func TestWhatIsNotCarriedOverIsNamedOnce(t *testing.T) {
 	}
 	d.run(exitDone, strings.Fields("denoise sky.fits -o clean/")...)
 	d.mentions(string(d.read("clean/sky.fits")), card)
+}
+
+func TestRestoringKeepsAlpha(t *testing.T) {
+	d := newDesk(t)
+	photo := testimage.Photo(40, 40, 3)
+	source := image.NewNRGBA(photo.Bounds())
+	draw.Draw(source, source.Rect, photo, image.Point{}, draw.Src)
+	for i := 3; i < len(source.Pix); i += 4 {
+		source.Pix[i] = uint8(i / 4)
+	}
+	var file bytes.Buffer
+	png.Encode(&file, source)
+	d.write("a.png", file.Bytes())
+	for _, command := range []string{"denoise --sigma 1", "approx --patch 2 --keep 4"} {
+		_, stderr := d.run(exitDone, strings.Fields(command+" a.png -o b.png")...)
+		decoded, _ := png.Decode(bytes.NewReader(d.read("b.png")))
+		got, hasAlpha := decoded.(*image.NRGBA)
+		if !hasAlpha || strings.Contains(stderr, "over white") {
+			t.Fatalf("%s gives a %T, and says %q", command, decoded, stderr)
+		}
+		for i, want := range source.Pix {
+			const slack = 8 // Denoising moves a colour by a few σ at most.
+			if change := math.Abs(float64(got.Pix[i]) - float64(want)); change > slack || i%4 == 3 && change > 0 {
+				t.Fatalf("%s turns sample %d from %d to %d", command, i, want, got.Pix[i])
+			}
+		}
+	}
+}
+
+func TestInpaintChangesOnlyTheChannelThatIsMissing(t *testing.T) {
+	d := newDesk(t)
+	want := d.saveChannels("a.npy", 16, 0, 0)
+	const hole = 101
+	holed := slices.Clone(want)
+	holed[hole] = math.NaN()
+	var file bytes.Buffer
+	npyfile.Write(&file, []int{16, 16, 2}, slices.Values([][]float64{holed}))
+	d.write("a.npy", file.Bytes())
+	d.run(exitDone, "inpaint", "a.npy", "-o", "b.npy")
+	array, _ := npyfile.Open(bytes.NewReader(d.read("b.npy")))
+	got, _ := array.Read(len(want))
+	for i := range want {
+		if i != hole && got[i] != want[i] || !(math.Abs(got[i]-want[i]) < 100) { // The values span about 300.
+			t.Fatalf("value %d is %v, for %v", i, got[i], want[i])
+		}
+	}
 }

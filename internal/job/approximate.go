@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/patchdict/patchdict/dict"
@@ -109,6 +110,8 @@ func (a Approximation) dictionary(ctx context.Context, source input.Source,
 		return nil, nil, fmt.Errorf("%s: %w", source.Name(), err)
 	}
 	warnings := warning.Among(append(blocks.Warnings, fit.Causes...))
+	// Only the learning saw the image over white. If the output does too, the rebuilding says so.
+	warnings = slices.DeleteFunc(warnings, func(w warning.Warning) bool { return w.Code == warning.Transparent })
 	for i, w := range warnings {
 		if w.Code == warning.Sampled || w.Code == warning.OnJPEGGrid || w.Code == warning.Outliers { // Only learn has the flags that help.
 			warnings[i].Text = w.String()

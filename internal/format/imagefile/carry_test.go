@@ -180,6 +180,11 @@ func TestAlphaIsKeptOrNamed(t *testing.T) {
 	if shape, values := arrayIn(file); fmt.Sprint(shape, values) != fmt.Sprint([]int{1, 3, 4}, shallow.Pix) {
 		t.Errorf("an array came back as %v, %v", shape, values)
 	}
+	plain := asPNG(shallow)
+	file, _ = carry(t, Options{}, slices.Concat(plain[:33], pngChunk("eXIf", exif(2)), plain[33:]), ".png")
+	if got, _ := png.Decode(bytes.NewReader(file)); got.At(0, 0) != shallow.At(2, 0) {
+		t.Errorf("a mirrored picture begins with %v", got.At(0, 0))
+	}
 	grey := tifffile.Stack{Frames: 1, Height: 1, Width: 1, Channels: 2, Type: entries.Uint8}
 	file, _ = carry(t, Options{}, tiffOf(grey, []float32{10, 20}), ".png")
 	if got, _ := png.Decode(bytes.NewReader(file)); fmt.Sprint(got.At(0, 0)) != "{10 10 10 20}" {

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job/stored"
@@ -44,8 +43,11 @@ func Learn(ctx context.Context, options Options, inputs ...photo.Source) (*Resul
 
 	r := newResult(o, inputs, s)
 	err = r.fit(ctx, o, &s, progress.Part(reading, 1))
+	if s.count > s.y.RawMatrix().Cols {
+		runtime.GC() // Otherwise the whole recording is still there, twice, beside what measuring needs.
+	}
 	if err == nil {
-		err = r.measure(s.heldOut)
+		err = r.measure(s)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Summary.Image, err)
@@ -55,13 +57,13 @@ func Learn(ctx context.Context, options Options, inputs ...photo.Source) (*Resul
 
 // newResult returns what is known of a result before anything is learned.
 func newResult(o Options, inputs []photo.Source, s signals) *Result {
-	r := &Result{Name: input.Source(inputs[0]).Name(), Blocks: s.y}
+	r := &Result{Name: input.Source(inputs[0]).Name(), Blocks: s.y, Stretch: s.stretch}
 	if len(inputs) > 1 {
 		r.Name += fmt.Sprintf(" and %d more", len(inputs)-1)
 	}
 	summary := &r.Summary
 	*summary = Summary{Version: stored.GeneralVersion, Image: r.Name, Images: len(inputs), Warnings: s.warnings}
-	summary.Patches = s.y.RawMatrix().Cols
+	summary.Patches = s.count
 	summary.FlatShare = measure.FlatShare(s.y, o.shape())
 	for _, source := range inputs {
 		summary.Fingerprints = append(summary.Fingerprints, input.Source(source).Fingerprint())
@@ -131,16 +133,5 @@ func (r *Result) fit(ctx context.Context, o Options, s *signals, progress parall
 	if p := s.pictures; p != nil {
 		record.Size, record.Stride, record.Offset = o.limit(), p.grid.Stride, p.grid.Offset
 	}
-	return nil
-}
-
-// measure fills in the figures and the verdict.
-func (r *Result) measure(heldOut *mat.Dense) error {
-	figures, err := measure.Basis(r.Dictionary, r.Blocks, heldOut)
-	if err != nil {
-		return err
-	}
-	r.Summary.setMeasured(figures)
-	r.Verdict = figures.Verdict()
 	return nil
 }

@@ -38,7 +38,7 @@ type Options struct {
 	// MaxPatches is the most blocks that are learned from. 0 means 16,384.
 	MaxPatches int
 
-	// KeepOutliers leaves hot pixels and bright stars as they are: see [photo.Settings].
+	// KeepOutliers leaves hot pixels, bright stars and the glitches of a recording as they are: see [photo.Settings].
 	KeepOutliers bool
 
 	// Frames says which frames of a stack are read.

@@ -34,6 +34,8 @@ type Result struct {
 	Verdict string
 	// Others holds small copies of the next few pictures.
 	Others []image.Image
+	// Stretch holds the first 500 signals of a data matrix, one a column and in their order.
+	Stretch *mat.Dense
 	// Minima are those of the first round of Sphere and Deflate.
 	Minima []learn.Minimum
 	// Solved is the basis before its refinement.

@@ -108,6 +108,7 @@ var foreign = map[learn.Method][]option{
 	learn.Sphere:       {keepOption, initOption},
 	learn.Deflate:      {keepOption, initOption, pruneOption},
 	learn.Joint:        {keepOption, pruneOption, solverOption, startsOption},
+	learn.ICA:          {keepOption, initOption, pruneOption, solverOption, startsOption},
 	learn.Orthonormal:  {keepOption, initOption, pruneOption, solverOption, startsOption, atomsOption},
 	learn.Overcomplete: {pruneOption, solverOption, startsOption, centerOption},
 }

@@ -23,8 +23,12 @@ type Summary struct {
 	Keep           *int              `json:"keep"`
 	PSNRHeldOut    *measure.Decibels `json:"psnr_heldout"`
 	PSNRHeldOutDCT *measure.Decibels `json:"psnr_heldout_dct"`
-	Fingerprints   []string          `json:"fingerprints"`
-	Stops          *Stops            `json:"stops"`
+	// ExplainedHeldOut is the share of a data matrix's energy that Keep such atoms hold, and
+	// ExplainedHeldOutNoise that of Gaussian noise of the same covariance.
+	ExplainedHeldOut      *float64 `json:"explained_heldout"`
+	ExplainedHeldOutNoise *float64 `json:"explained_heldout_noise"`
+	Fingerprints          []string `json:"fingerprints"`
+	Stops                 *Stops   `json:"stops"`
 	// Warnings is the two lists warnings and warning_codes in the file.
 	Warnings []Warning `json:"-"`
 	// Command is empty unless the command stored the result.

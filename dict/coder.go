@@ -3,8 +3,10 @@ package dict
 import (
 	"cmp"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -26,12 +28,13 @@ type Coder struct {
 	Coding
 	encode  func(y mat.Matrix) *mat.Dense
 	centred bool
+	means   []float64
 }
 
 // Coder prepares d for the given way of coding.
 func (d *Dictionary) Coder(coding Coding) *Coder {
 	d = d.orZero()
-	c := &Coder{encode: d.Encode, centred: d.Settings.Center}
+	c := &Coder{encode: d.Encode, centred: d.Settings.Center, means: d.means()}
 	switch {
 	case coding.Lambda > 0:
 		c.Lambda = coding.Lambda
@@ -57,8 +60,12 @@ func (c *Coder) Encode(y mat.Matrix) *mat.Dense {
 // AsLearned returns y as the learning saw it: without each block's mean if the dictionary
 // was learned so, and otherwise y itself. Sparsity is measured on the codes of these blocks.
 func (c *Coder) AsLearned(y *mat.Dense) *mat.Dense {
-	if c != nil && c.centred {
-		return patches.Center(y)
+	if c == nil || !c.centred {
+		return y
 	}
-	return y
+	out := patches.Center(kernel.Shift(y, c.means, nil))
+	for i := 0; i < len(c.means) && !out.IsEmpty(); i++ {
+		floats.AddConst(c.means[i], out.RawRowView(i))
+	}
+	return out
 }

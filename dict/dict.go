@@ -22,6 +22,7 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
@@ -40,10 +41,16 @@ type Dictionary struct {
 	Atoms *mat.Dense
 	// Filters is r×n, and gives the coefficients of a block. It may be nil.
 	Filters *mat.Dense
+	// Means holds the offset of each of the n samples, or is nil. Coding takes it off the
+	// blocks first, and decoding adds it. Only signals that are no patches have one.
+	Means *mat.VecDense
 	// Settings records how the dictionary was learned.
 	Settings Settings
 	// Form says whether the atoms are patches of an image.
 	Form Form
+
+	// channels may be nil. It is a pointer so that dictionaries stay comparable.
+	channels *[]string
 }
 
 // Settings record how a dictionary was learned, under the names of the
@@ -119,6 +126,7 @@ func (d *Dictionary) Shape() (shape patches.Shape, ok bool) {
 // sparse ones.
 func (d *Dictionary) Encode(y mat.Matrix) *mat.Dense {
 	d = d.orZero()
+	y = d.lessMeans(y)
 	if d.Filters == nil && !kernel.IsEmpty(d.Atoms) {
 		return kernel.Product(pseudoInverse(d.Atoms), y)
 	}
@@ -139,7 +147,11 @@ func pseudoInverse(a *mat.Dense) *mat.Dense {
 
 // Decode returns the blocks whose coefficients are x.
 func (d *Dictionary) Decode(x mat.Matrix) *mat.Dense {
-	return kernel.Product(d.orZero().Atoms, x)
+	y := kernel.Product(d.orZero().Atoms, x)
+	for i := 0; i < y.RawMatrix().Rows && d.Means != nil; i++ {
+		floats.AddConst(d.Means.AtVec(i), y.RawRowView(i))
+	}
+	return y
 }
 
 // Coherence returns the largest |cos| between two columns of the basis, or

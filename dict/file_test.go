@@ -156,7 +156,7 @@ func TestReadRefusesWithTheCause(t *testing.T) {
 		"cut short":              good[:len(good)/2],
 		"checksum":               flipped,
 		`no array "version"`:     replaced(t, good, "version.npy", nil),
-		"version 3, newer":       replaced(t, good, "version.npy", array(int64(3))),
+		"version 4, newer":       replaced(t, good, "version.npy", array(int64(4))),
 		"[100000 100000]":        replaced(t, good, "basis.npy", claim(100000)),
 		"array is cut short":     replaced(t, good, "basis.npy", claim(1024)),
 		"header is too long":     replaced(t, good, "basis.npy", []byte("\x93NUMPY\x02\x00\xff\xff\xff\xff{'descr'")),

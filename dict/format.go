@@ -20,6 +20,8 @@ const (
 	basisVersion = 1
 	// atomsVersion holds any atoms, and whichever other arrays there are.
 	atomsVersion = 2
+	// generalVersion may hold what an earlier reader would code wrongly without: means.
+	generalVersion = 3
 )
 
 // MaxLen is the most samples in a block that the command works on, and in an
@@ -36,6 +38,8 @@ type meta struct {
 	Settings Settings   `json:"settings"`
 	// Signals says so outright. Without it and Patch, the length of the atoms decides.
 	Signals bool `json:"signals,omitempty"`
+	// Channels names the samples of such signals.
+	Channels []string `json:"channels,omitempty"`
 }
 
 type patchMeta struct {
@@ -86,7 +90,23 @@ func (d *Dictionary) check() error {
 	if d.Filters != nil && !d.filtersInvertAtoms() {
 		return errors.New("its filters are not the inverse of its atoms")
 	}
-	return nil
+	return d.checkChannels()
+}
+
+// checkChannels reports why the means or the names do not fit the atoms.
+func (d *Dictionary) checkChannels() error {
+	n, means, names := d.Samples(), d.means(), d.Channels()
+	_, arePatches := d.Shape()
+	switch {
+	case names != nil && len(names) != n:
+		return fmt.Errorf("it names %s for atoms of %d", warning.Count(len(names), "channel"), n)
+	case means == nil:
+		return nil
+	case arePatches || len(means) != n:
+		return fmt.Errorf("it has %s, which only signals of that length that are no patches may",
+			warning.Count(len(means), "mean"))
+	}
+	return checkValues(mat.NewDense(1, n, means))
 }
 
 func checkValues(array *mat.Dense) error {
@@ -117,6 +137,9 @@ func (d *Dictionary) filtersInvertAtoms() bool {
 
 // version returns the lowest version that holds d.
 func (d *Dictionary) version() int {
+	if d.means() != nil {
+		return generalVersion
+	}
 	if n, r := d.Atoms.Dims(); d.Basis != nil && d.Filters != nil && r <= n && n <= MaxLen {
 		return basisVersion
 	}

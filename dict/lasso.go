@@ -28,6 +28,8 @@ type Lasso struct {
 	units kernel.Packed[float64]
 	// samples is the length n of a block.
 	samples int
+	// means is nil, or is taken off each block.
+	means []float64
 	// lengths holds the lengths of the r atoms.
 	lengths []float64
 	// gram holds the inner products of the r unit atoms with all of units.
@@ -43,6 +45,7 @@ func NewLasso(d *Dictionary) *Lasso {
 	width := (r + kernel.ExcessWidth - 1) / kernel.ExcessWidth * kernel.ExcessWidth
 	l := &Lasso{
 		samples: n,
+		means:   d.means(),
 		lengths: kernel.ColumnNorms(d.Atoms),
 		gram:    kernel.New[float64](r, width),
 	}
@@ -75,6 +78,7 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 		panic(fmt.Sprintf("dict: blocks of %s do not fit atoms of %d", warning.Count(n, "value"), l.samples))
 	}
 	penalties := l.penalties(lambda)
+	rows := kernel.Shift(y, l.means, nil).T()
 	x := mat.NewDense(len(l.lengths), m, nil)
 	workers := sync.Pool{New: func() any {
 		return &lassoWorker{
@@ -88,7 +92,7 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 		defer workers.Put(worker)
 		first := job * blocksPerJob
 		codes := kernel.View(x).ColRange(first, blocksPerJob)
-		kernel.CopyRows(worker.blocks.RowRange(0, codes.Cols), y.T(), first)
+		kernel.CopyRows(worker.blocks.RowRange(0, codes.Cols), rows, first)
 		l.code(codes, worker)
 	})
 	return x

@@ -129,6 +129,7 @@ func (p *Pursuit) share(y mat.Matrix, work func(job int, chunks iter.Seq2[int, k
 	if atomLength, _ := p.dictionary.Atoms.Dims(); n != atomLength && m > 0 {
 		panic(mat.ErrShape)
 	}
+	y = p.dictionary.lessMeans(y)
 	jobs := min(mostJobs, (m+chunk-1)/chunk)
 	parallel.Each(jobs, func(job int) {
 		work(job, func(yield func(int, kernel.Matrix[float64]) bool) {

@@ -52,13 +52,20 @@ func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
 	d := new(Dictionary)
 	for _, array := range d.arrays() {
 		*array.field, err = readArray(archive, array.name)
-		optional := version == atomsVersion && array.field != &d.Atoms
+		optional := version != basisVersion && array.field != &d.Atoms
 		if optional && errors.As(err, new(missingArray)) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
+	}
+	if version == generalVersion {
+		means, err := readArray(archive, "means")
+		if err != nil {
+			return nil, err
+		}
+		d.Means = mat.NewVecDense(len(means.RawMatrix().Data), means.RawMatrix().Data)
 	}
 	if err := d.readMeta(archive); err != nil {
 		return nil, fmt.Errorf("the dictionary is damaged: meta.json: %w", err)
@@ -75,11 +82,11 @@ func readVersion(archive *zip.Reader) (int, error) {
 		return 0, err
 	}
 	version := array.At(0, 0)
-	if version > atomsVersion {
+	if version > generalVersion {
 		return 0, fmt.Errorf("the dictionary has format version %v, newer than the %d that this patchdict reads",
-			version, atomsVersion)
+			version, generalVersion)
 	}
-	if version != basisVersion && version != atomsVersion {
+	if version != basisVersion && version != atomsVersion && version != generalVersion {
 		return 0, fmt.Errorf("not a patchdict dictionary: its version is %v", version)
 	}
 	return int(version), nil
@@ -167,6 +174,7 @@ func (d *Dictionary) readMeta(archive *zip.Reader) error {
 	if err := json.Unmarshal(text, &stored); err != nil {
 		return err
 	}
+	*d = *d.WithChannels(stored.Channels)
 	d.Settings = stored.Settings
 	if stored.Signals {
 		d.Form = SignalForm()

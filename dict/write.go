@@ -37,7 +37,12 @@ func (d *Dictionary) Write(w io.Writer) error {
 			return err
 		}
 	}
-	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm()}
+	if means := d.means(); means != nil {
+		if err := addMember(archive, "means.npy", func(w io.Writer) error { return npy.Write(w, means) }); err != nil {
+			return err
+		}
+	}
+	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm(), Channels: d.Channels()}
 	if shape, ok := d.Shape(); ok {
 		stored.Patch = &patchMeta{Height: shape.Side, Width: shape.Side, Channels: shape.Channels()}
 	}

@@ -9,6 +9,9 @@
 // The method [Overcomplete] instead looks for any number of unit atoms D that
 // minimise ‖Y − DX‖, where each column of X has few entries that are not zero.
 //
+// Signals of [dict.SignalForm] may have an offset in each channel, which the dictionary keeps as
+// its Means, and for a basis each channel may have its own unit.
+//
 // Fit runs on GOMAXPROCS cores, and for one seed gives the same result on any
 // number of them.
 package learn
@@ -41,7 +44,7 @@ type Result struct {
 	// the two lists can be joined.
 	Causes []fmt.Stringer
 	// Solved is the basis before refinement: column k is the atom that became
-	// column k of the dictionary's. It is nil without Settings.Pool, and for Overcomplete.
+	// column k of the dictionary's. It is nil without Settings.Pool, and for Overcomplete and ICA.
 	Solved *mat.Dense
 }
 
@@ -94,12 +97,11 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 		f.solving = parallel.Progress(f.Progress).Part(0, solvingShare)
 		f.refining = parallel.Progress(f.Progress).Part(solvingShare, 1)
 	}
-	find := f.whitened
-	switch f.Method {
-	case Orthonormal:
-		find = f.orthonormal
-	case Overcomplete:
-		find = f.overcomplete
+	_, arePatches := f.Form.Shape(n)
+	f.areSignals = f.Method != Orthonormal && (f.Form == dict.SignalForm() || f.Method == ICA && !arePatches)
+	find := f.find
+	if f.areSignals {
+		find = f.signals
 	}
 	d, err := find(ctx, y)
 	if err != nil {
@@ -122,10 +124,23 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 type fit struct {
 	Settings
 	Result
+	// areSignals says that the blocks are no patches, and that their samples are channels.
+	areSignals bool
 	// solving and refining are the two parts of Progress.
 	solving, refining parallel.Progress
 	// frame takes the solvers' coordinates to those of the basis. It is nil for Overcomplete.
 	frame *mat.Dense
+}
+
+// find runs the method.
+func (f *fit) find(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
+	switch f.Method {
+	case Orthonormal:
+		return f.orthonormal(ctx, y)
+	case Overcomplete:
+		return f.overcomplete(ctx, y)
+	}
+	return f.whitened(ctx, y)
 }
 
 func (f *fit) warn(cause warning.Warning) {

@@ -17,8 +17,8 @@ import (
 const (
 	// novelty is the least part of an atom that lies outside the span of those before.
 	novelty = 0.95
-	// independent is novelty for the paper's pruning: just enough to invert the basis.
-	independent = 1e-5
+	// invertible is novelty for the paper's pruning: just enough to invert the basis.
+	invertible = 1e-5
 	// sameMinimum is the |cos| from which two solutions count as one.
 	sameMinimum = 0.99
 	// startsPerGap is the number of starts, in a later round, for each missing atom.
@@ -126,7 +126,7 @@ func (f *fit) prunePaper(minima []Minimum, kept keptAtoms) {
 		candidates[i] = minimum.Q
 	}
 	for _, i := range prune.Decorrelate(candidates, r) {
-		kept.offer(candidates[i], independent)
+		kept.offer(candidates[i], invertible)
 	}
 	if missing := kept.span.Missing(); missing > 0 {
 		f.warn(warning.New(warning.FewMinima,

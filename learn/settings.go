@@ -38,7 +38,7 @@ type Settings struct {
 	// Iterations is the number of steps. For Joint, 0 means 140, or 20 where there is
 	// a Pool and more than 256 atoms are learned. For Orthonormal, 0 means 300. A Solver
 	// has its own. For Overcomplete, 0 means 500 up to 512 atoms; with more the steps are
-	// larger, and fall to 100.
+	// larger, and fall to 100. ICA stops once it has converged, and 0 means at most 500 a stage.
 	Iterations int
 	// Center removes each block's mean first. The flat atom, which carries the
 	// mean, then completes the basis as its last column. It does not apply to
@@ -65,7 +65,7 @@ type Settings struct {
 	// them, which makes the basis orthogonal, and sparser on blocks that it has
 	// not seen. The whitening stays that of Y. It does not apply to PrunePaper.
 	//
-	// For Overcomplete it is simply more blocks to draw from.
+	// For Overcomplete it is simply more blocks to draw from. ICA whitens the pool and ends on all of it.
 	Pool mat.Matrix
 	// Keep is the number of atoms a block that Overcomplete learns for. 0 means
 	// DefaultKeep. It is cut down to the number of atoms, and of samples in a block.
@@ -96,10 +96,13 @@ const (
 	// samples, of which a pursuit needs only a few for each block. They are no
 	// basis, so the dictionary has no whitening and no filters.
 	Overcomplete
+	// ICA finds the basis whose coefficients are the most independent, be they sparser
+	// than noise or flatter. It removes the offsets of signals that are no patches.
+	ICA
 )
 
 func (m Method) String() string {
-	return [...]string{"sphere", "deflate", "joint", "orthonormal", "overcomplete"}[m]
+	return [...]string{"sphere", "deflate", "joint", "orthonormal", "overcomplete", "ica"}[m]
 }
 
 // solvesOnSphere reports whether the method finds its atoms one by one, by a solver.
@@ -124,7 +127,7 @@ func (p Pruning) String() string { return [...]string{"span", "paper"}[p] }
 func (s Settings) Validate() error {
 	solves := s.Method.solvesOnSphere()
 	switch {
-	case s.Method < Sphere || s.Method > Overcomplete || s.Prune < PruneSpan || s.Prune > PrunePaper:
+	case s.Method < Sphere || s.Method > ICA || s.Prune < PruneSpan || s.Prune > PrunePaper:
 		return fmt.Errorf("learn: there is no method %d with pruning %d", int(s.Method), int(s.Prune))
 	case s.Starts < 0 || s.Iterations < 0:
 		return fmt.Errorf("learn: starts %d and iterations %d must not be negative", s.Starts, s.Iterations)

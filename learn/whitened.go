@@ -15,7 +15,7 @@ import (
 	"github.com/patchdict/patchdict/precond"
 )
 
-// whitened is the pipeline of Sphere, Deflate and Joint: it whitens y, finds
+// whitened is the pipeline of Sphere, Deflate, Joint and ICA: it whitens y, finds
 // the atoms, and puts them in order.
 func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
 	n, _ := y.Dims()
@@ -28,7 +28,7 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 			return nil, errFlatBlocks
 		}
 	}
-	white, err := precond.New(data)
+	white, err := precond.New(f.whiteningData(data))
 	if err != nil {
 		return nil, err
 	}
@@ -56,12 +56,17 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 			return f.joint(ctx, blocks, start)
 		}
 	}
+	if f.Method == ICA {
+		find = func(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.Dense, error) {
+			return f.independent(ctx, blocks, toSolver)
+		}
+	}
 	solved, err := find(ctx, blocks)
 	if err != nil {
 		return nil, err
 	}
 	var refined *mat.Dense
-	if f.Pool != nil {
+	if f.Pool != nil && f.Method != ICA {
 		refined, err = f.refine(ctx, solved, toSolver)
 		if err != nil {
 			return nil, err
@@ -80,6 +85,17 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 		passMeans(white, y)
 	}
 	return dict.New(basis, white.P, white.Inverse)
+}
+
+// whiteningData returns y, or the pool for ICA, which needs those blocks white that it ends on.
+func (f *fit) whiteningData(y mat.Matrix) mat.Matrix {
+	switch {
+	case f.Method != ICA || f.Pool == nil:
+		return y
+	case f.Center:
+		return patches.Center(f.Pool)
+	}
+	return f.Pool
 }
 
 // solverFrame returns orthonormal columns that span the whitened blocks. The

@@ -73,6 +73,14 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	if d.Kind() == dict.KindOvercomplete {
 		return overcomplete(d, y, heldOut)
 	}
+	if !kernel.IsEmpty(d.Means) {
+		plain, means := *d, mat.Col(nil, 0, d.Means)
+		plain.Means = nil
+		if heldOut != nil {
+			heldOut = kernel.View(kernel.Shift(heldOut, means, nil)).Dense()
+		}
+		return Basis(&plain, kernel.View(kernel.Shift(y, means, nil)).Dense(), heldOut)
+	}
 	n, r := d.Basis.Dims()
 	coder := d.Coder(dict.Coding{})
 	y = coder.AsLearned(y)

@@ -43,7 +43,7 @@ func New(y mat.Matrix) (*Whitening, error) {
 	if n == 0 || m == 0 {
 		return nil, errors.New("precond: there are no blocks")
 	}
-	gram := kernel.Product(y, y.T())
+	gram := kernel.Gram(y)
 	trace := mat.Trace(gram)
 	if trace == 0 {
 		return nil, errors.New("precond: all blocks are zero")

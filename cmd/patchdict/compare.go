@@ -47,7 +47,7 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	var by patchdict.Criterion
 	choiceFlag(cmd, &by, "by", "the score to rank by", patchdict.ByRobust, patchdict.BySparsity)
 	flags.BoolVar(&c.groups, "groups", false, "make each folder a group, or each subfolder of a single input")
-	given := addOptionFlags(cmd, learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal)
+	given := addOptionFlags(cmd, learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.ICA)
 	addExtentFlags(flags, &c.extent)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		c.options, err = given.options()

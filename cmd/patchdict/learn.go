@@ -17,6 +17,7 @@ import (
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/learn"
 )
 
 // learning is one run of the command learn.
@@ -41,6 +42,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
   patchdict learn photo.jpg --method joint -o out/joint
   patchdict learn photos/ --patch 16 --center --atoms 100 --method joint
   patchdict learn photos/ --atoms 256
+  patchdict learn recording.npy --matrix rows --method ica
   patchdict learn signals.npy --matrix rows --atoms 128 --keep 4
   patchdict learn sample:camera --solver bfgs --prune paper`,
 		Args: cobra.MinimumNArgs(1),
@@ -122,7 +124,7 @@ func describeResult(w io.Writer, r *patchdict.Result) {
 	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, "atom"), printable(s.Image), data,
 		s.Seconds)
 	fmt.Fprintln(w, r.Verdict)
-	if s.Sparsity != nil {
+	if s.Sparsity != nil && (s.Pixels != nil || s.Method != learn.ICA.String()) {
 		fmt.Fprintln(w, "Those figures are ℓ1/ℓ2, which is lower where a block needs fewer atoms.")
 	}
 	if s.SparsityRobust != nil {

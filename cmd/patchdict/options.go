@@ -23,7 +23,7 @@ import (
 const defaultPatch = 8
 
 // methods lists those of learn, the default first.
-var methods = []learn.Method{learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.Overcomplete}
+var methods = []learn.Method{learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.Overcomplete, learn.ICA}
 
 // optionFlags are the flags that stand for [patchdict.Options]. One that is not given
 // leaves its option zero, so the defaults and the rules are the library's.
@@ -45,7 +45,7 @@ func addOptionFlags(cmd *cobra.Command, methods ...learn.Method) *optionFlags {
 	addPlacementFlags(flags, &f.Size, &f.Stride, &f.Offset)
 	intFlag(flags, &f.MaxPatches, "max-patches", 1, large, "learn from a sample if there are more blocks")
 	flags.BoolVar(&f.Center, "center", false, "remove each block's mean")
-	flags.BoolVar(&f.KeepOutliers, "keep-outliers", false, "learn from hot pixels and bright stars too")
+	flags.BoolVar(&f.KeepOutliers, "keep-outliers", false, "learn from hot pixels, bright stars and glitches too")
 	addReadingFlags(cmd, &f.reading)
 	flags.BoolVar(&f.refine, "refine", true, "end on the blocks at every shift; --refine=false leaves that out")
 	choiceFlag(cmd, &f.Prune, "prune", "how atoms are chosen among the solutions", learn.PruneSpan, learn.PrunePaper)

@@ -40,6 +40,9 @@ const (
 	PaperPruning  Code = "paper_pruning"
 	Unsettled     Code = "unsettled"
 	Outliers      Code = "outliers"
+	Silence       Code = "silence"
+	UnequalUnits  Code = "unequal_units"
+	NotSparse     Code = "not_sparse"
 	IdleAtoms     Code = "idle_atoms"
 )
 
@@ -95,6 +98,8 @@ func (c Code) remedy() string {
 		return "; --max-patches changes that"
 	case Outliers:
 		return "; --keep-outliers changes that"
+	case NotSparse:
+		return "; --method ica also finds sources that are flatter than noise"
 	case Unsettled:
 		return "; give more --iterations"
 	case OnJPEGGrid:

@@ -31,6 +31,23 @@ func (g Group) Correlate(blocks Matrix[float32], q Group, phi Response) {
 	}
 }
 
+// CorrelateTanh is Correlate with φ = tanh. It also returns Σ φ(yᵀq)² for each vector.
+func (g Group) CorrelateTanh(blocks Matrix[float32], q Group) (squares Scalars) {
+	var buffer [(panelRows + 1) * Lanes]float32
+	clear(g)
+	for first := 0; first < blocks.Rows; first += panelRows {
+		panel := blocks.RowRange(first, panelRows)
+		responses := aligned(buffer[:])[:panel.Rows*Lanes]
+		strip(storeSet, panel, q, responses, Lanes)
+		applyTanh(responses, 1)
+		strip(storeAdd, panel.Transposed(), responses, g, Lanes)
+		for lane, square := range Dots(responses, responses) {
+			squares[lane] += square
+		}
+	}
+	return squares
+}
+
 // Magnitudes returns Σ |yᵀq| over the rows y of blocks, for each vector of q. It costs half
 // as much as Correlate.
 func Magnitudes(blocks Matrix[float32], q Group) (sums [Lanes]float64) {

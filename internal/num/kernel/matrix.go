@@ -53,7 +53,9 @@ func View(m mat.Matrix) Matrix[float64] {
 		raw := m.RawMatrix()
 		return Matrix[float64]{Data: raw.Data, Rows: raw.Rows, Cols: raw.Cols, RowStep: raw.Stride, ColStep: 1}
 	}
-	return View(mat.DenseCopyOf(m))
+	out := New[float64](m.Dims())
+	CopyRows(out, m, 0)
+	return out
 }
 
 // Dense returns a copy of m in float64.

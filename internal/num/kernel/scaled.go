@@ -22,6 +22,11 @@ func (s Scaled) T() mat.Matrix {
 	return s
 }
 
+// RowCopier is a matrix that does the work of [CopyRows] itself.
+type RowCopier interface {
+	CopyRows(dst Matrix[float64], first int)
+}
+
 // CopyRows fills dst, which is from [New], with the rows of src from first on.
 func CopyRows(dst Matrix[float64], src mat.Matrix, first int) {
 	if dense, ok := denseView(src); ok {
@@ -36,6 +41,8 @@ func CopyRows(dst Matrix[float64], src mat.Matrix, first int) {
 		for i, v := range dst.Data[:dst.Rows*dst.Cols] {
 			dst.Data[i] = (v - src.Zero) / src.Unit
 		}
+	case RowCopier:
+		src.CopyRows(dst, first)
 	default:
 		for i := range dst.Rows {
 			for j := range dst.Cols {

@@ -31,6 +31,8 @@ const (
 	Bootstrap Stream = 9
 	// Probes draws the vectors from which a power iteration sets out.
 	Probes Stream = 10
+	// Noise draws the Gaussian noise that a dictionary of signals is held against.
+	Noise Stream = 11
 	// Signals chooses the signals of a data matrix that are held out.
 	Signals Stream = 20
 )

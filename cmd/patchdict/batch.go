@@ -56,8 +56,10 @@ func tasksInto(dir string, inputs []string) ([]task, error) {
 
 func losslessExtension(extension string) string {
 	switch strings.ToLower(extension) {
-	case ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".npy", ".fits", ".fit", ".fts":
+	case ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".npy":
 		return extension
+	case ".fits", ".fit", ".fts":
+		return ".tif" // Scripts rely on this name, though FITS can be written.
 	case ".mat":
 		return ".npy"
 	}

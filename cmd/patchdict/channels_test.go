@@ -88,8 +88,12 @@ func TestWhatIsNotCarriedOverIsNamedOnce(t *testing.T) {
 			t.Errorf("%s says %q", command, stderr)
 		}
 	}
+	d.run(exitDone, strings.Fields("denoise sky.fits -o clean.fits")...)
+	d.mentions(string(d.read("clean.fits")), card)
 	d.run(exitDone, strings.Fields("denoise sky.fits -o clean/")...)
-	d.mentions(string(d.read("clean/sky.fits")), card)
+	if !bytes.Equal(d.read("clean/sky.tif")[:4], d.read("out.tif")[:4]) {
+		t.Error("in a folder, FITS does not become TIFF")
+	}
 }
 
 func TestRestoringKeepsAlpha(t *testing.T) {

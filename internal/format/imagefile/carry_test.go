@@ -107,7 +107,7 @@ func TestAHyperstackKeepsItsAxesSizeAndUnit(t *testing.T) {
 		t.Error("the pixels are not in one piece, as ImageJ needs them")
 	}
 	file, said = carry(t, Options{Frames: AllFrames}, source, ".npy")
-	if shape, _ := arrayIn(file); !slices.Equal(shape, []int{2, 3, 2, 3, 5}) || !strings.Contains(said, "pixel size") {
+	if shape, _ := arrayIn(file); !slices.Equal(shape, []int{12, 3, 5}) || !strings.Contains(said, "pixel size") {
 		t.Errorf("an array has the shape %v, and %s", shape, said)
 	}
 	file, said = carry(t, Options{}, source, ".tif")

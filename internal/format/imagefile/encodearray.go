@@ -13,17 +13,18 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// encodeArray writes FITS, or float64 in a .npy. The channels come before the rows in FITS, and
-// if the input had separate ones so. A .npy has no axis of length 1 but those of its rows and columns.
+// encodeArray writes FITS with the input's axes, or float64 in a .npy. That has one axis of frames
+// at most, so that it can be read again. The channels come before the rows in FITS, and in the
+// .npy of a single frame that had separate ones so.
 func (o Output) encodeArray(w io.Writer, m metadata.Metadata, first *Picture, count int,
 	frames iter.Seq[*Picture]) error {
-	planar := o.isFITS() || m.Planar && m.Separate
-	shape := slices.Clone(m.Axes)
-	if entries.Count(shape) != count {
+	planar := o.isFITS() || m.Planar && m.Separate && count == 1
+	var shape []int
+	switch {
+	case o.isFITS() && entries.Count(m.Axes) == count:
+		shape = slices.Clone(m.Axes)
+	case count > 1:
 		shape = []int{count}
-	}
-	if !o.isFITS() {
-		shape = slices.DeleteFunc(shape, func(length int) bool { return length == 1 })
 	}
 	switch {
 	case first.Channels == 1:

@@ -63,7 +63,7 @@ func Agree(options Options, files ...*File) error {
 		if err := f.chooseChannels(options.Channels); err != nil {
 			return err
 		}
-		if err := f.chooseFrames(options.Frames); err != nil {
+		if err := f.chooseFrames(options); err != nil {
 			return err
 		}
 		if hasOwnRange(f.header.numbers) {
@@ -100,21 +100,32 @@ func Agree(options Options, files ...*File) error {
 	return nil
 }
 
-func (f *File) chooseFrames(frames Frames) error {
-	h := f.header
-	together := max(h.together, 1)
-	f.Frames = together * f.Planes
+func (f *File) chooseFrames(options Options) error {
+	h, frames := f.header, options.Frames
+	f.Frames, f.tookPages = f.Planes, false
 	switch {
 	case frames == AllFrames && h.unlike > 0:
 		return fmt.Errorf("%s: frame %d differs from the first in its size or type, so they make no stack", f.Name,
 			h.unlike)
 	case frames == AllFrames, frames == UsualFrames && h.volume:
-		f.Frames = h.frames * f.Planes
-	case frames == UsualFrames && h.frames > together:
-		f.warnings = append(f.warnings,
-			warning.New(warning.FirstFrame, "only the first of %d frames was read", h.frames/together))
+		f.Frames *= h.frames
+	case frames == UsualFrames:
+		together := max(h.together, 1)
+		f.Frames *= together
+		f.tookPages = together > 1 && options.Channels == AutoChannels
+		if f.tookPages {
+			f.warnings = append(f.warnings, warningOfGuess(together, true))
+		}
+		f.warnOfUnread(h.frames / together)
 	}
 	return nil
+}
+
+// warnOfUnread says that only the first of that many frames is read.
+func (f *File) warnOfUnread(frames int) {
+	if frames > 1 {
+		f.warnings = append(f.warnings, warning.New(warning.FirstFrame, "only the first of %d frames was read", frames))
+	}
 }
 
 // scan adds the values of an array to e and level, leaving out its alpha.

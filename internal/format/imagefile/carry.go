@@ -14,9 +14,17 @@ import (
 )
 
 // CarryTo makes the frames of f, which has been agreed on, bear its metadata to a file of the given
-// kind. If that has a place for alpha they bear theirs too, and are not laid over white.
+// kind. If that has a place for alpha they bear theirs too, and are not laid over white. If it holds
+// one image, only the first page is read unless the options asked for more.
 func (f *File) CarryTo(kind Output) error {
 	h := f.header
+	if f.tookPages && !kind.KeepsValues() {
+		f.Frames = f.Planes
+		f.warnings = slices.DeleteFunc(f.warnings, func(w warning.Warning) bool {
+			return w.Code == warning.SeparateChannels || w.Code == warning.FirstFrame
+		})
+		f.warnOfUnread(h.frames)
+	}
 	holdsAlpha := kind == ".npy" || kind.isTIFF() || kind == ".png" && hasOwnRange(h.numbers)
 	f.keepsAlpha = holdsAlpha && !f.holes
 	return f.withContent(func(content *io.SectionReader) error {

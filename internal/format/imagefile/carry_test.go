@@ -97,6 +97,20 @@ func hyperstack() ([]byte, metadata.Metadata) {
 	return countingTIFF(12, 3, 5, 1, m), m
 }
 
+func TestTheFirstPageOfAHyperstackCanBeWrittenAlone(t *testing.T) {
+	source, _ := hyperstack()
+	file, said := carry(t, Options{}, source, ".png")
+	got, _ := valuesOf(t, Options{}, file)
+	pages, _ := valuesOf(t, Options{Frames: AllFrames}, source)
+	if !reflect.DeepEqual(got, pages[:1]) || !strings.Contains(said, "first of 12") || strings.Contains(said, "separate") {
+		t.Errorf("a PNG has %v, and %s", got, said)
+	}
+	file, _ = carry(t, Options{Frames: FirstFrame}, source, ".npy")
+	if shape, _ := arrayIn(file); !slices.Equal(shape, []int{3, 5}) {
+		t.Errorf("the first frame has the shape %v", shape)
+	}
+}
+
 func TestAHyperstackKeepsItsAxesSizeAndUnit(t *testing.T) {
 	source, want := hyperstack()
 	file, said := carry(t, Options{Frames: AllFrames}, source, ".tif")

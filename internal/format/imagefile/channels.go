@@ -73,9 +73,6 @@ func (f *File) chooseChannels(choice Channels) (err error) {
 	case choice == ColorChannels && cannotBeColours:
 		return fmt.Errorf("%s: its %d channels cannot be read as colour, which needs 3 or 4 in each pixel", f.Name,
 			max(h.planes, h.together))
-	case choice == AutoChannels && arePages:
-		f.warnings = append(f.warnings, warningOfGuess(h.together, true))
-		return nil
 	case h.planes < 2 || choice == ColorChannels || choice == AutoChannels && h.meaning == statedColours:
 		return nil
 	}

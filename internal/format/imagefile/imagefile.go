@@ -55,6 +55,8 @@ type File struct {
 	holes bool
 	// mask has a byte for each pixel, which is not 0 where an array is ignored. It may be nil.
 	mask []uint8
+	// tookPages says that several pages are read as channels, though no option asked for that.
+	tookPages bool
 	// keepsAlpha and metadata are set by [File.CarryTo].
 	keepsAlpha bool
 	metadata   metadata.Metadata

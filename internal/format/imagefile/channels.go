@@ -57,7 +57,7 @@ func meaningInArray(t entries.Type, channels int) meaning {
 		return statedColours
 	case channels == 4 && t == entries.Uint8:
 		return likelyColours
-	case channels == 3:
+	case isColour(channels):
 		return unknownMeaning
 	}
 	return noColours
@@ -82,7 +82,8 @@ func (f *File) chooseChannels(choice Channels) (err error) {
 			return err
 		}
 	}
-	if choice == AutoChannels {
+	// Three colours are what users expect, unless they may be a MATLAB stack.
+	if choice == AutoChannels && (separate || h.planes == 4 || f.format == matlabFormat) {
 		f.warnings = append(f.warnings, warningOfGuess(h.planes, separate))
 	}
 	if !separate {

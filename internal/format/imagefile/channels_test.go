@@ -141,15 +141,17 @@ func TestChannelsAreGuessedUnlessTheyAreStated(t *testing.T) {
 		frames  int
 		code    warning.Code
 	}{
-		"a photo":              {array(colours, 0, 0, 0), AutoChannels, 1, warning.ThreePlanes},
-		"a noisy photo":        {array(colours, 4000, 5000, 6000), AutoChannels, 1, warning.ThreePlanes},
-		"only noise":           {array(black, 5, 5, 5), AutoChannels, 1, warning.ThreePlanes},
-		"a red photo":          {array(tinted, 0, 0, 0), AutoChannels, 1, warning.ThreePlanes},
+		"a photo":              {array(colours, 0, 0, 0), AutoChannels, 1, ""},
+		"a noisy photo":        {array(colours, 4000, 5000, 6000), AutoChannels, 1, ""},
+		"only noise":           {array(black, 5, 5, 5), AutoChannels, 1, ""},
+		"a red photo":          {array(tinted, 0, 0, 0), AutoChannels, 1, ""},
 		"unequal noise":        {array(colours, 500, 2000, 10000), AutoChannels, 3, warning.SeparateChannels},
 		"three stains":         {array(stains, 2000, 2000, 2000), AutoChannels, 3, warning.SeparateChannels},
 		"stains as colours":    {array(stains, 0, 0, 0), ColorChannels, 1, ""},
 		"8 bits":               {numpy[uint8]("|u1", "False", "(1, 1, 3)", 1, 2, 3), AutoChannels, 1, ""},
 		"8 bits with alpha":    {fourBytes, AutoChannels, 1, warning.AlphaChannel},
+		"floats with alpha":    {numpy[float32]("<f4", "False", "(1, 1, 4)", 0, .2, .3, 1), AutoChannels, 1, warning.AlphaChannel},
+		"four floats":          {numpy[float32]("<f4", "False", "(1, 1, 4)", 1, 1, 1, .9), AutoChannels, 4, warning.SeparateChannels},
 		"8 bits apart":         {fourBytes, SeparateChannels, 4, ""},
 		"a PNG apart":          {asPNG(photo), SeparateChannels, 3, ""},
 		"a grey PGM apart":     {[]byte("P2 1 1 7 0"), SeparateChannels, 1, ""},

@@ -15,15 +15,35 @@ import (
 func (f *File) looksSeparate() (separate bool, err error) {
 	err = f.eachFrame(func(first frame, content *io.SectionReader) (more bool, err error) {
 		return false, f.decode(content, func() (err error) {
-			if f.header.planes == 4 {
-				separate, err = f.isNoAlpha(first.plane(3))
-			} else {
+			switch {
+			case f.header.planes == 3:
 				separate, err = f.areNoColours(first)
+			case f.header.volume:
+				separate, err = isNoAlphaOfArray(first)
+			default:
+				separate, err = f.isNoAlpha(first.plane(3))
 			}
 			return err
 		})
 	})
 	return separate, err
+}
+
+// isNoAlphaOfArray reports whether at most half of what the fourth channel shows is exactly opaque.
+func isNoAlphaOfArray(whole frame) (bool, error) {
+	shown, opaque := 0, 0
+	err := whole.values(func(first, step int, values []float64) {
+		for i, v := range values {
+			if (first+i*step)%4 != 3 || v == 0 {
+				continue
+			}
+			shown++
+			if v == 1 || v == math.MaxUint8 || v == math.MaxUint16 {
+				opaque++
+			}
+		}
+	})
+	return 2*opaque <= shown, err
 }
 
 // isNoAlpha reports whether less than a quarter of what the channel shows would be half opaque or more.

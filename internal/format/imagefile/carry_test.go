@@ -109,6 +109,13 @@ func TestTheFirstPageOfAHyperstackCanBeWrittenAlone(t *testing.T) {
 	if shape, _ := arrayIn(file); !slices.Equal(shape, []int{3, 5}) {
 		t.Errorf("the first frame has the shape %v", shape)
 	}
+	noisy, _ := StatBytes("noisy", source)
+	reference, _ := StatBytes("reference", source)
+	Agree(Options{}, noisy, reference)
+	noisy.CarryTo(".png")
+	if reference.ReadLike(noisy); reference.Frames != 1 {
+		t.Errorf("its reference has %d frames", reference.Frames)
+	}
 }
 
 func TestAHyperstackKeepsItsAxesSizeAndUnit(t *testing.T) {

@@ -111,6 +111,9 @@ func warningOfGuess(channels int, separate bool) warning.Warning {
 // ReadLike makes f give its frames as other does, so that they can be compared. Both have been agreed on.
 func (f *File) ReadLike(other *File) {
 	f.keepsAlpha = other.keepsAlpha
+	if f.tookPages && other.Frames == other.Planes {
+		f.Frames = f.Planes
+	}
 	if f.header.planes == 3 && other.header.planes == 3 {
 		f.Frames, f.Planes = f.Frames/f.Planes*other.Planes, other.Planes
 	}

@@ -126,6 +126,7 @@ func TestChannelsAreGuessedUnlessTheyAreStated(t *testing.T) {
 	colours := func(x, y, c int) float32 { return photo.Row(y)[3*x+c] }
 	black := func(int, int, int) float32 { return 0 }
 	fourBytes := numpy[uint8]("|u1", "False", "(1, 1, 4)", 1, 2, 3, 255)
+	floats := func(pixel ...float32) []byte { return numpy("<f4", "False", "(1, 1, 4)", pixel...) }
 	tinted := func(x, y, c int) float32 { return photo.Row(y)[3*x] / float32(1+3*c) }
 	stains := func(x, y, c int) float32 { return photo.Luma([]int{x, y, side - 1 - x}[c], []int{y, x, y}[c]) }
 	rgba := func(description string, alpha float32) []byte {
@@ -150,8 +151,8 @@ func TestChannelsAreGuessedUnlessTheyAreStated(t *testing.T) {
 		"stains as colours":    {array(stains, 0, 0, 0), ColorChannels, 1, ""},
 		"8 bits":               {numpy[uint8]("|u1", "False", "(1, 1, 3)", 1, 2, 3), AutoChannels, 1, ""},
 		"8 bits with alpha":    {fourBytes, AutoChannels, 1, warning.AlphaChannel},
-		"floats with alpha":    {numpy[float32]("<f4", "False", "(1, 1, 4)", 0, .2, .3, 1), AutoChannels, 1, warning.AlphaChannel},
-		"four floats":          {numpy[float32]("<f4", "False", "(1, 1, 4)", 1, 1, 1, .9), AutoChannels, 4, warning.SeparateChannels},
+		"floats with alpha":    {floats(0, .2, .3, 1), AutoChannels, 1, warning.AlphaChannel},
+		"four floats":          {floats(1, 1, 1, .9), AutoChannels, 4, warning.SeparateChannels},
 		"8 bits apart":         {fourBytes, SeparateChannels, 4, ""},
 		"a PNG apart":          {asPNG(photo), SeparateChannels, 3, ""},
 		"a grey PGM apart":     {[]byte("P2 1 1 7 0"), SeparateChannels, 1, ""},

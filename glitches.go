@@ -16,6 +16,7 @@ import (
 
 // withoutSilence leaves out the long stretches of equal signals, where a recorder was off or
 // padded its file. It also leaves out zeros that would crowd the other signals out of a sample.
+// Where most values are held that long, the recording is merely slow, and stays whole.
 func (s selection) withoutSilence() (selection, []Warning) {
 	const longStretch, crowding = 32, 0.9
 	repeats, isZero := make([]bool, len(s.chosen)), make([]bool, len(s.chosen))
@@ -29,10 +30,13 @@ func (s selection) withoutSilence() (selection, []Warning) {
 		}
 	})
 	silent := make([]bool, len(s.chosen))
-	left, zeros := 0, 0
+	left, zeros, held := 0, 0, 0
 	for begin, end := 0, 1; begin < len(silent); begin, end = end, end+1 {
 		for end < len(silent) && repeats[end] {
 			end++
+		}
+		if end-begin >= longStretch && !isZero[begin] {
+			held++
 		}
 		for i := begin; i < end; i++ {
 			silent[i] = end-begin >= longStretch
@@ -46,7 +50,7 @@ func (s selection) withoutSilence() (selection, []Warning) {
 	}
 	crowded := float64(zeros) > crowding*float64(left)
 	kept := s.without(func(i int) bool { return silent[i] || crowded && isZero[i] })
-	if len(kept.chosen) == len(s.chosen) || len(kept.chosen) == 0 {
+	if len(kept.chosen) == len(s.chosen) || len(kept.chosen) == 0 || held > left {
 		return s, nil
 	}
 	return kept, []Warning{warning.New(warning.Silence, "%d of the %d signals are silence, and were left out",

@@ -77,7 +77,8 @@ func (s *signals) divide(o Options, all selection) {
 	case o.Method == learn.ICA && !o.SkipRefinement:
 		s.pool, s.count = all.at(learned).T(), len(learned)
 	default:
-		s.warnings = append(s.warnings, warning.OfSampling(most, len(learned)))
+		s.warnings = append(s.warnings,
+			warning.New(warning.Sampled, "a sample of %d of the %d signals was drawn", most, len(learned)))
 	}
 	s.y = all.at(learned[:min(len(learned), most)]).dense()
 	s.heldOut = all.at(heldOut[:min(len(heldOut), most)]).dense()

@@ -2,6 +2,7 @@ package patchdict_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -246,5 +247,36 @@ func TestTheExplainedShareHasNoUnitAndKnowsNoise(t *testing.T) {
 	got = noise.learn(t, options)
 	if want := shareOf(got.Dictionary, noise.channels); math.Abs(*got.Summary.ExplainedHeldOutNoise-want) > 0.025 {
 		t.Errorf("the share of noise is %.3f for %.3f", *got.Summary.ExplainedHeldOutNoise, want)
+	}
+}
+
+func TestASlowRecordingIsNoSilence(t *testing.T) {
+	clean := mix(3, 20000, spiky, spiky, spiky)
+	// Each value lasts 40 moments, but for the first and the last.
+	slow := clean.changed(func(channel, moment int, _ float64) float64 { return clean.channels.At(channel, (moment+35)/40) })
+	if got := slow.learn(t, patchdict.Options{Method: learn.ICA}); got.Summary.Patches != 20000 {
+		t.Errorf("%d signals are left, with %v", got.Summary.Patches, got.Summary.Warnings)
+	}
+}
+
+func TestTheVerdictCountsNoFlatAtomAndNoBlocks(t *testing.T) {
+	r := mix(4, 4000, spiky, spiky, uniform)
+	got := r.learn(t, patchdict.Options{Method: learn.ICA, Center: true})
+	if got.Verdict != "Of the 3 components, 2 are sparser than Gaussian noise and 1 flatter." {
+		t.Error(got.Verdict)
+	}
+	got = r.learn(t, patchdict.Options{Method: learn.Joint, MaxPatches: 1000})
+	if text := fmt.Sprint(got.Verdict, got.Summary.Warnings); strings.Contains(text, "block") {
+		t.Error(text)
+	}
+}
+
+func TestAnOffsetDoesNotSplitASquareWave(t *testing.T) {
+	square := func(_ *rand.Rand, moment int) float64 { return float64(moment/70%2*2 - 1) }
+	raised := func(rng *rand.Rand, moment int) float64 { return 10 + hum(rng, moment) }
+	r := mix(3, 4000, raised, square, spiky)
+	// About zero, the wave's highs and its lows would pass for two sparse sources.
+	if got := r.learn(t, patchdict.Options{Method: learn.Joint}); got.Dictionary.Means == nil || codesOf(got) != "not_sparse" {
+		t.Errorf("the means are %v, and the warnings %q", got.Dictionary.Means, codesOf(got))
 	}
 }

@@ -29,7 +29,7 @@ func (s *selection) add(signals mat.Matrix) {
 	s.ends = append(s.ends, len(s.chosen))
 }
 
-// at returns the given rows of s, in their order there.
+// at returns the given rows of s. They keep the order that they have in s.
 func (s selection) at(rows []int) selection {
 	wanted := make([]bool, len(s.chosen))
 	for _, row := range rows {

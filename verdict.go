@@ -3,11 +3,12 @@ package patchdict
 import (
 	"fmt"
 	"math"
+	"strings"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/ica"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -28,7 +29,9 @@ func (r *Result) measure(s signals) error {
 	case d.Kind() == dict.KindOvercomplete && s.pictures == nil && s.heldOut != nil:
 		r.explain(s.heldOut)
 	case s.form == dict.SignalForm() && d.Settings.Method == learn.ICA.String():
-		r.Verdict = componentsVerdict(r.Coefficients())
+		r.Verdict = r.componentsVerdict()
+	case s.form == dict.SignalForm():
+		r.Verdict = strings.ReplaceAll(r.Verdict, "blocks", "signals")
 	}
 	return nil
 }
@@ -66,27 +69,21 @@ func noiseLike(y kernel.Matrix[float64], seed uint64) *mat.Dense {
 	return kernel.Product(y, weights)
 }
 
-// componentsVerdict sorts independent components by their mean size over their root mean square.
-func componentsVerdict(components [][]float64) string {
-	const (
-		ofNoise = 0.7979 // This is √(2/π).
-		scatter = 0.2125 // This is its standard error, times the root of the number of signals.
-	)
-	var sparser, flatter int
-	for _, x := range components {
-		root := math.Sqrt(float64(len(x)))
-		// The search has had a choice among as many directions as there are components.
-		doubt := (3 + math.Sqrt(float64(2*len(components)))) * scatter / root
-		switch flatness := floats.Norm(x, 1) / floats.Norm(x, 2) / root; {
-		case flatness < ofNoise-doubt:
-			sparser++
-		case flatness > ofNoise+doubt:
-			flatter++
-		}
+// componentsVerdict counts the components that differ from noise. The flat atom of centred
+// signals is none: it has only rounding errors.
+func (r *Result) componentsVerdict() string {
+	components := r.Coefficients()
+	if r.Dictionary.HasFlatAtom() {
+		components = components[:len(components)-1]
 	}
+	counts := map[ica.Character]int{}
+	for _, x := range components {
+		counts[ica.CharacterOf(x, len(components))]++
+	}
+	sparser := counts[ica.Sparser]
 	text := fmt.Sprintf("Of the %s, %d %s sparser than Gaussian noise and %d flatter.",
-		warning.Count(len(components), "component"), sparser, warning.Form(sparser, "is", "are"), flatter)
-	if like := len(components) - sparser - flatter; like > 1 {
+		warning.Count(len(components), "component"), sparser, warning.Form(sparser, "is", "are"), counts[ica.Flatter])
+	if like := counts[ica.LikeNoise]; like > 1 {
 		text += fmt.Sprintf(" The other %d are much like noise, and may be mixed with each other.", like)
 	}
 	return text

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/ica"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/precond"
@@ -27,7 +28,7 @@ func (f *fit) signals(ctx context.Context, y mat.Matrix) (*dict.Dictionary, erro
 	means, spreads := channelsOf(all)
 	switch sum := floats.Sum(spreads); {
 	case math.IsNaN(sum) || math.IsInf(sum, 0):
-		return nil, errors.New("learn: the signals are not finite")
+		return nil, errors.New("learn: the signals are not finite, or too large to square")
 	case sum == 0 && f.Method == ICA:
 		return nil, errors.New("learn: all signals are the same, so nothing is left once the offsets are removed")
 	}
@@ -146,7 +147,7 @@ func (f *fit) meansExceedChance(y mat.Matrix) bool {
 }
 
 // trialCost returns how badly a short fit codes y: the error of an overcomplete dictionary, or
-// the mean flatness of a basis's components. It is infinite if the fit fails.
+// the mean flatness of a basis's components. It is infinite if the fit fails or splits a source.
 func (f *fit) trialCost(ctx context.Context, y mat.Matrix) float64 {
 	const steps = 40
 	trial := &fit{Settings: Settings{Method: Joint, Iterations: steps, Seed: f.Seed, Atoms: f.Atoms, Center: f.Center}}
@@ -160,16 +161,33 @@ func (f *fit) trialCost(ctx context.Context, y mat.Matrix) float64 {
 	case f.Method == Overcomplete:
 		return dict.NewPursuit(d).ErrorsUpTo(y, trial.Keep)[trial.Keep]
 	}
-	return floats.Sum(flatness(d.Encode(y))) / float64(d.Len())
+	x := d.Encode(y)
+	if !f.Center && splitsASource(x) {
+		return math.Inf(1)
+	}
+	return floats.Sum(flatness(x)) / float64(d.Len())
 }
 
-// flatness returns the mean size of each row of x over its root mean square. That is 0.80 for
-// Gaussian noise, and lower for a sparser component.
+// splitsASource reports whether two rows of x are strongly correlated, as the highs and the lows
+// of one source are when an offset has parted them. The rows are orthogonal, so the correlation
+// of two is the product of their means, each over its standard deviation.
+func splitsASource(x *mat.Dense) bool {
+	const strongly = 0.5
+	ratios, spreads := channelsOf(x)
+	for k, spread := range spreads {
+		ratios[k] = math.Abs(ratios[k]) / cmp.Or(spread, 1)
+	}
+	slices.Sort(ratios)
+	last := len(ratios) - 1
+	return last > 0 && ratios[last]*ratios[last-1] > strongly
+}
+
+// flatness returns the [ica.Flatness] of each row of x.
 func flatness(x *mat.Dense) []float64 {
-	r, m := x.Dims()
+	r, _ := x.Dims()
 	out := make([]float64, r)
 	for k := range out {
-		out[k] = floats.Norm(x.RawRowView(k), 1) / cmp.Or(floats.Norm(x.RawRowView(k), 2), 1) / math.Sqrt(float64(m))
+		out[k] = ica.Flatness(x.RawRowView(k))
 	}
 	return out
 }
@@ -179,7 +197,8 @@ func (f *fit) warnOfFlatComponents(x *mat.Dense) {
 	const nearlyNoise = 0.78 // A fit takes the flatness of noise a little below its 0.80.
 	all := flatness(x)
 	if count := floats.Count(func(v float64) bool { return v > nearlyNoise }, all); count > 0 {
-		f.warn(warning.New(warning.NotSparse, "%d of the %s %s no sparser than Gaussian noise, and may be mixtures",
-			count, warning.Count(len(all), "component"), warning.Form(count, "is", "are")))
+		f.warn(warning.New(warning.NotSparse, "%d of the %s %s no sparser than Gaussian noise, and may be %s",
+			count, warning.Count(len(all), "component"), warning.Form(count, "is", "are"),
+			warning.Form(count, "a mixture", "mixtures")))
 	}
 }

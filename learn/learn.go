@@ -132,6 +132,14 @@ type fit struct {
 	frame *mat.Dense
 }
 
+// columns is the word for what is learned from.
+func (f *fit) columns() string {
+	if f.areSignals {
+		return "signals"
+	}
+	return "blocks"
+}
+
 // find runs the method.
 func (f *fit) find(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
 	switch f.Method {

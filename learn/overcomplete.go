@@ -67,7 +67,7 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 	}
 	idle := l.finish(keep)
 	if idle > 0 {
-		f.warn(warning.New(warning.IdleAtoms, "the blocks vary too little for %s, so %d of them %s random",
+		f.warn(warning.New(warning.IdleAtoms, "the %s vary too little for %s, so %d of them %s random", f.columns(),
 			warning.Count(f.Atoms, "distinct atom"), idle, warning.Form(idle, "is", "are")))
 	}
 	return &dict.Dictionary{Atoms: mostUsedFirst(l.atoms, l.use, flat)}, nil

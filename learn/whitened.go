@@ -36,8 +36,8 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 	wanted := cmp.Or(f.Atoms, n)
 	switch rank := white.Rank() + flatAtoms; {
 	case rank < wanted:
-		f.warn(warning.New(warning.LowRank, "the blocks have rank %d, so the basis has %s instead of %d",
-			rank, warning.Count(rank, "atom"), wanted))
+		f.warn(warning.New(warning.LowRank, "the %s have rank %d, so the basis has %s instead of %d",
+			f.columns(), rank, warning.Count(rank, "atom"), wanted))
 	case rank > wanted:
 		white = strongest(white, wanted-flatAtoms)
 		frame = localFrame(white.Range)

@@ -59,7 +59,7 @@ func (r *Result) check() error {
 func (r *Result) picture() *raster.Image { return raster.From(r.Image, raster.Channels(r.Image)) }
 
 // Mosaic draws the atoms as the command's atoms.png has them: those of a basis whitened and
-// sparsest first, and others most used first. Atoms that are no patches are drawn as curves.
+// sparsest first, and others most used first. Atoms that are no patches are drawn over their channels.
 // Package render draws the dictionary's other arrays, and in other layouts.
 func (r *Result) Mosaic() (image.Image, error) {
 	if err := r.check(); err != nil {

@@ -257,15 +257,15 @@ func (e explorer) checkAtlas() {
 	e.expect(eachNode(`#mosaic [aria-selected="true"]`, "node.ariaLabel", ""), "Atom 16")
 }
 
-// checkSignals opens an overcomplete dictionary of signals in the millions.
+// checkSignals opens an overcomplete dictionary of a matrix of patches in the millions.
 func (e explorer) checkSignals() {
-	y := mat.DenseCopyOf(samples.Planted(samples.Orthogonal(10, 1), 400, 0.3, 1))
+	y := mat.DenseCopyOf(samples.Planted(samples.Orthogonal(9, 1), 400, 0.3, 1))
 	y.Scale(1e6, y)
 	e.desk.saveArray("signals.npy", y)
-	e.desk.run(exitDone, strings.Fields("learn signals.npy --matrix columns --atoms 12 -o signals")...)
+	e.desk.run(exitDone, strings.Fields("learn signals.npy --matrix columns --patch 3 --atoms 12 -o signals")...)
 	e.open(e.desk.path("signals/report.html"))
 	e.desk.mentions(e.text(eachNode("#whole text", "node.textContent", " ")), "M 0 ", "M coefficient")
-	e.expect(eachNode("#orders button, #atlas", "node.textContent", " "), "number use")
+	e.expect(`document.body.innerText.includes("PSNR")`, "false")
 
 	d, err := stored.OpenDictionary(e.desk.path("signals"))
 	if err != nil {

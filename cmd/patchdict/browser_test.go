@@ -156,8 +156,8 @@ func TestPagesInABrowser(t *testing.T) {
 		t.Error("the view must change the enlarged atom, and only that")
 	}
 
-	d.saveArray("signals.npy", samples.Planted(samples.Orthogonal(10, 1), 400, 0.3, 1))
-	for _, args := range []string{"noise.png --patch 4 --atoms 20", "signals.npy --matrix columns --atoms 20"} {
+	d.saveArray("signals.npy", samples.Planted(samples.Orthogonal(9, 1), 400, 0.3, 1))
+	for _, args := range []string{"noise.png --patch 4 --atoms 20", "signals.npy --matrix columns --patch 3 --atoms 20"} {
 		d.run(exitDone, strings.Fields("learn -o wide "+args)...)
 		b.open(d.path("wide/report.html"))
 		b.do(chromedp.Click(chromedp.CSS("#mosaic canvas:nth-child(7)")))

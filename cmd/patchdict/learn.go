@@ -13,6 +13,7 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job/stored"
@@ -117,15 +118,18 @@ func (l *learning) run(ctx context.Context, inputs []string, flags *pflag.FlagSe
 // describeResult says what was learned, and how good it is.
 func describeResult(w io.Writer, r *patchdict.Result) {
 	s := &r.Summary
-	data := fmt.Sprintf("%s of %d samples", warning.Count(s.Patches, "signal"), s.Dimension)
-	if shape, ok := r.Dictionary.Shape(); ok {
-		data = fmt.Sprintf("%s of %d×%[2]d pixels", warning.Count(s.Patches, "block"), shape.Side)
+	unit, atom, size := "signal", "atom", warning.Count(s.Dimension, "channel")
+	shape, arePatches := r.Dictionary.Shape()
+	if arePatches {
+		unit, size = "block", fmt.Sprintf("%d×%[1]d pixels", shape.Side)
+	} else if r.Dictionary.Kind() == dict.KindBasis {
+		atom = "component"
 	}
-	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, "atom"), printable(s.Image), data,
-		s.Seconds)
+	fmt.Fprintf(w, "Learned %s from %s (%s of %s) in %.2f s.\n", warning.Count(s.Rank, atom), printable(s.Image),
+		warning.Count(s.Patches, unit), size, s.Seconds)
 	fmt.Fprintln(w, r.Verdict)
-	if s.Sparsity != nil && (s.Pixels != nil || s.Method != learn.ICA.String()) {
-		fmt.Fprintln(w, "Those figures are ℓ1/ℓ2, which is lower where a block needs fewer atoms.")
+	if s.Sparsity != nil && (arePatches || s.Method != learn.ICA.String()) {
+		fmt.Fprintf(w, "Those figures are ℓ1/ℓ2, which is lower where a %s needs fewer %ss.\n", unit, atom)
 	}
 	if s.SparsityRobust != nil {
 		fmt.Fprintf(w, "To compare images, take the robust score: %.2f, where noise scores %.2f.\n",

@@ -179,7 +179,7 @@ func (o atomOrder) compare(a, b measure.AtlasEntry) int {
 
 func (s *show) writeImage(ctx context.Context, tiles mosaic.Mosaic) error {
 	const mostPixels = 100_000_000
-	if size := tiles.Grid().Bounds().Size(); size.X > mostPixels/size.Y {
+	if size := tiles.Size(); size.X > mostPixels/size.Y {
 		return fmt.Errorf("the mosaic would be %dx%d pixels; lower --scale, --gap or --columns, or write an .svg",
 			size.X, size.Y)
 	}

@@ -2,13 +2,9 @@
 package mosaic
 
 import (
-	"cmp"
 	"image"
-	"image/color"
 	"io"
-	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -23,15 +19,18 @@ import (
 type Mosaic struct {
 	// Atoms has one a column.
 	Atoms mat.Matrix
-	// Curves says that they are drawn as curves, since they are no patches.
+	// Curves says that they are drawn over their channels, since they are no patches.
 	Curves bool
-	Layout render.Layout
+	// Channels has the names of those, or nil. Scaled says that they are in their own units.
+	Channels []string
+	Scaled   bool
+	Layout   render.Layout
 }
 
 // Image draws the mosaic in pixels.
 func (m Mosaic) Image() (image.Image, error) {
 	if m.Curves {
-		return render.Curves(m.Atoms, m.Layout)
+		return m.chart().drawing().Image(), nil
 	}
 	return render.Mosaic(m.Atoms, m.Layout)
 }
@@ -45,22 +44,33 @@ func (m Mosaic) WritePNG(w io.Writer) error {
 	return imagefile.EncodePNG(w, img)
 }
 
-// Grid returns the places of the tiles in that image.
+// Size returns that of the image.
+func (m Mosaic) Size() image.Point {
+	if m.Curves {
+		return m.chart().size()
+	}
+	return m.Grid().Bounds().Size()
+}
+
+// Grid returns the places of the tiles in the image of patches.
 func (m Mosaic) Grid() plot.Tiling {
 	n, count := m.Atoms.Dims()
-	unit := plot.CurveUnit
-	if shape, ok := patches.ShapeOf(n); ok && !m.Curves {
-		unit = shape.Side
-	}
-	return plot.Arrange(count, unit, m.Layout.Columns, m.Layout.Scale, m.Layout.Gap)
+	shape, _ := patches.ShapeOf(n)
+	return plot.Arrange(count, shape.Side, m.Layout.Columns, m.Layout.Scale, m.Layout.Gap)
 }
 
 // mosaicPixel is the size of a pixel in vector graphics. It makes the usual mosaic
 // about as wide as a column of a paper.
-const mosaicPixel = vg.Inch / 240
+const (
+	mosaicDPI   = 240
+	mosaicPixel = vg.Inch / mosaicDPI
+)
 
 // WriteVector writes the same picture as vector graphics.
 func (m Mosaic) WriteVector(w io.Writer, kind plot.Vector) error {
+	if m.Curves {
+		return m.chart().drawing().WriteVector(w, kind)
+	}
 	strip := m
 	strip.Layout = render.Layout{Scale: 1, Gap: -1, Columns: 1, KeepFlat: m.Layout.KeepFlat}
 	tiles, err := strip.Image()
@@ -77,26 +87,7 @@ func (m Mosaic) WriteVector(w io.Writer, kind plot.Vector) error {
 		for k := range count {
 			place := grid.Tile(k)
 			area := vg.Rectangle{Min: onPage(place.Min.X, place.Max.Y), Max: onPage(place.Max.X, place.Min.Y)}
-			if m.Curves {
-				drawCurve(draw.Canvas{Canvas: c.Canvas, Rectangle: area}, mat.Col(nil, k, m.Atoms))
-			} else {
-				plot.Squares(c, area, tiles, stripGrid.Tile(k))
-			}
+			plot.Squares(c, area, tiles, stripGrid.Tile(k))
 		}
 	})
-}
-
-// drawCurve fills a tile as render.Curves does.
-func drawCurve(tile draw.Canvas, atom []float64) {
-	tile.SetColor(color.Gray{Y: 240})
-	tile.Fill(tile.Rectangle.Path())
-	stroke := tile.Size().X / 64
-	tile.StrokeLine2(draw.LineStyle{Color: color.Gray{Y: 195}, Width: stroke / 2},
-		tile.X(0), tile.Y(0.5), tile.X(1), tile.Y(0.5))
-	gain := 0.44 / cmp.Or(floats.Norm(atom, math.Inf(1)), 1)
-	points := make([]vg.Point, len(atom))
-	for i, v := range atom {
-		points[i] = vg.Point{X: tile.X(float64(i) / float64(max(len(atom)-1, 1))), Y: tile.Y(0.5 + gain*v)}
-	}
-	tile.StrokeLines(draw.LineStyle{Color: color.Black, Width: stroke}, points)
 }

@@ -47,8 +47,12 @@ func (v View) KeepsFlat(d *dict.Dictionary) bool { return v == Basis && d.Settin
 // Mosaic returns that array of d as a mosaic in the default layout.
 func (v View) Mosaic(d *dict.Dictionary) (Mosaic, error) {
 	columns, err := v.Of(d)
-	_, arePatches := d.Shape()
-	return Mosaic{Atoms: columns, Curves: !arePatches, Layout: render.Layout{KeepFlat: v.KeepsFlat(d)}}, err
+	m := Mosaic{Atoms: columns, Layout: render.Layout{KeepFlat: v.KeepsFlat(d)}}
+	if _, arePatches := d.Shape(); !arePatches && err == nil {
+		m.Curves, m.Channels = true, d.Channels()
+		m.Atoms, m.Scaled = InOwnUnits(columns)
+	}
+	return m, err
 }
 
 // Atlas describes the tiles of that mosaic.

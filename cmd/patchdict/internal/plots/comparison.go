@@ -2,8 +2,6 @@ package plots
 
 import (
 	"image"
-	"strings"
-	"unicode"
 
 	"github.com/disintegration/imaging"
 	"gonum.org/v1/plot/vg"
@@ -59,7 +57,7 @@ func paintComparison(sheet plot.Sheet, size image.Point, across int, title strin
 	for i, column := range columns {
 		left := i%across*columnWidth + (width-across*columnWidth)/2
 		top := headerHeight + i/across*bandHeight
-		write(10, left+columnWidth/2, top, caption(column.Name, 30))
+		write(10, left+columnWidth/2, top, plot.Caption(column.Name, 30))
 		write(8, left+columnWidth/2, top+27, column.Figures)
 		top += titleHeight
 		paste := func(picture image.Image, crisp bool) {
@@ -95,18 +93,4 @@ func fit(photo image.Image) image.Image {
 	size := photo.Bounds().Size()
 	size = size.Mul(PictureSide).Div(max(size.X, size.Y))
 	return imaging.Resize(photo, max(size.X, 1), max(size.Y, 1), imaging.Box)
-}
-
-// caption returns name on one line, with its middle cut out if it is longer than limit.
-func caption(name string, limit int) string {
-	runes := []rune(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, name))
-	if len(runes) > limit {
-		return string(runes[:limit/2]) + "…" + string(runes[len(runes)-limit/2+1:])
-	}
-	return string(runes)
 }

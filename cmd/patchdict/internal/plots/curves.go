@@ -36,12 +36,12 @@ type Panel struct {
 // PSNR draws the error of an approximation against the number of atoms.
 func PSNR(panel Panel) plot.Drawing {
 	p := plot.NewPlot("atoms a block, K", "PSNR (dB)")
-	p.Title.Text = caption(panel.Title, 60)
+	p.Title.Text = plot.Caption(panel.Title, 60)
 	p.Legend.Left, p.Legend.XOffs = true, 8
 	for i, series := range panel.Series {
 		curve := plot.Line(series.Points, i)
 		p.Add(curve)
-		p.Legend.Add(caption(series.Name, 40), curve)
+		p.Legend.Add(plot.Caption(series.Name, 40), curve)
 		if panel.Marked {
 			dot := draw.GlyphStyle{Color: curve.Color, Radius: 2, Shape: draw.CircleGlyph{}}
 			p.Add(&plotter.Scatter{XYs: series.Points, GlyphStyle: dot})

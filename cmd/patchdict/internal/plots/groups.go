@@ -30,7 +30,8 @@ func Groups(title, score string, groups []Group) plot.Drawing {
 	var names gonumplot.ConstantTicks
 	for i, g := range groups {
 		row := -float64(i)
-		names = append(names, gonumplot.Tick{Value: row, Label: fmt.Sprintf("%s (%d)", caption(g.Name, 28), len(g.Scores))})
+		label := fmt.Sprintf("%s (%d)", plot.Caption(g.Name, 28), len(g.Scores))
+		names = append(names, gonumplot.Tick{Value: row, Label: label})
 		if len(g.Scores) == 0 {
 			continue
 		}

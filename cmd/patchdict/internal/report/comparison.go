@@ -82,7 +82,7 @@ func (c *Comparison) WritePage(w io.Writer) error {
 			page.ImageWarnings = append(page.ImageWarnings, e.Label+": "+warning.Text)
 		}
 	}
-	return write(w, "comparison", page, "comparison.js", "comparison-save.js")
+	return write(w, "comparison", page, nil, "comparison.js", "comparison-save.js")
 }
 
 // reordered returns a square table with its rows and its columns in the given order, or nil if there is no table.

@@ -15,7 +15,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -33,19 +32,23 @@ func asset(name string) string {
 	return string(text)
 }
 
-// write fills in the page called name with its content. Its script is one module:
-// the files that all pages share, then the given ones.
-func write[Content any](w io.Writer, name string, content Content, scripts ...string) error {
+// write fills in the page called name with its content. templates names the files that define
+// its further parts. Its script is one module: the files that all pages share, then the given ones.
+func write[Content any](w io.Writer, name string, content Content, templates []string, scripts ...string) error {
 	script := asset("shared.js") + asset("save.js")
 	for _, file := range scripts {
 		script += asset(file)
+	}
+	files := []string{"assets/layout.html", "assets/" + name + ".html"}
+	for _, file := range templates {
+		files = append(files, "assets/"+file)
 	}
 	page, err := template.New("layout.html").Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(asset("style.css") + asset(name+".css")) },
 		"script": func() template.JS { return template.JS(script) },
 		"figure": figure,
 		"count":  warning.Count,
-	}).ParseFS(assets, "assets/layout.html", "assets/"+name+".html")
+	}).ParseFS(assets, files...)
 	if err != nil {
 		return err
 	}
@@ -83,9 +86,6 @@ type Sprite struct {
 // NewSprite draws the atoms of m, of whose layout only KeepFlat counts. exact is that of [DataURL].
 func NewSprite(m mosaic.Mosaic, exact bool) (*Sprite, error) {
 	m.Layout = render.Layout{Scale: 1, Gap: -1, KeepFlat: m.Layout.KeepFlat}
-	if m.Curves {
-		m.Layout.Scale = 0 // A curve needs many pixels.
-	}
 	img, err := m.Image()
 	if err != nil {
 		return nil, err
@@ -99,10 +99,8 @@ func NewSprite(m mosaic.Mosaic, exact bool) (*Sprite, error) {
 // exactSamples is the size up to which a report stores a sprite without loss.
 const exactSamples = 1 << 18
 
-// spriteOf draws columns that are of the form of d's atoms.
-func spriteOf(d *dict.Dictionary, columns mat.Matrix, keepFlat bool) (*Sprite, error) {
+// spriteOf draws columns that are patches.
+func spriteOf(columns mat.Matrix, keepFlat bool) (*Sprite, error) {
 	n, count := columns.Dims()
-	_, arePatches := d.Shape()
-	m := mosaic.Mosaic{Atoms: columns, Curves: !arePatches, Layout: render.Layout{KeepFlat: keepFlat}}
-	return NewSprite(m, n*count <= exactSamples || m.Curves)
+	return NewSprite(mosaic.Mosaic{Atoms: columns, Layout: render.Layout{KeepFlat: keepFlat}}, n*count <= exactSamples)
 }

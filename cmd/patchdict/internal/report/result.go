@@ -29,11 +29,8 @@ type resultPage struct {
 	// Others are thumbnails of further photos.
 	Others   []template.URL
 	Centered bool
-	IsBasis  bool
 	Whitened bool
-	// ArePatches says that the atoms are drawn as patches, and not as curves.
-	ArePatches bool
-	Data       resultData
+	Data     resultData
 }
 
 // DCTName says which DCT the figures are of.
@@ -57,6 +54,7 @@ type resultData struct {
 	Maps    *maps                `json:"maps"`
 	Minima  *minima              `json:"minima"`
 	Atlas   []measure.AtlasEntry `json:"atlas"`
+	Signals *signals             `json:"signals"`
 }
 
 // fitted is a histogram with its curves, sampled evenly over its range.
@@ -92,10 +90,19 @@ func (r *Result) WritePage(w io.Writer) error {
 		FlatPercent: 100 * r.Summary.FlatShare,
 		Verdict:     r.Verdict,
 		Centered:    d.Settings.Center,
-		IsBasis:     d.Kind() == dict.KindBasis,
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 	}
-	_, page.ArePatches = d.Shape()
+	views := r.Histograms()
+	page.Data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
+	page.Data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
+	kind := kindOf(d)
+	if err := kind.fill(&page, r); err != nil {
+		return err
+	}
+	return write(w, "result", page, kind.templates, append(kind.scripts, "result.js")...)
+}
+
+func (page *resultPage) fillPatches(r *Result) error {
 	var parts errgroup.Group // Each sets fields of its own.
 	parts.Go(func() error { return page.setPhotos(r) })
 	parts.Go(func() error { return page.Data.setSprites(r) })
@@ -105,10 +112,7 @@ func (r *Result) WritePage(w io.Writer) error {
 	})
 	page.Data.setHistograms(r)
 	page.Data.Atlas = r.Atlas()
-	if err := parts.Wait(); err != nil {
-		return err
-	}
-	return write(w, "result", page, "tiles.js", "maps.js", "atlas.js", "explorer.js", "result.js")
+	return parts.Wait()
 }
 
 func (page *resultPage) setPhotos(r *Result) (err error) {
@@ -134,7 +138,7 @@ func (data *resultData) setSprites(r *Result) error {
 	d := r.Dictionary
 	var failures []error
 	draw := func(columns mat.Matrix, keepFlat bool) *Sprite {
-		s, err := spriteOf(d, columns, keepFlat)
+		s, err := spriteOf(columns, keepFlat)
 		failures = append(failures, err)
 		return s
 	}
@@ -147,14 +151,11 @@ func (data *resultData) setSprites(r *Result) error {
 		data.Solved = draw(r.Solved, false)
 	}
 	var err error
-	data.Minima, err = newMinima(d, r.Minima)
+	data.Minima, err = newMinima(r.Minima)
 	return errors.Join(append(failures, err)...)
 }
 
 func (data *resultData) setHistograms(r *Result) {
-	views := r.Histograms()
-	data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
-	data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
 	for _, row := range r.Coefficients() {
 		data.PerAtom = append(data.PerAtom, newAtomData(row))
 	}
@@ -181,19 +182,15 @@ func newAtomData(coefficients []float64) atomData {
 }
 
 // newMinima lists the most often reached first, as many as fit an exact sprite.
-func newMinima(d *dict.Dictionary, all []learn.Minimum) (m *minima, err error) {
+func newMinima(all []learn.Minimum) (m *minima, err error) {
 	if len(all) == 0 {
 		return nil, nil
 	}
 	n := len(all[0].Q)
-	const mostShown, mostCurves = 2000, 100
+	const mostShown = 2000
 	mostReachedFirst := func(a, b learn.Minimum) int { return cmp.Compare(b.Starts, a.Starts) }
 	all = slices.SortedStableFunc(slices.Values(all), mostReachedFirst)
-	shown := min(len(all), exactSamples/n, mostShown)
-	if _, arePatches := d.Shape(); !arePatches {
-		shown = min(shown, mostCurves)
-	}
-	all = all[:shown]
+	all = all[:min(len(all), exactSamples/n, mostShown)]
 	m = new(minima)
 	atoms := mat.NewDense(n, len(all), nil)
 	for k, minimum := range all {
@@ -201,6 +198,6 @@ func newMinima(d *dict.Dictionary, all []learn.Minimum) (m *minima, err error) {
 		m.Starts = append(m.Starts, minimum.Starts)
 		m.Objectives = append(m.Objectives, float32(minimum.Objective))
 	}
-	m.Sprite, err = spriteOf(d, atoms, false)
+	m.Sprite, err = spriteOf(atoms, false)
 	return m, err
 }

@@ -1,7 +1,6 @@
 
 // This file draws the maps that lie over the photo.
 
-const bytes = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 const usage = bytes(data.maps?.usage ?? "");
 
 // usageColor is the red, green, blue and alpha of a byte of usage.

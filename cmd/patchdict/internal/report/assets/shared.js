@@ -1,5 +1,6 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
+const bytes = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 
 // element makes an element. Strings among children stay text.
 function element(tag, attributes = {}, ...children) {

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/photo"
+	"github.com/patchdict/patchdict/samples"
+)
+
+func TestARecordingsPageInABrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
+	d, b := newDesk(t), newBrowser(t)
+	names, units := []string{"Fp1", "<b>&", "MEG 1", "MEG 2"}, []float64{1, 1, 1e-8, 1e-8}
+	y := mat.DenseCopyOf(samples.Planted(samples.Orthogonal(4, 1), 2000, 0.3, 1))
+	y.Apply(func(c, _ int, v float64) float64 { return (v + 9) * units[c] }, y)
+	d.saveArray("y.npy", y)
+	open := func(options patchdict.Options) *patchdict.Result {
+		options.Matrix = patchdict.Columns
+		r, err := patchdict.Learn(t.Context(), options, photo.File(d.path("y.npy")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		r.Dictionary = r.Dictionary.WithChannels(names)
+		files := folder.Extent{Report: true, Vectors: plot.Vectors}.OfResult(r)
+		if err := stored.Folder.Write(t.Context(), d.path("out"), files); err != nil {
+			t.Fatal(err)
+		}
+		b.open(d.path("out/report.html"))
+		b.expect(`/block|photo|image|PSNR/.exec(document.body.innerText)`, "null")
+		b.expect(eachNode("#components figure:first-child svg + svg text", "node.textContent", "|"), strings.Join(names, "|"))
+		return r
+	}
+	// drawn checks the heights of a path above the line at zero, which is at 38. The largest is 34.
+	drawn := func(selector string, want []float64, tolerance float64) {
+		t.Helper()
+		path := b.text(fmt.Sprintf(`document.querySelector(%q).getAttribute("d").match(/[\d.]+(?=[LM]|$)/g)`, selector))
+		ends := strings.Split(path, ",")
+		for i, v := range want {
+			var end float64
+			fmt.Sscan(ends[i], &end)
+			if height := 34 * v / floats.Norm(want, math.Inf(1)); math.Abs(38-end-height) > tolerance {
+				t.Fatalf("%s: point %d is at %.1f for %.1f", selector, i, 38-end, height)
+			}
+		}
+	}
+
+	found := open(patchdict.Options{Method: learn.ICA}).Dictionary
+	d.mentions(b.text("document.body.innerText"), "4 channels gave 4 components", "well-separated", "own unit")
+	drawn("#components figure:nth-child(2) .trace", found.Encode(y).RawRowView(1)[:500], 0.2) // A level is 0.27.
+	atom := mat.Col(nil, 1, found.Atoms)
+	floats.Div(atom, units)
+	drawn("#components figure:nth-child(2) .weights", atom, 3) // The page has to estimate the units.
+	d.mentions(string(d.read("out/atoms-pixel.svg")), "&lt;b&gt;&amp;</text>", "MEG 2</text>", "own unit")
+
+	r := open(patchdict.Options{Atoms: 40, Keep: 1, Iterations: 2})
+	d.mentions(b.text("document.body.innerText"), fmt.Sprintf("signals\t%.3f", *r.Summary.ExplainedHeldOut),
+		fmt.Sprintf("covariance\t%.3f", *r.Summary.ExplainedHeldOutNoise))
+	b.do(chromedp.Click(chromedp.CSS("#more")))
+	b.expect(`[document.querySelectorAll("#components figure").length, document.getElementById("more").hidden]`, "40,true")
+	b.expect(`Math.round([...document.querySelectorAll("#components figcaption")]
+		.reduce((sum, caption) => sum + Number(caption.textContent.match(/([\d.]+)%/)[1]), 0))`, "100")
+}

@@ -65,6 +65,7 @@ func TestARecordingsPageInABrowser(t *testing.T) {
 	floats.Div(atom, units)
 	drawn("#components figure:nth-child(2) .weights", atom, 3) // The page has to estimate the units.
 	d.mentions(string(d.read("out/atoms-pixel.svg")), "&lt;b&gt;&amp;</text>", "MEG 2</text>", "own unit")
+	d.mentions(string(b.save("component 2", "component-2.svg")), "Component 2: sparser", "&lt;b&gt;&amp;</text>", "<path")
 
 	r := open(patchdict.Options{Atoms: 40, Keep: 1, Iterations: 2})
 	d.mentions(b.text("document.body.innerText"), fmt.Sprintf("signals\t%.3f", *r.Summary.ExplainedHeldOut),

@@ -39,9 +39,9 @@ type EvaluationRow struct {
 }
 
 // Evaluate tests every dictionary on every input, beside the DCT of its patches. The blocks do
-// not overlap, no picture is scaled, and one input is in memory at a time.
+// not overlap, only a positive Size scales pictures, and one input is in memory at a time.
 //
-// Of the options it takes Keeps, Matrix, Frames, Channels, Black, White and Progress. The range
+// Of the options it takes Keeps, Size, Matrix, Frames, Channels, Black, White and Progress. The range
 // gives a data matrix its peak. Where no dictionary has patches, Patch and Color ask for a DCT.
 func Evaluate(ctx context.Context, options Options, dictionaries []*Result, inputs ...photo.Source) (*Evaluation, error) {
 	if len(inputs) == 0 {
@@ -142,6 +142,11 @@ func (e *Evaluation) add(s *subject, c Result) error {
 	for _, keep := range e.Keeps {
 		row := EvaluationRow{Image: s.Name(), Dict: c.Name, Keep: keep, PSNR: measure.Decibels(psnr[keep])}
 		e.Rows = append(e.Rows, row)
+	}
+	scale := warning.New(warning.OtherScale, "%s was learned at a shorter side of at most %d, so its scale and "+
+		"that of larger inputs differ; --size %[2]d scales them alike", c.Name, c.Dictionary.Settings.Size)
+	if s.isFinerThan(c) && !slices.Contains(e.Warnings, scale) {
+		e.Warnings = append(e.Warnings, scale)
 	}
 	if s.taught(c) {
 		e.Warnings = append(e.Warnings, warning.New(warning.LearnedFromInput,

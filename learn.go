@@ -123,7 +123,7 @@ func (r *Result) fit(ctx context.Context, o Options, s *signals, progress parall
 	}
 	r.Summary.Seconds = time.Since(start).Seconds()
 	r.Summary.setSolves(fit)
-	r.Dictionary, r.Solved = fit.Dictionary, fit.Solved
+	r.Dictionary, r.Solved = fit.Dictionary.WithChannels(s.channels), fit.Solved
 	if fit.FirstRound != nil {
 		r.Minima = fit.FirstRound.Minima
 	}

@@ -92,11 +92,11 @@ func readSummary(path string) (Summary, error) {
 func (r *Result) loadBlocks(dir string, shape patches.Shape) (*mat.Dense, error) {
 	d := r.Dictionary
 	if r.Summary.BlocksArray {
-		y, err := matrix.Read(input.File(filepath.Join(dir, stored.ArrayFile)), Columns, stored.Expected(d))
+		blocks, err := matrix.Read(input.File(filepath.Join(dir, stored.ArrayFile)), Columns, stored.Expected(d))
 		if err != nil {
 			return nil, err
 		}
-		return mat.DenseCopyOf(y), nil
+		return mat.DenseCopyOf(blocks.Y), nil
 	}
 	img := r.Image
 	grid := patches.Grid{Shape: shape, Stride: d.Settings.Stride, Offset: d.Settings.Offset}

@@ -24,15 +24,23 @@ func readMatrices(o Options, sources []photo.Source) (s signals, err error) {
 	} else if o.Init != nil {
 		expect.Samples = o.Init.Dictionary.Samples()
 	}
+	if o.Init != nil {
+		expect.Channels = o.Init.Dictionary.Channels()
+	}
 	var all selection
 	for _, source := range sources {
 		part, err := matrix.Read(input.Source(source), o.Matrix, expect)
 		if err != nil {
 			return s, err
 		}
-		expect.Samples, _ = part.Dims()
-		all.add(part)
+		expect.Samples, _ = part.Y.Dims()
+		if expect.Channels == nil {
+			expect.Channels = part.Channels
+		}
+		s.warnings = append(s.warnings, part.Warnings...)
+		all.add(part.Y)
 	}
+	s.channels = expect.Channels
 
 	name, n, total := input.Source(sources[0]).Name(), expect.Samples, len(all.chosen)
 	facts := fmt.Sprintf("--matrix %s makes it %s of %d samples", o.Matrix, warning.Count(total, "signal"), n)

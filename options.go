@@ -29,7 +29,7 @@ type Options struct {
 	Center bool
 
 	// Size is the longest that a picture's shorter side may be before it is scaled down. 0 means
-	// 512, and a negative Size keeps every pixel. [Evaluate] never scales.
+	// 512, and a negative Size keeps every pixel. For [Evaluate], so does 0.
 	Size int
 	// Stride is the distance from one block to the next. 0 means Patch.
 	Stride int

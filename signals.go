@@ -26,8 +26,10 @@ type signals struct {
 	// count is the number of signals that are learned from, which for ICA may be more than y holds.
 	count int
 	// stretch holds the first signals of a data matrix, in their order.
-	stretch  *mat.Dense
-	form     dict.Form
+	stretch *mat.Dense
+	form    dict.Form
+	// channels holds the names that a table gives the samples, or is nil.
+	channels []string
 	warnings []Warning
 	// pictures is nil for data matrices.
 	pictures *pictures

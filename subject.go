@@ -68,7 +68,7 @@ func (s *subject) psnr(c Result, keep int) ([]float64, error) {
 		channels = imagefile.StoredChannels
 	}
 	meanSquares := make([]float64, keep+1)
-	for picture, err := range s.file.Each(channels, 0) {
+	for picture, err := range s.file.Each(channels, max(s.options.Size, 0)) {
 		if err != nil {
 			return nil, err
 		}
@@ -109,11 +109,12 @@ func psnrOfPicture(img *raster.Image, c Result, keep int) ([]float64, error) {
 }
 
 func (s *subject) psnrOfMatrix(c Result, keep int) ([]float64, error) {
-	y, err := matrix.Read(s.Source, s.options.Matrix, stored.Expected(c.Dictionary))
+	read, err := matrix.Read(s.Source, s.options.Matrix, stored.Expected(c.Dictionary))
 	if err != nil {
 		return nil, err
 	}
-	psnr, err := measure.PSNR(c.Dictionary, y, keep)
+	s.warnings.Add(read.Warnings...)
+	psnr, err := measure.PSNR(c.Dictionary, read.Y, keep)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name(), err)
 	}
@@ -124,6 +125,16 @@ func (s *subject) psnrOfMatrix(c Result, keep int) ([]float64, error) {
 			"%s: its values go beyond the peak of 1 that PSNR takes; --range states another", s.Name()))
 	}
 	return psnr, nil
+}
+
+// isFinerThan reports whether r was learned from pictures that were scaled down further than the
+// subject is. A dictionary without its summary may have been, and so may a result without warning codes.
+func (s *subject) isFinerThan(r Result) bool {
+	scaled := func(w Warning) bool { return w.Code == warning.Scaled || w.Code == warning.Unknown }
+	if s.first == nil || r.Summary.Images > 0 && !slices.ContainsFunc(r.Summary.Warnings, scaled) {
+		return false
+	}
+	return raster.Shrunk(s.first.Size(), r.Dictionary.Settings.Size) != s.first.Size()
 }
 
 // taught reports whether the subject is known to be one of the inputs of r.

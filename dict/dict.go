@@ -72,6 +72,8 @@ type Settings struct {
 	Refined    bool    `json:"refined,omitempty"`
 	Keep       int     `json:"keep,omitempty"`
 	Init       bool    `json:"init,omitempty"`
+	// MATLAB tells that the atoms were imported from a .mat, as patches that run down their columns.
+	MATLAB bool `json:"matlab,omitempty"`
 }
 
 // New returns the dictionary of a basis, given P and its inverse. It keeps

@@ -31,7 +31,7 @@ A basis gives X = filters·Y. --keep and --lambda give sparse codes.`,
 	flags := cmd.Flags()
 	var e job.Encoding
 	var given dictionaryFlags
-	output := flags.StringP("output", "o", "", "the .npy or .mat file to write")
+	output := flags.StringP("output", "o", "", "the .npy, .mat, .csv or .tsv file to write")
 	given.register(cmd, "a dictionary.npz, a result folder, or dct")
 	intFlag(flags, &e.Keep, "keep", 1, large, "atoms a block, chosen by pursuit (default: all of a basis)")
 	floatFlag(flags, &e.Lambda, "lambda", 1e-30, 1e30, "solve the lasso, min ½‖y − Dx‖² + λ‖x‖₁")

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/measure"
@@ -27,7 +27,7 @@ func evaluateCommand(t *terminal) *cobra.Command {
 		Use:   "evaluate INPUT... --dict DICT [--dict DICT]...",
 		Short: "Test dictionaries on a set of images, beside the DCT",
 		Long: `Evaluate codes the blocks of each image with K atoms of each dictionary, and prints
-the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
+the PSNR, beside the DCT's. The blocks do not overlap, and only --size scales an image.`,
 		Example: `  patchdict evaluate test/ --dict out/train --dict sklearn.npz -o psnr.csv --curve psnr.png
   patchdict evaluate X_test.npy --matrix rows --dict out/X_train --keep 4,8`,
 		Args: cobra.MinimumNArgs(1),
@@ -41,6 +41,7 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 	flags.StringArrayVar(&paths, "dict", nil,
 		"a dictionary.npz or a result folder; give it once for each")
 	flags.IntSliceVar(&options.Keeps, "keep", nil, "numbers of atoms a block (default 1,2,4,8,16)")
+	addSizeFlag(flags, &options.Size)
 	addMatrixFlag(cmd, &options.Matrix)
 	addReadingFlags(cmd, &reading)
 	flags.StringVarP(&table, "output", "o", "", "also write every PSNR to this .csv file")
@@ -49,6 +50,9 @@ the PSNR, beside the DCT's. The blocks do not overlap, and no image is scaled.`,
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if table != "" && !strings.EqualFold(filepath.Ext(table), ".csv") {
 			return fmt.Errorf("%s: the name of the table must end in .csv", table)
+		}
+		if flags.Changed("size") {
+			return checkMatrixFlags(flags, options.Matrix)
 		}
 		return nil
 	}
@@ -150,7 +154,7 @@ func writeEvaluation(w io.Writer, e *patchdict.Evaluation) error {
 			psnr = fmt.Sprint(float64(row.PSNR))
 		}
 		table = append(table,
-			[]string{folder.SpreadsheetText(row.Image), folder.SpreadsheetText(row.Dict), fmt.Sprint(row.Keep), psnr})
+			[]string{matrix.SpreadsheetText(row.Image), matrix.SpreadsheetText(row.Dict), fmt.Sprint(row.Keep), psnr})
 	}
 	return csv.NewWriter(w).WriteAll(table)
 }

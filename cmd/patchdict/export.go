@@ -41,6 +41,7 @@ type exported struct {
 	Output string      `json:"output"`
 	View   mosaic.View `json:"view"`
 	job.AtomArray
+	warning.List
 }
 
 func exportCommand(t *terminal) *cobra.Command {
@@ -48,7 +49,7 @@ func exportCommand(t *terminal) *cobra.Command {
 		Use:   "export DICT --matrix rows|columns -o FILE",
 		Short: "Write a dictionary's atoms as a plain array for NumPy or MATLAB",
 		Long: `Export writes an array of a dictionary.npz, or of the one in a result folder,
-in double precision.
+in double precision. A table also holds the names of the channels.
 
 In a .npy a patch runs along its rows, so D[k].reshape(8, 8) is upright. A .mat
 holds the variable D, whose patches run down their columns, so
@@ -60,7 +61,7 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 	var output string
 	var orientation matrix.Orientation
 	var chosen mosaic.View
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write: .npy or .mat")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write: .npy, .mat, .csv or .tsv")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	atomOrientationFlag(cmd, &orientation)
 	choiceFlag(cmd, &chosen, "view", "the array to write", mosaic.Atoms, mosaic.Basis, mosaic.Filters)
@@ -84,12 +85,17 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 		}
 		shape, _ := d.Shape()
 		err = safefile.Write(ctx, output, func(w io.Writer) error {
-			return matrix.Write(w, output, exportedVariable, columns, orientation, shape.Side)
+			return matrix.Write(w, output, exportedVariable, columns, orientation, shape.Side, d.Channels()...)
 		})
 		if err != nil {
 			return err
 		}
 		done := exported{Output: output, View: chosen, AtomArray: job.ArrayOf(d, orientation)}
+		if d.Means != nil {
+			done.Add(warning.New(warning.NotCarried, "the array lacks the channels' means, which coding takes off "+
+				"the signals first; they are the member means of the dictionary's .npz"))
+		}
+		t.warn(done.Texts...)
 		return present(t, done, func(w io.Writer) {
 			fmt.Fprintf(w, "Wrote %s to the %s of %s\n", phraseOf(done.AtomArray), orientation, printable(output))
 		})

@@ -19,12 +19,13 @@ func importCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import ATOMS --matrix rows|columns -o DICT.npz",
 		Short: "Make a dictionary of a plain array of atoms from NumPy or MATLAB",
-		Long: `Import reads a 2-D array from a .npy, or from a .mat of version 5 to 7, and keeps
-its values as they are. file.mat:NAME picks one of several variables.
+		Long: `Import reads a 2-D array from a .npy, a .mat of version 5 to 7, a CSV or a TSV,
+and keeps its values as they are. file.mat:NAME picks one of several variables.
+A stack of K×8×8 is rows, and one of 8×8×K is columns.
 
 Atoms whose length is a square are patches, and any others are plain signals.
-In a .npy a patch runs along its rows, with a pixel's colours together. In a
-.mat it runs down its columns, one colour after the other.`,
+In a .npy or a table a patch runs along its rows, with a pixel's colours
+together. In a .mat it runs down its columns, one colour after the other.`,
 		Example: `  patchdict import components.npy --matrix rows -o sklearn.npz
   patchdict import ksvd.mat:D --matrix columns -o ksvd.npz`,
 		Args: cobra.ExactArgs(1),

@@ -173,7 +173,7 @@ func TestImportAndExportRefuseByCause(t *testing.T) {
 	d.refuses(exitUsage, "import good.npy --matrix rows -o d.png", ".npz")
 	d.refuses(exitUsage, "import good.npy --matrix rows --color --signals -o d.npz", "--signals")
 	d.refuses(exitUsage, "export d.npz -o a.npy", "matrix")
-	d.refuses(exitUsage, "export d.npz --matrix rows -o a.csv", ".npy or .mat")
+	d.refuses(exitUsage, "export d.npz --matrix rows -o a.txt", ".npy, .mat, .csv or .tsv")
 	if _, err := os.Stat(d.path("d.npz")); err == nil {
 		t.Error("a refused import left a file")
 	}

@@ -130,8 +130,12 @@ func addShapeFlags(flags *pflag.FlagSet, side *int, color *bool) {
 	flags.BoolVar(color, "color", false, "use RGB blocks instead of grey")
 }
 
-func addPlacementFlags(flags *pflag.FlagSet, size, stride, offset *int) {
+func addSizeFlag(flags *pflag.FlagSet, size *int) {
 	intFlag(flags, size, "size", 0, large, "scale a larger shorter side down to this; 0 keeps every pixel")
+}
+
+func addPlacementFlags(flags *pflag.FlagSet, size, stride, offset *int) {
+	addSizeFlag(flags, size)
 	intFlag(flags, stride, "stride", 1, large, "pixels from one block to the next (default: the patch)")
 	intFlag(flags, offset, "offset", 0, large, "pixels before the first block, across and down")
 }

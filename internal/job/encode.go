@@ -57,7 +57,10 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 	done = &Encoded{Output: path, Atoms: d.Len()}
 	var y mat.Matrix
 	if e.Matrix != "" {
-		y, err = matrix.Read(source, e.Matrix, stored.Expected(d))
+		var read matrix.Signals
+		read, err = matrix.Read(source, e.Matrix, stored.Expected(d))
+		y = read.Y
+		done.Add(read.Warnings...)
 	} else {
 		y, err = e.cutImage(source, done)
 	}

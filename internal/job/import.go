@@ -75,6 +75,9 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 			warning.Count(header.Signals, "atom"), warning.Count(header.Samples, "sample"),
 			learn.MaxAtoms, stored.MaxSignalLen)
 	}
+	if header.Tile > 0 && header.Samples > header.Tile*header.Tile && !im.Signals {
+		im.Color = true
+	}
 	patch, err := im.patch(header)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -87,12 +90,15 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	if err != nil {
 		return nil, err
 	}
-	atoms := mat.DenseCopyOf(read)
-	warnings := warning.ListOf(im.warnings(atoms))
+	atoms := mat.DenseCopyOf(read.Y)
+	warnings := warning.ListOf(read.Warnings)
+	if header.Tile == 0 { // A stack shows by its shape what the atoms are.
+		warnings.Add(im.warnings(atoms)...)
+	}
 	if im.AddFlat {
 		flat := slices.Repeat([]float64{1 / math.Sqrt(float64(header.Samples))}, header.Samples)
 		atoms = new(mat.Dense)
-		atoms.Augment(read, mat.NewVecDense(len(flat), flat))
+		atoms.Augment(read.Y, mat.NewVecDense(len(flat), flat))
 	} else if arePatches && haveNoMeans(atoms) {
 		warnings.Add(warning.New(warning.NoFlatAtom,
 			"no atom has a mean, so none codes brightness; --add-flat adds one that does"))
@@ -101,8 +107,10 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	d = d.WithChannels(read.Channels)
+	d.Settings.MATLAB = header.MATLAB && arePatches
 	done := &Imported{Input: name, Output: path, AtomArray: ArrayOf(d, im.Matrix), Filters: d.Kind() == dict.KindBasis,
-		List: warnings, Reordered: header.MATLAB && arePatches}
+		List: warnings, Reordered: d.Settings.MATLAB && header.Tile == 0}
 	return done, safefile.Write(ctx, path, d.Write)
 }
 

@@ -25,6 +25,11 @@ const (
 	LossyOutput      Code = "lossy_output"
 	Rounded          Code = "rounded"
 	Unreadable       Code = "unreadable"
+	RowsLeftOut      Code = "rows_left_out"
+	ColumnsLeftOut   Code = "columns_left_out"
+	GuessedHeader    Code = "guessed_header"
+	OtherChannels    Code = "other_channels"
+	SampleOrder      Code = "sample_order"
 )
 
 // The codes of learning.
@@ -62,6 +67,7 @@ const (
 	LeftOut           Code = "left_out"
 	LearnedFromInput  Code = "learned_from_input"
 	ExactInputs       Code = "exact_inputs"
+	OtherScale        Code = "other_scale"
 	BeyondPeak        Code = "beyond_peak"
 )
 

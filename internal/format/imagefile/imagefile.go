@@ -11,7 +11,9 @@ import (
 	"io"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/patchdict/patchdict/internal/format/matfile"
 	"github.com/patchdict/patchdict/internal/format/metadata"
@@ -191,6 +193,10 @@ func OfImage(name string, img image.Image) *File {
 
 func (f *File) readHeader(content *io.SectionReader) (err error) {
 	f.format, err = sniff(content)
+	if err == errNotImage && slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(f.Name))) {
+		return notImage("learn, encode and evaluate read a table with --matrix rows, " +
+			"or with --matrix columns if each signal is a column")
+	}
 	if err != nil {
 		return err
 	}

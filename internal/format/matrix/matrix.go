@@ -1,5 +1,5 @@
 // Package matrix moves sets of signals between memory and the array files
-// of NumPy and MATLAB.
+// of NumPy and MATLAB, or tables of text.
 //
 // In memory a signal is always a column, and the samples of a patch are in the
 // order of package patches, as they are in a .npy. In a .mat they run down the

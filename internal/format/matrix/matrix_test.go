@@ -57,18 +57,18 @@ func TestEveryLayoutGivesContiguousSignals(t *testing.T) {
 		{Columns, false, matlab(t, []int{3, 2}, 1, 2, 3, 4, 5, 6)},
 	} {
 		got, err := Read(input.File(save(t, "data", c.file)), c.o, Expect{Samples: 3})
-		if err != nil || !mat.Equal(got, mat.NewDense(3, 2, []float64{1, 4, 2, 5, 3, 6})) {
+		if err != nil || !mat.Equal(got.Y, mat.NewDense(3, 2, []float64{1, 4, 2, 5, 3, 6})) {
 			t.Fatalf("case %d: got %v, %v", i, got, err)
 		}
-		single, _ := got.(kernel.Matrix[float32])
-		double, _ := got.(kernel.Matrix[float64])
+		single, _ := got.Y.(kernel.Matrix[float32])
+		double, _ := got.Y.(kernel.Matrix[float64])
 		if c.single && single.RowStep != 1 || !c.single && double.RowStep != 1 {
 			t.Errorf("case %d: got %#v", i, got)
 		}
 	}
 	for _, o := range []Orientation{Rows, Columns} {
 		got, err := Read(input.File(save(t, "one.npy", numpy[float64]("<f8", "False", "(3,)", 1, 2, 3))), o, Expect{})
-		if err != nil || !mat.Equal(got, mat.NewDense(3, 1, []float64{1, 2, 3})) {
+		if err != nil || !mat.Equal(got.Y, mat.NewDense(3, 1, []float64{1, 2, 3})) {
 			t.Errorf("one signal in %s: got %v, %v", o, got, err)
 		}
 	}
@@ -80,7 +80,7 @@ func TestPatchesOfMATLABRunDownTheColumns(t *testing.T) {
 	want := mat.NewDense(12, 1, []float64{111, 112, 113, 121, 122, 123, 211, 212, 213, 221, 222, 223})
 	file := matlab(t, []int{12, 1}, stored...)
 	path := save(t, "a.mat", file)
-	if got, err := Read(input.File(path+":D"), Columns, Expect{Side: 2}); err != nil || !mat.Equal(got, want) {
+	if got, err := Read(input.File(path+":D"), Columns, Expect{Side: 2}); err != nil || !mat.Equal(got.Y, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	var written bytes.Buffer
@@ -94,13 +94,13 @@ func TestPatchesOfMATLABRunDownTheColumns(t *testing.T) {
 
 func TestReadUndoesWrite(t *testing.T) {
 	source := rand.New(rand.NewPCG(1, 2))
-	for trial := range 48 {
+	for trial := range 96 {
 		side, channels := 1+source.IntN(5), 1+2*source.IntN(2)
 		signals := kernel.New[float32](side*side*channels, 1+source.IntN(400))
 		for i := range signals.Data {
 			signals.Data[i] = source.Float32()
 		}
-		name := []string{"a.npy", "a.MAT"}[trial%2]
+		name := []string{"a.npy", "a.MAT", "a.csv", "a.tsv"}[trial%2+trial/48*2]
 		o := []Orientation{Rows, Columns}[trial/2%2]
 		side *= trial / 4 % 2 // Half of the signals are no patches.
 		want := []mat.Matrix{signals, signals.Dense(), mat.DenseCopyOf(signals.T()).T()}[trial/8%3]
@@ -108,7 +108,7 @@ func TestReadUndoesWrite(t *testing.T) {
 		if err := Write(&file, name, "X", want, o, side); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Read(input.File(save(t, name, file.Bytes())), o, Expect{Side: side}); err != nil || !mat.Equal(got, want) {
+		if got, err := Read(input.File(save(t, name, file.Bytes())), o, Expect{Side: side}); err != nil || !mat.Equal(got.Y, want) {
 			t.Fatalf("%s, %s, %v: %v", name, o, side, err)
 		}
 	}
@@ -124,7 +124,7 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 	}{
 		{"NaN at row 1, column 0 (counted from 0)", Expect{}, numpy("<f8", "False", "(2, 2)", 0, 0, math.NaN(), 0)},
 		{"-Inf at row 1, column 2 (counted from 1)", Expect{}, matlab(t, []int{2, 2}, 0, 0, math.Inf(-1), 0)},
-		{"[2 3 2], and a matrix is a 2-D array", Expect{}, matlab(t, []int{2, 3, 2}, zeros...)},
+		{"[2 3 2], and a matrix is a 2-D array or a stack of square patches", Expect{}, matlab(t, []int{2, 3, 2}, zeros...)},
 		{"is empty", Expect{}, matlab(t, []int{0, 3})},
 		{"rows of this 3x4 array have 4 samples, and 5 are needed", Expect{Samples: 5}, wide},
 		{"--matrix columns reads", Expect{Samples: 3}, wide},
@@ -142,8 +142,8 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 	if err := huge.checkMemory(true); err == nil || !strings.Contains(err.Error(), "GB of memory") {
 		t.Errorf("got %v", err)
 	}
-	if Write(io.Discard, "a.csv", "D", mat.NewDense(1, 1, nil), Rows, 0) == nil {
-		t.Error("a .csv was written")
+	if Write(io.Discard, "a.txt", "D", mat.NewDense(1, 1, nil), Rows, 0) == nil {
+		t.Error("a .txt was written")
 	}
 }
 

@@ -4,14 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/matfile"
 	"github.com/patchdict/patchdict/internal/format/npyfile"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
-// array is an array in either kind of file, whose header has been read.
+// array is an array in any kind of file, whose header has been read.
 type array struct {
 	*entries.Reader
 	shape []int
@@ -23,13 +25,54 @@ type array struct {
 	matlab bool
 	// end checks the file's checksum, once all entries have been read.
 	end func() error
+	// tile is the side of the patches if the file stacks them, and otherwise 0. shape is then that of their matrix.
+	tile int
+	// values holds the entries of a table, which has no Reader, and channels any names that it gives the samples.
+	values   []float64
+	channels []string
+	warnings []warning.Warning
+}
+
+func (a *array) warn(code warning.Code, format string, facts ...any) {
+	a.warnings = append(a.warnings, warning.New(code, format, facts...))
+}
+
+// flatten makes a stack of square patches a matrix. Its first axis counts rows, and its last columns.
+func (a *array) flatten(o Orientation) error {
+	if len(a.shape) < 3 {
+		return nil
+	}
+	last := len(a.shape) - 1
+	tiles := map[Orientation][]int{Rows: a.shape[1:], Columns: a.shape[:last]}
+	side := func(tile []int) int {
+		tile = slices.DeleteFunc(slices.Clone(tile), func(length int) bool { return length == 1 })
+		if (len(tile) == 2 || len(tile) == 3 && tile[2] == 3) && tile[0] == tile[1] {
+			return tile[0]
+		}
+		return 0
+	}
+	a.tile = side(tiles[o])
+	switch {
+	case a.tile == 0 && side(tiles[o.Other()]) > 0:
+		return fmt.Errorf("the array has the shape %v, a stack of patches that --matrix %s reads", a.shape, o.Other())
+	case a.tile == 0:
+		return fmt.Errorf("the array has the shape %v, and a matrix is a 2-D array or a stack of square patches", a.shape)
+	case o == Rows:
+		a.shape = []int{a.shape[0], int(entries.Count(tiles[o]))}
+	default:
+		a.shape = []int{int(entries.Count(tiles[o])), a.shape[last]}
+	}
+	return nil
 }
 
 // withArray calls use while the array is open. Its errors begin with the source's name.
-func withArray(source input.Source, use func(*array) error) error {
+func withArray(source input.Source, o Orientation, use func(*array) error) error {
 	err := source.WithContent(func(content *io.SectionReader, variable string) error {
-		a, err := openArray(content, content.Size(), variable)
+		a, err := openArray(content, content.Size(), variable, o)
 		if err != nil {
+			return err
+		}
+		if err := a.flatten(o); err != nil {
 			return err
 		}
 		return use(a)
@@ -40,7 +83,7 @@ func withArray(source input.Source, use func(*array) error) error {
 	return nil
 }
 
-func openArray(file *io.SectionReader, size int64, variable string) (*array, error) {
+func openArray(file *io.SectionReader, size int64, variable string, o Orientation) (*array, error) {
 	start := make([]byte, min(size, matfile.HeaderSize))
 	if _, err := file.ReadAt(start, 0); err != nil && err != io.EOF {
 		return nil, err
@@ -52,8 +95,10 @@ func openArray(file *io.SectionReader, size int64, variable string) (*array, err
 		return openNumPy(file, size)
 	case matfile.Is(start):
 		return openMATLAB(file, size, variable)
+	case variable != "":
+		return nil, errors.New("it is no MATLAB .mat of version 5 to 7")
 	}
-	return nil, errors.New("it is neither a NumPy .npy nor a MATLAB .mat of version 5 to 7")
+	return openTable(file, o)
 }
 
 func openNumPy(file *io.SectionReader, size int64) (*array, error) {

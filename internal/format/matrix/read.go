@@ -11,6 +11,7 @@ import (
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/sys/ram"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // Expect holds what is known of the signals before they are read.
@@ -19,17 +20,34 @@ type Expect struct {
 	Samples int
 	// Side is that of the signals if they are patches, and otherwise 0. It needs Samples.
 	Side int
+	// Channels holds the names of the samples, or is nil. A table that has names is read by them.
+	Channels []string
+	// Imported tells that the signals are for imported atoms, and MATLAB that those came from a .mat.
+	Imported, MATLAB bool
 }
 
-// Read returns the n×m matrix of the m signals in a .npy or a .mat, which it
+// Signals is what a file holds.
+type Signals struct {
+	// Y is n×m, for m signals.
+	Y mat.Matrix
+	// Channels holds the names that a table gives the n samples, or is nil.
+	Channels []string
+	// Warnings begin with the source's name.
+	Warnings []warning.Warning
+}
+
+// Read returns the signals in a .npy, a .mat or a table of text, which it
 // tells apart by their content. file.mat:NAME picks one of several arrays. A 1-D
 // array is one signal.
 //
-// The result is a kernel.Matrix[float32] if that holds the file's type exactly,
+// Y is a kernel.Matrix[float32] if that holds the file's type exactly,
 // and otherwise a kernel.Matrix[float64]. Its entries are finite, and each
 // signal is contiguous. Errors begin with the source's name.
-func Read(source input.Source, o Orientation, expect Expect) (signals mat.Matrix, err error) {
-	err = withArray(source, func(a *array) error {
+func Read(source input.Source, o Orientation, expect Expect) (signals Signals, err error) {
+	err = withArray(source, o, func(a *array) error {
+		if err := a.arrange(expect.Channels, o); err != nil {
+			return err
+		}
 		n, m, err := a.dims(o)
 		if err != nil {
 			return err
@@ -37,10 +55,21 @@ func Read(source input.Source, o Orientation, expect Expect) (signals mat.Matrix
 		if err := expect.check(a, o, n, m); err != nil {
 			return err
 		}
-		if a.kind.FitsSingle() {
-			signals, err = readSignals(a, a.ReadSingle, o, expect.Side)
-		} else {
-			signals, err = readSignals(a, a.Read, o, expect.Side)
+		if expect.Imported && expect.Side > 1 && a.tile == 0 && a.matlab != expect.MATLAB {
+			a.warn(warning.SampleOrder, "its signals and the atoms were taken for patches in two orders, since those "+
+				"of a .mat run down their columns; if both are in one order, import the atoms with --signals")
+		}
+		switch {
+		case a.Reader == nil:
+			signals.Y, err = readSignals(a, func(int) ([]float64, error) { return a.values, nil }, o, expect.Side)
+		case a.kind.FitsSingle():
+			signals.Y, err = readSignals(a, a.ReadSingle, o, expect.Side)
+		default:
+			signals.Y, err = readSignals(a, a.Read, o, expect.Side)
+		}
+		signals.Channels = a.channels
+		for _, w := range a.warnings {
+			signals.Warnings = append(signals.Warnings, w.About(source.Name()))
 		}
 		return err
 	})
@@ -55,12 +84,14 @@ type Header struct {
 	Signals int
 	// MATLAB tells that the file is a .mat.
 	MATLAB bool
+	// Tile is the side of the patches if the array is a stack of them, and otherwise 0.
+	Tile int
 }
 
 // ReadHeader is [Read] without the entries.
 func ReadHeader(source input.Source, o Orientation) (h Header, err error) {
-	err = withArray(source, func(a *array) (err error) {
-		h.MATLAB = a.matlab
+	err = withArray(source, o, func(a *array) (err error) {
+		h.MATLAB, h.Tile = a.matlab, a.tile
 		h.Samples, h.Signals, err = a.dims(o)
 		return err
 	})
@@ -98,6 +129,9 @@ func (e Expect) check(a *array, o Orientation, n, m int) error {
 	if m == e.Samples {
 		cause += fmt.Sprintf("; it seems to be the other way round, which --matrix %s reads", o.Other())
 	}
+	for _, w := range a.warnings {
+		cause += "; " + w.Text
+	}
 	return errors.New(cause)
 }
 
@@ -126,7 +160,9 @@ func readSignals[T kernel.Float](
 		signals = kernel.New[T](m, n).Transposed()
 		kernel.Copy(signals.Transposed(), kernel.Matrix[T]{Data: values, Rows: m, Cols: n, RowStep: 1, ColStep: m})
 	}
-	if a.matlab && side > 0 {
+	if a.tile > 0 && a.fortran {
+		fromMATLAB(signals, a.tile)
+	} else if a.matlab && side > 0 {
 		fromMATLAB(signals, side)
 	}
 	return signals, nil

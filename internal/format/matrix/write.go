@@ -1,10 +1,12 @@
 package matrix
 
 import (
+	"encoding/csv"
 	"fmt"
 	"io"
 	"iter"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -16,11 +18,13 @@ import (
 
 // CheckOutput reports why Write would not know what kind of file path is.
 func CheckOutput(path string) error {
-	if !hasExtension(path, ".npy") && !hasExtension(path, ".mat") {
-		return fmt.Errorf("%s: the name of an array to write must end in .npy or .mat", path)
+	if !hasExtension(path, ".npy") && !hasExtension(path, ".mat") && !isTable(path) {
+		return fmt.Errorf("%s: the name of an array to write must end in .npy, .mat, .csv or .tsv", path)
 	}
 	return nil
 }
+
+func isTable(path string) bool { return hasExtension(path, ".csv") || hasExtension(path, ".tsv") }
 
 func hasExtension(path, extension string) bool {
 	return strings.EqualFold(filepath.Ext(path), extension)
@@ -28,10 +32,13 @@ func hasExtension(path, extension string) bool {
 
 // Write undoes [Read]. It writes the signals in columns to w as float64, in the
 // kind of file that path ends in. A .mat calls them variable. side is that
-// of their patch, or 0 if they are no patches.
-func Write(w io.Writer, path, variable string, columns mat.Matrix, o Orientation, side int) error {
+// of their patch, or 0 if they are no patches. Only a table holds the names of the samples.
+func Write(w io.Writer, path, variable string, columns mat.Matrix, o Orientation, side int, names ...string) error {
 	if err := CheckOutput(path); err != nil {
 		return err
+	}
+	if isTable(path) {
+		return writeTable(w, path, columns, o, names)
 	}
 	if single, ok := columns.(kernel.Matrix[float32]); ok {
 		return write(w, path, variable, single, o, side)
@@ -41,13 +48,17 @@ func Write(w io.Writer, path, variable string, columns mat.Matrix, o Orientation
 
 // WriteBatches is [Write] for count signals of n samples that are no patches, and
 // that batch makes on demand. Where the file holds one signal after the other,
-// only a few are in memory at a time.
+// only a few are in memory at a time. The signals are codes, so a table heads its columns "atom 1" and on.
 func WriteBatches(w io.Writer, path, variable string, n, count int, o Orientation,
 	batch func(first, count int) *mat.Dense) error {
 	const batchEntries = 1 << 19
 	matlab := hasExtension(path, ".mat")
-	if matlab == (o == Rows) {
-		return Write(w, path, variable, batch(0, count), o, 0)
+	if matlab == (o == Rows) || isTable(path) {
+		var names []string
+		for i := 0; i < n && o == Rows; i++ {
+			names = append(names, fmt.Sprint("atom ", i+1))
+		}
+		return Write(w, path, variable, batch(0, count), o, 0, names...)
 	}
 	size := max(batchEntries/n, 256)
 	parts := func(yield func([]float64) bool) {
@@ -63,6 +74,37 @@ func WriteBatches(w io.Writer, path, variable string, n, count int, o Orientatio
 		return matfile.Write(w, variable, []int{n, count}, parts)
 	}
 	return npyfile.Write(w, []int{count, n}, parts)
+}
+
+// writeTable puts names, which may be nil, above the columns or before the rows that they belong to.
+func writeTable(w io.Writer, path string, stored mat.Matrix, o Orientation, names []string) error {
+	table := csv.NewWriter(w)
+	if hasExtension(path, ".tsv") {
+		table.Comma = '\t'
+	}
+	var labels []string
+	for _, name := range names {
+		labels = append(labels, SpreadsheetText(name))
+	}
+	if o == Rows {
+		stored = stored.T()
+	}
+	if o == Rows && labels != nil {
+		_ = table.Write(labels) // The writer keeps its first error for the end.
+	}
+	rows, columns := stored.Dims()
+	for i := 0; i < rows && table.Error() == nil; i++ {
+		var cells []string
+		if o == Columns && labels != nil {
+			cells = append(cells, labels[i])
+		}
+		for j := range columns {
+			cells = append(cells, strconv.FormatFloat(stored.At(i, j), 'g', -1, 64))
+		}
+		_ = table.Write(cells)
+	}
+	table.Flush()
+	return table.Error()
 }
 
 func write[T kernel.Float](

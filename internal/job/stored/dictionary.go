@@ -47,7 +47,8 @@ func NoPatches(path string) error {
 // Expected returns what d needs of a data matrix.
 func Expected(d *dict.Dictionary) matrix.Expect {
 	shape, _ := d.Shape()
-	return matrix.Expect{Samples: d.Samples(), Side: shape.Side}
+	return matrix.Expect{Samples: d.Samples(), Side: shape.Side, Channels: d.Channels(),
+		Imported: d.Settings.Method == "imported", MATLAB: d.Settings.MATLAB}
 }
 
 // TooLong returns the error for blocks that are longer than [dict.MaxLen].

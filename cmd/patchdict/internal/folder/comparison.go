@@ -14,6 +14,7 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
@@ -110,7 +111,7 @@ func writeTable(w io.Writer, c *patchdict.Comparison) error {
 	}
 	rows[0] = append(rows[0], "group", "not_comparable")
 	for _, e := range c.Images {
-		row := []string{SpreadsheetText(e.Image)}
+		row := []string{matrix.SpreadsheetText(e.Image)}
 		for _, value := range reflect.ValueOf(e.Figures).Fields() {
 			cell := ""
 			if figure := reflect.Indirect(value); figure.IsValid() {
@@ -118,7 +119,7 @@ func writeTable(w io.Writer, c *patchdict.Comparison) error {
 			}
 			row = append(row, cell)
 		}
-		row = append(row, SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable)
+		row = append(row, matrix.SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable)
 		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -5,7 +5,6 @@ package folder
 import (
 	"encoding/json"
 	"io"
-	"strings"
 
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
@@ -28,12 +27,4 @@ func WriteJSON[Document any](w io.Writer, document Document) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(document)
-}
-
-// SpreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.
-func SpreadsheetText(text string) string {
-	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n") == 0 {
-		return "'" + text
-	}
-	return text
 }

@@ -61,13 +61,14 @@ func (s selection) withoutSilence() (selection, []Warning) {
 // 99th percentile does. With whiten set, the distance is that of the whitened signals, in which
 // a small fault of one channel may be huge.
 func (s selection) withoutGlitches(whiten bool) (selection, []Warning) {
-	const outlying, sampleSize, fewest = 8, 8192, 200
+	const outlying, sampleSize, fewest = 8, 4096, 200
 	order := random.New(0, random.Signals).Perm(len(s.chosen))
-	sample := s.at(order[:min(len(order), sampleSize)]).dense()
-	n, m := sample.Dims()
+	_, n := s.Dims()
+	m := min(len(order), max(sampleSize, 8*n))
 	if m < max(fewest, 4*n) {
 		return s, nil
 	}
+	sample := s.at(order[:m]).dense()
 	medians, gains := make([]float64, n), make([]float64, n)
 	for c := range n {
 		channel := slices.Sorted(slices.Values(sample.RawRowView(c)))

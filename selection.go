@@ -69,6 +69,11 @@ func (s selection) locate(row int) (part mat.Matrix, place int) {
 
 // CopyRows makes s a [kernel.RowCopier].
 func (s selection) CopyRows(dst kernel.Matrix[float64], first int) {
+	part, place := s.locate(first)
+	if rows, _ := part.Dims(); place+dst.Rows <= rows && s.chosen[first+dst.Rows-1] == s.chosen[first]+dst.Rows-1 {
+		kernel.CopyRows(dst, part, place) // The rows follow each other there too.
+		return
+	}
 	for i := range dst.Rows {
 		part, place := s.locate(first + i)
 		kernel.CopyRows(dst.RowRange(i, 1), part, place)

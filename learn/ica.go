@@ -18,7 +18,11 @@ import (
 // finds them roughly on blocks, and ends on the pool if there is one. toSolver takes a block of
 // the pool to the coordinates of blocks.
 func (f *fit) independent(ctx context.Context, blocks kernel.Matrix[float32], toSolver *mat.Dense) (*mat.Dense, error) {
-	const defaultSteps = 500
+	const (
+		defaultSteps  = 500
+		run           = 16   // Neighbours in the pool are read sooner together.
+		enoughForEach = 1024 // This many blocks for each atom tell even faint sources apart.
+	)
 	search := &ica.Search{Rotation: f.icaStart(blocks.Cols), Steps: cmp.Or(f.Iterations, defaultSteps), Sharing: 1}
 	stage := func(stage Stage, progress parallel.Progress) {
 		const usualSteps, glimpseEvery = 30, 8
@@ -39,13 +43,13 @@ func (f *fit) independent(ctx context.Context, blocks kernel.Matrix[float32], to
 		return nil, err
 	}
 	if f.Pool != nil {
-		pool := f.shuffledPool(toSolver)
+		pool := f.shuffledPool(toSolver, run)
 		var err error
 		if blocks, err = pool.first(ctx, len(pool.order)); err != nil {
 			return nil, err
 		}
 		stage(Refining, progress.Part(0.3, 0.6))
-		if err := search.Approach(ctx, blocks); err != nil {
+		if err := search.Approach(ctx, blocks.RowRange(0, enoughForEach*max(blocks.Cols, 64))); err != nil {
 			return nil, err
 		}
 	}

@@ -78,7 +78,7 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 // alternating, on a new batch of the pool at each step.
 func (f *fit) refineRotation(ctx context.Context, r rotation, toSolver *mat.Dense) error {
 	const batchPerDimension, leastBatch = 64, 1024
-	pool := f.shuffledPool(toSolver)
+	pool := f.shuffledPool(toSolver, 1)
 	blocks, err := pool.first(ctx, len(pool.order))
 	if err != nil {
 		return err

@@ -24,10 +24,15 @@ type pool struct {
 	toSolver kernel.Matrix[float64]
 }
 
-// shuffledPool returns f.Pool in the order that the seed decides.
-func (f *fit) shuffledPool(toSolver *mat.Dense) pool {
+// shuffledPool returns f.Pool in the order that the seed decides. Runs of the given length stay together.
+func (f *fit) shuffledPool(toSolver *mat.Dense, run int) pool {
 	_, m := f.Pool.Dims()
-	order := random.New(f.Seed, random.Refinement).Perm(m)
+	order := make([]int, 0, m)
+	for _, first := range random.New(f.Seed, random.Refinement).Perm((m + run - 1) / run) {
+		for i := first * run; i < min((first+1)*run, m); i++ {
+			order = append(order, i)
+		}
+	}
 	return pool{source: f.Pool.T(), order: order, toSolver: kernel.View(toSolver)}
 }
 

@@ -36,7 +36,7 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 	r := solved.RawMatrix().Rows
 	batched := min(r, mostBatchedDimension)
 	batch := kernel.WholeQuads(max(leastBatch, batchPerDimension*batched))
-	pool, err := f.shuffledPool(toSolver).weighted(ctx, max(leastExactBlocks, 2*batch))
+	pool, err := f.shuffledPool(toSolver, 1).weighted(ctx, max(leastExactBlocks, 2*batch))
 	if err != nil {
 		return nil, err
 	}

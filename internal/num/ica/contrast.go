@@ -11,6 +11,29 @@ import (
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
+// sample holds signals, one a row.
+type sample struct {
+	kernel.Matrix[float32]
+	// whitening is nil if they are white.
+	whitening *mat.Dense
+}
+
+// whiteSample returns some of the white signals with a whitening of their own. Their chance
+// correlations would otherwise give a contrast with both signs false minima.
+func whiteSample(some kernel.Matrix[float32]) sample {
+	const faintest = 0.1 // A direction that the sample has nearly missed is not made up for.
+	var eigen mat.EigenSym
+	if !eigen.Factorize(mat.NewSymDense(some.Cols, kernel.Gram(some.T()).RawMatrix().Data), true) {
+		return sample{Matrix: some}
+	}
+	var vectors, scaled mat.Dense
+	eigen.VectorsTo(&vectors)
+	scaled.Apply(func(_, k int, v float64) float64 {
+		return v / math.Sqrt(max(eigen.RawValues()[k]/float64(some.Rows), faintest))
+	}, &vectors)
+	return sample{Matrix: some, whitening: kernel.Product(&scaled, vectors.T())}
+}
+
 // moments holds what one pass over the signals says of the components z, given the
 // response φₖ(z) = tanh(sₖ·z) of each.
 type moments struct {
@@ -23,12 +46,15 @@ type moments struct {
 	noise []float64
 }
 
-// momentsOf makes a pass over signals, which has one a row, with the given sₖ.
-func momentsOf(signals kernel.Matrix[float32], rotation *mat.Dense, sharpness []float64) moments {
+// momentsOf makes a pass over signals, with the given sₖ.
+func momentsOf(signals sample, rotation *mat.Dense, sharpness []float64) moments {
+	if signals.whitening != nil {
+		rotation = kernel.Product(signals.whitening, rotation)
+	}
 	r, m := signals.Cols, float64(signals.Rows)
 	var sharpened mat.Dense
 	sharpened.Apply(func(_, k int, v float64) float64 { return v * sharpness[k] }, rotation)
-	sums := responseSums(signals, kernel.Single(&sharpened))
+	sums := responseSums(signals.Matrix, kernel.Single(&sharpened))
 	products := kernel.Product(rotation.T(), sums.RowRange(0, r))
 	products.Scale(1/m, products)
 	out := moments{products: products, excess: make([]float64, r), noise: make([]float64, r)}
@@ -99,8 +125,9 @@ func fittedContrast(signals kernel.Matrix[float32], rotation *mat.Dense) contras
 	r := signals.Cols
 	c := contrast{sharpness: make([]float64, r), weight: make([]float64, r)}
 	best := slices.Repeat([]float64{-1}, r)
+	some := whiteSample(signals.RowRange(0, enough))
 	for _, s := range []float64{0.5, 1, 2, 4} {
-		m := momentsOf(signals.RowRange(0, enough), rotation, slices.Repeat([]float64{s}, r))
+		m := momentsOf(some, rotation, slices.Repeat([]float64{s}, r))
 		for k, excess := range m.excess {
 			if precision := excess * excess / m.noise[k]; precision > best[k] {
 				best[k], c.sharpness[k], c.weight[k] = precision, s, excess/m.noise[k]

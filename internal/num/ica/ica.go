@@ -30,22 +30,22 @@ type Search struct {
 	Watch func(step int)
 }
 
-// Approach brings the rotation as near to its optimum as the signals, one a row, can tell.
-func (s *Search) Approach(ctx context.Context, signals kernel.Matrix[float32]) error {
+// Approach brings the rotation as near to its optimum as some of the signals, one a row, can tell.
+func (s *Search) Approach(ctx context.Context, some kernel.Matrix[float32]) error {
 	const tolerance = 1
-	_, err := s.descend(ctx, signals, plainContrast(signals.Cols), tolerance)
+	_, err := s.descend(ctx, whiteSample(some), plainContrast(some.Cols), tolerance)
 	return err
 }
 
-// Finish follows Approach, on signals in random order. It gives each component a contrast
+// Finish follows Approach, on all signals, which are white and in random order. It gives each component a contrast
 // that suits it, and reports whether the descent on those has converged.
 func (s *Search) Finish(ctx context.Context, signals kernel.Matrix[float32]) (converged bool, err error) {
 	const tolerance = 0.2
-	return s.descend(ctx, signals, fittedContrast(signals, s.Rotation), tolerance)
+	return s.descend(ctx, sample{Matrix: signals}, fittedContrast(signals, s.Rotation), tolerance)
 }
 
 // descend minimises c until no entry of its gradient exceeds tolerance standard errors.
-func (s *Search) descend(ctx context.Context, signals kernel.Matrix[float32], c contrast,
+func (s *Search) descend(ctx context.Context, signals sample, c contrast,
 	tolerance float64) (converged bool, err error) {
 	const shortenings = 4
 	tolerance *= math.Sqrt(s.Sharing)

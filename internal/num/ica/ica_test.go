@@ -56,13 +56,13 @@ func TestTheSlopeIsThatOfTheContrast(t *testing.T) {
 	back := floats.ScaleTo(make([]float64, len(step)), -1, step)
 
 	away := turned(identity, randomAngles(r, 0.1))
-	got := floats.Dot(c.slopeAt(momentsOf(signals, away, c.sharpness), signals.Rows).gradient, step)
+	got := floats.Dot(c.slopeAt(momentsOf(sample{Matrix: signals}, away, c.sharpness), signals.Rows).gradient, step)
 	if want := (objective(turned(away, step)) - objective(turned(away, back))) / 2; math.Abs(got/want-1) > 1e-3 {
 		t.Errorf("the gradient gives %g for %g", got, want)
 	}
 
 	// The curvature holds at the sources, within the scatter of a sample.
-	curvature := c.slopeAt(momentsOf(signals, identity, c.sharpness), signals.Rows).curvature
+	curvature := c.slopeAt(momentsOf(sample{Matrix: signals}, identity, c.sharpness), signals.Rows).curvature
 	got = floats.Dot(floats.MulTo(curvature, curvature, step), step)
 	want := objective(turned(identity, step)) + objective(turned(identity, back)) - 2*objective(identity)
 	if math.Abs(got/want-1) > 0.05 {

@@ -83,6 +83,13 @@ func Single(m mat.Matrix) Matrix[float32] {
 func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
 	for i := range src.Rows {
 		to, from := dst.Data[i*dst.RowStep:], src.Data[i*src.RowStep:]
+		if dst.ColStep == 1 && src.ColStep == 1 { // This takes a tenth off ICA on a long recording.
+			to = to[:src.Cols]
+			for j, v := range from[:src.Cols] {
+				to[j] = D(v)
+			}
+			continue
+		}
 		for j := range src.Cols {
 			to[j*dst.ColStep] = D(from[j*src.ColStep])
 		}

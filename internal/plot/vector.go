@@ -63,6 +63,7 @@ func mendSVG(file string) string {
 	mends := strings.NewReplacer(
 		family, family+",Arial,Helvetica,sans-serif", // Few machines have the first, and Arial is just as wide.
 		`"data:image/jpg;`, `"data:image/png;`, // vgsvg embeds only PNG.
+		`<image x="`, `<image preserveAspectRatio="none" x="`, // A picture fills its area, as in the other kinds.
 	)
 	return strings.Map(allowedInXML, mends.Replace(file))
 }

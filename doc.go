@@ -10,7 +10,8 @@
 // minimise ‖qᵀY‖₁, after Bai, Jiang and Sun, "Subgradient Descent Learns Orthogonal
 // Dictionaries". [Score] says how sparse a picture is, and learns nothing. [Compare]
 // ranks pictures, or groups of them. [Evaluate] tests dictionaries on pictures that they
-// have not seen. [Load] opens what the command has stored.
+// have not seen. [Map] shows where a picture is sparse, or departs from good samples.
+// [Load] opens what the command has stored.
 //
 // # Inputs
 //

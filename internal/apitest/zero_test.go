@@ -39,7 +39,7 @@ import (
 
 // functions lists the exported functions of the public packages. The methods are found from the types in [arguments].
 var functions = []any{
-	patchdict.Compare, patchdict.Evaluate, patchdict.Learn, patchdict.Load, patchdict.Score,
+	patchdict.Compare, patchdict.Evaluate, patchdict.Learn, patchdict.Load, patchdict.Map, patchdict.Score,
 	patches.Assemble, patches.Center, patches.Cut, patches.Sample, patches.ShapeOf,
 	precond.New,
 	prune.Decorrelate, prune.Distinct, prune.NewSpan,

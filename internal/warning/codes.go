@@ -69,6 +69,7 @@ const (
 	ExactInputs       Code = "exact_inputs"
 	OtherScale        Code = "other_scale"
 	BeyondPeak        Code = "beyond_peak"
+	UnlikeSamples     Code = "unlike_samples"
 )
 
 // The codes of coding, importing and restoring.

@@ -10,11 +10,15 @@ import (
 
 // caveats says why the comparison may mislead.
 func (c *Comparison) caveats() []Warning {
-	return slices.Concat(unequalImages(c.Images), missingScores(c.Images), disagreement(c.Images), c.unequalGroups())
+	if c.ScoresOnly {
+		return slices.Concat(unequalColour(c.Images), missingScores(c.Images), c.unequalGroups())
+	}
+	return slices.Concat(unequalBases(c.Images), unequalColour(c.Images), missingScores(c.Images),
+		disagreement(c.Images), c.unequalGroups())
 }
 
-// unequalImages says where the images were not treated alike.
-func unequalImages(entries []Entry) (warnings []Warning) {
+// unequalBases says where the bases were not learned alike.
+func unequalBases(entries []Entry) (warnings []Warning) {
 	byBlocks := func(a, b Entry) int { return a.Patches - b.Patches }
 	few, many := slices.MinFunc(entries, byBlocks).Patches, slices.MaxFunc(entries, byBlocks).Patches
 	if 2*few < many {
@@ -26,19 +30,25 @@ func unequalImages(entries []Entry) (warnings []Warning) {
 		warnings = append(warnings, warning.New(warning.UnequalRefinement,
 			"only some of the bases were refined, which moves ℓ1/ℓ2; learn the others again, or give --refine=false"))
 	}
+	return warnings
+}
+
+func unequalColour(entries []Entry) (warnings []Warning) {
 	if slices.ContainsFunc(entries, func(e Entry) bool { return e.grey != entries[0].grey }) {
 		warnings = append(warnings, warning.New(warning.UnequalColour,
-			"only some of the images have any colour, which moves both scores under --color"))
+			"only some of the images have any colour, which moves the scores under --color"))
 	}
 	return warnings
 }
 
 // missingScores names the images that one of the scores cannot rank.
 func missingScores(entries []Entry) (warnings []Warning) {
-	var withoutRobust, notComparable []string
+	var withoutRobust, withoutAtoms, notComparable []string
 	for _, e := range entries {
 		if e.SparsityRobust == nil {
 			withoutRobust = append(withoutRobust, e.Label)
+		} else if e.AtomsNeeded == nil {
+			withoutAtoms = append(withoutAtoms, e.Label)
 		}
 		if e.NotComparable != "" {
 			notComparable = append(notComparable, fmt.Sprintf("%s (%s)", e.Label, e.NotComparable))
@@ -46,10 +56,14 @@ func missingScores(entries []Entry) (warnings []Warning) {
 	}
 	if entries[0].Dimension < 8 {
 		warnings = append(warnings, warning.New(warning.NoRobustScore,
-			"blocks of fewer than 8 samples have no robust score, so ℓ1/ℓ2 orders them"))
+			"blocks of fewer than 8 samples have no robust score, and only ℓ1/ℓ2 can order them"))
 	} else if len(withoutRobust) > 0 {
 		warnings = append(warnings, warning.New(warning.NoRobustScore,
 			"there is too little detail for a robust score in %s", warning.SomeOf(withoutRobust)))
+	}
+	if len(withoutAtoms) > 0 {
+		warnings = append(warnings, warning.New(warning.NoAtomsNeeded, "the atoms needed are unknown for %s: they "+
+			"take blocks of up to 256 samples, and an older result needs its one image", warning.SomeOf(withoutAtoms)))
 	}
 	if len(notComparable) > 0 {
 		warnings = append(warnings, warning.New(warning.NotComparable,
@@ -58,12 +72,13 @@ func missingScores(entries []Entry) (warnings []Warning) {
 	return warnings
 }
 
-// disagreement says where the two scores order a pair of images in opposite ways,
-// each by more than chance.
+// disagreement says where ℓ1/ℓ2 and the robust score order a pair of images in opposite ways,
+// each by more than chance. Of very many images it looks at an even sample.
 func disagreement(entries []Entry) []Warning {
 	const chance = 0.01 // This is a share of the score: about twice what a seed moves it by.
+	const mostImages = 1000
 	var scored []*Entry
-	for i := range entries {
+	for i := 0; i < len(entries); i += (len(entries)-1)/mostImages + 1 {
 		if e := &entries[i]; ByRobust.Of(e) != nil && BySparsity.Of(e) != nil {
 			scored = append(scored, e)
 		}
@@ -86,12 +101,12 @@ func disagreement(entries []Entry) []Warning {
 		return nil
 	}
 	return []Warning{warning.New(warning.ScoresDisagree,
-		"the two scores disagree on the order of %d of %s: ℓ1/ℓ2 puts %s before %s, likely because %s",
+		"ℓ1/ℓ2 and the robust score disagree on the order of %d of %s: ℓ1/ℓ2 puts %s before %s, likely because %s",
 		opposed, warning.Count(len(scored)*(len(scored)-1)/2, "pair"), flattered.Label, other.Label,
 		likelyCause(flattered, other))}
 }
 
-// wasJPEG counts a JPEG file too whose grid the scaling has erased.
+// wasJPEG counts a JPEG file too whose grid is too faint to be found.
 func (e *Entry) wasJPEG() bool { return e.JPEGGrid || e.JPEGFile }
 
 // likelyCause says why ℓ1/ℓ2 alone finds flattered sparser than other.
@@ -130,7 +145,7 @@ func (c *Comparison) unequalGroups() (warnings []Warning) {
 	few, many := slices.MinFunc(c.Groups, byJPEG), slices.MaxFunc(c.Groups, byJPEG)
 	if many.jpegShare-few.jpegShare > tellingShare {
 		const text = "the groups differ in JPEG history: %.0f%% of %s have been JPEGs, and %.0f%% of %s; " +
-			"that alone can part them in ℓ1/ℓ2"
+			"that alone can part them in ℓ1/ℓ2 and in the atoms needed"
 		warnings = append(warnings,
 			warning.New(warning.UnequalJPEG, text, 100*many.jpegShare, many.Name, 100*few.jpegShare, few.Name))
 	}
@@ -138,7 +153,7 @@ func (c *Comparison) unequalGroups() (warnings []Warning) {
 	small, large := slices.MinFunc(c.Groups, bySize), slices.MaxFunc(c.Groups, bySize)
 	if small.pixels > 0 && large.pixels > tellingRatio*small.pixels {
 		const text = "the groups differ in size: the median image has %.2g megapixels in %s, and %.2g in %s; " +
-			"both scores depend on the scale"
+			"the scores depend on the scale"
 		warnings = append(warnings,
 			warning.New(warning.UnequalSize, text, large.pixels/1e6, large.Name, small.pixels/1e6, small.Name))
 	}

@@ -22,14 +22,14 @@ type choice struct {
 
 func (c choice) String() string { return fmt.Sprintf("--%s=%s", c.setting, c.value) }
 
-// decisive returns the settings that change what ℓ1/ℓ2 measures, or how far it
-// overfits. The rest, such as the seed and the solver, only move it by chance.
+// decisive returns the settings that change what is measured, or how far ℓ1/ℓ2 overfits. The
+// rest, such as the seed and the solver, only move it by chance. The first three alone move the other scores.
 func decisive(shape patches.Shape, s dict.Settings) []choice {
 	return []choice{
 		{patchOption, fmt.Sprint(shape.Side)},
 		{colorOption, fmt.Sprint(shape.Color)},
-		{centerOption, fmt.Sprint(s.Center)},
 		{sizeOption, fmt.Sprint(s.Size)},
+		{centerOption, fmt.Sprint(s.Center)},
 		{maxPatchesOption, fmt.Sprint(s.MaxPatches)},
 		{methodOption, s.Method},
 		{pruneOption, s.Prune},
@@ -40,13 +40,19 @@ func decisive(shape patches.Shape, s dict.Settings) []choice {
 // checkComparison reports why the inputs cannot be compared under o.
 func (o Options) checkComparison(inputs []photo.Source) error {
 	n := o.shape().Len()
+	ofLearning := o.refuse("--scores-only", methodOption, solverOption, atomsOption, centerOption, pruneOption,
+		startsOption, iterationsOption, strideOption, offsetOption, maxPatchesOption, keepOption)
 	switch {
+	case o.ScoresOnly && ofLearning != nil:
+		return usage.Error{Cause: ofLearning}
+	case o.ScoresOnly && o.By == BySparsity:
+		return usage.Errorf("--by sparsity needs a basis, and --scores-only learns none")
 	case o.Atoms > n || o.Method == learn.Overcomplete:
 		return usage.Errorf("--atoms %d is more than a basis has; patchdict evaluate tests overcomplete dictionaries",
 			cmp.Or(o.Atoms, learn.DefaultAtoms))
 	case o.Matrix != "" || o.Init != nil:
 		return usage.Errorf("--matrix and --init do not apply to a comparison")
-	case o.By != "" && o.By != ByRobust && o.By != BySparsity:
+	case !slices.Contains([]Criterion{"", ByRobust, BySparsity, ByAtoms}, o.By):
 		return usage.Errorf("--by %q names no score", o.By)
 	case o.Groups != nil && len(o.Groups) != len(inputs):
 		return usage.Errorf("there are %d inputs, and the groups of %d", len(inputs), len(o.Groups))
@@ -64,32 +70,49 @@ func (o Options) checkComparison(inputs []photo.Source) error {
 // asked for: all of them if there are images to learn, else those that o states.
 func (o Options) checkStored(inputs []photo.Source, asked []choice) error {
 	learns := slices.ContainsFunc(inputs, func(s photo.Source) bool { return !input.Source(s).IsFolder() })
-	var firstPath string
 	var first []choice
+	var firstPaths []string // This names the result that each of those choices is from.
 	for _, source := range inputs {
 		path := input.Source(source).Name()
 		if !input.Source(source).IsFolder() {
 			continue
 		}
-		d, err := stored.OpenDictionary(path)
-		if err != nil || d.Kind() != dict.KindBasis {
-			continue // Compare will name it.
-		}
-		shape, _ := d.Shape()
-		choices := decisive(shape, d.Settings)
-		if first == nil {
-			firstPath, first = path, choices
-		}
-		for i, c := range choices {
+		for i, c := range storedChoices(path, o.ScoresOnly) {
+			if i == len(first) {
+				first, firstPaths = append(first, c), append(firstPaths, path)
+			}
 			if c != asked[i] && (learns || o.states(c.setting)) {
 				return fmt.Errorf("%s cannot be compared: it was learned with %v, and this run has %v", path, c,
 					asked[i])
 			}
 			if c != first[i] {
-				return fmt.Errorf("%s cannot be compared: it was learned with %v, and %s with %v", path, c, firstPath,
-					first[i])
+				return fmt.Errorf("%s cannot be compared: it was learned with %v, and %s with %v", path, c,
+					firstPaths[i], first[i])
 			}
 		}
 	}
 	return nil
+}
+
+// storedChoices returns the decisive settings of the result in dir, as far as they count and are known.
+// It returns none for a result that cannot be ranked, which Compare will name.
+func storedChoices(dir string, scoresOnly bool) []choice {
+	const ofShape, ofScores = 2, 3 // These count the first of the decisive settings.
+	d, err := stored.OpenDictionary(dir)
+	if !scoresOnly {
+		if err != nil || d.Kind() != dict.KindBasis {
+			return nil
+		}
+		shape, _ := d.Shape()
+		return decisive(shape, d.Settings)
+	}
+	summary := stored.Glance(dir)
+	shape, arePatches := patches.ShapeOf(summary.Dimension)
+	switch {
+	case !arePatches || summary.Version != stored.BasisVersion && summary.Pixels == nil:
+		return nil
+	case err != nil:
+		return decisive(shape, dict.Settings{})[:ofShape]
+	}
+	return decisive(shape, d.Settings)[:ofScores]
 }

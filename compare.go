@@ -4,20 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
-	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job/stored"
-	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/photo"
 )
 
 // Comparison ranks images, as compare.json does.
 type Comparison struct {
 	Version int `json:"version"`
-	// Images is in the order of Options.By, or without that of ℓ1/ℓ2.
+	// Images is in the order of Options.By, or without that of ℓ1/ℓ2 if there is one.
 	Images []Entry `json:"images"`
 	// Ranking holds the indices of Images, sparsest first.
 	Ranking []int `json:"-"`
@@ -36,6 +31,12 @@ type Comparison struct {
 	Groups []Group `json:"groups"`
 	// GroupsP is the p of the Kruskal–Wallis test between them.
 	GroupsP *float64 `json:"groups_p"`
+	// Pairs holds each group against each later one. It is nil for more than 50 groups.
+	Pairs []Pair `json:"pairs"`
+	// ScoresOnly says that nothing was learned, and that no figure of a basis was used.
+	ScoresOnly bool `json:"scores_only"`
+	// Verdict is the sentence that says which groups differ, or without groups how the images rank.
+	Verdict string `json:"verdict"`
 }
 
 // Entry is what a comparison keeps of one image: little, as there may be thousands.
@@ -47,6 +48,12 @@ type Entry struct {
 	Group *string `json:"group"`
 	// NotComparable says why its ℓ1/ℓ2 and its dictionary are not, or is empty.
 	NotComparable string `json:"not_comparable"`
+	// Place is the one in the ranking, from 1.
+	Place int `json:"place"`
+	// TiedFrom and TiedTo bound the places that are left by the images that are clearly sparser, and
+	// clearly less sparse. Both are 0 if it is tied with no other.
+	TiedFrom int `json:"-"`
+	TiedTo   int `json:"-"`
 	// Label is the shortest name that keeps the image apart from the others.
 	Label string `json:"-"`
 
@@ -56,8 +63,8 @@ type Entry struct {
 	coded *coded
 }
 
-// Compare learns a basis from each input by itself, and ranks them. An input that is the path
-// of a result folder is loaded instead, and must have been learned in a comparable way.
+// Compare learns a basis from each input by itself, unless Options.ScoresOnly is set, and ranks them. An
+// input that is the path of a result folder is loaded instead, and must have been learned in a comparable way.
 // One that fails is listed in Failed and the rest are finished. If all fail, the error joins theirs.
 func Compare(ctx context.Context, options Options, inputs ...photo.Source) (*Comparison, error) {
 	if len(inputs) == 0 {
@@ -66,91 +73,25 @@ func Compare(ctx context.Context, options Options, inputs ...photo.Source) (*Com
 	if err := options.checkComparison(inputs); err != nil {
 		return nil, err
 	}
-	c := &Comparison{Version: 1, By: cmp.Or(options.By, ByRobust), Failed: []string{}}
-	var failures []error
-	for i, source := range inputs {
-		o := options
-		progress := parallel.Progress(options.Progress).Nth(i, len(inputs))
-		o.Progress = progress
-		r, err := basisOf(ctx, o, source)
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err != nil:
-			failures = append(failures, err)
-			c.Failed = append(c.Failed, err.Error())
-		default:
-			c.add(o, i, r)
-		}
-		progress.Report(1)
+	c := &Comparison{Version: 1, By: cmp.Or(options.By, ByRobust), Failed: []string{}, ScoresOnly: options.ScoresOnly}
+	failures := c.gather(ctx, options, inputs)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	for _, err := range failures {
+		c.Failed = append(c.Failed, err.Error())
 	}
 	if len(c.Images) == 0 {
 		return nil, errors.Join(failures...)
 	}
 
-	c.order(options.By != "")
+	c.order(options.By != "" || c.ScoresOnly)
 	repeats := repeatedPhotos(c.Images) // This needs the names as they were stored.
 	setNames(c.Images)
 	c.summarizeGroups(options.Groups, options.seed())
+	c.Verdict = c.finding()
 	c.Warnings = append(c.caveats(), repeats...)
 	return c, c.cross(ctx)
-}
-
-// basisOf loads a result folder, and learns from any other source.
-func basisOf(ctx context.Context, o Options, source photo.Source) (*Result, error) {
-	if !input.Source(source).IsFolder() {
-		return Learn(ctx, o, source)
-	}
-	dir := input.Source(source).Name()
-	d, err := stored.OpenDictionary(dir)
-	if err != nil {
-		return nil, err
-	}
-	r := &Result{Name: dir, Dictionary: d}
-	if err := r.loadFolder(ctx, dir); err != nil {
-		return nil, err
-	}
-	s := &r.Summary
-	_, arePatches := d.Shape()
-	isBasis := d.Kind() == dict.KindBasis && d.Filters != nil
-	figures := []*float64{s.Sparsity, s.SparsitySE, s.SparsityNoise, s.Condition}
-	if s.Version != stored.BasisVersion || !isBasis || !arePatches || slices.Contains(figures, nil) {
-		return nil, fmt.Errorf("%s: it holds no basis of images; patchdict evaluate tests any dictionary", r.Name)
-	}
-	return r, nil
-}
-
-// add takes in the result of input number i.
-func (c *Comparison) add(o Options, i int, r *Result) {
-	if o.Visit != nil {
-		o.Visit(r)
-	}
-	shape, _ := r.Dictionary.Shape()
-	entry := Entry{
-		Summary:       r.Summary,
-		Source:        r.Name,
-		NotComparable: whyNotComparable(r),
-		grey:          !shape.Color || r.Image != nil && r.picture().Grey(),
-	}
-	if o.Groups != nil {
-		entry.Group = new(o.Groups[i])
-	}
-	if len(c.Images) < maxCross && r.Blocks != nil {
-		entry.coded = newCoded(r)
-	}
-	c.Images = append(c.Images, entry)
-}
-
-// order sorts the images by ℓ1/ℓ2, or if asRanked is set by the comparison's score, and sets the ranking.
-func (c *Comparison) order(asRanked bool) {
-	slices.SortStableFunc(c.Images, func(a, b Entry) int { return cmp.Compare(*a.Sparsity, *b.Sparsity) })
-	if asRanked {
-		slices.SortStableFunc(c.Images, func(a, b Entry) int { return c.By.compare(&a, &b) })
-	}
-	for i := range c.Images {
-		c.Ranking = append(c.Ranking, i)
-	}
-	slices.SortStableFunc(c.Ranking, func(i, j int) int { return c.By.compare(&c.Images[i], &c.Images[j]) })
 }
 
 // setNames makes the entries' Image unique, and gives each its Label.

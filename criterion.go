@@ -16,12 +16,17 @@ const (
 	ByRobust Criterion = "robust"
 	// BySparsity is the paper's ℓ1/ℓ2 in the image's own basis.
 	BySparsity Criterion = "sparsity"
+	// ByAtoms is the number of atoms a block that hold 95% of the picture's energy.
+	ByAtoms Criterion = "atoms"
 )
 
 // Name returns what a heading calls the score.
 func (c Criterion) Name() string {
-	if c == BySparsity {
+	switch c {
+	case BySparsity:
 		return "ℓ1/ℓ2"
+	case ByAtoms:
+		return "atoms needed"
 	}
 	return "robust score"
 }
@@ -31,12 +36,38 @@ func (c Criterion) Of(e *Entry) *float64 {
 	switch {
 	case e == nil:
 		return nil
+	case c == ByAtoms:
+		return e.AtomsNeeded
 	case c != BySparsity:
 		return e.SparsityRobust
 	case e.NotComparable != "":
 		return nil
 	}
 	return e.Sparsity
+}
+
+// OfNoise returns what white Gaussian noise would score in the place of an image that has the score, and else nil.
+func (c Criterion) OfNoise(e *Entry) *float64 {
+	switch {
+	case c.Of(e) == nil:
+		return nil
+	case c == ByAtoms:
+		return new(measure.AtomsNeededByNoise(e.shape()))
+	case c == BySparsity:
+		return e.SparsityNoise
+	}
+	return e.SparsityRobustNoise
+}
+
+// standardError returns that of an image's score, or nil if it has none.
+func (c Criterion) standardError(e *Entry) *float64 {
+	switch c {
+	case ByAtoms:
+		return nil
+	case BySparsity:
+		return e.SparsitySE
+	}
+	return e.SparsityRobustSE
 }
 
 // compare orders entries sparsest first, with those last that have no score.

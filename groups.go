@@ -19,9 +19,26 @@ type Group struct {
 	pixels float64
 }
 
-// summarizeGroups sets c.Groups and c.GroupsP, given each input's group. A group without images is left out.
+// Pair holds one group against another, by the comparison's score.
+type Pair struct {
+	First  string `json:"first"`
+	Second string `json:"second"`
+	// Difference is the first's median less the second's.
+	Difference float64 `json:"difference"`
+	// Low and High bound its 95% bootstrap interval.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+	// P is that of the two-sided Mann–Whitney test, under Holm's correction.
+	P float64 `json:"p"`
+}
+
+// maxPaired is the number of groups up to which each is held against each other.
+const maxPaired = 50
+
+// summarizeGroups sets the figures of the groups, given each input's group. A group without images is left out.
 func (c *Comparison) summarizeGroups(names []string, seed uint64) {
 	var samples [][]float64
+	var sampled []string // This names the group of each sample.
 	seen := map[string]bool{}
 	for _, name := range names {
 		if seen[name] {
@@ -56,9 +73,16 @@ func (c *Comparison) summarizeGroups(names []string, seed uint64) {
 		if g.Images > 0 {
 			median, low, high := measure.Median(scores, seed)
 			g.Median, g.Low, g.High = &median, &low, &high
-			samples = append(samples, scores)
+			samples, sampled = append(samples, scores), append(sampled, name)
 		}
 		c.Groups = append(c.Groups, g)
 	}
 	c.GroupsP = measure.KruskalWallis(samples)
+	if len(samples) > maxPaired {
+		return
+	}
+	for _, p := range measure.Contrasts(samples, seed) {
+		c.Pairs = append(c.Pairs, Pair{First: sampled[p.First], Second: sampled[p.Second], Difference: p.Difference,
+			Low: p.Low, High: p.High, P: p.P})
+	}
 }

@@ -58,10 +58,20 @@ func (r *Result) loadFolder(ctx context.Context, dir string) (err error) {
 	}
 	r.Image = picture.Image
 	r.Blocks, err = r.loadBlocks(dir, shape)
-	if err != nil || r.Summary.Pixels != nil || r.Summary.Version != stored.BasisVersion {
+	switch s := &r.Summary; {
+	case err != nil:
+		return err
+	case s.Pixels == nil && s.Version == stored.BasisVersion:
+		return r.surveyAgain(ctx, shape)
+	case s.AtomsNeeded == nil && s.SparsityRobustSE == nil && s.Images == 1:
+		survey, err := r.surveyImage(ctx, shape)
+		s.AtomsNeeded = survey.atomsNeeded
+		if survey.robust != nil && s.SparsityRobust != nil {
+			s.SparsityRobustSE = &survey.robust.StandardError
+		}
 		return err
 	}
-	return r.surveyAgain(ctx, shape)
+	return nil
 }
 
 func readSummary(path string) (Summary, error) {
@@ -125,9 +135,15 @@ func (r *Result) surveyAgain(ctx context.Context, shape patches.Shape) error {
 		summary.Pixels = new(size.X * size.Y)
 	}
 	summary.FlatShare = measure.FlatShare(r.Blocks, shape)
-	survey := surveyor{shape: shape}
-	survey.add(r.Image, 1)
-	err := survey.finish(ctx)
+	survey, err := r.surveyImage(ctx, shape)
 	summary.setSurveyed(survey)
 	return err
+}
+
+// surveyImage measures the stored picture.
+func (r *Result) surveyImage(ctx context.Context, shape patches.Shape) (surveyor, error) {
+	survey := surveyor{shape: shape}
+	survey.begin(1).Add(r.Image)
+	err := survey.finish(ctx)
+	return survey, err
 }

@@ -73,6 +73,9 @@ type Options struct {
 	// By is the score by which [Compare] ranks and orders the images. If it is empty, they are
 	// ranked by the robust score, and listed by ℓ1/ℓ2.
 	By Criterion
+	// ScoresOnly makes [Compare] learn nothing, which is many times quicker. The images then have no
+	// ℓ1/ℓ2, and a result folder needs only its summary.json.
+	ScoresOnly bool
 	// Groups, if not nil, names the group of each input of [Compare].
 	Groups []string
 	// Keeps lists the numbers of atoms a block that [Evaluate] tests. Nil means the powers
@@ -84,7 +87,7 @@ type Options struct {
 	// Observe, if not nil, is shown the atoms of the named input as they form.
 	Observe func(name string, step learn.Step)
 	// Visit, if not nil, is shown the whole result of each input of [Compare], which itself
-	// keeps only the figures.
+	// keeps only the figures. Under ScoresOnly a result may have no Dictionary.
 	Visit func(*Result)
 }
 

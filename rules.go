@@ -59,6 +59,7 @@ const (
 	colorOption      option = "color"
 	framesOption     option = "frames"
 	initOption       option = "init"
+	iterationsOption option = "iterations"
 	keepOption       option = "keep"
 	maxPatchesOption option = "max-patches"
 	methodOption     option = "method"
@@ -81,6 +82,7 @@ func (o Options) states(choice option) bool {
 		colorOption:      o.Color,
 		framesOption:     o.Frames != photo.UsualFrames,
 		initOption:       o.Init != nil,
+		iterationsOption: o.Iterations != 0,
 		keepOption:       o.Keep != 0,
 		maxPatchesOption: o.MaxPatches != 0,
 		methodOption:     o.Method != learn.Sphere || o.Solver != nil,

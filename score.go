@@ -1,10 +1,10 @@
 package patchdict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/warning"
@@ -17,8 +17,13 @@ import (
 type Scores struct {
 	// Robust is the score by which images are compared: see [measure.Robust]. Lower is sparser.
 	Robust float64
+	// RobustSE is its standard error.
+	RobustSE float64
 	// RobustNoise is the score of Gaussian noise.
 	RobustNoise float64
+	// AtomsNeeded is the number of atoms a block that hold 95% of the energy: see
+	// [measure.Survey.AtomsNeeded]. It is 0 for blocks of more than 256 samples.
+	AtomsNeeded float64
 	// JPEGGrid says that the pixels show the grid of a JPEG, whatever file they came in.
 	JPEGGrid bool
 	Warnings []Warning
@@ -34,9 +39,29 @@ func Score(ctx context.Context, options Options, inputs ...photo.Source) (*Score
 	case len(inputs) == 0:
 		return nil, errNoInput
 	}
+	r, err := unlearned(ctx, options, inputs...)
+	if err != nil {
+		return nil, err
+	}
+	s := r.Summary
+	if s.SparsityRobust == nil {
+		return nil, fmt.Errorf("%s: there is too little detail for a robust score", r.Name)
+	}
+	return &Scores{
+		Robust:      *s.SparsityRobust,
+		RobustSE:    *s.SparsityRobustSE,
+		RobustNoise: *s.SparsityRobustNoise,
+		AtomsNeeded: *cmp.Or(s.AtomsNeeded, new(0.0)),
+		JPEGGrid:    s.JPEGGrid,
+		Warnings:    s.Warnings,
+	}, nil
+}
+
+// unlearned returns a result without a dictionary, whose summary has the figures of the pictures themselves.
+func unlearned(ctx context.Context, options Options, inputs ...photo.Source) (*Result, error) {
 	o := Options{Patch: options.Patch, Color: options.Color, Size: options.Size, Frames: options.Frames,
 		Channels: options.Channels, Black: options.Black, White: options.White, KeepOutliers: options.KeepOutliers,
-		SkipRefinement: true}
+		Seed: options.Seed, SkipRefinement: true}
 	if _, err := o.settled(); err != nil {
 		return nil, err
 	}
@@ -44,34 +69,29 @@ func Score(ctx context.Context, options Options, inputs ...photo.Source) (*Score
 	if err != nil {
 		return nil, err
 	}
-	survey := s.pictures.survey
-	if survey.robust == nil {
-		return nil, fmt.Errorf("%s: there is too little detail for a robust score", s.pictures.file.Name)
-	}
 	ofBlocks := []warning.Code{warning.Sampled, warning.StrideLowered, warning.FewBlocks, warning.OnJPEGGrid}
-	return &Scores{
-		Robust:      survey.robust.Sparsity,
-		RobustNoise: survey.robust.Noise,
-		JPEGGrid:    survey.jpegGrid,
-		Warnings:    slices.DeleteFunc(s.warnings, func(w Warning) bool { return slices.Contains(ofBlocks, w.Code) }),
-	}, nil
+	s.warnings = slices.DeleteFunc(s.warnings, func(w Warning) bool { return slices.Contains(ofBlocks, w.Code) })
+	r := newResult(o, inputs, s)
+	r.Summary.Dimension = o.shape().Len()
+	return r, nil
 }
 
 // surveyor gathers the figures of the pictures themselves.
 type surveyor struct {
 	shape patches.Shape
 	// survey is nil before the first picture, and again once it is finished.
-	survey   *measure.Survey
-	robust   *measure.Robust
-	jpegGrid bool
+	survey      *measure.Survey
+	robust      *measure.Robust
+	atomsNeeded *float64
+	jpegGrid    bool
 }
 
-// add is shown each picture in turn, and told how many there are.
-func (s *surveyor) add(img image.Image, pictures int) {
+// begin returns the survey of that many pictures, which it makes on the first call.
+func (s *surveyor) begin(pictures int) *measure.Survey {
 	if s.survey == nil {
 		s.survey = measure.NewSurvey(s.shape, pictures)
 	}
-	s.survey.Add(img)
+	return s.survey
 }
 
 // finish works out the figures. It lets go of the sample, whose memory can then serve the learning.
@@ -79,17 +99,16 @@ func (s *surveyor) finish(ctx context.Context) (err error) {
 	if s.survey == nil {
 		return nil
 	}
-	s.jpegGrid = s.survey.JPEGGrid()
+	s.jpegGrid, s.atomsNeeded = s.survey.JPEGGrid(), s.survey.AtomsNeeded()
 	s.robust, err = s.survey.Robust(ctx)
 	s.survey = nil
 	return err
 }
 
 // setSurveyed fills in the figures of a finished survey.
-func (f *Figures) setSurveyed(s surveyor) {
-	f.JPEGGrid = s.jpegGrid
-	if s.robust != nil {
-		f.SparsityRobust = &s.robust.Sparsity
-		f.SparsityRobustNoise = &s.robust.Noise
+func (s *Summary) setSurveyed(survey surveyor) {
+	s.JPEGGrid, s.AtomsNeeded = survey.jpegGrid, survey.atomsNeeded
+	if robust := survey.robust; robust != nil {
+		s.SparsityRobust, s.SparsityRobustSE, s.SparsityRobustNoise = &robust.Sparsity, &robust.StandardError, &robust.Noise
 	}
 }

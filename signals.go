@@ -55,8 +55,9 @@ func cutPictures(ctx context.Context, o Options, sources []photo.Source, progres
 	p := &pictures{survey: surveyor{shape: o.shape()}}
 	settings := o.drawSettings()
 	settings.Progress = progress
+	settings.VisitUnscaled = func(img image.Image, count int) { p.survey.begin(count).AddUnscaled(img) }
 	settings.Visit = func(img image.Image, count int) {
-		p.survey.add(img, count)
+		p.survey.begin(count).Add(img)
 		if p.first == nil {
 			p.first = img
 		} else if len(p.others) < mostOthers {

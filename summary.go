@@ -5,6 +5,7 @@ import (
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/learn/sphere"
 	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/patches"
 )
 
 // Summary holds the figures of a result, as summary.json does. The page on formats in the
@@ -15,8 +16,11 @@ type Summary struct {
 	Images  int    `json:"images"`
 	Method  string `json:"method"`
 	Figures
-	Pixels   *int `json:"pixels"`
-	JPEGFile bool `json:"jpeg_file"`
+	// AtomsNeeded and SparsityRobustSE are figures too. compare.csv has them after its older columns.
+	AtomsNeeded      *float64 `json:"atoms_needed"`
+	SparsityRobustSE *float64 `json:"sparsity_robust_se"`
+	Pixels           *int     `json:"pixels"`
+	JPEGFile         bool     `json:"jpeg_file"`
 	// BlocksArray says that Y is in blocks.npy, since no picture holds it.
 	BlocksArray bool `json:"blocks_npy"`
 	// Keep and the two PSNRs are those of an overcomplete dictionary.
@@ -35,8 +39,7 @@ type Summary struct {
 	Command string `json:"command"`
 }
 
-// Figures are the numbers of a Summary, and in this order the columns of
-// compare.csv. A new one goes at the end.
+// Figures are the numbers of a Summary, and in this order the first columns of compare.csv.
 type Figures struct {
 	Sparsity            *float64 `json:"sparsity"`
 	SparsitySE          *float64 `json:"sparsity_se"`
@@ -63,6 +66,12 @@ type Figures struct {
 	FlatShare           float64  `json:"flat_share"`
 	JPEGGrid            bool     `json:"jpeg_grid"`
 	Refined             bool     `json:"refined"`
+}
+
+// shape returns that of the blocks of pictures.
+func (s *Summary) shape() patches.Shape {
+	shape, _ := patches.ShapeOf(s.Dimension)
+	return shape
 }
 
 // Stops counts the solves of all rounds by why they ended.

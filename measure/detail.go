@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/patchdict/patchdict/internal/raster"
 )
@@ -39,6 +40,8 @@ func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.R
 	bands, coverage := bandsOf(area, s.shape.Side, rng)
 	rough := roughnessOf(img, bands, s.shape.Side)
 	s.detailed += rough.detailed
+	across, down := max(area.Dx()-s.shape.Side+1, 0), max(area.Dy()-s.shape.Side+1, 0)
+	s.places += across * down
 	if rough.total == 0 {
 		return
 	}
@@ -50,8 +53,10 @@ func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.R
 		for x, roughness := range row.blocks {
 			reach += float64(roughness)
 			for target < reach && drawn < s.quota {
-				scale := math.Sqrt(part/float64(roughness)/coverage) / (img.White - img.Black)
-				s.addBlock(img, area.Min.X+x, row.top, float32(scale))
+				weight := part / float64(roughness) / coverage
+				s.addBlock(img, area.Min.X+x, row.top, float32(math.Sqrt(weight)/(img.White-img.Black)))
+				tile := (row.top-area.Min.Y)*tilesAcross/down*tilesAcross + x*tilesAcross/across
+				s.origins = append(s.origins, origin{weight: float32(weight), tile: uint8(tile)})
 				drawn++
 				target = (float64(drawn) + rng.Float64()) * part
 			}
@@ -62,13 +67,20 @@ func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.R
 // addBlock appends a block of img to the sample, times scale and each channel less its first
 // sample. That spares float32 the brightness, and the covariance is rid of the means later.
 func (s *Survey) addBlock(img *raster.Image, left, top int, scale float32) {
-	first := img.Row(top)[left*img.Channels:]
+	channels, width := img.Channels, s.shape.Side*img.Channels
+	s.blocks.Data = slices.Grow(s.blocks.Data, s.blocks.Cols)[:len(s.blocks.Data)+s.blocks.Cols]
+	block := s.blocks.Row(s.blocks.Rows)
+	pixels, rowStep := img.Pix[(top*img.Width+left)*channels:], img.Width*channels
 	for y := range s.shape.Side {
-		row := img.Row(top + y)[left*img.Channels:]
-		for x := range s.shape.Side {
-			for c := range img.Channels {
-				s.blocks.Data = append(s.blocks.Data, (row[x*img.Channels+c]-first[c])*scale)
+		from, to := pixels[y*rowStep:][:width], block[y*width:][:width]
+		if first := pixels[0]; channels == 1 {
+			for i, v := range from {
+				to[i] = (v - first) * scale
 			}
+			continue
+		}
+		for i, v := range from {
+			to[i] = (v - pixels[i%3]) * scale
 		}
 	}
 	s.blocks.Rows++

@@ -70,20 +70,28 @@ func strongestDirections(covariance *mat.Dense, channels, rank int) (whitening k
 	if !ok {
 		return whitening, false
 	}
-	within := kernel.Product(span.T(), kernel.Product(covariance, span)).RawMatrix()
-	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(within.Rows, within.Data), true) {
+	values, vectors, ok := principalAxes(kernel.Product(span.T(), kernel.Product(covariance, span)))
+	if !ok {
 		return whitening, false
 	}
-	values := eigen.Values(nil) // The strongest come last.
 	weakest := len(values) - rank
 	if !(values[weakest] > faintest*values[len(values)-1]) {
 		return whitening, false
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	vectors.Apply(func(_, k int, v float64) float64 { return v / math.Sqrt(values[max(k, weakest)]) }, &vectors)
-	return kernel.Single(kernel.Product(span, kernel.View(&vectors).ColRange(weakest, rank))), true
+	vectors.Apply(func(_, k int, v float64) float64 { return v / math.Sqrt(values[max(k, weakest)]) }, vectors)
+	return kernel.Single(kernel.Product(span, kernel.View(vectors).ColRange(weakest, rank))), true
+}
+
+// principalAxes returns the eigenvalues of a covariance, the strongest last, and their vectors as columns.
+func principalAxes(covariance *mat.Dense) (values []float64, vectors *mat.Dense, ok bool) {
+	var eigen mat.EigenSym
+	raw := covariance.RawMatrix()
+	if !eigen.Factorize(mat.NewSymDense(raw.Rows, raw.Data), true) {
+		return nil, nil, false
+	}
+	vectors = &mat.Dense{}
+	eigen.VectorsTo(vectors)
+	return eigen.Values(nil), vectors, true
 }
 
 // strongSpan returns orthonormal columns whose span holds the rank strongest eigenvectors.

@@ -30,53 +30,59 @@ type Robust struct {
 	Sparsity float64
 	// Noise is the score of Gaussian noise: 3.24 for grey blocks of 8×8.
 	Noise float64
+	// StandardError is how far the score would stray between pictures of the same kind of scene.
+	// It comes from a jackknife over 3×3 tiles.
+	StandardError float64
 }
 
-const (
-	// blocksPerDirection is the least number of blocks with detail for each
-	// direction. On fewer, the rotation fits chance, and even noise seems sparse.
-	blocksPerDirection = 256
-	// faintest is the least variance of a direction, as a share of the strongest.
-	// Below it lie the rounding errors of float32.
-	faintest = 1e-6
-)
+// faintest is the least variance of a direction, as a share of the strongest.
+// Below it lie the rounding errors of float32.
+const faintest = 1e-6
 
 // Robust returns the score of the pictures that were added. It is nil if they
 // have too little detail, or the blocks fewer than 8 samples.
 func (s *Survey) Robust(ctx context.Context) (*Robust, error) {
 	s = cmp.Or(s, &Survey{})
-	n := s.shape.Len()
-	rank := n / 4
-	if rank < 2 || s.detailed < blocksPerDirection*rank {
+	if !s.hasDetail() {
 		return nil, nil
 	}
-	channels := s.shape.Channels()
-	whitening, ok := strongestDirections(covariance(s.blocks, channels), channels, rank)
+	rank := s.shape.Len() / 4
+	whitening, ok := strongestDirections(s.covariance(), s.shape.Channels(), rank)
 	if !ok {
 		return nil, nil
 	}
-	weighted := weighByEnergy(s.blocks, whitening)
+	places := random.New(0, random.Survey).Perm(s.blocks.Rows)
+	weighted, tiles := weighByEnergy(s.blocks, whitening, places), make([]uint8, len(places))
+	for i, place := range places {
+		tiles[place] = s.origins[i].tile
+	}
 	// A rotation fits the sample that it was found on too well, so the rest scores it.
 	fitted := weighted.Rows * 2 / 5
 	rotation, err := sparsestRotation(ctx, weighted.RowRange(0, fitted))
 	if err != nil {
 		return nil, err
 	}
-	scored := weighted.RowRange(fitted, weighted.Rows)
-	return &Robust{Sparsity: score(scored, rotation), Noise: dict.NoiseSparsity(rank)}, nil
+	scored := rotate(weighted.RowRange(fitted, weighted.Rows), rotation)
+	score := floats.Sum(scored.l1) / floats.Sum(scored.l2)
+	return &Robust{
+		Sparsity:      score,
+		Noise:         dict.NoiseSparsity(rank),
+		StandardError: scored.standardError(score, tiles[fitted:]),
+	}, nil
 }
 
-// score returns Σ‖x‖₁ / Σ‖x‖₂ over the rows x of blocks·rotation.
-func score(blocks, rotation kernel.Matrix[float32]) float64 {
-	l1, l2 := make([]float64, blocks.Rows), make([]float64, blocks.Rows)
+// rotate turns blocks in place, and returns them with their norms.
+func rotate(blocks, rotation kernel.Matrix[float32]) rotated {
+	out := rotated{x: blocks, l1: make([]float64, blocks.Rows), l2: make([]float64, blocks.Rows)}
 	eachProduct(blocks, rotation, func(i int, x []float32) {
 		sum := 0.0
 		for _, v := range x {
 			sum += math.Abs(float64(v))
 		}
-		l1[i], l2[i] = sum, length(x)
+		out.l1[i], out.l2[i] = sum, length(x)
+		copy(blocks.Row(i), x)
 	})
-	return floats.Sum(l1) / floats.Sum(l2)
+	return out
 }
 
 func length(x []float32) float64 {
@@ -103,14 +109,13 @@ func eachProduct(a, b kernel.Matrix[float32], use func(i int, row []float32)) {
 	})
 }
 
-// weighByEnergy returns the whitened blocks in random order. The length of each
+// weighByEnergy returns the whitened blocks, block i in row places[i]. The length of each
 // is in proportion to its weight times its energy, and the mean length is the
 // root of the rank. The score is then Σ‖x‖₁ / Σ‖x‖₂.
 //
 // The blocks may keep their means, to which the whitening is blind.
-func weighByEnergy(blocks, whitening kernel.Matrix[float32]) kernel.Matrix[float32] {
+func weighByEnergy(blocks, whitening kernel.Matrix[float32], places []int) kernel.Matrix[float32] {
 	out := kernel.New[float32](blocks.Rows, whitening.Cols)
-	places := random.New(0, random.Survey).Perm(out.Rows)
 	gain := float64(out.Rows) / math.Sqrt(float64(out.Cols)) // The whitened energies add up to the rank.
 	eachProduct(blocks, whitening, func(i int, x []float32) {
 		row, scale := out.Row(places[i])[:len(x)], float32(gain*length(x))

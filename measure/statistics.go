@@ -2,6 +2,7 @@ package measure
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -22,18 +23,46 @@ func Median(values []float64, seed uint64) (middle, low, high float64) {
 		return 0, 0, 0
 	}
 	values = slices.Sorted(slices.Values(values))
-	rng := random.New(seed, random.Bootstrap)
-	const resamples, tail = 4000, 100 // A tail is 2.5% of the resamples.
-	medians := make([]float64, resamples)
-	resample := make([]float64, len(values))
-	for k := range medians {
-		for i := range resample {
-			resample[i] = values[rng.IntN(len(values))]
+	low, high = interval(resampledMedians(values, random.New(seed, random.Bootstrap)))
+	return median(values), low, high
+}
+
+// resamples is the number that a bootstrap draws.
+const resamples = 4000
+
+// resampledMedians returns the median of each resample of values, which are sorted. A resample is
+// held as the number of times that each value was drawn, so that it needs no sorting.
+func resampledMedians(values []float64, rng *rand.Rand) []float64 {
+	medians, draws := make([]float64, resamples), make([]int, len(values))
+	nth := func(n int) float64 {
+		i := 0
+		for ; n >= draws[i]; i++ {
+			n -= draws[i]
 		}
-		medians[k] = median(resample)
+		return values[i]
 	}
-	slices.Sort(medians)
-	return median(values), medians[tail], medians[resamples-1-tail]
+	for k := range medians {
+		clear(draws)
+		for range values {
+			draws[rng.IntN(len(values))]++
+		}
+		medians[k] = (nth((len(values)-1)/2) + nth(len(values)/2)) / 2
+	}
+	return medians
+}
+
+// interval sorts the figures of the resamples, and returns the bounds of their middle 95%.
+func interval(figures []float64) (low, high float64) {
+	const tail = resamples / 40
+	slices.Sort(figures)
+	return figures[tail], figures[resamples-1-tail]
+}
+
+// centredRank returns the rank of v among all values, which are sorted, less the mean rank. Equal values share theirs.
+func centredRank(all []float64, v float64) float64 {
+	below, _ := slices.BinarySearch(all, v)
+	notAbove, _ := slices.BinarySearch(all, math.Nextafter(v, math.Inf(1)))
+	return float64(below+notAbove-len(all)) / 2
 }
 
 // KruskalWallis returns the chance of ranks that differ between the samples as
@@ -47,17 +76,11 @@ func KruskalWallis(samples [][]float64) *float64 {
 	if len(samples) < 2 || slices.ContainsFunc(samples, isEmpty) || all[0] == all[len(all)-1] {
 		return nil
 	}
-	// This is a value's rank less the mean rank. Equal values share theirs.
-	centredRank := func(v float64) float64 {
-		below, _ := slices.BinarySearch(all, v)
-		notAbove, _ := slices.BinarySearch(all, math.Nextafter(v, math.Inf(1)))
-		return float64(below+notAbove-len(all)) / 2
-	}
 	var between, total float64
 	for _, sample := range samples {
 		sum := 0.0
 		for _, v := range sample {
-			rank := centredRank(v)
+			rank := centredRank(all, v)
 			sum += rank
 			total += rank * rank
 		}

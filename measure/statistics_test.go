@@ -35,3 +35,39 @@ func TestMedianIntervalIsTheBinomials(t *testing.T) {
 		t.Errorf("the median is %v", got)
 	}
 }
+
+func TestMannWhitneyEqualsSciPys(t *testing.T) {
+	for want, samples := range map[float64][][]float64{
+		0.017582417582417582: {{1, 2, 4, 7}, {3, 5, 6, 8, 9, 10, 11, 12, 13, 14, 15}},
+		0.07854585095119067:  {{1, 2, 2, 5}, {2, 5, 6, 7, 7}},
+		0.010444271101370226: {{1, 2, 3, 4, 5, 6, 9, 11, 15}, {7, 8, 10, 12, 13, 14, 16, 17, 18}},
+		1.0:                  {{1, 4}, {2, 3}},
+	} {
+		if got := Contrasts(samples, 1)[0].P; math.Abs(got-want) > 1e-12 {
+			t.Errorf("%v: got %v, want %v", samples, got, want)
+		}
+	}
+}
+
+func TestContrastsAreCorrectedByHolm(t *testing.T) {
+	// Samples of m and n values that do not overlap have p = 2/C(m+n, m): here 2/35, 2/56 and 2/126.
+	got := Contrasts([][]float64{{1, 2, 3}, nil, {4, 5, 6, 7}, {10, 11, 12, 13, 20}}, 1)
+	want := []Contrast{{0, 2, -3.5, 0, 0, 2 * 2.0 / 56}, {0, 3, -10, 0, 0, 2 * 2.0 / 56}, {2, 3, -6.5, 0, 0, 3 * 2.0 / 126}}
+	for i, w := range want {
+		if c := got[i]; c.First != w.First || c.Second != w.Second || c.Difference != w.Difference ||
+			math.Abs(c.P-w.P) > 1e-12 {
+			t.Errorf("got %+v, want %+v", c, w)
+		}
+	}
+}
+
+// The median of 0..100 has an interval of ±10, and so the difference of two such medians one of ±10·√2.
+func TestTheIntervalOfADifferenceAddsTheVariances(t *testing.T) {
+	a, b := make([]float64, 101), make([]float64, 101)
+	for i := range a {
+		a[i], b[i] = float64(i), float64(i+30)
+	}
+	if c := Contrasts([][]float64{a, b}, 1)[0]; math.Abs(c.Low+44) > 1.5 || math.Abs(c.High+16) > 1.5 {
+		t.Errorf("got %+v", c)
+	}
+}

@@ -23,9 +23,21 @@ type Survey struct {
 	// blocks has a row for each drawn block, where white is 1. Each channel's first sample is
 	// subtracted, and the block is scaled by the root of the number of blocks that it stands for.
 	blocks kernel.Matrix[float32]
-	// detailed counts the blocks of all pictures that are not flat.
-	detailed int
-	jpegGrid bool
+	// origins has an entry for each of those rows.
+	origins []origin
+	// places counts the blocks of all pictures, and detailed those that are not flat.
+	places, detailed int
+	jpegGrid         bool
+	// sums is the covariance of the blocks, once it has been asked for.
+	sums *mat.Dense
+}
+
+// origin says what a drawn block stands for.
+type origin struct {
+	// weight is a number of blocks.
+	weight float32
+	// tile numbers the part of its picture, row by row.
+	tile uint8
 }
 
 // surveyBlocks is the size of the sample. It leaves the robust score of a photo
@@ -38,7 +50,8 @@ func NewSurvey(shape patches.Shape, pictures int) *Survey {
 	n := shape.Len()
 	blocks := kernel.New[float32](surveyBlocks, n)
 	blocks.Data, blocks.Rows = blocks.Data[:0], 0
-	return &Survey{shape: shape, quota: max(surveyBlocks/max(pictures, 1), 1), blocks: blocks}
+	quota := max(surveyBlocks/max(pictures, 1), 1)
+	return &Survey{shape: shape, quota: quota, blocks: blocks, origins: make([]origin, 0, surveyBlocks)}
 }
 
 // Add takes a picture in. It keeps no reference to it.
@@ -48,16 +61,40 @@ func (s *Survey) Add(img image.Image) {
 	}
 	picture := raster.From(img, s.shape.Channels())
 	inner := trim(picture)
+	s.sums = nil
 	var detail sync.WaitGroup
 	detail.Go(func() { s.drawDetail(picture, inner, random.New(0, random.Survey)) })
 	s.jpegGrid = s.jpegGrid || hasJPEGGrid(picture, inner, random.New(0, random.Survey))
 	detail.Wait()
 }
 
+// AddUnscaled looks for a JPEG's grid in a picture that will be added at a smaller scale, which erases the grid.
+func (s *Survey) AddUnscaled(img image.Image) {
+	if s != nil && s.quota != 0 && !s.jpegGrid {
+		picture := raster.From(img, s.shape.Channels())
+		s.jpegGrid = hasJPEGGrid(picture, trim(picture), random.New(0, random.Survey))
+	}
+}
+
 // JPEGGrid reports whether any of the pictures shows the 8×8 grid of a JPEG,
-// whatever kind of file it came in and wherever it was cropped. Scaling erases
-// the grid.
+// whatever kind of file it came in and wherever it was cropped.
 func (s *Survey) JPEGGrid() bool { return s != nil && s.jpegGrid }
+
+// hasDetail reports whether there are enough blocks for a score.
+func (s *Survey) hasDetail() bool {
+	// This is the least number of blocks with detail for each direction of the robust score.
+	// On fewer, the rotation fits chance, and even noise seems sparse.
+	const blocksPerDirection = 256
+	rank := s.shape.Len() / 4
+	return rank >= 2 && s.detailed >= blocksPerDirection*rank
+}
+
+func (s *Survey) covariance() *mat.Dense {
+	if s.sums == nil {
+		s.sums = covariance(s.blocks, s.shape.Channels())
+	}
+	return s.sums
+}
 
 // FlatShare returns the share of the blocks y, one a column, that are of one
 // colour. ℓ1/ℓ2 counts each of them as much as an edge.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
@@ -52,6 +53,8 @@ type Settings struct {
 	// Visit, if not nil, is shown each picture as it is cut up,
 	// and told how many there are. It must not change the picture.
 	Visit func(img image.Image, pictures int)
+	// VisitUnscaled is like Visit, and is shown a picture that will be scaled down before that happens.
+	VisitUnscaled func(img image.Image, pictures int)
 	// Progress, if not nil, is told the fraction done.
 	Progress func(done float64)
 }
@@ -128,6 +131,9 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 		if d.Pictures > 0 && sum(p.quotas[d.Pictures:][:file.Frames]) == 0 {
 			d.Pictures += file.Frames
 			continue
+		}
+		if settings.VisitUnscaled != nil {
+			file.BeforeScaling = func(img *raster.Image) { settings.VisitUnscaled(img, len(p.frames)) }
 		}
 		for picture, err := range file.Each(p.grid.Channels(), p.limit) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {

@@ -49,7 +49,7 @@ var functions = []any{
 	dict.DCT, dict.FromAtoms, dict.Measure, dict.New, dict.NewLasso, dict.NewPursuit, dict.NoiseSparsity, dict.Open,
 	dict.Orthonormal, dict.PatchForm, dict.Ratios, dict.Read, dict.SignalForm,
 	measure.Atlas, measure.Basis, measure.FlatShare, measure.KruskalWallis, measure.Median, measure.NewSurvey,
-	measure.PSNR,
+	measure.AtomsNeededByNoise, measure.Contrasts, measure.PSNR,
 	render.Curves, render.Histogram, render.Mosaic,
 	restore.Approximate, restore.Curve, restore.Denoise, restore.DenoiseWith, restore.EstimateNoise,
 	restore.Inpaint, restore.PSNR,

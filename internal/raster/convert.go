@@ -32,6 +32,8 @@ func From(src image.Image, channels int) *Image {
 			m.setRowFromYCbCr(y, src)
 		case *image.Gray:
 			m.setRowFromGrey(y, src.Pix[src.PixOffset(left, top):])
+		case *image.RGBA:
+			m.setRowFromRGBA(y, src.Pix[src.PixOffset(left, top):])
 		case image.RGBA64Image:
 			for x := range m.Width {
 				m.SetRGBA64(x, y, src.RGBA64At(left+x, top))
@@ -66,6 +68,21 @@ func (m *Image) setRowFromGrey(y int, grey []uint8) {
 	for c := range channels {
 		for x, level := range grey[:m.Width] {
 			row[x*channels+c] = from8(level)
+		}
+	}
+}
+
+// setRowFromRGBA is SetRGBA64 for a row of 8-bit pixels, as most PNGs have them.
+func (m *Image) setRowFromRGBA(y int, rgba []uint8) {
+	row := m.Row(y)
+	for x := range m.Width {
+		p := rgba[4*x:][:4]
+		background := 0xff - uint32(p[3])
+		over := func(c int) uint32 { return step8 * min(uint32(p[c])+background, 0xff) }
+		if m.Channels == 1 {
+			row[x] = lumaOf(over(0), over(1), over(2))
+		} else {
+			row[3*x], row[3*x+1], row[3*x+2] = float32(over(0)), float32(over(1)), float32(over(2))
 		}
 	}
 }

@@ -152,7 +152,7 @@ func (m *Image) SetRGBA64(x, y int, c color.RGBA64) {
 	b := min(uint32(c.B)+background, White)
 	p := m.Pix[(y*m.Width+x)*m.Channels:][:m.Channels]
 	if m.Channels == 1 {
-		p[0] = float32((299*r + 587*g + 114*b + 500) / 1000)
+		p[0] = lumaOf(r, g, b)
 	} else {
 		p[0], p[1], p[2] = float32(r), float32(g), float32(b)
 	}
@@ -162,6 +162,9 @@ func (m *Image) SetRGBA64(x, y int, c color.RGBA64) {
 		}
 	}
 }
+
+// lumaOf returns the Rec. 601 brightness of a colour of 16 bits.
+func lumaOf(r, g, b uint32) float32 { return float32((299*r + 587*g + 114*b + 500) / 1000) }
 
 // Luma returns the Rec. 601 brightness at (x, y), as a sample.
 func (m *Image) Luma(x, y int) float32 {

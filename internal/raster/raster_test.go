@@ -109,3 +109,15 @@ func TestMeasuredDataIsPackedFromBlackToWhite(t *testing.T) {
 		}
 	}
 }
+
+func TestRGBAIsConvertedAsAnyOtherImage(t *testing.T) {
+	src := image.NewRGBA(image.Rect(-1, 2, 6, 7))
+	for i := range src.Pix {
+		src.Pix[i] = uint8(37 * i)
+	}
+	for _, channels := range []int{1, 3} {
+		if got, want := From(src, channels), From(struct{ image.Image }{src}, channels); !slices.Equal(got.Pix, want.Pix) {
+			t.Errorf("got %v, want %v", got.Pix, want.Pix)
+		}
+	}
+}

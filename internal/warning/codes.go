@@ -60,6 +60,7 @@ const (
 	UnequalJPEG       Code = "unequal_jpeg"
 	UnequalSize       Code = "unequal_size"
 	NoRobustScore     Code = "no_robust_score"
+	NoAtomsNeeded     Code = "no_atoms_needed"
 	NotComparable     Code = "not_comparable"
 	ScoresDisagree    Code = "scores_disagree"
 	SmallGroup        Code = "small_group"

@@ -46,6 +46,8 @@ type File struct {
 	Frames int
 	// Planes is the number of separate channels that each frame of the file gives, or 1.
 	Planes int
+	// BeforeScaling, if not nil, is shown each frame that [File.Each] is about to scale down.
+	BeforeScaling func(*raster.Image)
 
 	// open returns the file's bytes, and a function that releases them.
 	open func() (content *io.SectionReader, release func(), err error)
@@ -259,7 +261,11 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 			if err != nil {
 				return false, err
 			}
-			p.Image = p.Scale(raster.Shrunk(p.Size(), limit)).Upright(f.header.orientation)
+			size := raster.Shrunk(p.Size(), limit)
+			if size != p.Size() && f.BeforeScaling != nil {
+				f.BeforeScaling(p.Image)
+			}
+			p.Image = p.Scale(size).Upright(f.header.orientation)
 			if p.alpha != nil {
 				p.alpha = p.alpha.Upright(f.header.orientation)
 			}

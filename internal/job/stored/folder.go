@@ -67,10 +67,10 @@ func impliedFiles(dir string) []string {
 
 // Outline is the part of a summary that says what its folder holds.
 type Outline struct {
-	Version, Images int
-	Image           string
-	Pixels          *int
-	Fingerprints    []string
+	Version, Images, Dimension int
+	Image                      string
+	Pixels                     *int
+	Fingerprints               []string
 }
 
 // Glance returns the outline of the result in dir, as far as it can be read.
@@ -86,6 +86,9 @@ func InFolder(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, DictionaryFile))
 	return Folder.Sealed(dir) || err == nil
 }
+
+// HasSummaryAlone reports whether dir has the summary of a result, and not its dictionary.
+func HasSummaryAlone(dir string) bool { return !InFolder(dir) && Glance(dir).Dimension > 0 }
 
 // OwnFiles returns the names of the files that are not the user's, if dir holds a result.
 func OwnFiles(dir string) []string {

@@ -55,7 +55,8 @@ func (c *Comparison) differingGroups() string {
 		return fmt.Sprintf("%s, %s p = %.2g", test, bound, p)
 	}
 	if len(differing) == 0 {
-		return fmt.Sprintf("no two groups differ by more than chance (%s)", withP("least", slices.MinFunc(c.Pairs, byP).P))
+		evidence := withP("least", slices.MinFunc(c.Pairs, byP).P)
+		return fmt.Sprintf("no two groups differ by more than chance (%s)", evidence)
 	}
 	evidence := withP("largest", slices.MaxFunc(differing, byP).P)
 	if len(c.Groups) > mostNamed {

@@ -109,6 +109,7 @@ func (s *surveyor) finish(ctx context.Context) (err error) {
 func (s *Summary) setSurveyed(survey surveyor) {
 	s.JPEGGrid, s.AtomsNeeded = survey.jpegGrid, survey.atomsNeeded
 	if robust := survey.robust; robust != nil {
-		s.SparsityRobust, s.SparsityRobustSE, s.SparsityRobustNoise = &robust.Sparsity, &robust.StandardError, &robust.Noise
+		s.SparsityRobust, s.SparsityRobustSE = &robust.Sparsity, &robust.StandardError
+		s.SparsityRobustNoise = &robust.Noise
 	}
 }

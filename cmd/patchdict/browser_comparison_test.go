@@ -77,7 +77,7 @@ func TestComparisonPageInABrowser(t *testing.T) {
 	if len(figures) < 5 || !slices.IsSorted(figures) {
 		t.Errorf("under --by sparsity the table has %v", figures)
 	}
-	b.expect(`document.querySelector("#ranking td.ranked").cellIndex`, "3")
+	b.expect(`document.querySelector("#ranking td.ranked").cellIndex`, "4")
 	b.expect(`document.querySelector("#groups, [href='groups.png']")`, "null")
 }
 
@@ -122,14 +122,6 @@ func distinct(selector, expression string) string {
 	return fmt.Sprintf("new Set([...document.querySelectorAll(%q)].map((node) => %s)).size", selector, expression)
 }
 
-// scoreText is how the page writes a score.
-func scoreText(score *float64) string {
-	if score == nil {
-		return "–"
-	}
-	return fmt.Sprintf("%.3f", *score)
-}
-
 // numbers returns the value of expression for every node that matches selector.
 func (b browser) numbers(selector, expression string) (values []float64) {
 	b.t.Helper()
@@ -150,19 +142,33 @@ func (s study) cells(place int) []string {
 	if path.Base(e.Image) == lowRankImage {
 		paper += " not comparable: low rank"
 	}
-	return []string{strconv.Itoa(place + 1), path.Base(e.Image), scoreText(e.SparsityRobust), paper, *e.Group,
-		fmt.Sprintf("%.1f%%", 100*e.FlatShare), map[bool]string{true: "yes", false: "no"}[e.JPEGGrid]}
+	robust, tied := fmt.Sprintf("%.3f ± %.3f", *e.SparsityRobust, *e.SparsityRobustSE), ""
+	from, to := 1, 0
+	for _, other := range s.comparison.Images {
+		gap := (*e.SparsityRobust - *other.SparsityRobust) / (*e.SparsityRobustSE + *other.SparsityRobustSE)
+		if gap > math.Sqrt2 {
+			from++
+		}
+		if gap >= -math.Sqrt2 {
+			to++
+		}
+	}
+	if from < to {
+		tied = fmt.Sprintf("%d–%d", from, to)
+	}
+	return []string{strconv.Itoa(place + 1), path.Base(e.Image), robust, fmt.Sprintf("%.1f", *e.AtomsNeeded), paper,
+		tied, *e.Group, fmt.Sprintf("%.1f%%", 100*e.FlatShare), map[bool]string{true: "yes", false: "no"}[e.JPEGGrid]}
 }
 
 func (s study) checkRanking() {
 	for place := range studySize {
-		cells := fmt.Sprintf("#ranking tbody tr:nth-child(%d) > :nth-child(-n+7)", place+1)
+		cells := fmt.Sprintf("#ranking tbody tr:nth-child(%d) > :nth-child(-n+9)", place+1)
 		s.expect(eachNode(cells, `node.textContent.replaceAll("\n", " ")`, "|"), strings.Join(s.cells(place), "|"))
 	}
-	s.expect(distinct("#ranking td:nth-child(7)", "node.textContent"), "2")
+	s.expect(distinct("#ranking td:nth-child(9)", "node.textContent"), "2")
 	s.expect(`document.body.innerText.includes("DCT of the whitened blocks")`, "true")
 
-	const files = "compare.csv compare.json compare.png groups.png"
+	const files = "compare.csv compare.json plane.png compare.png groups.png"
 	s.expect(eachNode("#files a", `node.getAttribute("href")`, " "), files)
 	for file := range strings.FieldsSeq(files) {
 		if _, err := os.Stat(s.desk.path("out/" + file)); err != nil {
@@ -173,8 +179,8 @@ func (s study) checkRanking() {
 	// Whichever way ℓ1/ℓ2 is sorted, the figure that is not comparable goes last.
 	s.do(chromedp.EmulateViewport(1280, 800))
 	for _, sign := range []string{"+", "-"} {
-		s.do(chromedp.Click(chromedp.CSS("#ranking thead th:nth-child(4) button")))
-		figures := s.numbers("#ranking td:nth-child(4)", sign+"parseFloat(node.textContent)")
+		s.do(chromedp.Click(chromedp.CSS("#ranking thead th:nth-child(5) button")))
+		figures := s.numbers("#ranking td:nth-child(5)", sign+"parseFloat(node.textContent)")
 		if !slices.IsSorted(figures[:studySize-1]) {
 			s.t.Errorf("sorted by ℓ1/ℓ2, the table has %v", figures)
 		}
@@ -186,6 +192,11 @@ func (s study) checkGroups() {
 	s.expect(`document.getElementById("groups-p").textContent.split(".\n")[0]`,
 		fmt.Sprintf("Kruskal–Wallis p = %.2g", *s.comparison.GroupsP))
 	s.expect(eachNode("#group-plot p", "node.textContent", " "), markupGroup+" two")
+	pair := s.comparison.Pairs[0]
+	s.expect(eachNode("#pairs tbody tr > *", "node.textContent", "|"),
+		fmt.Sprintf("%s − two|%.3f|%.3f to %.3f|%.2g", markupGroup, pair.Difference, pair.Low, pair.High, pair.P))
+	s.expect(eachNode("h1 + p", "node.textContent", ""), s.comparison.Verdict)
+	s.expect(`document.getElementById("cautions").open`, "false")
 	var scores, positions []float64
 	for k, group := range s.comparison.Groups {
 		s.expect(eachNode(fmt.Sprintf("#groups tbody tr:nth-child(%d) > *", k+1), "node.textContent", "|"),
@@ -196,13 +207,14 @@ func (s study) checkGroups() {
 				scores = append(scores, *e.SparsityRobust)
 			}
 		}
-		scores = append(scores, *group.Median, *group.Low, *group.High)
+		scores = append(scores, *group.Median, *group.Low, *group.High, *s.comparison.Images[0].SparsityRobustNoise)
 		strip := fmt.Sprintf("#group-plot svg:nth-of-type(%d) ", k+1)
 		positions = slices.Concat(positions,
 			s.numbers(strip+"circle", "node.cx.baseVal.value"),
 			s.numbers(strip+".median", "node.x1.baseVal.value"),
 			s.numbers(strip+".interval", "node.x1.baseVal.value"),
-			s.numbers(strip+".interval", "node.x2.baseVal.value"))
+			s.numbers(strip+".interval", "node.x2.baseVal.value"),
+			s.numbers(strip+".noise", "node.x1.baseVal.value"))
 	}
 	if len(positions) != len(scores) {
 		s.t.Fatalf("the plot has %d marks for %d figures", len(positions), len(scores))
@@ -348,8 +360,8 @@ func (s study) checkScrolling() {
 		}
 		// Both scores can be read without scrolling sideways.
 		s.expect(`document.getElementById("ranking").parentNode.scrollLeft = 0`, "0")
-		const paperScore = `document.querySelector("#ranking td:nth-child(4)")`
-		s.expect(paperScore+".getBoundingClientRect().right <= innerWidth", "true")
+		const secondScore = `document.querySelector("#ranking td:nth-child(4)")`
+		s.expect(secondScore+".getBoundingClientRect().right <= innerWidth", "true")
 	}
 }
 

@@ -100,7 +100,7 @@ func TestWithoutAReportOnlyTheFiguresAreWritten(t *testing.T) {
 	d.run(exitDone, strings.Fields("compare a.png b.png --patch 4 --report=false -o bare")...)
 	holds("bare", "compare.csv", "compare.json")
 	stdout, _ := d.run(exitDone, strings.Fields("compare result b.png --patch 4 --json -o mixed")...)
-	holds("mixed", "compare.csv", "compare.json", "compare.png", "report.html")
+	holds("mixed", "compare.csv", "compare.json", "compare.png", "plane.png", "report.html")
 	want := decode[folder.Ranking](d, string(d.read("bare/compare.json")))
 	for i, got := range decode[folder.Ranking](d, stdout).Images {
 		if *got.SparsityRobust != *want.Images[i].SparsityRobust {

@@ -48,7 +48,8 @@ func TestTheTerminalRanksByTheRobustScoreAndTheFilesKeepTheirOrder(t *testing.T)
 		}
 		d.mentions(stderr, "disagree", "puts half.png before photo.png", "% of the first one's blocks are flat")
 		for _, e := range c.Images {
-			d.mentions(stdout, fmt.Sprintf("%.3f  %6.3f", *e.SparsityRobust, *e.Sparsity))
+			d.mentions(stdout, fmt.Sprintf("%.3f ± %.3f  %5.1f  %6.3f", *e.SparsityRobust, *e.SparsityRobustSE,
+				*e.AtomsNeeded, *e.Sparsity))
 			if strings.Contains(e.Command, "--by") {
 				t.Errorf("learn has no such flag: %s", e.Command)
 			}
@@ -57,7 +58,8 @@ func TestTheTerminalRanksByTheRobustScoreAndTheFilesKeepTheirOrder(t *testing.T)
 	const released = "image,sparsity,sparsity_se,sparsity_dct,sparsity_whitened,sparsity_noise,sparsity_heldout," +
 		"sparsity_heldout_dct,heldout_gap_se,l1,condition,coherence,dimension,rank,patches,zero_patches,starts," +
 		"distinct,mean_objective,best_objective,seconds,"
-	d.mentions(string(d.read("out/compare.csv")), released+"sparsity_robust,sparsity_robust_noise,flat_share,jpeg_grid")
+	d.mentions(string(d.read("out/compare.csv")), released+"sparsity_robust,sparsity_robust_noise,flat_share,jpeg_grid,"+
+		"refined,group,not_comparable,atoms_needed,sparsity_robust_se,place\n")
 }
 
 func TestAStoredResultWithoutTheScoreGetsItFromItsImage(t *testing.T) {
@@ -65,13 +67,63 @@ func TestAStoredResultWithoutTheScoreGetsItFromItsImage(t *testing.T) {
 	d.save("a.jpg", testimage.Photo(120, 120, 1))
 	want := d.learn("a.jpg --patch 4")
 	summary := decode[jsonObject](d, string(d.read("result/summary.json")))
-	for _, added := range []string{"sparsity_robust", "sparsity_robust_noise", "flat_share", "jpeg_grid", "pixels"} {
-		delete(summary, added)
+	for _, added := range []string{"atoms_needed sparsity_robust_se",
+		"sparsity_robust sparsity_robust_noise flat_share jpeg_grid pixels"} {
+		for field := range strings.FieldsSeq(added) {
+			delete(summary, field)
+		}
+		older, _ := json.Marshal(summary)
+		d.write("result/summary.json", older)
+		if got := d.compare("result").Images[0]; *got.SparsityRobust != *want.SparsityRobust || !got.JPEGGrid ||
+			*got.AtomsNeeded != *want.AtomsNeeded || *got.SparsityRobustSE != *want.SparsityRobustSE {
+			t.Errorf("without %s: got %+v", added, got.Summary)
+		}
 	}
-	older, _ := json.Marshal(summary)
-	d.write("result/summary.json", older)
-	if got := d.compare("result").Images[0]; *got.SparsityRobust != *want.SparsityRobust || !got.JPEGGrid {
-		t.Errorf("got %+v", got.Figures)
+}
+
+func TestScoresOnlyGivesTheScoresOfLearn(t *testing.T) {
+	d := newDesk(t)
+	d.save("photo.png", testimage.Photo(96, 96, 1))
+	d.save("noise.png", testimage.Noise(96, 96, 1, 1<<16, 1))
+	d.save("weave.png", testimage.Noisy(testimage.Draw(96, 96, func(x, y int) uint16 {
+		return testimage.Shade(0.5 + 0.2*math.Sin(0.7*float64(x)))
+	}), 0.01))
+	d.write("bad.png", []byte("no picture"))
+	want := d.learn("photo.png --patch 4 --method joint")
+	scored, _ := json.Marshal(d.compare("photo.png --scores-only --patch 4 --report=false").Images[0])
+	d.write("learned/summary.json", d.read("result/summary.json"))
+	d.write("scored/1/summary.json", scored)
+	for _, photo := range []string{"photo.png", "result", "learned", "scored"} {
+		stdout, _ := d.run(exitFailed, "compare", "noise.png", "bad.png", photo, "weave.png", "--scores-only", "--patch", "4",
+			"--by", "atoms", "-o", "out", "--report="+fmt.Sprint(photo == "learned"))
+		c, rows := decode[folder.Ranking](d, string(d.read("out/compare.json"))), d.table("out/compare.csv")
+		got := c.Images[1]
+		if *got.SparsityRobust != *want.SparsityRobust || *got.SparsityRobustSE != *want.SparsityRobustSE ||
+			*got.AtomsNeeded != *want.AtomsNeeded || c.Images[0].Sparsity != nil || len(c.Failed) != 1 {
+			t.Errorf("%s: got %+v", photo, got.Summary)
+		}
+		last := []string{fmt.Sprint(*want.AtomsNeeded), fmt.Sprint(*want.SparsityRobustSE), "2"}
+		if !slices.Equal(rows[2][len(rows[2])-3:], last) {
+			t.Errorf("%s: got the row %v", photo, rows[2])
+		}
+		d.mentions(stdout, "By atoms needed, weave.png", "and noise.png", "Gaussian noise scores 8.30")
+	}
+	d.refuses(exitFailed, "compare learned", "--scores-only")
+	d.refuses(exitFailed, "compare learned noise.png --scores-only", "--patch=4", "--patch=8")
+	d.refuses(exitFailed, "compare result noise.png --scores-only --patch 4 --size 90", "--size=512")
+	d.refuses(exitUsage, "compare photo.png --scores-only --by sparsity", "needs a basis")
+	d.refuses(exitUsage, "compare photo.png --scores-only --method joint", "--method does not apply")
+}
+
+func TestAJPEGsGridIsJudgedBeforeScaling(t *testing.T) {
+	d := newDesk(t)
+	d.save("a.jpg", testimage.Photo(200, 200, 1))
+	d.save("saved.png", d.picture("a.jpg").Image)
+	d.save("clean.png", testimage.Photo(200, 200, 1))
+	for _, e := range d.compare("saved.png clean.png --size 130 --scores-only --report=false").Images {
+		if e.JPEGGrid != (e.Image == "saved.png") {
+			t.Errorf("%s: jpeg_grid is %t", e.Image, e.JPEGGrid)
+		}
 	}
 }
 
@@ -126,6 +178,10 @@ func TestGroups(t *testing.T) {
 		// Ranks 1 to 3 against 4 to 6 give H = 27/7, which is χ² with one degree of freedom.
 		if want := math.Erfc(math.Sqrt(27.0 / 7 / 2)); math.Abs(*c.GroupsP-want) > 1e-12 {
 			t.Errorf("p is %v, want %v", *c.GroupsP, want)
+		}
+		// Two of the 20 ways to split six ranks in half are as far apart.
+		if p := c.Pairs[0]; p.First != "=noise" || p.Difference != *c.Groups[0].Median-*c.Groups[1].Median || p.P != 0.1 {
+			t.Errorf("got the pair %+v", p)
 		}
 		caveats := strings.Join(c.Texts, "\n")
 		d.mentions(caveats, "JPEG history: 100% of photos", "differ in size", "3 images with a score, too few")

@@ -25,11 +25,12 @@ const (
 	jsonFile    = "compare.json"
 	tableFile   = "compare.csv"
 	pictureFile = "compare.png"
+	planeFile   = "plane.png"
 	groupsFile  = "groups.png"
 )
 
-var reportFiles = append(plot.NamesBeside(plot.Vectors, pictureFile, groupsFile),
-	pictureFile, groupsFile, stored.ReportFile)
+var reportFiles = append(plot.NamesBeside(plot.Vectors, planeFile, pictureFile, groupsFile),
+	planeFile, pictureFile, groupsFile, stored.ReportFile)
 
 // Comparison is the set of files that a comparison writes.
 var Comparison = safefile.Set{
@@ -42,24 +43,37 @@ var Comparison = safefile.Set{
 
 // impliedFiles returns the files that the compare.json in dir shows to be a comparison's.
 func impliedFiles(dir string) []string {
-	names := []string{pictureFile, stored.ReportFile}
-	var file struct{ Groups []json.RawMessage }
+	var file struct {
+		Groups     []json.RawMessage
+		ScoresOnly *bool `json:"scores_only"`
+	}
 	text, _ := os.ReadFile(filepath.Join(dir, jsonFile))
-	if json.Unmarshal(text, &file) == nil && len(file.Groups) > 0 {
+	_ = json.Unmarshal(text, &file)
+	names := plotFiles(len(file.Groups) > 0, file.ScoresOnly != nil && *file.ScoresOnly)
+	if file.ScoresOnly == nil { // Earlier releases wrote neither that field nor the plane.
+		names = names[1:]
+	}
+	return append(names, stored.ReportFile)
+}
+
+// plotFiles returns the PNGs of a comparison, the plane first.
+func plotFiles(hasGroups, scoresOnly bool) []string {
+	names := []string{planeFile}
+	if !scoresOnly {
+		names = append(names, pictureFile)
+	}
+	if hasGroups {
 		names = append(names, groupsFile)
 	}
 	return names
 }
 
 // PlannedComparison returns the optional files that a comparison will write.
-func (e Extent) PlannedComparison(hasGroups bool) []string {
+func (e Extent) PlannedComparison(hasGroups, scoresOnly bool) []string {
 	if !e.Report {
 		return nil
 	}
-	plots := []string{pictureFile}
-	if hasGroups {
-		plots = append(plots, groupsFile)
-	}
+	plots := plotFiles(hasGroups, scoresOnly)
 	return slices.Concat(plots, plot.NamesBeside(e.Vectors, plots...), []string{stored.ReportFile})
 }
 
@@ -97,7 +111,11 @@ func (e Extent) OfComparison(c *report.Comparison) Files {
 		return files
 	}
 	files[stored.ReportFile] = c.WritePage
-	plots.AddFiles(files, pictureFile, e.Vectors, c.DrawColumns)
+	plots.AddFiles(files, planeFile, e.Vectors, c.DrawPlane)
+	files[planeFile] = c.WritePlane // The page has this picture too, and it is painted once.
+	if !c.ScoresOnly {
+		plots.AddFiles(files, pictureFile, e.Vectors, c.DrawColumns)
+	}
 	if len(c.Groups) > 0 {
 		plots.AddFiles(files, groupsFile, e.Vectors, c.DrawGroups)
 	}
@@ -109,18 +127,23 @@ func writeTable(w io.Writer, c *patchdict.Comparison) error {
 	for field := range reflect.TypeFor[patchdict.Figures]().Fields() {
 		rows[0] = append(rows[0], field.Tag.Get("json"))
 	}
-	rows[0] = append(rows[0], "group", "not_comparable")
+	rows[0] = append(rows[0], "group", "not_comparable", "atoms_needed", "sparsity_robust_se", "place")
 	for _, e := range c.Images {
 		row := []string{matrix.SpreadsheetText(e.Image)}
 		for _, value := range reflect.ValueOf(e.Figures).Fields() {
-			cell := ""
-			if figure := reflect.Indirect(value); figure.IsValid() {
-				cell = fmt.Sprint(figure)
-			}
-			row = append(row, cell)
+			row = append(row, cellOf(value))
 		}
-		row = append(row, matrix.SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable)
+		row = append(row, matrix.SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable,
+			cellOf(reflect.ValueOf(e.AtomsNeeded)), cellOf(reflect.ValueOf(e.SparsityRobustSE)), fmt.Sprint(e.Place))
 		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// cellOf writes a figure, or nothing for a nil pointer to one.
+func cellOf(figure reflect.Value) string {
+	if figure = reflect.Indirect(figure); !figure.IsValid() {
+		return ""
+	}
+	return fmt.Sprint(figure)
 }

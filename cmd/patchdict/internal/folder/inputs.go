@@ -91,7 +91,7 @@ func (l *Listing) addGroups(inputs []string) error {
 		for len(l.Groups) < len(l.Paths) {
 			l.Groups = append(l.Groups, group.name)
 		}
-		if nested := slices.DeleteFunc(subfolders(group.path), stored.InFolder); len(nested) > 0 {
+		if nested := slices.DeleteFunc(subfolders(group.path), holdsAResult); len(nested) > 0 {
 			l.Warnings = append(l.Warnings, warning.New(warning.LeftOut,
 				"the images of a group lie directly in its folder, so %s was left out", warning.SomeOf(nested)))
 		}
@@ -130,7 +130,7 @@ func comparableIn(path string) ([]string, error) {
 		paths = append(paths, path)
 	}
 	for _, dir := range subfolders(path) {
-		if stored.InFolder(dir) {
+		if holdsAResult(dir) {
 			paths = append(paths, dir)
 		}
 	}
@@ -140,9 +140,18 @@ func comparableIn(path string) ([]string, error) {
 	return paths, err
 }
 
+// holdsAResult counts a summary without its dictionary too, unless it lies among photos.
+func holdsAResult(dir string) bool {
+	if !stored.HasSummaryAlone(dir) {
+		return stored.InFolder(dir)
+	}
+	photos, _ := photosIn(dir)
+	return len(photos) == 0
+}
+
 // isOnlyAResult reports whether dir holds a result, and no photo but one that it was learned from.
 func isOnlyAResult(dir string) bool {
-	if !stored.InFolder(dir) {
+	if !holdsAResult(dir) {
 		return false
 	}
 	photos, _ := photosIn(dir)

@@ -2,6 +2,7 @@ package plots
 
 import (
 	"image"
+	"slices"
 
 	"github.com/disintegration/imaging"
 	"gonum.org/v1/plot/vg"
@@ -13,8 +14,9 @@ import (
 // Column is one image of a comparison.
 type Column struct {
 	Name, Figures string
-	Photo, Mosaic image.Image
-	// Histograms may be nil.
+	Mosaic        image.Image
+	// Photo and Histograms are nil for a result that was stored without its image.
+	Photo      image.Image
 	Histograms *plot.Histogram
 }
 
@@ -26,7 +28,6 @@ const (
 	columnWidth  = PictureSide + 24
 	titleHeight  = 54
 	plotHeight   = 230
-	bandHeight   = titleHeight + 2*(PictureSide+10) + 2*plotHeight + 14
 	headerHeight = 36
 )
 
@@ -35,11 +36,23 @@ const (
 func Comparison(title string, columns []Column) plot.Drawing {
 	bands := (len(columns) + 9) / 10
 	across := (len(columns) + bands - 1) / bands
-	width, height := max(across, 2)*columnWidth, headerHeight+bands*bandHeight
+	width, height := max(across, 2)*columnWidth, headerHeight+bands*bandHeight(columns)
 	return plot.Drawing{
 		Width: float64(width) / comparisonDPI, Height: float64(height) / comparisonDPI, DPI: comparisonDPI,
 		Paint: func(sheet plot.Sheet) { paintComparison(sheet, image.Pt(width, height), across, title, columns) },
 	}
+}
+
+func anyPhoto(columns []Column) bool {
+	return slices.ContainsFunc(columns, func(c Column) bool { return c.Photo != nil })
+}
+
+// bandHeight leaves room for photos and histograms only if there are any.
+func bandHeight(columns []Column) int {
+	if !anyPhoto(columns) {
+		return titleHeight + PictureSide + 24
+	}
+	return titleHeight + 2*(PictureSide+10) + 2*plotHeight + 14
 }
 
 // paintComparison fills a sheet of the given size in pixels, with across columns a band.
@@ -56,7 +69,7 @@ func paintComparison(sheet plot.Sheet, size image.Point, across int, title strin
 	write(9, width/2, 8, title)
 	for i, column := range columns {
 		left := i%across*columnWidth + (width-across*columnWidth)/2
-		top := headerHeight + i/across*bandHeight
+		top := headerHeight + i/across*bandHeight(columns)
 		write(10, left+columnWidth/2, top, plot.Caption(column.Name, 30))
 		write(8, left+columnWidth/2, top+27, column.Figures)
 		top += titleHeight
@@ -64,9 +77,13 @@ func paintComparison(sheet plot.Sheet, size image.Point, across int, title strin
 			sheet.Paste(picture, image.Pt(left+columnWidth/2, top+PictureSide/2), crisp)
 			top += PictureSide + 10
 		}
-		paste(fit(column.Photo), false)
+		if column.Photo != nil {
+			paste(fit(column.Photo, PictureSide), false)
+		} else if anyPhoto(columns) {
+			top += PictureSide + 10
+		}
 		if column.Mosaic.Bounds().Dx() > PictureSide+8 {
-			paste(fit(column.Mosaic), false)
+			paste(fit(column.Mosaic, PictureSide), false)
 		} else {
 			paste(column.Mosaic, true)
 		}
@@ -88,9 +105,9 @@ func paintComparison(sheet plot.Sheet, size image.Point, across int, title strin
 	}
 }
 
-// fit scales photo up or down until it just fits its room.
-func fit(photo image.Image) image.Image {
+// fit scales photo up or down until it just fits a square.
+func fit(photo image.Image, side int) image.Image {
 	size := photo.Bounds().Size()
-	size = size.Mul(PictureSide).Div(max(size.X, size.Y))
+	size = size.Mul(side).Div(max(size.X, size.Y))
 	return imaging.Resize(photo, max(size.X, 1), max(size.Y, 1), imaging.Box)
 }

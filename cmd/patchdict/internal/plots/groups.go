@@ -22,8 +22,8 @@ type Group struct {
 }
 
 // Groups draws every image's score, a row for each group, with the group's
-// median and its interval below them.
-func Groups(title, score string, groups []Group) plot.Drawing {
+// median and its interval below them. noise is the score of Gaussian noise, and may be nil.
+func Groups(title, score string, groups []Group, noise *float64) plot.Drawing {
 	const spread, barOffset = 0.3, 0.25 // These are shares of a row's height.
 	p := plot.NewPlot(score+" (lower is sparser)", "")
 	p.Title.Text = title
@@ -35,8 +35,7 @@ func Groups(title, score string, groups []Group) plot.Drawing {
 		if len(g.Scores) == 0 {
 			continue
 		}
-		dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: plot.Line(nil, i).Color, Radius: 2.2,
-			Shape: draw.CircleGlyph{}}}
+		dots := &plotter.Scatter{GlyphStyle: dotStyle(i, len(g.Scores))}
 		for k, v := range g.Scores {
 			_, place := math.Modf(float64(k) * math.Phi) // Neighbours get heights that lie far apart.
 			dots.XYs = append(dots.XYs, plotter.XY{X: v, Y: row + spread*place})
@@ -49,6 +48,14 @@ func Groups(title, score string, groups []Group) plot.Drawing {
 			GlyphStyle: draw.GlyphStyle{Color: color.Black, Radius: 3, Shape: draw.BoxGlyph{}},
 		}
 		p.Add(dots, interval, median)
+	}
+	if noise != nil {
+		bottom := 0.5 - float64(len(groups))
+		line := &plotter.Line{XYs: plotter.XYs{{X: *noise, Y: bottom}, {X: *noise, Y: 0.5}}, LineStyle: noiseLine}
+		style := plot.TextStyle(8)
+		style.Color, style.XAlign, style.YAlign = noiseLine.Color, draw.XRight, draw.YBottom
+		name := &plotter.Labels{XYs: line.XYs[:1], Labels: []string{"noise "}, TextStyle: []draw.TextStyle{style}}
+		p.Add(line, name)
 	}
 	if p.X.Min > p.X.Max { // No image has a score.
 		p.X.Min, p.X.Max = 0, 1

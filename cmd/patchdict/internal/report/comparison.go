@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"html/template"
 	"io"
@@ -19,14 +20,20 @@ type comparisonPage struct {
 	Rows []comparisonRow
 	// ImageWarnings are the warnings of each image, after its label.
 	ImageWarnings []string
+	// Plane is the picture of the two scores, or empty if no image has both. Unplaced counts those that it lacks.
+	Plane    template.URL
+	Unplaced int
+	// AnyHistograms says that the page has the coefficients of some image.
+	AnyHistograms bool
 	Data          comparisonData
 }
 
 // comparisonRow is one image in the table.
 type comparisonRow struct {
 	*patchdict.Entry
-	// Place counts from 1, and is 0 for an image without a score to rank by.
-	Place     int
+	// Ranked says that the image has the score to rank by.
+	Ranked bool
+	// Thumbnail and Mosaic are empty where there is no such picture.
 	Thumbnail template.URL
 	Mosaic    template.URL
 }
@@ -34,10 +41,12 @@ type comparisonRow struct {
 // comparisonData is what comparison.js draws. Images, and the rows and columns
 // of Cross and CrossBasis, are in the order of the ranking.
 type comparisonData struct {
-	Images     []imageData       `json:"images"`
-	Groups     []patchdict.Group `json:"groups"`
-	Cross      [][]float64       `json:"cross"`
-	CrossBasis [][]float64       `json:"crossBasis"`
+	Images []imageData       `json:"images"`
+	Groups []patchdict.Group `json:"groups"`
+	// Noise is what Gaussian noise has of the score that ranks.
+	Noise      *float64    `json:"noise"`
+	Cross      [][]float64 `json:"cross"`
+	CrossBasis [][]float64 `json:"crossBasis"`
 }
 
 // imageData is what the plots need of one image.
@@ -56,25 +65,23 @@ func (c *Comparison) WritePage(w io.Writer) error {
 		Comparison: c,
 		Data: comparisonData{
 			Groups:     c.Groups,
+			Noise:      c.Noise(c.By),
 			Cross:      reordered(c.Cross, c.Ranking),
 			CrossBasis: reordered(c.CrossBasis, c.Ranking),
 		},
 	}
-	for place, i := range c.Ranking {
+	for _, i := range c.Ranking {
 		e := &c.Images[i]
-		row, err := newComparisonRow(e, c.Gallery[e.Source])
+		row, err := c.newRow(e)
 		if err != nil {
 			return err
 		}
-		score := c.By.Of(e)
-		if score != nil {
-			row.Place = place + 1
-		}
+		page.AnyHistograms = page.AnyHistograms || c.Gallery[e.Source].Histograms != nil
 		page.Rows = append(page.Rows, row)
 		page.Data.Images = append(page.Data.Images, imageData{
 			Label:         e.Label,
 			Group:         e.Group,
-			Score:         score,
+			Score:         c.By.Of(e),
 			NotComparable: e.NotComparable != "",
 			Histograms:    c.Gallery[e.Source].Histograms,
 		})
@@ -82,7 +89,19 @@ func (c *Comparison) WritePage(w io.Writer) error {
 			page.ImageWarnings = append(page.ImageWarnings, e.Label+": "+warning.Text)
 		}
 	}
-	return write(w, "comparison", page, nil, "comparison.js", "comparison-save.js")
+	page.Unplaced = len(c.Images) - len(c.plane().Points)
+	if page.Unplaced < len(c.Images) {
+		var file bytes.Buffer
+		if err := c.WritePlane(&file); err != nil {
+			return err
+		}
+		page.Plane = urlOf("png", file.Bytes())
+	}
+	scripts := []string{"comparison.js", "comparison-save.js"}
+	if page.AnyHistograms {
+		scripts = append(scripts, "comparison-curves.js")
+	}
+	return write(w, "comparison", page, nil, scripts...)
 }
 
 // reordered returns a square table with its rows and its columns in the given order, or nil if there is no table.
@@ -99,18 +118,18 @@ func reordered(table [][]float64, order []int) [][]float64 {
 	return rows
 }
 
-// newComparisonRow draws the two pictures of an image's row.
-func newComparisonRow(e *patchdict.Entry, pictures Pictures) (row comparisonRow, err error) {
-	const (
-		thumbnailSide = 128
-		// exactMosaicSide is the width up to which a mosaic is stored without loss.
-		exactMosaicSide = 300
-	)
-	row.Entry = e
-	photo := pictures.Photo()
-	small := raster.From(photo, raster.Channels(photo)).Thumbnail(thumbnailSide)
-	row.Thumbnail, err = DataURL(small.Standard(), false)
-	if err != nil {
+// newRow draws the pictures of an image's row.
+func (c *Comparison) newRow(e *patchdict.Entry) (row comparisonRow, err error) {
+	const exactMosaicSide = 300 // Up to this width a mosaic is stored without loss.
+	row.Entry, row.Ranked = e, c.By.Of(e) != nil
+	pictures, side := c.Gallery[e.Source], thumbnailSide
+	if c.ScoresOnly { // There may be thousands of rows.
+		side /= 2
+	}
+	if photo := pictures.Photo(); photo != nil {
+		row.Thumbnail, err = DataURL(raster.From(photo, raster.Channels(photo)).Thumbnail(side).Standard(), false)
+	}
+	if err != nil || pictures.Basis == nil {
 		return row, err
 	}
 	mosaic, err := render.Mosaic(pictures.Basis, render.Layout{Scale: 1, Gap: 1, KeepFlat: e.Refined})
@@ -124,13 +143,14 @@ func newComparisonRow(e *patchdict.Entry, pictures Pictures) (row comparisonRow,
 // FlatPercent is the flat share in percent.
 func (r comparisonRow) FlatPercent() float64 { return 100 * r.FlatShare }
 
-// ByRobust reports whether the images are ranked by the robust score.
-func (p comparisonPage) ByRobust() bool { return p.By == patchdict.ByRobust }
+// Tied gives the places that the image could as well take.
+func (r comparisonRow) Tied() string { return TiedPlaces(r.Entry) }
 
-// WhitenedDCT reports whether any image's DCT is that of its whitened blocks.
-func (p comparisonPage) WhitenedDCT() bool {
-	return slices.ContainsFunc(p.Rows, func(r comparisonRow) bool { return r.SparsityWhitened != nil })
-}
+// Robust gives the robust score with its error.
+func (r comparisonRow) Robust() string { return WithError(r.SparsityRobust, r.SparsityRobustSE) }
+
+// Cautions counts the warnings about the ranking and about single images.
+func (p comparisonPage) Cautions() int { return len(p.Warnings) + len(p.ImageWarnings) }
 
 // AnyWithoutRobust reports whether any image has no robust score.
 func (p comparisonPage) AnyWithoutRobust() bool {

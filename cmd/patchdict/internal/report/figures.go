@@ -1,15 +1,54 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"math"
+	"slices"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/render"
 )
+
+// DrawPlane draws the images by their robust score and the atoms that they need.
+func (c *Comparison) DrawPlane() (plot.Drawing, error) { return c.plane().Drawing(), nil }
+
+// WritePlane writes that drawing as a PNG.
+func (c *Comparison) WritePlane(w io.Writer) error {
+	c.painting.Do(func() { c.planeErr = imagefile.EncodePNG(&c.planePNG, c.plane().Drawing().Image()) })
+	if c.planeErr != nil {
+		return c.planeErr
+	}
+	_, err := w.Write(c.planePNG.Bytes())
+	return err
+}
+
+// plane holds the images that have both scores.
+func (c *Comparison) plane() (plane plots.Plane) {
+	for _, g := range c.Groups {
+		plane.Groups = append(plane.Groups, g.Name)
+	}
+	for _, i := range c.Ranking {
+		e := &c.Images[i]
+		robust, atoms := patchdict.ByRobust.OfNoise(e), patchdict.ByAtoms.OfNoise(e)
+		if robust == nil || atoms == nil || *e.AtomsNeeded <= 0 {
+			continue
+		}
+		plane.NoiseRobust, plane.NoiseAtoms = *robust, *atoms
+		point := plots.Point{Name: e.Label, Robust: *e.SparsityRobust, Error: *cmp.Or(e.SparsityRobustSE, new(0.0)),
+			Atoms: *e.AtomsNeeded, Photo: c.Gallery[e.Source].Photo}
+		if e.Group != nil {
+			point.Group = slices.Index(plane.Groups, *e.Group)
+		}
+		plane.Points = append(plane.Points, point)
+	}
+	return plane
+}
 
 // maxColumns is how many images compare.png shows: past it, that many at even steps
 // through the ranking.
@@ -38,7 +77,7 @@ func (c *Comparison) DrawColumns() (plot.Drawing, error) {
 		}
 		columns[i] = plots.Column{
 			Name:       e.Label,
-			Figures:    caption(e),
+			Figures:    c.caption(e),
 			Photo:      pictures.Photo(),
 			Mosaic:     mosaic,
 			Histograms: pictures.Histograms,
@@ -47,16 +86,18 @@ func (c *Comparison) DrawColumns() (plot.Drawing, error) {
 	return plots.Comparison(title, columns), nil
 }
 
-// caption gives both scores on one line.
-func caption(e patchdict.Entry) string {
-	robust := "no robust score"
-	if e.SparsityRobust != nil {
-		robust = fmt.Sprintf("robust %.3f", *e.SparsityRobust)
+// caption gives ℓ1/ℓ2 on one line with the robust score, or with the atoms needed if they rank.
+func (c *Comparison) caption(e patchdict.Entry) string {
+	first := "no robust score"
+	if c.By == patchdict.ByAtoms {
+		first = "atoms " + figure(1, e.AtomsNeeded)
+	} else if e.SparsityRobust != nil {
+		first = fmt.Sprintf("robust %.3f", *e.SparsityRobust)
 	}
 	if e.NotComparable != "" {
-		return robust + ", ℓ1/ℓ2 not comparable"
+		return first + ", ℓ1/ℓ2 not comparable"
 	}
-	return fmt.Sprintf("%s, ℓ1/ℓ2 %.3f ± %.3f", robust, *e.Sparsity, *e.SparsitySE)
+	return fmt.Sprintf("%s, ℓ1/ℓ2 %.3f ± %.3f", first, *e.Sparsity, *e.SparsitySE)
 }
 
 // DrawGroups draws the scores of each group.
@@ -78,5 +119,5 @@ func (c *Comparison) DrawGroups() (plot.Drawing, error) {
 	if c.GroupsP != nil {
 		title += fmt.Sprintf("; Kruskal–Wallis p = %.2g", *c.GroupsP)
 	}
-	return plots.Groups(title, c.By.Name(), groups), nil
+	return plots.Groups(title, c.By.Name(), groups, c.Noise(c.By)), nil
 }

@@ -72,7 +72,12 @@ func DataURL(img image.Image, exact bool) (url template.URL, err error) {
 	} else {
 		err = jpeg.Encode(&file, img, &jpeg.Options{Quality: 80})
 	}
-	return template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err
+	return urlOf(kind, file.Bytes()), err
+}
+
+// urlOf returns an image file of the given kind as a URL.
+func urlOf(kind string, file []byte) template.URL {
+	return template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(file))
 }
 
 // Sprite is a mosaic without gaps at one pixel a sample, which a page cuts up.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/jpeg"
 	"slices"
@@ -61,6 +62,11 @@ type Comparison struct {
 	Gallery Gallery
 	// Command gives the comparison again.
 	Command string
+
+	// painting guards planePNG and planeErr.
+	painting sync.Once
+	planePNG bytes.Buffer
+	planeErr error
 }
 
 // Gallery holds the pictures of a comparison's images, by their Source.
@@ -68,10 +74,10 @@ type Gallery map[string]Pictures
 
 // Pictures are those of one image. They are small, as there may be thousands.
 type Pictures struct {
-	Basis *mat.Dense
-	// Histograms is nil for a result that was stored without its image.
+	// Basis and Histograms are nil where only the scores are compared.
+	Basis      *mat.Dense
 	Histograms *plot.Histogram
-	// photo is a JPEG, and nil for such a result too.
+	// photo is a JPEG. It is nil for a result that was stored without its image, and so is Histograms.
 	photo []byte
 }
 
@@ -79,19 +85,62 @@ type Pictures struct {
 func (g Gallery) Add(result *patchdict.Result) {
 	p := Pictures{Basis: result.Dictionary.Basis}
 	if r := NewResult(result); r.Picture != nil {
-		var file bytes.Buffer
-		// This cannot fail, as the picture is small and the buffer grows.
-		_ = jpeg.Encode(&file, r.Picture.Thumbnail(plots.PictureSide).Standard(), &jpeg.Options{Quality: 95})
-		p.photo, p.Histograms = file.Bytes(), new(r.Histograms())
+		p.photo, p.Histograms = smallJPEG(r.Picture, plots.PictureSide, 95), new(r.Histograms())
 	}
 	g[result.Name] = p
 }
 
-// Photo returns the image, or a pale square where none was stored.
-func (p Pictures) Photo() image.Image {
-	photo, err := jpeg.Decode(bytes.NewReader(p.photo))
-	if err != nil {
-		return &image.Gray{Pix: []uint8{230}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}
+// AddThumbnail keeps only a thumbnail of a result, of a few kilobytes.
+func (g Gallery) AddThumbnail(result *patchdict.Result) {
+	if r := NewResult(result); r.Picture != nil {
+		g[result.Name] = Pictures{photo: smallJPEG(r.Picture, thumbnailSide, 80)}
 	}
+}
+
+// thumbnailSide is the longer side of a thumbnail, in pixels.
+const thumbnailSide = 128
+
+func smallJPEG(picture *raster.Image, side, quality int) []byte {
+	var file bytes.Buffer
+	// This cannot fail, as the picture is small and the buffer grows.
+	_ = jpeg.Encode(&file, picture.Thumbnail(side).Standard(), &jpeg.Options{Quality: quality})
+	return bytes.Clone(file.Bytes()) // The buffer has room to spare.
+}
+
+// Photo returns the image, or nil where none was stored.
+func (p Pictures) Photo() image.Image {
+	photo, _ := jpeg.Decode(bytes.NewReader(p.photo))
 	return photo
+}
+
+// Noise returns the score of Gaussian noise, or nil if no image has that score.
+func (c *Comparison) Noise(score patchdict.Criterion) *float64 {
+	for i := range c.Images {
+		if noise := score.OfNoise(&c.Images[i]); noise != nil {
+			return noise
+		}
+	}
+	return nil
+}
+
+// WhitenedDCT reports whether the DCT that is shown is that of the whitened blocks, for any image.
+func (c *Comparison) WhitenedDCT() bool {
+	isWhitened := func(e patchdict.Entry) bool { return e.SparsityWhitened != nil }
+	return !c.ScoresOnly && slices.ContainsFunc(c.Images, isWhitened)
+}
+
+// TiedPlaces writes the places that an image could as well take, or nothing if it is tied with no other.
+func TiedPlaces(e *patchdict.Entry) string {
+	if e.TiedFrom == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d–%d", e.TiedFrom, e.TiedTo)
+}
+
+// WithError writes a score and its standard error. Either may be nil.
+func WithError(score, standardError *float64) string {
+	if score == nil || standardError == nil {
+		return figure(3, score)
+	}
+	return fmt.Sprintf("%.3f ± %.3f", *score, *standardError)
 }

@@ -1,12 +1,6 @@
 
 // This file gives each picture of the comparison its save button.
 
-// overlayKeys names the curves of one view that are in front.
-function overlayKeys(view) {
-  const inFront = [...(chosen.size > 0 ? chosen : rows).keys()];
-  return inFront.map((image) => [data.images[image].label, overlays[view][image]]);
-}
-
 // groupSheet joins the strips of the groups, with their names, in one drawing.
 function groupSheet() {
   const width = 480, stripHeight = 56, nameHeight = 22, margin = 20;
@@ -69,11 +63,12 @@ function scaleParts({ low, high, color }, left, y) {
 
 rows.forEach((row, image) => {
   const { label } = data.images[image];
-  const draw = () => enlarged(row.querySelector("img.crisp"));
+  const mosaic = row.querySelector("img.crisp");
+  if (!mosaic) return;
+  const draw = () => enlarged(mosaic);
   row.querySelector(".pictures").after(saveButton(`the atoms of ${label}`, () => `${label}-atoms`, draw));
 });
-offerSave("whole", "the histograms", () => "histograms", () => plotSheet(byId("whole"), overlayKeys(0)));
-offerSave("zoom", "the histograms about zero", () => "histograms-zoom", () => plotSheet(byId("zoom"), overlayKeys(1)));
+if (byId("plane")) offerSave("plane", "the plane", () => "plane", () => enlarged(byId("plane").querySelector("img")));
 if (document.querySelector(".strip")) offerSave("group-plot", "the plot of the groups", () => "groups", groupSheet);
 if (data.cross) {
   offerSave("cross-basis", "the heat map of the bases", () => "cross-basis", () => heatSheet("cross-basis", "basis"));

@@ -57,6 +57,9 @@ type Noise struct {
 	// Floor is the variance of photon noise at black, and 0 for the other kinds. It is
 	// negative if the sensor adds an offset to its counts.
 	Floor float64
+	// Crowded says that detail, such as stars or texture, leaves few flat areas to measure
+	// the noise in. Some of that detail may then be taken for noise.
+	Crowded bool
 }
 
 // EstimateNoise returns the noise that [Denoise] removes from img when it is given
@@ -72,11 +75,12 @@ func EstimateNoise(img image.Image, kind NoiseKind, seed uint64) (Noise, error) 
 	floats.Scale(unit, planes)
 	gain := unit * model.Growth.Gain
 	return Noise{
-		Kind:   NoiseKind(model.Kind),
-		Sigma:  unit * model.Sigma(),
-		Planes: planes,
-		Gain:   gain,
-		Floor:  unit*unit*model.Growth.Floor - gain*noisy.original.Share(float32(noisy.Black)),
+		Kind:    NoiseKind(model.Kind),
+		Sigma:   unit * model.Sigma(),
+		Planes:  planes,
+		Gain:    gain,
+		Floor:   unit*unit*model.Growth.Floor - gain*noisy.original.Share(float32(noisy.Black)),
+		Crowded: model.Crowded,
 	}, nil
 }
 

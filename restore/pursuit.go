@@ -8,6 +8,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/restore/internal/denoise"
 	"github.com/patchdict/patchdict/restore/internal/overlap"
 )
 
@@ -28,7 +29,8 @@ func DenoiseWith(ctx context.Context, img image.Image, d *dict.Dictionary, sigma
 		return nil, err
 	}
 	tamed := tame(noisy)
-	clean, err := overlap.Denoise(ctx, tamed.Image, d.Atoms, grid.Shape, sigma/tamed.unit(), progress)
+	strengths := denoise.Strengths(tamed.Image)
+	clean, err := overlap.Denoise(ctx, tamed.Image, d.Atoms, grid.Shape, sigma/tamed.unit(), strengths, progress)
 	if err != nil {
 		return nil, err
 	}

@@ -42,11 +42,13 @@ func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
 	clean := testimage.Photo(96, 96, 1)
 	d.save("noisy.png", testimage.Noisy(clean, 20.0/255))
 	d.save("drawing.png", testimage.Draw(64, 64, func(x, y int) uint16 { return uint16((x/5+y/5)%2) * raster.White }))
+	d.save("stars.png", testimage.Noisy(crowdedSky(), 0.001))
 	for args, want := range map[string]string{
 		"noisy.png":            "",
 		"noisy.png --dict dct": "",
 		"noisy.png --sigma 5":  "far from the estimate",
 		"drawing.png":          "next to nothing",
+		"stars.png":            "few areas are flat",
 	} {
 		stdout, stderr := d.run(exitDone, strings.Fields("denoise --json -o out.png "+args)...)
 		said := decode[job.Denoised](d, stdout)
@@ -113,4 +115,19 @@ func TestAnArrayOfCountsKeepsItsFractions(t *testing.T) {
 			t.Errorf("%s noise: it is %v that fractions are kept", kind, got)
 		}
 	}
+}
+
+// crowdedSky returns a dark sky with a star for every twelve pixels.
+func crowdedSky() *raster.Image {
+	const side = 96
+	draws := rand.New(rand.NewPCG(1, 2))
+	sky := testimage.Draw(side, side, func(_, _ int) uint16 { return 2000 })
+	for range side * side / 12 {
+		x, y, peak := draws.IntN(side), draws.IntN(side), 300/(0.02+draws.Float64())
+		for i := range sky.Pix {
+			dx, dy := i%side-x, i/side-y
+			sky.Pix[i] += float32(int(peak * math.Exp(-float64(dx*dx+dy*dy)/3.5)))
+		}
+	}
+	return sky
 }

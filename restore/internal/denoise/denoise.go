@@ -62,8 +62,10 @@ func Image(
 	d := newDenoiser(noisy, seed)
 	planes := make([]plane, noisy.Channels)
 	count := float64(len(planes))
+	corrections := make([]correction, noisy.Channels)
 	for k := range planes {
-		d.noisy.load(noisy, k, model.Growth)
+		corrections[k] = model.correction(noisy, k)
+		d.noisy.load(noisy, k, model.Growth, model.colours)
 		planes[k] = newPlane(noisy.Size())
 		part := progress.Part(float64(k)/count, float64(k+1)/count)
 		if err := d.denoisePlane(ctx, planes[k], k == 0, model.spectra[k], part); err != nil {
@@ -71,12 +73,13 @@ func Image(
 		}
 	}
 	clean := noisy.Levels.New(noisy.Width, noisy.Height, noisy.Channels)
-	merge(clean, planes, model.correction(noisy))
+	merge(clean, planes, model.colours, corrections)
 	return raster.From(clean, channels), nil
 }
 
-// correction returns what undoes the evening out of the growth, or else the bias of clipping in noisy.
-func (m Model) correction(noisy *raster.Image) correction {
+// correction returns what undoes the evening out of the growth, or else the bias of clipping
+// in a channel of noisy.
+func (m Model) correction(noisy *raster.Image, channel int) correction {
 	if m.Growth.Gain > 0 {
 		black := m.Growth.even(0)
 		return func(mean float64, _, _ int) float64 { return m.Growth.uneven(mean + black) }
@@ -84,7 +87,7 @@ func (m Model) correction(noisy *raster.Image) correction {
 	if noisy.Overshoots() { // Then nothing was clipped.
 		return func(mean float64, _, _ int) float64 { return mean }
 	}
-	unclip := unclipper(max(m.Sigma(), leastSigma))
+	unclip := unclipper(max(m.Sigma()*m.colours.strengths[channel], leastSigma))
 	return func(mean float64, x, y int) float64 {
 		if m.flat.holds(x, y) { // It had no noise to be clipped.
 			return mean

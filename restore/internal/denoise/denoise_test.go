@@ -127,7 +127,7 @@ func TestBothEstimatesFindTheSigmaOfPureNoise(t *testing.T) {
 	const sigma = 0.03
 	grey := testimage.Draw(200, 200, func(x, y int) uint16 { return testimage.Shade(0.5) })
 	s := drawSample(testimage.Noisy(grey, sigma), random.New(1, random.Survey))
-	blocks := s.blocks(0, Growth{})
+	blocks := s.blocks(0, Growth{}, unmixed)
 	for name, got := range map[string]float64{
 		"eigenvalues": estimateWhite(blocks, inDCT(blocks), s.area),
 		"median":      medianEstimate(crops{whole: blocks, chosen: withoutOutliers(inDCT(blocks)), side: BlockSide}),

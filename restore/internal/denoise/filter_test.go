@@ -76,7 +76,7 @@ func TestTheBrightnessLeavesItsFamiliesAndClassesToTheColours(t *testing.T) {
 	for heads, noise := range map[lattice]spectrum{sparseLattice: whiteSpectrum(0.1), denseLattice: smeared} {
 		d := newDenoiser(img, 1)
 		denoisePlane := func(k int) {
-			d.noisy.load(img, k, Growth{})
+			d.noisy.load(img, k, Growth{}, opponent)
 			if err := d.denoisePlane(t.Context(), newPlane(img.Size()), k == 0, noise, nil); err != nil {
 				t.Fatal(err)
 			}

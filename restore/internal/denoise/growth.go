@@ -31,6 +31,15 @@ type Growth struct {
 // variance returns the variance of a sample with the given value.
 func (g Growth) variance(value float64) float64 { return g.Gain*value + g.Floor }
 
+// sigmaAt returns the root mean square σ of samples with the given values.
+func (g Growth) sigmaAt(values []float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += max(g.variance(value), 0)
+	}
+	return math.Sqrt(sum / float64(len(values)))
+}
+
 // times returns g with its variances multiplied by factor.
 func (g Growth) times(factor float64) Growth { return Growth{g.Gain * factor, g.Floor * factor} }
 
@@ -67,11 +76,10 @@ type step struct {
 
 // measureSteps returns the variance at several brightnesses, darkest first, from the
 // DCT of blocks of the brightness plane. Each step has equally many blocks. Their
-// coarse frequencies choose the flattest quarter, and their fine ones measure it.
-func measureSteps(coefficients kernel.Matrix[float32], channels int) (steps []step) {
-	const firstFine, flatShare = 6, 0.25
+// coarse frequencies choose the flattest quarter, and their fine powers measure it.
+func measureSteps(coefficients kernel.Matrix[float32], fine []float64, channels int) (steps []step) {
+	const flatShare = 0.25
 	coarse := bandPowers(coefficients, 1, firstFine-1)
-	fine := bandPowers(coefficients, firstFine, finest)
 	values := blockValues(coefficients, channels)
 	order := make([]int, len(values))
 	for i := range order {

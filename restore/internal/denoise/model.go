@@ -3,7 +3,7 @@ package denoise
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -29,8 +29,12 @@ type Model struct {
 	Kind Kind
 	// Growth is that of photon noise, and zero for the other kinds.
 	Growth Growth
+	// Crowded says that so few blocks are flat that some of the picture may have been taken for noise.
+	Crowded bool
 	// spectra holds the spectrum of each plane, after the growth has been evened out.
 	spectra []spectrum
+	// colours says how the planes are made.
+	colours colours
 	// unit is the σ in the image that a σ of 1 in the spectra stands for.
 	unit float64
 	// flat marks the areas that hold no noise.
@@ -39,8 +43,9 @@ type Model struct {
 
 // WhiteModel returns the model of white noise that is all over img, with the given σ.
 func WhiteModel(img *raster.Image, sigma float64) Model {
-	m := Model{Kind: White, unit: 1}
-	for range withoutEqualChannels(img).Channels {
+	img = withoutEqualChannels(img)
+	m := Model{Kind: White, unit: 1, colours: findColours(img)}
+	for range img.Channels {
 		m.spectra = append(m.spectra, whiteSpectrum(sigma))
 	}
 	return m
@@ -59,11 +64,17 @@ func Estimate(img *raster.Image, kind Kind, seed uint64) Model {
 	if kind == Photon || kind == Auto && grows(unclipped) {
 		// A count of 0 is black without being clipped, and the dark blocks fix the floor.
 		m.fitPhotons(noisy.withoutClipped(barelyClipped, white, white), unclipped)
-		return m
+	} else {
+		m.colours = unclipped.colours(Growth{}, fineSigma)
+		if m.fitSpectra(noisy.withoutClipped(partlyClipped, black, white), kind) {
+			m.Kind = Smeared
+		}
 	}
-	smeared := m.fitSpectra(noisy.withoutClipped(partlyClipped, black, white), kind)
-	if smeared {
-		m.Kind = Smeared
+	if unclipped.area >= leastTellingArea && m.takesSignal(unclipped, kind) {
+		m.Crowded = true
+		if kind != Smeared { // The finest pattern says nothing of smeared noise.
+			m.fitCautiously(unclipped, kind)
+		}
 	}
 	return m
 }
@@ -79,7 +90,8 @@ func withoutEqualChannels(img *raster.Image) *raster.Image {
 
 // grows reports whether the noise in s clearly grows with the brightness.
 func grows(s sample) bool {
-	_, evident := fitGrowth(measureSteps(inDCT(s.blocks(0, Growth{})), s.img.Channels))
+	coefficients := inDCT(s.blocks(0, Growth{}, usualColours(s.img)))
+	_, evident := fitGrowth(measureSteps(coefficients, bandPowers(coefficients, firstFine, finest), s.img.Channels))
 	return evident
 }
 
@@ -87,17 +99,25 @@ func grows(s sample) bool {
 // With Auto, what has smeared the brightness is taken to have smeared the colours too.
 func (m *Model) fitSpectra(s sample, kind Kind) (anySmeared bool) {
 	m.spectra = make([]spectrum, s.img.Channels)
+	uneven := false
 	for k := range m.spectra {
-		blocks := s.blocks(k, m.Growth)
+		blocks := s.blocks(k, m.Growth, m.colours)
 		coefficients := inDCT(blocks)
 		white := estimateWhite(blocks, coefficients, s.area)
 		m.spectra[k] = whiteSpectrum(white)
+		smeared := anySmeared
 		// The pattern of a clean drawing is as even as noise, but has no white part at all.
-		if kind == Smeared || kind == Auto && (anySmeared || white > 0 && isSmeared(coefficients)) {
+		if kind != White && !smeared && white > 0 {
+			var rise float64
+			smeared, rise = isSmeared(coefficients)
+			uneven = uneven || k == 0 && rise > mostRise
+		}
+		if smeared || kind == Smeared {
 			anySmeared = true
 			m.spectra[k] = estimateSpectrum(coefficients, flattestShare).raisedTowards(white)
 		}
 	}
+	m.Crowded = anySmeared && uneven
 	return anySmeared
 }
 
@@ -105,8 +125,9 @@ func (m *Model) fitSpectra(s sample, kind Kind) (anySmeared bool) {
 // noisy, and the spectra to the part of it that is unclipped.
 func (m *Model) fitPhotons(noisy, unclipped sample) {
 	m.Kind = Photon
-	coefficients := inDCT(noisy.blocks(0, Growth{}))
-	m.Growth, _ = fitGrowth(measureSteps(coefficients, noisy.img.Channels))
+	coefficients := inDCT(noisy.blocks(0, Growth{}, usualColours(noisy.img)))
+	m.Growth, _ = fitGrowth(measureSteps(coefficients, bandPowers(coefficients, firstFine, finest), noisy.img.Channels))
+	m.colours = unclipped.colours(m.Growth, fineSigma)
 	smearing := Auto
 	if unclipped.area < leastTellingArea {
 		smearing = White
@@ -120,11 +141,7 @@ func (m *Model) fitPhotons(noisy, unclipped sample) {
 	// The line was fitted to the fine frequencies of the brightness. This brings it to a whole sample's variance.
 	m.Growth = m.Growth.times(sigma * sigma)
 	m.fitSpectra(unclipped, smearing)
-	variances := blockValues(coefficients, noisy.img.Channels)
-	for i, value := range variances {
-		variances[i] = max(m.Growth.variance(value), 0)
-	}
-	m.unit = math.Sqrt(stat.Mean(variances, nil))
+	m.unit = m.Growth.sigmaAt(blockValues(coefficients, noisy.img.Channels))
 }
 
 // Planes returns the root mean square σ of each plane.
@@ -132,6 +149,10 @@ func (m Model) Planes() []float64 {
 	sigmas := make([]float64, len(m.spectra))
 	for k, s := range m.spectra {
 		sigmas[k] = m.unit * s.sigma()
+		if m.colours.strengths != alike {
+			weights := m.colours.outOf(k)
+			sigmas[k] *= floats.Norm(weights[:], 2)
+		}
 	}
 	return sigmas
 }

@@ -2,7 +2,6 @@ package denoise
 
 import (
 	"image"
-	"math"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -45,28 +44,11 @@ func inRanges(count int, job func(from, to int)) {
 	parallel.Each((count+length-1)/length, func(i int) { job(i*length, min((i+1)*length, count)) })
 }
 
-// opponentColours holds, by rows, the brightness and two colour differences. It
-// is orthonormal, so white noise in red, green and blue stays white.
-var opponentColours = [3][3]float32{
-	{1 / sqrt3, 1 / sqrt3, 1 / sqrt3},
-	{1 / math.Sqrt2, 0, -1 / math.Sqrt2},
-	{1 / (math.Sqrt2 * sqrt3), -2 / (math.Sqrt2 * sqrt3), 1 / (math.Sqrt2 * sqrt3)},
-}
-
-const sqrt3 = 1.7320508075688772
-
-// channelWeights returns the weight of each of img's channels in plane number k.
-func channelWeights(img *raster.Image, k int) []float32 {
-	if img.Channels == 1 {
-		return []float32{1}
-	}
-	return opponentColours[k][:]
-}
-
 // planeReader returns the function that fills pixels with plane number k of img, from
 // the samples of as many pixels in a row, with the growth of the noise evened out.
-func planeReader(img *raster.Image, k int, growth Growth) func(pixels, samples []float32) {
-	weights := channelWeights(img, k)
+func planeReader(img *raster.Image, k int, growth Growth, mix colours) func(pixels, samples []float32) {
+	all := mix.into(k)
+	weights := all[:img.Channels]
 	if growth.Gain > 0 {
 		black := growth.even(0) // It is taken off, or float32 would lose a faint growth.
 		return func(pixels, samples []float32) {
@@ -91,8 +73,8 @@ func planeReader(img *raster.Image, k int, growth Growth) func(pixels, samples [
 }
 
 // load fills p with plane number k of img, with the growth of the noise evened out.
-func (p plane) load(img *raster.Image, k int, growth Growth) {
-	read := planeReader(img, k, growth)
+func (p plane) load(img *raster.Image, k int, growth Growth, mix colours) {
+	read := planeReader(img, k, growth, mix)
 	parallel.Each(p.height, func(y int) {
 		row := p.row(y)
 		inside := row[margin:][:img.Width]
@@ -108,16 +90,16 @@ func (p plane) load(img *raster.Image, k int, growth Growth) {
 type correction func(mean float64, x, y int) float64
 
 // merge fills out from all its planes, which undoes load. It passes each sample
-// through correct before rounding it.
-func merge(out *raster.Image, planes []plane, correct correction) {
+// through the correction of its channel before rounding it.
+func merge(out *raster.Image, planes []plane, mix colours, corrections []correction) {
 	inRanges(out.Height, func(top, bottom int) {
 		means := make([]float32, out.Width)
 		for y := top; y < bottom; y++ {
 			row := out.Row(y)
-			for c := range out.Channels {
+			for c, correct := range corrections {
 				clear(means)
 				for k, p := range planes {
-					kernel.AddScaled(means, channelWeights(out, k)[c], p.row(y + margin)[margin:])
+					kernel.AddScaled(means, float32(mix.outOf(k)[c]), p.row(y + margin)[margin:])
 				}
 				for x, mean := range means {
 					row[x*out.Channels+c] = out.Sample(correct(float64(mean), x, y))

@@ -76,15 +76,31 @@ func (s sample) withoutClipped(share float64, limit, otherLimit float32) sample 
 	})
 }
 
+// first returns s with at most count blocks, for a rough figure.
+func (s sample) first(count int) sample {
+	s.corners = s.corners[:min(count, len(s.corners))]
+	return s
+}
+
+// onJPEGGrid returns some blocks of s, each moved to where JPEG's blocks begin.
+func (s sample) onJPEGGrid() sample {
+	const enough = 512
+	s.corners = slices.Clone(s.first(enough).corners)
+	for i, corner := range s.corners {
+		s.corners[i] = corner.Div(BlockSide).Mul(BlockSide)
+	}
+	return s
+}
+
 // row returns the samples in row y of the block at corner.
 func (s sample) row(corner image.Point, y int) []float32 {
 	return s.img.Row(corner.Y + y)[corner.X*s.img.Channels:][:BlockSide*s.img.Channels]
 }
 
 // blocks returns the blocks in plane number k, one a row, after growth has been evened out.
-func (s sample) blocks(k int, growth Growth) kernel.Matrix[float32] {
+func (s sample) blocks(k int, growth Growth, mix colours) kernel.Matrix[float32] {
 	blocks := kernel.New[float32](len(s.corners), blockArea)
-	read := planeReader(s.img, k, growth)
+	read := planeReader(s.img, k, growth, mix)
 	inRanges(blocks.Rows, func(from, to int) {
 		for i := from; i < to; i++ {
 			block := blocks.Row(i)

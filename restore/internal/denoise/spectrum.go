@@ -11,11 +11,15 @@ import (
 const (
 	// finest is the largest fineness.
 	finest = 2 * (BlockSide - 1)
+	// firstFine is the fineness from which a frequency counts as fine.
+	firstFine = 6
 	// flattestShare is the share of the blocks in which the spectrum is measured.
 	flattestShare = 0.1
 	// leastSmear is how many times stronger than the fine frequencies the middle ones
 	// are in noise that is called smeared.
 	leastSmear = 1.4
+	// mostRise is the most that isSmeared finds by chance, where a quarter of the blocks hold only noise.
+	mostRise = 1.12
 )
 
 // spectrum holds the σ of the noise in each coefficient of a block's DCT.
@@ -99,17 +103,18 @@ func (s spectrum) sigma() float64 { return s.band(0, finest) }
 // texture also has weak fine frequencies. But it is stronger in some blocks than
 // in others, while noise is a floor that all the flatter blocks share. So the more
 // the middle frequencies rise from very flat blocks to fairly flat ones, the more
-// smear is asked for. Squaring the rise parted the two best on eleven photos.
-func isSmeared(coefficients kernel.Matrix[float32]) bool {
+// smear is asked for. Squaring the rise parted the two best on eleven photos. The rise
+// is 0 if it was not needed.
+func isSmeared(coefficients kernel.Matrix[float32]) (smeared bool, rise float64) {
 	const veryFlatShare, fairlyFlatShare = 0.02, 0.25
 	middle := func(s spectrum) float64 { return s.band(3, 6) }
 	veryFlat := estimateSpectrum(coefficients, veryFlatShare)
 	smear := middle(veryFlat) / veryFlat.band(9, finest)
 	if !(smear > leastSmear) { // Blocks without any detail give NaN.
-		return false
+		return false, 0
 	}
-	rise := middle(estimateSpectrum(coefficients, fairlyFlatShare)) / middle(veryFlat)
-	return smear > rise*rise
+	rise = middle(estimateSpectrum(coefficients, fairlyFlatShare)) / middle(veryFlat)
+	return smear > rise*rise, rise
 }
 
 // variances returns, for each of bases, the variance of the noise in each atom if its σ is multiplied by factor.

@@ -26,9 +26,9 @@ const bandRows = 96
 
 // Denoise returns noisy without noise of the given σ, where black is 0 and white 1.
 // atoms has one atom of the given shape a column. Grey atoms treat the channels
-// of a colour image one by one.
+// of a colour image one by one. The σ of each channel is sigma times its strength.
 func Denoise(ctx context.Context, noisy *raster.Image, atoms *mat.Dense, shape patches.Shape, sigma float64,
-	progress parallel.Progress) (*raster.Image, error) {
+	strengths [3]float64, progress parallel.Progress) (*raster.Image, error) {
 	// The square of noise's length is χ², with the mean n and the deviation √(2n).
 	// Stopping one deviation above the mean is 1.085σ for 8×8 blocks. On photos
 	// that gains 0.1 to 0.2 dB over the 1.15σ of Elad and Aharon.
@@ -38,6 +38,7 @@ func Denoise(ctx context.Context, noisy *raster.Image, atoms *mat.Dense, shape p
 		noisy:     noisy,
 		clean:     noisy.Levels.New(noisy.Width, noisy.Height, noisy.Channels),
 		shape:     shape,
+		strengths: strengths,
 		atoms:     sparse.NewDictionary[float32](rows),
 		rows:      rows,
 		inChannel: kernel.New[float32](shape.Channels(), shape.Len()),
@@ -62,6 +63,8 @@ func Denoise(ctx context.Context, noisy *raster.Image, atoms *mat.Dense, shape p
 type denoiser struct {
 	noisy, clean *raster.Image
 	shape        patches.Shape
+	// strengths holds what each channel is divided by, so that all have the same noise.
+	strengths [3]float64
 	// rows holds the atoms without their means, and atoms the same for the pursuit.
 	rows  kernel.Matrix[float32]
 	atoms *sparse.Dictionary[float32]
@@ -118,7 +121,8 @@ func (d *denoiser) denoiseBand(ctx context.Context, top, first int) {
 	for y := range pixels.Rows {
 		source := d.noisy.Row(from + y)
 		for i := range pixels.Cols {
-			pixels.Row(y)[i] = float32(d.noisy.Share(source[i/channels*d.noisy.Channels+first+i%channels]))
+			c := first + i%channels
+			pixels.Row(y)[i] = float32(d.noisy.Share(source[i/channels*d.noisy.Channels+c]) / d.strengths[c])
 		}
 	}
 
@@ -140,9 +144,9 @@ func (d *denoiser) denoiseBand(ctx context.Context, top, first int) {
 	for y := top; y < bottom; y++ {
 		target := d.clean.Row(y)
 		for i, sum := range sums.Row(y - from) {
-			x := i / channels
+			x, c := i/channels, first+i%channels
 			count := covering(x, side, width) * covering(y, side, d.noisy.Height)
-			target[x*d.clean.Channels+first+i%channels] = d.clean.Sample(float64(sum) / float64(count))
+			target[x*d.clean.Channels+c] = d.clean.Sample(d.strengths[c] * float64(sum) / float64(count))
 		}
 	}
 }

@@ -76,3 +76,9 @@ func eliminate64AVX2(inner *float64, outside *float64, gram *float64, factor *fl
 
 //go:noescape
 func addScaledAVX2(to *float32, from *float32, vectors int, scale float32)
+
+//go:noescape
+func tileDotAVX2(tile *float32, picture *float32, rows int, vectors int, stride int) float32
+
+//go:noescape
+func tileAddAVX2(tile *float32, picture *float32, rows int, vectors int, stride int, scale float32)

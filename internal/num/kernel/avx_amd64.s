@@ -3833,3 +3833,66 @@ vector:
 	JNZ         vector
 	VZEROUPPER
 	RET
+
+// func tileDotAVX2(tile *float32, picture *float32, rows int, vectors int, stride int) float32
+// Requires: AVX, FMA3, SSE
+TEXT ·tileDotAVX2(SB), NOSPLIT, $0-44
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   tile+0(FP), AX
+	MOVQ   picture+8(FP), CX
+	MOVQ   vectors+24(FP), DX
+	MOVQ   stride+32(FP), BX
+	MOVQ   rows+16(FP), SI
+
+row:
+	MOVQ CX, DI
+	MOVQ DX, R8
+
+vector:
+	VMOVUPS      (AX), Y2
+	VFMADD231PS  (DI), Y2, Y1
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DI
+	DECQ         R8
+	JNZ          vector
+	VADDPS       Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	LEAQ         (CX)(BX*4), CX
+	DECQ         SI
+	JNZ          row
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VHADDPS      X0, X0, X0
+	VHADDPS      X0, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+40(FP)
+	RET
+
+// func tileAddAVX2(tile *float32, picture *float32, rows int, vectors int, stride int, scale float32)
+// Requires: AVX, FMA3
+TEXT ·tileAddAVX2(SB), NOSPLIT, $0-44
+	VBROADCASTSS scale+40(FP), Y0
+	MOVQ         tile+0(FP), AX
+	MOVQ         picture+8(FP), CX
+	MOVQ         vectors+24(FP), DX
+	MOVQ         stride+32(FP), BX
+	MOVQ         rows+16(FP), SI
+
+row:
+	MOVQ CX, DI
+	MOVQ DX, R8
+
+vector:
+	VMOVUPS     (DI), Y1
+	VFMADD231PS (AX), Y0, Y1
+	VMOVUPS     Y1, (DI)
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, DI
+	DECQ        R8
+	JNZ         vector
+	LEAQ        (CX)(BX*4), CX
+	DECQ        SI
+	JNZ         row
+	VZEROUPPER
+	RET

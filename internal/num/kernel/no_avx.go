@@ -62,3 +62,6 @@ func byteStripAVX512(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte,
 	panic(noAVX)
 }
 func peakAVX512(rounds int) { panic(noAVX) }
+
+func tileDotAVX2(tile, picture *float32, rows, vectors, stride int) float32        { panic(noAVX) }
+func tileAddAVX2(tile, picture *float32, rows, vectors, stride int, scale float32) { panic(noAVX) }

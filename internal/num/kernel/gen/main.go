@@ -32,6 +32,8 @@ func main() {
 	eliminate("eliminate32AVX2", single)
 	eliminate("eliminate64AVX2", double)
 	addScaled()
+	tileDot()
+	tileAdd()
 	build.Generate()
 }
 

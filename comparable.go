@@ -47,6 +47,8 @@ func (o Options) checkComparison(inputs []photo.Source) error {
 		return usage.Error{Cause: ofLearning}
 	case o.ScoresOnly && o.By == BySparsity:
 		return usage.Errorf("--by sparsity needs a basis, and --scores-only learns none")
+	case o.Method == learn.Convolutional:
+		return usage.Errorf("convolutional atoms have no ℓ1/ℓ2 to compare images by; learn takes that method")
 	case o.Atoms > n || o.Method == learn.Overcomplete:
 		return usage.Errorf("--atoms %d is more than a basis has; patchdict evaluate tests overcomplete dictionaries",
 			cmp.Or(o.Atoms, learn.DefaultAtoms))

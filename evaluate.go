@@ -88,7 +88,7 @@ func Evaluate(ctx context.Context, options Options, dictionaries []*Result, inpu
 func withDCTs(o Options, dictionaries []*Result) (candidates []Result, err error) {
 	var shapes []patches.Shape
 	for i, r := range dictionaries {
-		if err := r.check(); err != nil {
+		if err := r.checkForBlocks(); err != nil {
 			return nil, err
 		}
 		candidate := *r

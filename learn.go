@@ -31,6 +31,9 @@ func Learn(ctx context.Context, options Options, inputs ...photo.Source) (*Resul
 	const fitInImages = 5 // Learning takes about as long as reading this many pictures.
 	more, progress := len(inputs)-1, parallel.Progress(o.Progress)
 	reading := float64(more) / float64(more+fitInImages)
+	if o.Method == learn.Convolutional {
+		return learnMotifs(ctx, o, inputs, progress.Part(0, reading), progress.Part(reading, 1))
+	}
 	var s signals
 	if o.Matrix != "" {
 		s, err = readMatrices(o, inputs)
@@ -64,7 +67,9 @@ func newResult(o Options, inputs []photo.Source, s signals) *Result {
 	summary := &r.Summary
 	*summary = Summary{Version: stored.GeneralVersion, Image: r.Name, Images: len(inputs), Warnings: s.warnings}
 	summary.Patches = s.count
-	summary.FlatShare = measure.FlatShare(s.y, o.shape())
+	if s.y != nil {
+		summary.FlatShare = measure.FlatShare(s.y, o.shape())
+	}
 	for _, source := range inputs {
 		summary.Fingerprints = append(summary.Fingerprints, input.Source(source).Fingerprint())
 	}
@@ -80,13 +85,13 @@ func newResult(o Options, inputs []photo.Source, s signals) *Result {
 		summary.Image += fmt.Sprintf(" (%d frames)", p.count)
 		summary.Images = p.count
 	}
-	if o.Method != learn.Overcomplete {
+	if o.Method != learn.Overcomplete && o.Method != learn.Convolutional {
 		summary.Version = stored.BasisVersion
 	}
 	r.Image, r.Others = p.first, p.others
 	summary.Pixels = new(p.file.Size.X * p.file.Size.Y)
 	summary.JPEGFile = p.file.IsJPEG()
-	summary.BlocksArray = !r.picturesHoldBlocks()
+	summary.BlocksArray = s.y != nil && !r.picturesHoldBlocks()
 	summary.setSurveyed(p.survey)
 	return r
 }

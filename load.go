@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
@@ -57,6 +58,9 @@ func (r *Result) loadFolder(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	r.Image = picture.Image
+	if r.Dictionary.Kind() == dict.KindConvolutional {
+		return nil
+	}
 	r.Blocks, err = r.loadBlocks(dir, shape)
 	switch s := &r.Summary; {
 	case err != nil:

@@ -18,7 +18,8 @@ type Options struct {
 	// choose: more Atoms than a block has samples take Overcomplete, Init takes Joint for a
 	// basis and Overcomplete for other atoms, and all else takes Sphere.
 	Method learn.Method
-	// Atoms is their number. 0 means as many as a block has samples, or for Overcomplete 256.
+	// Atoms is their number. 0 means as many as a block has samples, for Overcomplete 256,
+	// and for Convolutional 32.
 	Atoms int
 	// Patch is the side of a block, in pixels. 0 means 8. The signals of a data matrix are
 	// patches only if Patch or Color is set, or if the atoms of Init are.
@@ -62,8 +63,13 @@ type Options struct {
 	Iterations int
 	// SkipRefinement leaves out the last stage, which works on the blocks at every shift.
 	SkipRefinement bool
-	// Keep is the number of atoms a block that Overcomplete learns for. 0 means 8.
+	// Keep is the number of atoms a block that Overcomplete learns for. 0 means 8. For
+	// Convolutional it is the number of places for each patch of area, and 0 means 2.
 	Keep int
+	// Lambda, unless it is 0, is the lasso's weight for Convolutional, in place of Keep.
+	Lambda float64
+	// SkipHighpass makes Convolutional learn from the pixels, and not from their detail.
+	SkipHighpass bool
 	// Init, if not nil, holds the dictionary to go on from. It gives Patch, Color,
 	// Center, Atoms and Keep their defaults.
 	Init *Result

@@ -2,6 +2,7 @@ package patchdict
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -25,7 +27,8 @@ type Result struct {
 	Summary    Summary
 	// Image is the first picture as it was cut up: upright and scaled. It is nil for data matrices.
 	Image image.Image
-	// Blocks holds those that were learned from, one a column and with their means.
+	// Blocks holds those that were learned from, one a column and with their means. It is nil
+	// for convolutional atoms.
 	Blocks *mat.Dense
 
 	// The remaining fields are not stored, and so [Load] leaves them empty.
@@ -40,6 +43,8 @@ type Result struct {
 	Minima []learn.Minimum
 	// Solved is the basis before its refinement.
 	Solved *mat.Dense
+	// Motifs says how each convolutional atom is used.
+	Motifs []Motif
 }
 
 // Warning is one thing that the user should know beside a result. Its Code is a word that
@@ -53,6 +58,14 @@ func (r *Result) check() error {
 		return errors.New("patchdict: the result has no dictionary")
 	}
 	return nil
+}
+
+// checkForBlocks also refuses a dictionary that does not code blocks.
+func (r *Result) checkForBlocks() error {
+	if r.check() == nil && r.Dictionary.Kind() == dict.KindConvolutional {
+		return fmt.Errorf("%s: %w", r.Name, conv.ErrNoBlocks)
+	}
+	return r.check()
 }
 
 // picture returns r.Image, which is not nil, in the format that is computed on.
@@ -72,10 +85,17 @@ func (r *Result) Mosaic() (image.Image, error) {
 	return m.Image()
 }
 
-// Coefficients returns a list for each atom, or nil if there are no Blocks. For a basis it has
-// the coefficients of all blocks, centred first if it was learned so. For an overcomplete
-// dictionary it has those that a pursuit of up to 8,192 blocks did not leave zero.
-func (r *Result) Coefficients() [][]float64 {
+// Coefficients returns a list for each atom, or nil if there are no Blocks and no Motifs. For a
+// basis it has the coefficients of all blocks, centred first if it was learned so. For an overcomplete
+// dictionary it has those that a pursuit of up to 8,192 blocks did not leave zero. For
+// convolutional atoms it has the weights of the Motifs.
+func (r *Result) Coefficients() (lists [][]float64) {
+	if r != nil && r.Motifs != nil {
+		for _, m := range r.Motifs {
+			lists = append(lists, m.Weights)
+		}
+		return lists
+	}
 	if r.check() != nil || r.Blocks == nil || r.Blocks.IsEmpty() {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/job/motif"
 	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/learn"
@@ -18,6 +19,15 @@ import (
 // signals is left to [Options.settledFor].
 func (o Options) settled() (Options, error) {
 	if err := cmp.Or(learn.Settings{Method: o.Method}.Validate(), o.checkInputs()); err != nil {
+		return o, usage.Error{Cause: err}
+	}
+	if o.Method == learn.Convolutional {
+		if err := o.checkConvolutional(); err != nil {
+			return o, usage.Error{Cause: err}
+		}
+		return o, nil
+	}
+	if err := o.refuse("any --method but convolutional", lambdaOption, highpassOption); err != nil {
 		return o, usage.Error{Cause: err}
 	}
 	if o.Init != nil {
@@ -58,9 +68,11 @@ const (
 	channelsOption   option = "channels"
 	colorOption      option = "color"
 	framesOption     option = "frames"
+	highpassOption   option = "highpass"
 	initOption       option = "init"
 	iterationsOption option = "iterations"
 	keepOption       option = "keep"
+	lambdaOption     option = "lambda"
 	maxPatchesOption option = "max-patches"
 	methodOption     option = "method"
 	offsetOption     option = "offset"
@@ -81,9 +93,11 @@ func (o Options) states(choice option) bool {
 		channelsOption:   o.Channels != photo.AutoChannels,
 		colorOption:      o.Color,
 		framesOption:     o.Frames != photo.UsualFrames,
+		highpassOption:   o.SkipHighpass,
 		initOption:       o.Init != nil,
 		iterationsOption: o.Iterations != 0,
 		keepOption:       o.Keep != 0,
+		lambdaOption:     o.Lambda != 0,
 		maxPatchesOption: o.MaxPatches != 0,
 		methodOption:     o.Method != learn.Sphere || o.Solver != nil,
 		offsetOption:     o.Offset != 0,
@@ -152,9 +166,29 @@ func (o Options) checkSizes(n int) error {
 	return nil
 }
 
+// checkConvolutional reports an option that does not fit that method.
+func (o Options) checkConvolutional() error {
+	switch side := o.shape().Side; {
+	case o.Matrix != "":
+		return errors.New("--method convolutional learns from images, and not from a --matrix")
+	case side < 2 || side > motif.MaxSide:
+		return fmt.Errorf("--patch %d is no side of a convolutional atom, which has 2 to %d", side, motif.MaxSide)
+	case o.limit() != 0 && o.limit() < side:
+		return fmt.Errorf("--size %d leaves no room for --patch %d", o.limit(), side)
+	case min(o.Atoms, o.Keep, o.Iterations) < 0 || o.Atoms > learn.MaxAtoms:
+		return fmt.Errorf("--atoms, --keep and --iterations must not be negative, nor --atoms above %d", learn.MaxAtoms)
+	case o.Lambda != 0 && !(1e-30 <= o.Lambda && o.Lambda <= 1e30):
+		return fmt.Errorf("--lambda %v is not from 1e-30 to 1e30", o.Lambda)
+	case o.Lambda != 0 && o.Keep != 0:
+		return errors.New("--keep chooses λ, so it does not go with --lambda")
+	}
+	return cmp.Or(motif.CheckKeep(o.Keep, o.shape()), o.refuse("--method convolutional", centerOption, initOption,
+		maxPatchesOption, offsetOption, pruneOption, solverOption, startsOption, strideOption))
+}
+
 // startedFromInit is [Options.settled] that takes from o.Init the choices that were left open.
 func (o Options) startedFromInit() (Options, error) {
-	if err := o.Init.check(); err != nil {
+	if err := o.Init.checkForBlocks(); err != nil {
 		return o, err
 	}
 	d := o.Init.Dictionary

@@ -49,20 +49,25 @@ type pictures struct {
 	survey surveyor
 }
 
+// show keeps what a report shows of the next picture.
+func (p *pictures) show(img image.Image) {
+	const mostOthers, otherSide = 24, 256 // These bound the size of a report.
+	if p.first == nil {
+		p.first = img
+	} else if len(p.others) < mostOthers {
+		p.others = append(p.others, raster.From(img, raster.Channels(img)).Thumbnail(otherSide).Standard())
+	}
+}
+
 // cutPictures draws blocks from pictures, and surveys these on the way.
 func cutPictures(ctx context.Context, o Options, sources []photo.Source, progress parallel.Progress) (signals, error) {
-	const mostOthers, otherSide = 24, 256 // These bound the size of a report.
 	p := &pictures{survey: surveyor{shape: o.shape()}}
 	settings := o.drawSettings()
 	settings.Progress = progress
 	settings.VisitUnscaled = func(img image.Image, count int) { p.survey.begin(count).AddUnscaled(img) }
 	settings.Visit = func(img image.Image, count int) {
 		p.survey.begin(count).Add(img)
-		if p.first == nil {
-			p.first = img
-		} else if len(p.others) < mostOthers {
-			p.others = append(p.others, raster.From(img, raster.Channels(img)).Thumbnail(otherSide).Standard())
-		}
+		p.show(img)
 	}
 	blocks, err := photo.Draw(ctx, settings, sources...)
 	if err != nil {

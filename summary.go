@@ -31,8 +31,14 @@ type Summary struct {
 	// ExplainedHeldOutNoise that of Gaussian noise of the same covariance.
 	ExplainedHeldOut      *float64 `json:"explained_heldout"`
 	ExplainedHeldOutNoise *float64 `json:"explained_heldout_noise"`
-	Fingerprints          []string `json:"fingerprints"`
-	Stops                 *Stops   `json:"stops"`
+	// Lambda and the costs are those of convolutional atoms: the lasso's on parts that were held out, the
+	// same with as many DCT atoms, and that of as much Gaussian noise of the same spectrum.
+	Lambda           *float64 `json:"lambda"`
+	CostHeldOut      *float64 `json:"cost_heldout"`
+	CostHeldOutDCT   *float64 `json:"cost_heldout_dct"`
+	CostHeldOutNoise *float64 `json:"cost_heldout_noise"`
+	Fingerprints     []string `json:"fingerprints"`
+	Stops            *Stops   `json:"stops"`
 	// Warnings is the two lists warnings and warning_codes in the file.
 	Warnings []Warning `json:"-"`
 	// Command is empty unless the command stored the result.

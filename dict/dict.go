@@ -44,6 +44,8 @@ type Dictionary struct {
 	// Means holds the offset of each of the n samples, or is nil. Coding takes it off the
 	// blocks first, and decoding adds it. Only signals that are no patches have one.
 	Means *mat.VecDense
+	// Convolution is nil unless the atoms may stand at any pixel.
+	Convolution *Convolution
 	// Settings records how the dictionary was learned.
 	Settings Settings
 	// Form says whether the atoms are patches of an image.

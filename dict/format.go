@@ -1,6 +1,7 @@
 package dict
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -20,7 +21,7 @@ const (
 	basisVersion = 1
 	// atomsVersion holds any atoms, and whichever other arrays there are.
 	atomsVersion = 2
-	// generalVersion may hold what an earlier reader would code wrongly without: means.
+	// generalVersion may hold what an earlier reader would code wrongly without: means, or a convolution.
 	generalVersion = 3
 )
 
@@ -39,7 +40,8 @@ type meta struct {
 	// Signals says so outright. Without it and Patch, the length of the atoms decides.
 	Signals bool `json:"signals,omitempty"`
 	// Channels names the samples of such signals.
-	Channels []string `json:"channels,omitempty"`
+	Channels    []string     `json:"channels,omitempty"`
+	Convolution *Convolution `json:"convolution,omitempty"`
 }
 
 type patchMeta struct {
@@ -90,7 +92,7 @@ func (d *Dictionary) check() error {
 	if d.Filters != nil && !d.filtersInvertAtoms() {
 		return errors.New("its filters are not the inverse of its atoms")
 	}
-	return d.checkChannels()
+	return cmp.Or(d.checkChannels(), d.checkConvolution())
 }
 
 // checkChannels reports why the means or the names do not fit the atoms.
@@ -137,7 +139,7 @@ func (d *Dictionary) filtersInvertAtoms() bool {
 
 // version returns the lowest version that holds d.
 func (d *Dictionary) version() int {
-	if d.means() != nil {
+	if d.means() != nil || d.Convolution != nil {
 		return generalVersion
 	}
 	if n, r := d.Atoms.Dims(); d.Basis != nil && d.Filters != nil && r <= n && n <= MaxLen {

@@ -15,11 +15,17 @@ const (
 	KindBasis Kind = iota
 	// KindOvercomplete has atoms that are no basis, of which a block takes a few.
 	KindOvercomplete
+	// KindConvolutional has unit atoms that may stand at any pixel, and a Convolution. They are not
+	// made for blocks, though the coders of this package take them for any other atoms.
+	KindConvolutional
 )
 
 // Kind returns the kind of d.
 func (d *Dictionary) Kind() Kind {
-	if d.orZero().Basis != nil {
+	switch d = d.orZero(); {
+	case d.Convolution != nil:
+		return KindConvolutional
+	case d.Basis != nil:
 		return KindBasis
 	}
 	return KindOvercomplete
@@ -28,7 +34,7 @@ func (d *Dictionary) Kind() Kind {
 // HasFlatAtom reports whether the last atom is a constant one that was set aside for
 // the blocks' means, so that the others code only their detail.
 func (d *Dictionary) HasFlatAtom() bool {
-	if d.Len() == 0 {
+	if d.Len() == 0 || d.Kind() == KindConvolutional {
 		return false
 	}
 	if d.Kind() == KindBasis {

@@ -60,15 +60,15 @@ func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
 			return nil, err
 		}
 	}
-	if version == generalVersion {
+	if err := d.readMeta(archive); err != nil {
+		return nil, fmt.Errorf("the dictionary is damaged: meta.json: %w", err)
+	}
+	if version == generalVersion && d.Convolution == nil {
 		means, err := readArray(archive, "means")
 		if err != nil {
 			return nil, err
 		}
 		d.Means = mat.NewVecDense(len(means.RawMatrix().Data), means.RawMatrix().Data)
-	}
-	if err := d.readMeta(archive); err != nil {
-		return nil, fmt.Errorf("the dictionary is damaged: meta.json: %w", err)
 	}
 	if err := d.check(); err != nil {
 		return nil, fmt.Errorf("the dictionary is damaged: %w", err)
@@ -175,7 +175,7 @@ func (d *Dictionary) readMeta(archive *zip.Reader) error {
 		return err
 	}
 	*d = *d.WithChannels(stored.Channels)
-	d.Settings = stored.Settings
+	d.Settings, d.Convolution = stored.Settings, stored.Convolution
 	if stored.Signals {
 		d.Form = SignalForm()
 	}

@@ -42,7 +42,7 @@ func (d *Dictionary) Write(w io.Writer) error {
 			return err
 		}
 	}
-	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm(), Channels: d.Channels()}
+	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm(), Channels: d.Channels(), Convolution: d.Convolution}
 	if shape, ok := d.Shape(); ok {
 		stored.Patch = &patchMeta{Height: shape.Side, Width: shape.Side, Channels: shape.Channels()}
 	}

@@ -71,6 +71,9 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
+	if settings.Method == Convolutional {
+		return nil, errors.New("learn: method convolutional needs whole pictures, not blocks; patchdict.Learn takes it")
+	}
 	n, m := kernel.Dims(y)
 	if n == 0 || m == 0 {
 		return nil, errors.New("learn: there are no blocks")

@@ -66,7 +66,7 @@ func TestRefinedBasesBeatTheDCTOnTheSamples(t *testing.T) {
 	if testing.Short() {
 		t.Skip("five full-size photos")
 	}
-	for _, sample := range samples.Photos() {
+	for _, sample := range samples.Photos()[:5] {
 		img, _ := samples.Image(sample.Name)
 		blocks := drawBlocks(t, img, 8)
 		d := mustFit(t, blocks.Y, Settings{Pool: blocks.Pool}).Dictionary

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
@@ -99,10 +100,13 @@ const (
 	// ICA finds the basis whose coefficients are the most independent, be they sparser
 	// than noise or flatter. It removes the offsets of signals that are no patches.
 	ICA
+	// Convolutional finds atoms that may stand at any pixel. It needs whole pictures, so
+	// patchdict.Learn takes it, and [Fit] does not.
+	Convolutional
 )
 
 func (m Method) String() string {
-	return [...]string{"sphere", "deflate", "joint", "orthonormal", "overcomplete", "ica"}[m]
+	return [...]string{"sphere", "deflate", "joint", "orthonormal", "overcomplete", "ica", "convolutional"}[m]
 }
 
 // solvesOnSphere reports whether the method finds its atoms one by one, by a solver.
@@ -127,7 +131,7 @@ func (p Pruning) String() string { return [...]string{"span", "paper"}[p] }
 func (s Settings) Validate() error {
 	solves := s.Method.solvesOnSphere()
 	switch {
-	case s.Method < Sphere || s.Method > ICA || s.Prune < PruneSpan || s.Prune > PrunePaper:
+	case s.Method < Sphere || s.Method > Convolutional || s.Prune < PruneSpan || s.Prune > PrunePaper:
 		return fmt.Errorf("learn: there is no method %d with pruning %d", int(s.Method), int(s.Prune))
 	case s.Starts < 0 || s.Iterations < 0:
 		return fmt.Errorf("learn: starts %d and iterations %d must not be negative", s.Starts, s.Iterations)
@@ -139,6 +143,8 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("learn: keep %d must not be negative", s.Keep)
 	case s.Keep > 0 && s.Method != Overcomplete:
 		return fmt.Errorf("learn: method %v does not learn for a number of atoms a block", s.Method)
+	case s.Init.Kind() == dict.KindConvolutional:
+		return fmt.Errorf("learn: %w", conv.ErrNoBlocks)
 	case s.Init != nil && s.Method != Overcomplete && s.Method != Joint:
 		return fmt.Errorf("learn: method %v cannot start from a dictionary; joint and overcomplete can", s.Method)
 	case s.Atoms < 0 || s.Atoms == 1 && s.Center:

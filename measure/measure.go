@@ -20,6 +20,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/sparse"
 )
@@ -142,6 +143,9 @@ func overcomplete(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 func check(d *dict.Dictionary, y, heldOut *mat.Dense) error {
 	if d == nil || kernel.IsEmpty(d.Atoms) || d.Basis != nil && d.Whitening == nil {
 		return errors.New("measure: the dictionary has no atoms, or a basis without its whitening")
+	}
+	if d.Kind() == dict.KindConvolutional {
+		return fmt.Errorf("measure: %w", conv.ErrNoBlocks)
 	}
 	if y == nil {
 		return errors.New("measure: there are no blocks")

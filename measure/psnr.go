@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
@@ -24,6 +25,8 @@ func PSNR(d *dict.Dictionary, y mat.Matrix, keep int) ([]float64, error) {
 		return nil, fmt.Errorf("measure: cannot code %d blocks with %d atoms each", m, keep)
 	case d == nil || kernel.IsEmpty(d.Atoms):
 		return nil, errors.New("measure: the dictionary has no atoms")
+	case d.Kind() == dict.KindConvolutional:
+		return nil, fmt.Errorf("measure: %w", conv.ErrNoBlocks)
 	case n != d.Atoms.RawMatrix().Rows:
 		return nil, fmt.Errorf("measure: the blocks have %d samples and the atoms %d", n, d.Atoms.RawMatrix().Rows)
 	}

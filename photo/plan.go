@@ -162,18 +162,12 @@ func share(counts []int, budget int, seed uint64) []int {
 }
 
 func (p *plan) warnOfScaling() {
-	scaled := 0
+	var from, to []image.Point
 	for _, file := range p.frames {
-		if p.scaledSize(file) != file.Size {
-			scaled++
-		}
+		from, to = append(from, file.Size), append(to, p.scaledSize(file))
 	}
-	switch first := p.frames[0]; {
-	case scaled > 0 && len(p.frames) == 1:
-		p.warn(warning.OfScaling(first.Size, p.scaledSize(first)))
-	case scaled > 0:
-		p.warn(warning.New(warning.Scaled, "%d of the %d images %s scaled down to a shorter side of %d",
-			scaled, len(p.frames), warning.Form(scaled, "was", "were"), p.limit))
+	for _, w := range warning.OfScalingAll(from, to, p.limit) {
+		p.warn(w)
 	}
 }
 

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/patches"
@@ -56,6 +58,8 @@ func gridFor(img *raster.Image, d *dict.Dictionary) (patches.Grid, error) {
 	shape, ok := d.Shape()
 	grid := patches.Grid{Shape: shape}
 	switch {
+	case d.Kind() == dict.KindConvolutional:
+		return grid, fmt.Errorf("restore: %w", conv.ErrNoBlocks)
 	case !ok:
 		return grid, errors.New("restore: the dictionary's atoms are not square patches")
 	case shape.Channels() > img.Channels:

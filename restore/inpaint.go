@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/restore/internal/inpaint"
@@ -66,6 +67,9 @@ func (s InpaintSettings) method(channels int) (inpaint.Method, error) {
 	}
 	if kernel.IsEmpty(s.Dictionary.Atoms) {
 		return nil, errors.New("restore: the dictionary has no atoms")
+	}
+	if s.Dictionary.Kind() == dict.KindConvolutional {
+		return nil, fmt.Errorf("restore: %w", conv.ErrNoBlocks)
 	}
 	shape, ok := s.Dictionary.Shape()
 	if !ok {

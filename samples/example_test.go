@@ -21,4 +21,5 @@ func Example() {
 	// brick (512,512)
 	// grass (512,512)
 	// gravel (512,512)
+	// page (512,512)
 }

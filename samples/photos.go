@@ -1,5 +1,5 @@
-// Package samples provides data to learn from: five 512×512 photos, and planted
-// problems Y = AX whose dictionary A is known.
+// Package samples provides data to learn from: five 512×512 photos, a page of text, and
+// planted problems Y = AX whose dictionary A is known.
 package samples
 
 import (
@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"slices"
-	"strings"
 
 	"github.com/patchdict/patchdict/internal/samplefiles"
 )
 
-// Photo describes an embedded photo. The files are those of scikit-image.
+// Photo describes an embedded photo. The files, but for the page, are those of scikit-image.
 type Photo struct {
 	Name    string `json:"name"`
 	Subject string `json:"subject"`
@@ -30,19 +28,17 @@ func Photos() []Photo {
 		{"grass", "grass, grey",
 			"DeviantArt (linolafett, Grass 01), licensed under the Creative Commons CC0 License."},
 		{"gravel", "gravel, grey", "CC0Textures (Gravel04), licensed under the Creative Commons CC0 License."},
+		{"page", "a page of text, grey", "Drawn by patchdict in Liberation Sans, under the SIL Open Font License."},
 	}
 }
 
 // PNG returns the file of the named photo.
 func PNG(name string) ([]byte, error) {
-	var names []string
-	for _, photo := range Photos() {
-		names = append(names, photo.Name)
+	file, err := samplefiles.PNG(name)
+	if err != nil {
+		return nil, fmt.Errorf("samples: %w", err)
 	}
-	if !slices.Contains(names, name) {
-		return nil, fmt.Errorf("samples: there is no photo %q, only %s", name, strings.Join(names, ", "))
-	}
-	return samplefiles.Files.ReadFile(name + ".png")
+	return file, nil
 }
 
 // Image returns the named photo.

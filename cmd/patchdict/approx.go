@@ -24,7 +24,8 @@ func approxCommand(t *terminal) *cobra.Command {
 		Short: "Rebuild an image from K atoms a block",
 		Long: `Approx rebuilds the image from K atoms a block, and prints its PSNR beside the
 DCT's. Without --dict it learns an orthonormal basis from the image. Size, colour
-and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
+and bit depth are kept; a grey basis takes K atoms for each of R, G and B.
+Convolutional atoms take about K places for each patch of area.`,
 		Example: `  patchdict approx sample:camera --keep 8 -o camera-8.png --curve psnr.png
   patchdict approx photo.png --keep 4 --dict out/camera -o photo-4.png`,
 		Args: cobra.ExactArgs(1),
@@ -78,8 +79,12 @@ and bit depth are kept; a grey basis takes K atoms for each of R, G and B.`,
 		}
 		t.warn(done.Texts...)
 		return present(t, done, func(w io.Writer) {
-			fmt.Fprintf(w, "%d of %s a block: PSNR %v, and with the DCT %v\n", a.Keep,
-				warning.Count(done.Dictionary.Len(), "atom"), done.PSNR, done.DCT)
+			unit := "a block"
+			if done.Dictionary.Kind() == dict.KindConvolutional {
+				unit = "for each patch of area"
+			}
+			fmt.Fprintf(w, "%d of %s %s: PSNR %v, and with the DCT %v\n", a.Keep,
+				warning.Count(done.Dictionary.Len(), "atom"), unit, done.PSNR, done.DCT)
 			fmt.Fprintf(w, "Wrote %s\n", printable(out.Path))
 		})
 	})

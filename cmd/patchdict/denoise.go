@@ -90,7 +90,7 @@ func (d *denoise) run(ctx context.Context, inputs []string, flags *pflag.FlagSet
 	if err := checkTasks(tasks, append(dictionaryInputs(d.given.path), input.Path(d.reference))); err != nil {
 		return err
 	}
-	d.Dictionary, err = d.given.openOptional(flags)
+	d.Dictionary, err = d.given.openForBlocks(flags)
 	if err != nil {
 		return err
 	}

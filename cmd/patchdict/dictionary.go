@@ -10,7 +10,9 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/motif"
 	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -87,8 +89,23 @@ func (f *dictionaryFlags) openOptional(flags *pflag.FlagSet) (*dict.Dictionary, 
 	return d, nil
 }
 
-// checkKeep refuses more atoms a block than d has.
+// openForBlocks is openOptional for a command that has no use for convolutional atoms.
+func (f *dictionaryFlags) openForBlocks(flags *pflag.FlagSet) (*dict.Dictionary, error) {
+	d, err := f.openOptional(flags)
+	if d.Kind() == dict.KindConvolutional {
+		return nil, fmt.Errorf("%s: %w", f.path, conv.ErrNoBlocks)
+	}
+	return d, err
+}
+
+// checkKeep refuses more atoms a block than d can give.
 func checkKeep(keep int, d *dict.Dictionary) error {
+	if shape, _ := d.Shape(); d.Kind() == dict.KindConvolutional {
+		if err := motif.CheckKeep(keep, shape); err != nil {
+			return usage.Error{Cause: err}
+		}
+		return nil
+	}
 	if keep > d.Len() {
 		return usage.Errorf("--keep: cannot keep %d atoms of the dictionary's %d", keep, d.Len())
 	}

@@ -23,9 +23,13 @@ func encodeCommand(t *terminal) *cobra.Command {
 block, left to right and then top to bottom. With --matrix rows, X is the other way
 round, like its input. The image is not scaled unless --size says so.
 
-A basis gives X = filters·Y. --keep and --lambda give sparse codes.`,
+A basis gives X = filters·Y. --keep and --lambda give sparse codes.
+
+Convolutional atoms give a map each in a .npy, or a row for each place in a .csv.
+They take the λ that they were learned for, unless --keep or --lambda sets another.`,
 		Example: `  patchdict encode sample:brick --dict out/camera/dictionary.npz -o X.npy
-  patchdict encode signals.npy --matrix rows --dict out/signals --lambda 0.1 -o codes.npy`,
+  patchdict encode signals.npy --matrix rows --dict out/signals --lambda 0.1 -o codes.npy
+  patchdict encode sample:page --dict out/page -o places.csv`,
 		Args: cobra.ExactArgs(1),
 	}
 	flags := cmd.Flags()
@@ -68,6 +72,11 @@ A basis gives X = filters·Y. --keep and --lambda give sparse codes.`,
 
 func describeEncoded(w io.Writer, e *job.Encoded) {
 	atoms := warning.Count(e.Atoms, "atom")
+	if e.Placed != nil {
+		fmt.Fprintf(w, "Wrote %s: %s at %s, with λ = %.3g\n", printable(e.Output), atoms, warning.Count(e.Places, "place"), e.Lambda)
+		fmt.Fprintf(w, "That is %.1f for each patch of area.\n", e.Used)
+		return
+	}
 	if e.Across > 0 {
 		fmt.Fprintf(w, "Wrote %s: %s by %s, %d across and %d down\n", printable(e.Output), atoms,
 			warning.Count(e.Blocks, "block"), e.Across, e.Down)

@@ -95,6 +95,13 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 			done.Add(warning.New(warning.NotCarried, "the array lacks the channels' means, which coding takes off "+
 				"the signals first; they are the member means of the dictionary's .npz"))
 		}
+		if c := d.Convolution; c != nil {
+			again := fmt.Sprintf("--convolutional --highpass=%t", c.Highpass)
+			if c.Lambda > 0 {
+				again += fmt.Sprint(" --lambda ", c.Lambda)
+			}
+			done.Add(warning.New(warning.NotCarried, "the array does not say how the atoms code; import it with %s", again))
+		}
 		t.warn(done.Texts...)
 		return present(t, done, func(w io.Writer) {
 			fmt.Fprintf(w, "Wrote %s to the %s of %s\n", phraseOf(done.AtomArray), orientation, printable(output))

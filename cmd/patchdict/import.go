@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
@@ -38,7 +39,18 @@ together. In a .mat it runs down its columns, one colour after the other.`,
 	cmd.Flags().BoolVar(&im.Color, "color", false, "the atoms are patches in red, green and blue")
 	cmd.Flags().BoolVar(&im.Signals, "signals", false, "the atoms are no patches, even if their length is a square")
 	cmd.Flags().BoolVar(&im.AddFlat, "add-flat", false, "add a constant atom, for atoms learned on centred blocks")
+	convolutional := cmd.Flags().Bool("convolutional", false, "the atoms may stand at any pixel, as SPORCO's do")
+	var convolution dict.Convolution
+	addConvolutionFlags(cmd.Flags(), &convolution.Lambda, &convolution.Highpass)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
+		switch {
+		case *convolutional && (im.Signals || im.AddFlat):
+			return errors.New("--signals and --add-flat do not apply to --convolutional")
+		case *convolutional:
+			im.Convolution = &convolution
+		case cmd.Flags().Changed("lambda") || cmd.Flags().Changed("highpass"):
+			return errors.New("--lambda and --highpass apply only with --convolutional")
+		}
 		if im.Color && im.Signals {
 			return errors.New("--color is for patches, and --signals says that the atoms are none")
 		}

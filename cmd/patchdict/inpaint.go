@@ -39,7 +39,7 @@ that it learns on the others. Those come back unchanged.`,
 			return err
 		}
 		in.Mask = input.Named(*mask)
-		in.Dictionary, err = given.openOptional(flags)
+		in.Dictionary, err = given.openForBlocks(flags)
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,8 @@ func learnCommand(t *terminal) *cobra.Command {
 		Short: "Learn a basis from photos, and write a result folder",
 		Long: `Learn cuts the images into blocks, whitens them, and finds the basis in which they
 are sparsest. Several images, or a folder, give one dictionary. More --atoms than
-a block has samples give an overcomplete dictionary.
+a block has samples give an overcomplete dictionary. --method convolutional cuts
+no blocks: it finds 32 atoms that may stand at any pixel, and so what repeats.
 
 It reads ` + imagefile.Kinds + `. The result folder holds
 dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
@@ -43,6 +44,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
   patchdict learn photo.jpg --method joint -o out/joint
   patchdict learn photos/ --patch 16 --center --atoms 100 --method joint
   patchdict learn photos/ --atoms 256
+  patchdict learn sample:page --method convolutional --patch 14
   patchdict learn recording.npy --matrix rows --method ica
   patchdict learn signals.npy --matrix rows --atoms 128 --keep 4
   patchdict learn sample:camera --solver bfgs --prune paper`,
@@ -51,11 +53,15 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	l, flags := &learning{terminal: t}, cmd.Flags()
 	flags.StringVarP(&l.dir, "output", "o", "", "the result folder (default out/NAME)")
 	given := addOptionFlags(cmd, methods...)
-	intFlag(flags, &given.Keep, "keep", 1, stored.MaxSignalLen, "atoms a block, for overcomplete (default 8)")
+	intFlag(flags, &given.Keep, "keep", 1, stored.MaxSignalLen,
+		"atoms a block for overcomplete (default 8), or a patch of area for convolutional (2)")
+	var highpass bool
+	addConvolutionFlags(flags, &given.Lambda, &highpass)
 	flags.StringVar(&l.init, "init", "", "go on from this dictionary, with joint or overcomplete")
 	addMatrixFlag(cmd, &given.Matrix)
 	addExtentFlags(flags, &l.extent)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		given.SkipHighpass = !highpass
 		l.options, err = given.options()
 		if flags.Changed("color") { // Even --color=false sets the shape, for a matrix and against --init.
 			l.options.Patch = cmp.Or(l.options.Patch, defaultPatch)
@@ -79,6 +85,8 @@ func (l *learning) run(ctx context.Context, inputs []string, flags *pflag.FlagSe
 	used, pictures := filesOf(names), len(names)
 	if l.options.Matrix != "" {
 		pictures = 0
+	} else if l.options.Method == learn.Convolutional {
+		pictures = 1 // No blocks are stored beside the first.
 	}
 	if l.init != "" {
 		l.options.Init, err = patchdict.Load(ctx, l.init)
@@ -125,8 +133,11 @@ func describeResult(w io.Writer, r *patchdict.Result) {
 	} else if r.Dictionary.Kind() == dict.KindBasis {
 		atom = "component"
 	}
-	fmt.Fprintf(w, "Learned %s from %s (%s of %s) in %.2f s.\n", warning.Count(s.Rank, atom), printable(s.Image),
-		warning.Count(s.Patches, unit), size, s.Seconds)
+	detail := warning.Count(s.Patches, unit) + " of " + size
+	if s.Lambda != nil {
+		atom, detail = "convolutional atom", fmt.Sprintf("%s, λ = %.3g", size, *s.Lambda)
+	}
+	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, atom), printable(s.Image), detail, s.Seconds)
 	fmt.Fprintln(w, r.Verdict)
 	if s.Sparsity != nil && (arePatches || s.Method != learn.ICA.String()) {
 		fmt.Fprintf(w, "Those figures are ℓ1/ℓ2, which is lower where a %s needs fewer %ss.\n", unit, atom)

@@ -23,7 +23,8 @@ import (
 const defaultPatch = 8
 
 // methods lists those of learn, the default first.
-var methods = []learn.Method{learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.Overcomplete, learn.ICA}
+var methods = []learn.Method{learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.Overcomplete, learn.ICA,
+	learn.Convolutional}
 
 // optionFlags are the flags that stand for [patchdict.Options]. One that is not given
 // leaves its option zero, so the defaults and the rules are the library's.
@@ -71,6 +72,8 @@ func (f *optionFlags) options() (patchdict.Options, error) {
 	switch refines := f.refine && given("refine"); {
 	case refines && o.Matrix != "":
 		return o, errors.New("--refine does not apply to --matrix, whose signals have no other shifts")
+	case refines && o.Method == learn.Convolutional:
+		return o, errors.New("--refine does not apply to --method convolutional")
 	case refines && o.Prune == learn.PrunePaper:
 		return o, errors.New("--refine does not apply to --prune paper")
 	}
@@ -138,6 +141,12 @@ func addPlacementFlags(flags *pflag.FlagSet, size, stride, offset *int) {
 	addSizeFlag(flags, size)
 	intFlag(flags, stride, "stride", 1, large, "pixels from one block to the next (default: the patch)")
 	intFlag(flags, offset, "offset", 0, large, "pixels before the first block, across and down")
+}
+
+// addConvolutionFlags adds the flags that say how convolutional atoms code.
+func addConvolutionFlags(flags *pflag.FlagSet, lambda *float64, highpass *bool) {
+	floatFlag(flags, lambda, "lambda", 1e-30, 1e30, "the lasso's weight for convolutional atoms, with pixels on 0..1")
+	flags.BoolVar(highpass, "highpass", true, "convolutional atoms code an image's detail; with false, its pixels")
 }
 
 // addMatrixFlag adds a flag whose default says that the inputs are images.

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 
@@ -52,12 +51,7 @@ func Named(name string) Source {
 	if !isSample {
 		return File(name)
 	}
-	content, err := samplefiles.Files.ReadFile(short + ".png")
-	if err != nil {
-		files, _ := fs.Glob(samplefiles.Files, "*")
-		names := strings.ReplaceAll(strings.Join(files, ", "), ".png", "")
-		err = fmt.Errorf("there is no photo %q, only %s", short, names)
-	}
+	content, err := samplefiles.PNG(short)
 	return Bytes(name, content, err)
 }
 

@@ -54,6 +54,9 @@ func (a Approximation) Run(ctx context.Context, source input.Source, out Output,
 	if err != nil {
 		return nil, err
 	}
+	if a.Dictionary.Kind() == dict.KindConvolutional {
+		return a.convolve(ctx, files[0], out, progress)
+	}
 	// A decoder uses one core, so the learning reads the image beside the rebuilding.
 	learning, stopLearning := context.WithCancel(ctx)
 	var warnings []warning.Warning

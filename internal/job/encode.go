@@ -48,12 +48,25 @@ type Encoded struct {
 	Frames int `json:"frames"`
 	// Used is the mean number of a block's coefficients that are not zero.
 	Used float64 `json:"used"`
+	// Placed is nil unless the atoms are convolutional. Then a block is a patch of area, and Across
+	// and Down are those of a map.
+	*Placed
 	warning.List
+}
+
+// Placed is what an encoding with convolutional atoms adds.
+type Placed struct {
+	// Places counts the weights that are not zero.
+	Places int     `json:"places"`
+	Lambda float64 `json:"lambda"`
 }
 
 // Run writes the codes of source to the array file at path.
 func (e Encoding) Run(ctx context.Context, source input.Source, path string) (done *Encoded, err error) {
 	d := e.Dictionary
+	if d.Kind() == dict.KindConvolutional {
+		return e.place(ctx, source, path)
+	}
 	done = &Encoded{Output: path, Atoms: d.Len()}
 	var y mat.Matrix
 	if e.Matrix != "" {

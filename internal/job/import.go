@@ -12,6 +12,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/motif"
 	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
@@ -28,6 +29,8 @@ type Importing struct {
 	Signals bool
 	// AddFlat appends the constant atom.
 	AddFlat bool
+	// Convolution is nil unless the atoms may stand at any pixel.
+	Convolution *dict.Convolution
 }
 
 // Imported is what an import gave.
@@ -99,7 +102,7 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 		flat := slices.Repeat([]float64{1 / math.Sqrt(float64(header.Samples))}, header.Samples)
 		atoms = new(mat.Dense)
 		atoms.Augment(read.Y, mat.NewVecDense(len(flat), flat))
-	} else if arePatches && haveNoMeans(atoms) {
+	} else if arePatches && im.Convolution == nil && haveNoMeans(atoms) {
 		warnings.Add(warning.New(warning.NoFlatAtom,
 			"no atom has a mean, so none codes brightness; --add-flat adds one that does"))
 	}
@@ -107,11 +110,25 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if im.Convolution != nil {
+		d = &dict.Dictionary{Atoms: atoms, Form: form, Settings: d.Settings, Convolution: im.Convolution}
+		warnings.Add(scaleToUnitLength(atoms)...)
+	}
 	d = d.WithChannels(read.Channels)
 	d.Settings.MATLAB = header.MATLAB && arePatches
 	done := &Imported{Input: name, Output: path, AtomArray: ArrayOf(d, im.Matrix), Filters: d.Kind() == dict.KindBasis,
 		List: warnings, Reordered: d.Settings.MATLAB && header.Tile == 0}
 	return done, safefile.Write(ctx, path, d.Write)
+}
+
+// scaleToUnitLength does that to each atom, and warns if it changes them by more than rounding.
+func scaleToUnitLength(atoms *mat.Dense) []warning.Warning {
+	norms := kernel.ColumnNorms(atoms)
+	atoms.Apply(func(_, k int, v float64) float64 { return v / norms[k] }, atoms)
+	if allNearOne(norms) {
+		return nil
+	}
+	return []warning.Warning{warning.New(warning.AtomsScaled, "convolutional atoms have the length 1, so these were scaled to it")}
 }
 
 // shapeOf returns the shape that the flags give to atoms of that length, if they are patches.
@@ -125,8 +142,10 @@ func (im Importing) patch(h matrix.Header) (patches.Shape, error) {
 	shape, ok := im.shapeOf(h.Samples)
 	var cause string
 	switch {
-	case ok && h.Samples <= dict.MaxLen:
+	case ok && (h.Samples <= dict.MaxLen || im.Convolution != nil && shape.Side <= motif.MaxSide):
 		return shape, nil
+	case im.Convolution != nil:
+		cause = fmt.Sprintf("--convolutional needs a square of up to %dx%[1]d, or with --color three times that", motif.MaxSide)
 	case ok:
 		cause = fmt.Sprintf("a patch may have %d (--signals says that they are none)", dict.MaxLen)
 	case im.Color:

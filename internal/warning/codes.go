@@ -34,21 +34,23 @@ const (
 
 // The codes of learning.
 const (
-	Scaled        Code = "scaled"
-	StrideLowered Code = "stride_lowered"
-	FewBlocks     Code = "few_blocks"
-	FewSignals    Code = "few_signals"
-	Sampled       Code = "sampled"
-	OnJPEGGrid    Code = "on_jpeg_grid"
-	LowRank       Code = "low_rank"
-	FewMinima     Code = "few_minima"
-	PaperPruning  Code = "paper_pruning"
-	Unsettled     Code = "unsettled"
-	Outliers      Code = "outliers"
-	Silence       Code = "silence"
-	UnequalUnits  Code = "unequal_units"
-	NotSparse     Code = "not_sparse"
-	IdleAtoms     Code = "idle_atoms"
+	Scaled         Code = "scaled"
+	StrideLowered  Code = "stride_lowered"
+	FewBlocks      Code = "few_blocks"
+	FewSignals     Code = "few_signals"
+	Sampled        Code = "sampled"
+	OnJPEGGrid     Code = "on_jpeg_grid"
+	LowRank        Code = "low_rank"
+	FewMinima      Code = "few_minima"
+	PaperPruning   Code = "paper_pruning"
+	Unsettled      Code = "unsettled"
+	Outliers       Code = "outliers"
+	Silence        Code = "silence"
+	UnequalUnits   Code = "unequal_units"
+	NotSparse      Code = "not_sparse"
+	IdleAtoms      Code = "idle_atoms"
+	NoMotifs       Code = "no_motifs"
+	NothingHeldOut Code = "nothing_held_out"
 )
 
 // The codes of comparing and evaluating.
@@ -77,6 +79,10 @@ const (
 const (
 	DefaultKeep    Code = "default_keep"
 	LostDetail     Code = "lost_detail"
+	NoCode         Code = "no_code"
+	DenseCode      Code = "dense_code"
+	SmoothPartKept Code = "smooth_part_kept"
+	AtomsScaled    Code = "atoms_scaled"
 	OtherWayRound  Code = "other_way_round"
 	MaybeColour    Code = "maybe_colour"
 	NoFlatAtom     Code = "no_flat_atom"
@@ -111,6 +117,8 @@ func (c Code) remedy() string {
 		return "; --method ica also finds sources that are flatter than noise"
 	case Unsettled:
 		return "; give more --iterations"
+	case DenseCode:
+		return "; give a larger --lambda"
 	case OnJPEGGrid:
 		return "; --offset 4 avoids that"
 	}
@@ -120,6 +128,24 @@ func (c Code) remedy() string {
 // OfScaling says that the only image was scaled down.
 func OfScaling(from, to image.Point) Warning {
 	return New(Scaled, "the %dx%d image was scaled down to %dx%d", from.X, from.Y, to.X, to.Y)
+}
+
+// OfScalingAll says how many images were scaled down to the limit, if any were. It takes the sizes before and after.
+func OfScalingAll(from, to []image.Point, limit int) []Warning {
+	scaled := 0
+	for i := range from {
+		if from[i] != to[i] {
+			scaled++
+		}
+	}
+	switch {
+	case scaled == 0:
+		return nil
+	case len(from) == 1:
+		return []Warning{OfScaling(from[0], to[0])}
+	}
+	return []Warning{New(Scaled, "%d of the %d images %s scaled down to a shorter side of %d",
+		scaled, len(from), Form(scaled, "was", "were"), limit)}
 }
 
 // OfSampling says that only some of the blocks were learned from.

@@ -19,17 +19,23 @@ const alignment = 64
 // parts of any size, with the last index running fastest. No part is kept, so
 // all may share one buffer.
 func Write(w io.Writer, shape []int, parts iter.Seq[[]float64]) error {
-	text := fmt.Sprintf("{'descr': '<f8', 'fortran_order': False, 'shape': %s, }", tuple(shape))
+	if err := WriteHeader(w, "<f8", shape); err != nil {
+		return err
+	}
+	return entries.Write(w, entries.Count(shape), parts)
+}
+
+// WriteHeader writes all that comes before the entries, whose type is given as NumPy describes it.
+func WriteHeader(w io.Writer, descr string, shape []int) error {
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': %s, }", descr, tuple(shape))
 	const before = len(Magic) + 4 // The version and the length have two bytes each.
 	text += strings.Repeat(" ", alignment-1-(before+len(text))%alignment) + "\n"
 	if len(text) > math.MaxUint16 {
 		return fmt.Errorf("an array cannot have %d axes", len(shape))
 	}
 	start := binary.LittleEndian.AppendUint16([]byte(Magic+"\x01\x00"), uint16(len(text)))
-	if _, err := w.Write(append(start, text...)); err != nil {
-		return err
-	}
-	return entries.Write(w, entries.Count(shape), parts)
+	_, err := w.Write(append(start, text...))
+	return err
 }
 
 // tuple spells shape as Python does.

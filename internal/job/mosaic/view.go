@@ -68,13 +68,24 @@ func (v View) Atlas(d *dict.Dictionary) ([]measure.AtlasEntry, error) {
 	return measure.Atlas(columns, shape, v.KeepsFlat(d)), nil
 }
 
+// Column is a further one of the atlas, with a cell for each entry.
+type Column struct {
+	Name  string
+	Cells []string
+}
+
 // WriteAtlas writes CSV: a row for each entry, under a row of names.
-func WriteAtlas(w io.Writer, entries []measure.AtlasEntry) error {
+func WriteAtlas(w io.Writer, entries []measure.AtlasEntry, more ...Column) error {
 	number := func(v float64, decimals int) string { return strconv.FormatFloat(v, 'f', decimals, 64) }
 	rows := [][]string{{"atom", "orientation", "frequency", "x", "y", "extent"}}
 	for _, e := range entries {
 		rows = append(rows, []string{strconv.Itoa(e.Atom), number(e.Orientation, 1), number(e.Frequency, 4),
 			number(e.X, 3), number(e.Y, 3), number(e.Extent, 3)})
+	}
+	for _, column := range more {
+		for i, cell := range append([]string{column.Name}, column.Cells...) {
+			rows[i] = append(rows[i], cell)
+		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

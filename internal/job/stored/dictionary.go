@@ -7,6 +7,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/job/motif"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -27,7 +28,9 @@ func OpenDictionary(path string) (*dict.Dictionary, error) {
 		return nil, err
 	}
 	limit := MaxSignalLen
-	if _, arePatches := d.Shape(); arePatches {
+	if shape, arePatches := d.Shape(); d.Kind() == dict.KindConvolutional {
+		limit = motif.MaxSide * motif.MaxSide * shape.Channels()
+	} else if arePatches {
 		limit = dict.MaxLen
 	}
 	n, atoms := d.Atoms.Dims()

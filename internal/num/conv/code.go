@@ -15,6 +15,11 @@ type Term struct {
 	Weight     float32
 }
 
+// Centre returns where the middle of its atom lies on the picture, given the atom's side.
+func (t Term) Centre(side int) (x, y float32) {
+	return float32(t.X) - float32(side-1)/2, float32(t.Y) - float32(side-1)/2
+}
+
 // Code is the code of one picture. It holds the residual and the terms, and nothing for each
 // atom at each place, so even a large picture is coded in one piece.
 //
@@ -95,7 +100,8 @@ func (c *Code) Solve(ctx context.Context, lambda float64, effort Effort) (solved
 	least := effort.tolerance * c.lambda
 	c.wakeAll()
 	c.settle(ctx, least/2)
-	for range effort.rounds {
+	// The minimum has no more terms than there are samples. A code that has more is far from it.
+	for round := 0; round < effort.rounds && c.Count() <= len(c.residual); round++ {
 		excess := c.scan(ctx, c.lambda+least)
 		if excess == 0 || ctx.Err() != nil {
 			return ctx.Err() == nil, ctx.Err()

@@ -94,7 +94,7 @@ func TestDetailSolvesItsEquation(t *testing.T) {
 func TestLambdaForGivesTheCountAndUnshrinkingLowersTheError(t *testing.T) {
 	a, picture := randomAtoms(8, 4, 1, 1), Detail(testimage.Photo(96, 96, 1))
 	for _, keep := range []float64{0.5, 3} {
-		lambda, _ := LambdaFor(t.Context(), a, []*raster.Image{picture}, keep, 0)
+		_, lambda, _ := LambdaFor(t.Context(), a, []*raster.Image{picture}, keep, 0)
 		code := NewCode(a, picture)
 		code.Solve(t.Context(), lambda, Precise)
 		// A code that starts from nothing leaves out a few tiny terms.

@@ -22,19 +22,19 @@ func typicalLength(pictures []*raster.Image, side int) float64 {
 }
 
 // LambdaFor returns the λ at which the codes of the pictures have about keep terms for each patch of their
-// area, if any λ does. It sets out from guess, unless that is 0. Pictures that are
-// all zero give 0.
-func LambdaFor(ctx context.Context, atoms *Atoms, pictures []*raster.Image, keep, guess float64) (float64, error) {
+// area, if any λ does, and those codes. It sets out from guess, unless that is 0. Pictures
+// that are all zero give 0.
+func LambdaFor(ctx context.Context, atoms *Atoms, pictures []*raster.Image, keep, guess float64) ([]*Code, float64, error) {
 	const tries, near, furthest = 12, 0.02, 0.7
-	typical := typicalLength(pictures, atoms.side)
-	if typical == 0 {
-		return 0, nil
-	}
 	var codes []*Code
 	wanted := 0.0
 	for _, p := range pictures {
 		codes = append(codes, NewCode(atoms, p))
 		wanted += keep * float64(p.Width*p.Height) / float64(atoms.side*atoms.side)
+	}
+	typical := typicalLength(pictures, atoms.side)
+	if typical == 0 {
+		return codes, 0, nil
 	}
 	// The logarithm of the count falls about in line with that of λ, so secants find it.
 	at, slope := math.Log(cmp.Or(guess, typical/2)), -1.5
@@ -43,7 +43,7 @@ func LambdaFor(ctx context.Context, atoms *Atoms, pictures []*raster.Image, keep
 		count := 0.5
 		for _, code := range codes {
 			if _, err := code.Solve(ctx, math.Exp(at), Precise); err != nil {
-				return 0, err
+				return codes, 0, err
 			}
 			count += float64(code.Count())
 		}
@@ -57,5 +57,5 @@ func LambdaFor(ctx context.Context, atoms *Atoms, pictures []*raster.Image, keep
 		before, missedBefore = at, missed
 		at += min(max(-missed/slope, -furthest), furthest)
 	}
-	return math.Exp(at), nil
+	return codes, math.Exp(at), nil
 }

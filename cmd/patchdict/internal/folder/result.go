@@ -5,6 +5,7 @@ import (
 	"image"
 	"io"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -71,7 +72,7 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 	})
 	shape, arePatches := d.Shape()
 	if arePatches {
-		files[stored.AtlasFile] = func(w io.Writer) error { return mosaic.WriteAtlas(w, r.Atlas()) }
+		files[stored.AtlasFile] = func(w io.Writer) error { return mosaic.WriteAtlas(w, r.Atlas(), usesOf(r.Motifs)...) }
 	}
 	if r.Picture == nil {
 		return files
@@ -82,10 +83,23 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 			return matrix.Write(w, stored.ArrayFile, "", r.Blocks, matrix.Columns, 0)
 		}
 	}
-	if r.Summary.Images > 1 { // Then image.png is only the first, and does not give the blocks.
+	if r.Summary.Images > 1 && r.Blocks != nil { // Then image.png is only the first, and does not give the blocks.
 		files[stored.BlocksFile] = func(w io.Writer) error { return writeSheet(w, r.Blocks, shape) }
 	}
 	return files
+}
+
+// usesOf returns the columns that convolutional atoms add to the atlas.
+func usesOf(motifs []patchdict.Motif) []mosaic.Column {
+	if motifs == nil {
+		return nil
+	}
+	shares, counts := mosaic.Column{Name: "share"}, mosaic.Column{Name: "count"}
+	for _, m := range motifs {
+		shares.Cells = append(shares.Cells, strconv.FormatFloat(m.Share, 'f', 6, 64))
+		counts.Cells = append(counts.Cells, strconv.Itoa(len(m.Weights)))
+	}
+	return []mosaic.Column{shares, counts}
 }
 
 // addMosaic adds the PNG of the given name, and its vector graphics.

@@ -29,6 +29,12 @@ func kindOf(d *dict.Dictionary) kind {
 	}
 	_, arePatches := d.Shape()
 	switch isBasis := d.Kind() == dict.KindBasis; {
+	case d.Kind() == dict.KindConvolutional:
+		return kind{
+			templates: []string{"convolutional.html"},
+			scripts:   []string{"tiles.js", "places.js", "explorer.js", "patches.js"},
+			fill:      (*resultPage).fillPlaces,
+		}
 	case arePatches && isBasis:
 		return patches("patches-basis.html")
 	case arePatches:

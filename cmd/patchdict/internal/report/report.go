@@ -47,6 +47,7 @@ func write[Content any](w io.Writer, name string, content Content, templates []s
 		"style":  func() template.CSS { return template.CSS(asset("style.css") + asset(name+".css")) },
 		"script": func() template.JS { return template.JS(script) },
 		"figure": figure,
+		"digits": digits,
 		"count":  warning.Count,
 	}).ParseFS(assets, files...)
 	if err != nil {
@@ -61,6 +62,14 @@ func figure(decimals int, v *float64) string {
 		return "–"
 	}
 	return fmt.Sprintf("%.*f", decimals, *v)
+}
+
+// digits writes a number of any size that may not apply.
+func digits(v *float64) string {
+	if v == nil {
+		return "–"
+	}
+	return fmt.Sprintf("%.4g", *v)
 }
 
 // DataURL returns img as a PNG if it must stay exact, else as a JPEG.

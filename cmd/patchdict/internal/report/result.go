@@ -30,6 +30,7 @@ type resultPage struct {
 	Others   []template.URL
 	Centered bool
 	Whitened bool
+	Highpass bool
 	Data     resultData
 }
 
@@ -55,6 +56,7 @@ type resultData struct {
 	Minima  *minima              `json:"minima"`
 	Atlas   []measure.AtlasEntry `json:"atlas"`
 	Signals *signals             `json:"signals"`
+	Places  *places              `json:"places"`
 }
 
 // fitted is a histogram with its curves, sampled evenly over its range.
@@ -91,6 +93,7 @@ func (r *Result) WritePage(w io.Writer) error {
 		Verdict:     r.Verdict,
 		Centered:    d.Settings.Center,
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
+		Highpass:    d.Convolution != nil && d.Convolution.Highpass,
 	}
 	views := r.Histograms()
 	page.Data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}

@@ -65,7 +65,11 @@ func (s *Server) learn(ctx context.Context, f *form, events *stream) (*outcome, 
 		return nil, err
 	}
 	r.Summary.Command = line("learn", r.Name)
-	return &outcome{folder: folderName(r.Name), files: wholeFolder.OfResult(r), rebuilder: newRebuilder(r)}, nil
+	done := &outcome{folder: folderName(r.Name), files: wholeFolder.OfResult(r)}
+	if r.Blocks != nil {
+		done.rebuilder = newRebuilder(r)
+	}
+	return done, nil
 }
 
 var wholeFolder = folder.Extent{Report: true}

@@ -23,13 +23,13 @@ type outcome struct {
 	// folder is the name of the folder that files make.
 	folder string
 	files  map[string]safefile.Content
-	// rebuilder is nil for a comparison.
+	// rebuilder is nil for a comparison, and for convolutional atoms.
 	rebuilder *rebuilder
 	// failures has a message for each photo that a comparison left out.
 	failures []string
 }
 
-// maxKeep returns the most atoms from which a block can be rebuilt, or 0 for a comparison.
+// maxKeep returns the most atoms from which a block can be rebuilt, or 0 without a rebuilder.
 func (o *outcome) maxKeep() int {
 	if o.rebuilder == nil {
 		return 0
@@ -37,7 +37,7 @@ func (o *outcome) maxKeep() int {
 	return min(o.rebuilder.learned.Len(), o.rebuilder.shape.Len())
 }
 
-// side returns that of a block, or 0 for a comparison.
+// side returns that of a block, or 0 without a rebuilder.
 func (o *outcome) side() int {
 	if o.rebuilder == nil {
 		return 0

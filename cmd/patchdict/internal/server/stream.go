@@ -34,7 +34,7 @@ type finished struct {
 	// Address begins the routes of the result.
 	Address string `json:"address"`
 	Folder  string `json:"folder"`
-	// MaxKeep is the most atoms from which a block can be rebuilt. It is 0 for a comparison.
+	// MaxKeep is the most atoms from which a block can be rebuilt. It is 0 if there are no blocks.
 	MaxKeep int `json:"maxKeep"`
 	// Side is that of a block, in pixels.
 	Side int `json:"side"`

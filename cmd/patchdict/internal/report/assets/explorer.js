@@ -5,9 +5,10 @@ const { count, columns } = data.atoms;
 const mosaic = byId("mosaic");
 const tiles = Array.from({ length: count }, (_, k) =>
   element("canvas", { role: "option", "aria-label": `Atom ${k + 1}` }));
+const cells = data.places ? tiles.map(labelled) : tiles;
 
 // An order has the words that describe it, and gives each atom a key to sort by. The first is the default.
-const orders = new Map([["number", { note: "in the dictionary's order", key: (k) => k }]]);
+const orders = new Map([["number", { note: data.places ? "strongest first" : "in the dictionary's order", key: (k) => k }]]);
 if (data.basis) {
   orders.set("sparsity", { note: "sparsest first", key: (k) => data.perAtom[k].sparsity });
 } else {
@@ -40,7 +41,7 @@ function describeShape({ orientation, frequency, x, y, extent }) {
 }
 
 function describeCoefficients({ meanAbs, sparsity, uses, carriesMeans }) {
-  if (meanAbs === 0) return "No block uses it.";
+  if (meanAbs === 0) return data.places ? "It is used nowhere." : "No block uses it.";
   const mean = `Mean |coefficient| ${meanAbs.toPrecision(3)}.`;
   if (!data.basis) return `${mean} It has ${percentOfUses(uses)}% of all uses of an atom.`;
   const figures = `${mean} Sparsity ${sparsity.toFixed(3)}: that mean over their root mean square, ` +
@@ -60,7 +61,7 @@ function choose(k) {
   byId("atom-caption").textContent = describeCoefficients(data.perAtom[k]);
   drawTile(byId("atom"), data[view], k);
   drawHistogram(byId("atom-histogram"), data.perAtom[k], 0.5);
-  if (data.maps) drawUsage(k);
+  if (data.maps || data.places) drawUsage(k);
   if (data.atlas) {
     byId("atom-shape").textContent = describeShape(data.atlas[k]);
     markInAtlas(k);
@@ -86,7 +87,7 @@ function arrange(name) {
   press("order", name);
   const { note, key } = orders.get(name);
   sequence = [...tiles.keys()].sort((a, b) => key(a) - key(b));
-  mosaic.append(...sequence.map((k) => tiles[k]));
+  mosaic.append(...sequence.map((k) => cells[k]));
   byId("order-note").textContent = note;
 }
 
@@ -123,7 +124,7 @@ function onKey(event) {
 mosaic.style.cssText = `--columns: ${columns}; --gap: ${columns > 16 ? 1 : 3}px`;
 tiles.forEach((tile, k) => tile.addEventListener("click", () => {
   choose(k);
-  byId("atom").scrollIntoView({ block: "nearest" });
+  byId(data.places ? "usage" : "atom").scrollIntoView({ block: "nearest" });
 }));
 for (const button of byId("views").children) button.addEventListener("click", () => show(button.dataset.view));
 for (const name of orders.keys()) {

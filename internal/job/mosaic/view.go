@@ -41,8 +41,11 @@ func (v View) Of(d *dict.Dictionary) (mat.Matrix, error) {
 }
 
 // KeepsFlat is render.Layout's KeepFlat for that array of d. Refinement gathers
-// the mean in one atom of the basis, which leaves that atom nearly flat.
-func (v View) KeepsFlat(d *dict.Dictionary) bool { return v == Basis && d.Settings.Refined }
+// the mean in one atom of the basis, which leaves that atom nearly flat. A convolutional
+// atom that stands for a bright or a dark spot is so too.
+func (v View) KeepsFlat(d *dict.Dictionary) bool {
+	return v == Basis && d.Settings.Refined || d.Kind() == dict.KindConvolutional
+}
 
 // Mosaic returns that array of d as a mosaic in the default layout.
 func (v View) Mosaic(d *dict.Dictionary) (Mosaic, error) {

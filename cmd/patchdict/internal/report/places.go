@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/internal/job/mosaic"
 )
 
 // places is what the page shows of convolutional atoms.
@@ -33,7 +34,7 @@ func (page *resultPage) fillPlaces(r *Result) (err error) {
 			atomPlaces{Share: float32(m.Share), Count: len(m.Places), Marks: marksOf(m, mostMarks/len(r.Motifs))})
 	}
 	page.Data.setHistograms(r)
-	page.Data.Atoms, err = spriteOf(r.Dictionary.Atoms, false)
+	page.Data.Atoms, err = spriteOf(r.Dictionary.Atoms, mosaic.Atoms.KeepsFlat(r.Dictionary))
 	return cmp.Or(err, page.setPhotos(r))
 }
 

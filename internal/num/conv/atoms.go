@@ -24,14 +24,16 @@ type Atoms struct {
 	side, channels int
 	// rows has one atom a row, in the order of package patches.
 	rows kernel.Matrix[float32]
-	// packed and tiles hold the same atoms, for products with all of them and with one.
+	// packed, coarse and tiles hold the same atoms, for products with all of them and with one.
 	packed kernel.Packed[float32]
+	coarse kernel.Coarse
 	tiles  []kernel.Tile
 }
 
 // NewAtoms prepares the rows, each of which has length 1 or is zero. It keeps them without a copy.
 func NewAtoms(rows kernel.Matrix[float32], side, channels int) *Atoms {
 	a := &Atoms{side: side, channels: channels, rows: rows, packed: kernel.Pack(rows.Transposed())}
+	a.coarse = kernel.NewCoarse(rows, side)
 	line := side * channels
 	for k := range rows.Rows {
 		tile := kernel.NewTile(side, line)

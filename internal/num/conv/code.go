@@ -40,6 +40,8 @@ type Code struct {
 	// segments holds the places in rectangles, row after row, which are side wide and height high.
 	segments        []segment
 	columns, height int
+	// reachAcross and reachDown hold the neighbours of each column and each row of places.
+	reachAcross, reachDown []reach
 }
 
 // segment is a rectangle of places.
@@ -69,10 +71,16 @@ func NewCode(atoms *Atoms, picture *raster.Image) *Code {
 	}
 	c.columns, c.height = (c.across+side-1)/side, (side+kernelRows-1)/kernelRows*kernelRows
 	c.segments = make([]segment, c.columns*((c.down+c.height-1)/c.height))
+	c.reachAcross, c.reachDown = reaches(c.across, side, side), reaches(c.down, side, c.height)
+	c.forgetScans()
+	return c
+}
+
+// forgetScans makes the next scan look at every segment.
+func (c *Code) forgetScans() {
 	for i := range c.segments {
 		c.segments[i].highest = float32(math.Inf(1))
 	}
-	return c
 }
 
 // under returns the residual from its pixel (x, y) on.
@@ -83,11 +91,13 @@ type Effort struct {
 	// tolerance is the share of λ by which a weight may still want to move, and rounds the most scans.
 	tolerance float32
 	rounds    int
+	// exact says that only the first scans are coarse.
+	exact bool
 }
 
 var (
 	// Precise brings the cost within about 0.02% of its minimum.
-	Precise = Effort{tolerance: 0.02, rounds: 200}
+	Precise = Effort{tolerance: 0.02, rounds: 200, exact: true}
 	// Rough finds the terms that matter to learning.
 	Rough = Effort{tolerance: 0.2, rounds: 5}
 )
@@ -96,15 +106,21 @@ var (
 // it may not if lambda is so small that the code is not sparse.
 func (c *Code) Solve(ctx context.Context, lambda float64, effort Effort) (solved bool, err error) {
 	const settling = 0.05 // While strong terms are missing, the others settle only to this share of them.
+	const mostCoarse = 10 // Where λ is small beside the residual, coarse scans never get near it.
 	c.lambda = float32(lambda)
 	least := effort.tolerance * c.lambda
 	c.wakeAll()
 	c.settle(ctx, least/2)
+	coarse := true
 	// The minimum has no more terms than there are samples. A code that has more is far from it.
 	for round := 0; round < effort.rounds && c.Count() <= len(c.residual); round++ {
-		excess := c.scan(ctx, c.lambda+least)
-		if excess == 0 || ctx.Err() != nil {
+		excess := c.scan(ctx, c.lambda+least, coarse)
+		if ctx.Err() != nil || excess == 0 && !(coarse && effort.exact) {
 			return ctx.Err() == nil, ctx.Err()
+		}
+		if coarse && effort.exact && (excess <= Rough.tolerance*c.lambda || round == mostCoarse) {
+			coarse = false
+			c.forgetScans()
 		}
 		c.settle(ctx, max(least/2, settling*excess))
 		if settling*excess > least/2 {

@@ -34,13 +34,21 @@ func (c *Code) settle(ctx context.Context, least float32) {
 // eachBand calls work with each two rows of segments: with every other pair at once, and then
 // with the rest. A term reaches one row up and one down, so no two calls touch the same memory.
 func (c *Code) eachBand(ctx context.Context, work func(band []segment)) {
+	const worthSharing = 1 << 17 // A smaller picture is swept before another core has woken.
 	length := 2 * c.columns
 	bands := (len(c.segments) + length - 1) / length
 	for parity := range 2 {
-		parallel.For(ctx, (bands+1-parity)/2, func(job int) {
+		jobs, job := (bands+1-parity)/2, func(job int) {
 			first := (2*job + parity) * length
 			work(c.segments[first:min(first+length, len(c.segments))])
-		})
+		}
+		if c.across*c.down*c.atoms.channels >= worthSharing {
+			parallel.Seldom(ctx, jobs, job)
+			continue
+		}
+		for i := range jobs {
+			job(i)
+		}
 	}
 }
 
@@ -55,7 +63,7 @@ func (c *Code) sweep(band []segment, least float32) (moved bool) {
 		band[i].awake = false
 		for j := range band[i].terms {
 			t := &band[i].terms[j]
-			tile, under := c.atoms.tiles[t.Atom], c.under(int(t.X), int(t.Y))
+			tile, under := &c.atoms.tiles[t.Atom], c.under(int(t.X), int(t.Y))
 			step := shrink(t.Weight+tile.Dot(under, c.stride), c.lambda) - t.Weight
 			if step != -t.Weight && step <= least && -step <= least || step == 0 {
 				continue
@@ -85,11 +93,22 @@ func shrink(v, lambda float32) float32 {
 
 // eachNeighbour calls use with each segment in which an atom can overlap t.
 func (c *Code) eachNeighbour(t Term, use func(*segment)) {
-	x, y, reach := int(t.X), int(t.Y), c.atoms.side-1
-	left, right := max(x-reach, 0)/c.atoms.side, min(x+reach, c.across-1)/c.atoms.side
-	for row := max(y-reach, 0) / c.height; row*c.height <= min(y+reach, c.down-1); row++ {
-		for column := left; column <= right; column++ {
+	columns, rows := c.reachAcross[t.X], c.reachDown[t.Y]
+	for row := rows.first; row < rows.end; row++ {
+		for column := columns.first; column < columns.end; column++ {
 			use(&c.segments[row*c.columns+column])
 		}
 	}
+}
+
+// reach is a run of columns or rows of segments.
+type reach struct{ first, end int }
+
+// reaches returns, for each place along one axis, the segments that lie within an atom's side of it.
+func reaches(places, side, segmentLength int) []reach {
+	all := make([]reach, places)
+	for i := range all {
+		all[i] = reach{max(i-side+1, 0) / segmentLength, min(i+side-1, places-1)/segmentLength + 1}
+	}
+	return all
 }

@@ -21,11 +21,11 @@ func NewTile(rows, samples int) Tile {
 const TileOverhang = tileLanes - 1
 
 // Row returns row y, with the zeros that fill it up.
-func (t Tile) Row(y int) []float32 { return t.data[y*t.vectors*tileLanes:][:t.vectors*tileLanes] }
+func (t *Tile) Row(y int) []float32 { return t.data[y*t.vectors*tileLanes:][:t.vectors*tileLanes] }
 
 // Dot returns the inner product with the part of picture that begins at its first sample.
 // The rows of picture are stride apart.
-func (t Tile) Dot(picture []float32, stride int) (sum float32) {
+func (t *Tile) Dot(picture []float32, stride int) (sum float32) {
 	_ = picture[(t.rows-1)*stride+t.vectors*tileLanes-1] // The assembly checks no bounds.
 	if onAVX2() {
 		return tileDotAVX2(&t.data[0], &picture[0], t.rows, t.vectors, stride)
@@ -40,7 +40,7 @@ func (t Tile) Dot(picture []float32, stride int) (sum float32) {
 }
 
 // AddTo adds scale times the tile to that part of picture.
-func (t Tile) AddTo(picture []float32, stride int, scale float32) {
+func (t *Tile) AddTo(picture []float32, stride int, scale float32) {
 	_ = picture[(t.rows-1)*stride+t.vectors*tileLanes-1] // The assembly checks no bounds.
 	if onAVX2() {
 		tileAddAVX2(&t.data[0], &picture[0], t.rows, t.vectors, stride, scale)

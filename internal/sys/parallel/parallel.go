@@ -35,6 +35,21 @@ func Each(n int, job func(i int)) {
 	t.unfinished.Wait()
 }
 
+// Seldom is For where the next call is far off, so that no goroutine stays awake for it.
+func Seldom(ctx context.Context, n int, job func(i int)) {
+	t := &task{jobs: n, job: func(i int) {
+		if ctx.Err() == nil {
+			job(i)
+		}
+	}}
+	t.unfinished.Add(n)
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		go t.work()
+	}
+	t.work()
+	t.unfinished.Wait()
+}
+
 // task is one call of Each.
 type task struct {
 	jobs int

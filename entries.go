@@ -84,6 +84,9 @@ func loadComparable(ctx context.Context, dir string, scoresOnly bool) (r *Result
 		return nil, err
 	}
 	s := &r.Summary
+	if s.Lambda != nil {
+		return nil, fmt.Errorf("%s: it holds convolutional atoms, which give no scores; compare the images themselves", dir)
+	}
 	_, arePatches := patches.ShapeOf(s.Dimension)
 	if scoresOnly {
 		if !arePatches || s.Version != stored.BasisVersion && s.Pixels == nil {

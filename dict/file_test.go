@@ -60,6 +60,22 @@ func array[Value int64 | *mat.Dense](v Value) []byte {
 	return out.Bytes()
 }
 
+func TestAConvolutionIsStoredAndChecked(t *testing.T) {
+	d := &Dictionary{Atoms: mat.NewDense(4, 1, []float64{0.6, 0, 0, -0.8}), Convolution: &Convolution{Lambda: 0.3, Highpass: true}}
+	var file bytes.Buffer
+	if err := d.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	read, err := Read(bytes.NewReader(file.Bytes()), int64(file.Len()))
+	if err != nil || read.Kind() != KindConvolutional || *read.Convolution != *d.Convolution || read.version() != 3 {
+		t.Fatalf("got %+v, %v", read, err)
+	}
+	d.Atoms.Set(1, 0, 0.1)
+	if d.Write(&file) == nil {
+		t.Error("an atom that is too long was stored")
+	}
+}
+
 func TestFileRoundTrip(t *testing.T) {
 	want := skewed(t)
 	got, err := read(written(t, want))

@@ -59,7 +59,7 @@ func impliedFiles(dir string) []string {
 	if summary.Pixels != nil { // Earlier releases wrote neither that field nor this file.
 		names = append(names, AtlasFile)
 	}
-	if summary.Images > 1 {
+	if summary.Images > 1 && summary.Lambda == nil { // Convolutional atoms have no blocks.
 		names = append(names, BlocksFile)
 	}
 	return append(names, ImageFile)
@@ -70,6 +70,7 @@ type Outline struct {
 	Version, Images, Dimension int
 	Image                      string
 	Pixels                     *int
+	Lambda                     *float64
 	Fingerprints               []string
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/restore"
 )
 
@@ -75,6 +76,20 @@ func lastEvent(t *testing.T, s *Server, r *http.Request) (last event) {
 		t.Fatal(err, lines)
 	}
 	return last
+}
+
+func TestConvolutionalAtomsFormAndHaveAReport(t *testing.T) {
+	s := New(func([]string) (patchdict.Options, CommandLine, error) {
+		options := patchdict.Options{Method: learn.Convolutional, Patch: 4, Iterations: 5}
+		return options, func(string, ...string) string { return "" }, nil
+	}, nil)
+	if steps := strings.Count(answer(s, upload(photoFile(t), "a.png")).Body.String(), `"stage"`); steps != 6 {
+		t.Errorf("%d steps are shown", steps)
+	}
+	result := lastEvent(t, s, upload(photoFile(t), "a.png")).Result
+	if result.MaxKeep != 0 || get(s, result.Address+"/zip").Code != http.StatusOK {
+		t.Errorf("the result is %+v", result)
+	}
 }
 
 func TestOnlyItsOwnPageIsAnswered(t *testing.T) {

@@ -33,7 +33,8 @@ type learner struct {
 	Learning
 	pictures []*raster.Image
 	heldOut  [][]image.Rectangle
-	channels int
+	// pixels counts those of all pictures.
+	channels, pixels int
 	// turn runs round the pictures, from 0 to 1.
 	turn float64
 	// atoms has one unit atom a row.
@@ -54,21 +55,22 @@ func (settings Learning) Run(ctx context.Context, pictures []*raster.Image) (ker
 	l := &learner{Learning: settings, pictures: pictures, channels: pictures[0].Channels}
 	for i, picture := range pictures {
 		l.heldOut = append(l.heldOut, HeldOut(i, picture.Size(), l.Side))
+		l.pixels += picture.Width * picture.Height
 	}
 	l.start()
 	for step := range l.Steps {
 		l.Watch(step, l.atoms)
-		done, t := float64(step)/float64(l.Steps), l.drawTile()
-		code := NewCode(NewAtoms(l.atoms, l.Side, l.channels), t.Image)
-		if _, err := code.Solve(ctx, l.Lambda, Rough); err != nil {
+		done := float64(step) / float64(l.Steps)
+		batch, density, err := l.codeBatch(ctx)
+		if err != nil {
 			return l.atoms, 0, err
 		}
-		l.descend(t, code, float32(minibatch.Geometric(firstStep, lastStep, step, l.Steps)))
+		l.descend(batch, float32(minibatch.Geometric(firstStep, lastStep, step, l.Steps)))
 		if settings.Lambda == 0 {
-			l.steer(float64(code.Count()*l.Side*l.Side)/float64(t.Width*t.Height), done)
+			l.steer(density, done)
 		}
 		if done < searching && (step+1)%restartEvery == 0 {
-			l.restartLeastNeeded(t, code)
+			l.restartLeastNeeded(batch[0].tile, batch[0].code)
 		}
 		if done < searching && (step+1)%centreEvery == 0 {
 			for k := range l.Count {
@@ -79,19 +81,43 @@ func (settings Learning) Run(ctx context.Context, pictures []*raster.Image) (ker
 	return l.atoms, l.Lambda, nil
 }
 
+// codedTile is a tile with its rough code.
+type codedTile struct {
+	tile
+	code *Code
+}
+
+// codeBatch codes one tile, or of small pictures as many as make up for one. It also returns
+// the number of terms for each patch of their area.
+func (l *learner) codeBatch(ctx context.Context) (batch []codedTile, density float64, err error) {
+	atoms, terms, pixels := NewAtoms(l.atoms, l.Side, l.channels), 0, 0
+	for pixels < min(leastTileSide*leastTileSide, l.pixels) {
+		t := l.drawTile()
+		code := NewCode(atoms, t.Image)
+		if _, err := code.Solve(ctx, l.Lambda, Rough); err != nil {
+			return nil, 0, err
+		}
+		batch = append(batch, codedTile{t, code})
+		terms, pixels = terms+code.Count(), pixels+t.Width*t.Height
+	}
+	return batch, float64(terms*l.Side*l.Side) / float64(pixels), nil
+}
+
 // descend moves each atom along the part of its gradient that is tangent to the sphere.
-func (l *learner) descend(t tile, code *Code, length float32) {
+func (l *learner) descend(batch []codedTile, length float32) {
 	const memory = 0.9
 	line := l.Side * l.channels
 	gradients, squares := kernel.New[float32](l.atoms.Dims()), make([]float32, l.Count)
-	for term := range code.Terms() {
-		x, y := int(term.X), int(term.Y)
-		if !t.teaches(image.Pt(x+1-l.Side, y+1-l.Side), l.Side) {
-			continue
-		}
-		squares[term.Atom] += term.Weight * term.Weight
-		for row := range l.Side {
-			kernel.AddScaled(gradients.Row(int(term.Atom))[row*line:][:line], term.Weight, code.under(x, y+row))
+	for _, t := range batch {
+		for term := range t.code.Terms() {
+			x, y := int(term.X), int(term.Y)
+			if !t.teaches(image.Pt(x+1-l.Side, y+1-l.Side), l.Side) {
+				continue
+			}
+			squares[term.Atom] += term.Weight * term.Weight
+			for row := range l.Side {
+				kernel.AddScaled(gradients.Row(int(term.Atom))[row*line:][:line], term.Weight, t.code.under(x, y+row))
+			}
 		}
 	}
 	for k, square := range squares {

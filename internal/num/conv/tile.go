@@ -49,11 +49,14 @@ func (t tile) teaches(corner image.Point, side int) bool {
 	return !slices.ContainsFunc(t.closed, square(corner, side).Overlaps)
 }
 
+// leastTileSide is that of a tile for small atoms. Smaller tiles need more steps, and end a little worse.
+const leastTileSide = 144
+
 // drawTile returns a random part of a picture.
 func (l *learner) drawTile() tile {
-	const leastSide, leastAtoms = 144, 6 // Smaller tiles need more steps, and end a little worse.
+	const leastAtoms = 6
 	i := l.drawPicture()
-	picture, side := l.pictures[i], max(leastSide, leastAtoms*l.Side)
+	picture, side := l.pictures[i], max(leastTileSide, leastAtoms*l.Side)
 	// A tile may begin outside and is then pushed in, so that the edges get their turn.
 	place := func(length int) (first, end int) {
 		count := min(side, length)
@@ -80,14 +83,10 @@ func (l *learner) drawTile() tile {
 // drawPicture takes each in proportion to its area. Golden steps keep any from coming up
 // often in a row, which would pull the atoms its way.
 func (l *learner) drawPicture() int {
-	total := 0
-	for _, p := range l.pictures {
-		total += len(p.Pix)
-	}
 	l.turn = math.Mod(l.turn+math.Phi, 1)
-	left := int(l.turn * float64(total))
+	left := int(l.turn * float64(l.pixels))
 	return slices.IndexFunc(l.pictures, func(p *raster.Image) bool {
-		left -= len(p.Pix)
+		left -= p.Width * p.Height
 		return left < 0
 	})
 }

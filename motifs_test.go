@@ -78,6 +78,10 @@ func TestOnlyWhatIsNoNoiseIsSaidToHaveMotifs(t *testing.T) {
 		if r.warnsOf(warning.NoMotifs) != c.isNoise || strings.Contains(r.Verdict, "shapes that recur") == c.isNoise {
 			t.Errorf("%s: %s", c.name, r.Verdict)
 		}
+		// Noise is its own model. Two squares of it vary by a few hundredths.
+		if ratio := *r.Summary.CostHeldOutNoise / *r.Summary.CostHeldOut; c.isNoise && math.Abs(ratio-1) > 0.05 {
+			t.Errorf("%s: %s", c.name, r.Verdict)
+		}
 	}
 }
 

@@ -25,7 +25,8 @@ func (r *Result) judgeMotifs(ctx context.Context, s *scenes) error {
 	squares, sources := heldOutSquares(s.all, shape.Side)
 	if len(squares) == 0 {
 		r.Verdict = "No part with any detail could be held out, so there is no telling whether the atoms mean anything."
-		s.warnings.Add(warning.New(warning.NothingHeldOut, "the atoms are untested; larger images or a smaller --patch help"))
+		s.warnings.Add(warning.New(warning.NothingHeldOut,
+			"the atoms are untested; larger images or a smaller --patch help"))
 		return nil
 	}
 	dct, err := motif.DCT(shape, d.Len(), squares)

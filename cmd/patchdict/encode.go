@@ -73,7 +73,8 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 func describeEncoded(w io.Writer, e *job.Encoded) {
 	atoms := warning.Count(e.Atoms, "atom")
 	if e.Placed != nil {
-		fmt.Fprintf(w, "Wrote %s: %s at %s, with λ = %.3g\n", printable(e.Output), atoms, warning.Count(e.Places, "place"), e.Lambda)
+		fmt.Fprintf(w, "Wrote %s: %s at %s, with λ = %.3g\n", printable(e.Output), atoms,
+			warning.Count(e.Places, "place"), e.Lambda)
 		fmt.Fprintf(w, "That is %.1f for each patch of area.\n", e.Used)
 		return
 	}

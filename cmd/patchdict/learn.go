@@ -137,7 +137,8 @@ func describeResult(w io.Writer, r *patchdict.Result) {
 	if s.Lambda != nil {
 		atom, detail = "convolutional atom", fmt.Sprintf("%s, λ = %.3g", size, *s.Lambda)
 	}
-	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, atom), printable(s.Image), detail, s.Seconds)
+	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, atom), printable(s.Image),
+		detail, s.Seconds)
 	fmt.Fprintln(w, r.Verdict)
 	if s.Sparsity != nil && (arePatches || s.Method != learn.ICA.String()) {
 		fmt.Fprintf(w, "Those figures are ℓ1/ℓ2, which is lower where a %s needs fewer %ss.\n", unit, atom)

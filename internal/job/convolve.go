@@ -27,18 +27,20 @@ func (a Approximation) convolve(ctx context.Context, file *imagefile.File, out O
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	c := convolving{Approximation: a, shape: shape}
-	list, err := rework(ctx, file, out, progress, func(p *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
+	rebuild := func(p *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
 		if p.Channels < shape.Channels() {
 			return nil, fmt.Errorf("%s: %w", file.Name, errGreyImage)
 		}
 		return c.rebuildFrame(ctx, p, progress)
-	})
+	}
+	list, err := rework(ctx, file, out, progress, rebuild)
 	if err != nil {
 		return nil, err
 	}
 	if a.Dictionary.Convolution.Highpass {
-		list.Add(warning.New(warning.SmoothPartKept, "the atoms rebuild only the detail: the image's smooth part, which "+
-			"alone has a PSNR of %v, is kept at no cost, so do not compare these figures with those of blocks", c.none.psnr()))
+		list.Add(warning.New(warning.SmoothPartKept,
+			"the atoms rebuild only the detail: the image's smooth part, which alone has a PSNR of %v, "+
+				"is kept at no cost, so do not compare these figures with those of blocks", c.none.psnr()))
 	}
 	return &Approximated{Output: out.Path, Keep: a.Keep, PSNR: c.own.psnr(), DCT: c.dct.psnr(), List: list,
 		Dictionary: a.Dictionary}, nil

@@ -128,7 +128,8 @@ func scaleToUnitLength(atoms *mat.Dense) []warning.Warning {
 	if allNearOne(norms) {
 		return nil
 	}
-	return []warning.Warning{warning.New(warning.AtomsScaled, "convolutional atoms have the length 1, so these were scaled to it")}
+	return []warning.Warning{warning.New(warning.AtomsScaled,
+		"convolutional atoms have the length 1, so these were scaled to it")}
 }
 
 // shapeOf returns the shape that the flags give to atoms of that length, if they are patches.
@@ -145,7 +146,8 @@ func (im Importing) patch(h matrix.Header) (patches.Shape, error) {
 	case ok && (h.Samples <= dict.MaxLen || im.Convolution != nil && shape.Side <= motif.MaxSide):
 		return shape, nil
 	case im.Convolution != nil:
-		cause = fmt.Sprintf("--convolutional needs a square of up to %dx%[1]d, or with --color three times that", motif.MaxSide)
+		cause = fmt.Sprintf("--convolutional needs a square of up to %dx%[1]d, or with --color three times that",
+			motif.MaxSide)
 	case ok:
 		cause = fmt.Sprintf("a patch may have %d (--signals says that they are none)", dict.MaxLen)
 	case im.Color:

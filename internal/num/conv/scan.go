@@ -97,7 +97,8 @@ func (s *scanner) best(x, top, rows int) (atom, row int, size float32) {
 	for y := range rows + a.side - 1 {
 		copy(s.band[y*line:][:line], from[y*s.stride:])
 	}
-	a.packed.Mul(s.products, kernel.Matrix[float32]{Data: s.band, Rows: rows, Cols: a.rows.Cols, RowStep: line, ColStep: 1})
+	patches := kernel.Matrix[float32]{Data: s.band, Rows: rows, Cols: a.rows.Cols, RowStep: line, ColStep: 1}
+	a.packed.Mul(s.products, patches)
 	best := kernel.Largest(s.products.Data[:rows*s.products.Cols])
 	return best % s.products.Cols, best / s.products.Cols, max(s.products.Data[best], -s.products.Data[best])
 }

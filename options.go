@@ -51,6 +51,8 @@ type Options struct {
 	Black, White float64
 	// Matrix, unless it is empty, says that the inputs are data matrices.
 	Matrix Orientation
+	// KeepOffsets leaves the offsets of their channels in the signals.
+	KeepOffsets bool
 
 	// Solver serves Sphere and Deflate. Nil means sphere.Momentum.
 	Solver sphere.Solver
@@ -152,15 +154,16 @@ func (o Options) drawSettings() photo.Settings {
 
 func (o Options) fitSettings() learn.Settings {
 	settings := learn.Settings{
-		Method:     o.Method,
-		Solver:     o.Solver,
-		Prune:      o.Prune,
-		Starts:     o.Starts,
-		Iterations: o.Iterations,
-		Center:     o.Center,
-		Seed:       o.seed(),
-		Atoms:      o.Atoms,
-		Keep:       o.Keep,
+		Method:      o.Method,
+		Solver:      o.Solver,
+		Prune:       o.Prune,
+		Starts:      o.Starts,
+		Iterations:  o.Iterations,
+		Center:      o.Center,
+		Seed:        o.seed(),
+		Atoms:       o.Atoms,
+		Keep:        o.Keep,
+		KeepOffsets: o.KeepOffsets,
 	}
 	if o.Init != nil {
 		settings.Init = o.Init.Dictionary

@@ -37,8 +37,10 @@ type Summary struct {
 	CostHeldOut      *float64 `json:"cost_heldout"`
 	CostHeldOutDCT   *float64 `json:"cost_heldout_dct"`
 	CostHeldOutNoise *float64 `json:"cost_heldout_noise"`
-	Fingerprints     []string `json:"fingerprints"`
-	Stops            *Stops   `json:"stops"`
+	// Steps counts those of ICA and of an overcomplete dictionary.
+	Steps        *int     `json:"steps"`
+	Fingerprints []string `json:"fingerprints"`
+	Stops        *Stops   `json:"stops"`
 	// Warnings is the two lists warnings and warning_codes in the file.
 	Warnings []Warning `json:"-"`
 	// Command is empty unless the command stored the result.
@@ -93,6 +95,9 @@ func (s *Summary) setSolves(fit *learn.Result) {
 	s.Method = fit.Dictionary.Settings.Method
 	s.Refined = fit.Dictionary.Settings.Refined
 	s.Warnings = append(s.Warnings, warning.Among(fit.Causes)...)
+	if s.Method == learn.ICA.String() || s.Method == learn.Overcomplete.String() {
+		s.Steps = new(fit.Steps)
+	}
 	round := fit.FirstRound
 	if round == nil {
 		return

@@ -33,7 +33,7 @@ func (f *fit) signals(ctx context.Context, y mat.Matrix) (*dict.Dictionary, erro
 		return nil, errors.New("learn: all signals are the same, so nothing is left once the offsets are removed")
 	}
 	gains := f.channelGains(spreads)
-	if f.Method != ICA && (floats.Sum(spreads) == 0 || !f.hasOffsets(ctx, y, means, gains)) {
+	if f.Method != ICA && (f.KeepOffsets || floats.Sum(spreads) == 0 || !f.hasOffsets(ctx, y, means, gains)) {
 		means = nil
 	}
 

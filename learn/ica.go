@@ -27,6 +27,7 @@ func (f *fit) independent(ctx context.Context, blocks kernel.Matrix[float32], to
 	stage := func(stage Stage, progress parallel.Progress) {
 		const usualSteps, glimpseEvery = 30, 8
 		search.Watch = func(step int) {
+			f.Steps++
 			progress.Report(float64(step) / float64(step+usualSteps))
 			if f.Observe != nil && step%glimpseEvery == 0 {
 				f.observe(stage, search.Rotation)

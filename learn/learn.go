@@ -38,6 +38,8 @@ type Result struct {
 	FirstRound *Round
 	// Stops counts the solves of all rounds by why they ended.
 	Stops map[sphere.Stop]int
+	// Steps counts those of ICA and Overcomplete.
+	Steps int
 	// Warnings are sentences for the user.
 	Warnings []string
 	// Causes holds the same warnings in the form of photo.Blocks.Warnings, so that

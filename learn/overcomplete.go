@@ -96,6 +96,7 @@ func (f *fit) train(ctx context.Context, l *learner, keep int, resume bool) erro
 		stepsBetweenReplacements = 10
 	)
 	steps := cmp.Or(f.Iterations, max(leastDefaultSteps, defaultDraws/l.batch.Rows))
+	f.Steps = steps
 	tick := f.solving.Counter(steps)
 	for step := range steps {
 		if err := ctx.Err(); err != nil {

@@ -68,6 +68,9 @@ type Settings struct {
 	//
 	// For Overcomplete it is simply more blocks to draw from. ICA whitens the pool and ends on all of it.
 	Pool mat.Matrix
+	// KeepOffsets leaves the means of signals that are no patches where they are, so that
+	// the dictionary has no Means. It does not apply to ICA.
+	KeepOffsets bool
 	// Keep is the number of atoms a block that Overcomplete learns for. 0 means
 	// DefaultKeep. It is cut down to the number of atoms, and of samples in a block.
 	Keep int
@@ -139,6 +142,8 @@ func (s Settings) Validate() error {
 		return errors.New("learn: method overcomplete sees for itself whether to remove the means")
 	case s.Atoms > MaxAtoms && s.Method == Overcomplete:
 		return fmt.Errorf("learn: %d atoms are more than the limit of %d", s.Atoms, MaxAtoms)
+	case s.KeepOffsets && s.Method == ICA:
+		return errors.New("learn: method ica always removes the offsets")
 	case s.Keep < 0:
 		return fmt.Errorf("learn: keep %d must not be negative", s.Keep)
 	case s.Keep > 0 && s.Method != Overcomplete:

@@ -51,6 +51,11 @@ var Folder = safefile.Set{
 
 // impliedFiles returns the files that the summary in dir shows to be a result's.
 func impliedFiles(dir string) []string {
+	_, noReport := os.Stat(filepath.Join(dir, ReportFile))
+	_, noImage := os.Stat(filepath.Join(dir, ImageFile))
+	if noReport != nil && noImage != nil { // It was written with --report=false.
+		return nil
+	}
 	names := append([]string{ReportFile}, Plots...)
 	summary := Glance(dir)
 	if summary.Version > BasisVersion && summary.Pixels == nil { // It is of a data matrix.

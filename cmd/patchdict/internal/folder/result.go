@@ -27,11 +27,12 @@ import (
 type Summary struct {
 	patchdict.Summary
 	warning.List
+	Verdict string `json:"verdict"`
 }
 
 // SummaryOf returns that of a result.
 func SummaryOf(r *patchdict.Result) Summary {
-	return Summary{Summary: r.Summary, List: warning.ListOf(r.Summary.Warnings)}
+	return Summary{Summary: r.Summary, List: warning.ListOf(r.Summary.Warnings), Verdict: r.Verdict}
 }
 
 // PlannedResult returns the optional files that are sure to be written for that many

@@ -15,7 +15,7 @@ func BenchmarkLearn(b *testing.B) {
 	defer null.Close()
 	stdout := os.Stdout
 	for b.Loop() {
-		root := newRoot()
+		root := newRoot(new(terminal))
 		root.SetArgs([]string{"learn", "sample:camera", "-q", "-o", dir})
 		os.Stdout = null
 		err := root.Execute()

@@ -25,6 +25,8 @@ type comparing struct {
 	extent  folder.Extent
 	dir     string
 	groups  bool
+	// groupNames has the group of each input, where Python gives them.
+	groupNames []string
 }
 
 func compareCommand(t *terminal) *cobra.Command {
@@ -53,6 +55,8 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	var scoresOnly bool
 	flags.BoolVar(&scoresOnly, "scores-only", false, "learn nothing, which is many times quicker and gives no ℓ1/ℓ2")
 	flags.BoolVar(&c.groups, "groups", false, "make each folder a group, or each subfolder of a single input")
+	flags.StringArrayVar(&c.groupNames, "group", nil, "the group of the next input")
+	cobra.CheckErr(flags.MarkHidden("group"))
 	given := addOptionFlags(cmd, learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.ICA)
 	addExtentFlags(flags, &c.extent)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
@@ -68,11 +72,11 @@ cannot be read, the rest are finished and the exit status is 1.`,
 }
 
 func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagSet) error {
-	listing, err := folder.List(inputs, c.groups)
+	listing, err := folder.List(inputs, c.groups, c.groupNames)
 	if err != nil {
 		return err
 	}
-	planned := c.extent.PlannedComparison(c.groups, c.options.ScoresOnly)
+	planned := c.extent.PlannedComparison(listing.Groups != nil, c.options.ScoresOnly)
 	if err := folder.Comparison.Check(c.dir, listing.Paths, planned...); err != nil {
 		return err
 	}
@@ -91,7 +95,7 @@ func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagS
 		if r.Dictionary == nil {
 			command = "compare"
 		}
-		alone := commandLine(command, []string{r.Name}, flags, "by", "groups", "figures", "report")
+		alone := commandLine(command, []string{r.Name}, flags, "by", "group", "groups", "figures", "report")
 		r.Summary.Command = cmp.Or(r.Summary.Command, alone)
 		if c.extent.Report && c.options.ScoresOnly {
 			shown.Gallery.AddThumbnail(r)

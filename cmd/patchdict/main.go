@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -37,7 +38,15 @@ func main() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	root := newRoot()
+	t := &terminal{driven: slices.Equal(os.Args[1:], []string{drivenFlag})}
+	root := newRoot(t)
+	if t.driven {
+		args, err := readArguments(stops)
+		if err != nil {
+			os.Exit(conclude(err))
+		}
+		root.SetArgs(args)
+	}
 	ended := make(chan error, 1)
 	go func() { ended <- root.ExecuteContext(ctx) }()
 	select {

@@ -19,6 +19,8 @@ func addReadingFlags(cmd *cobra.Command, options *imagefile.Options) {
 	choiceFlag(cmd, &options.Channels, "channels", "whether a pixel's channels are colours or images of their own",
 		imagefile.AutoChannels, imagefile.ColorChannels, imagefile.SeparateChannels)
 	cmd.Flags().Var(rangeValue{&options.Range}, "range", "the values of black and white, in the file's own units")
+	cmd.Flags().BoolVar(&options.OwnUnits, "own-units", false, "write a .npy in the input's units, not on 0..1")
+	cobra.CheckErr(cmd.Flags().MarkHidden("own-units"))
 }
 
 // rangeValue is the value of --range.

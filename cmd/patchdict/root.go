@@ -14,11 +14,10 @@ import (
 // version is set when a release is built.
 var version string
 
-func newRoot() *cobra.Command {
+func newRoot(t *terminal) *cobra.Command {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
-	t := new(terminal)
 	workers := 0
 	root := &cobra.Command{
 		Use:   "patchdict",
@@ -58,7 +57,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 	addGroup(root, "Use a basis:", approxCommand(t), denoiseCommand(t), inpaintCommand(t), encodeCommand(t))
 	addGroup(root, "Test and exchange dictionaries:",
 		evaluateCommand(t), importCommand(t), exportCommand(t), recoverCommand(t))
-	root.AddCommand(samplesCommand(t))
+	root.AddCommand(samplesCommand(t), storeCommand(t))
 	refuseUnknownTopics(root)
 	groupFlagsInHelp(root)
 	return root

@@ -18,12 +18,17 @@ import (
 // terminal puts results on stdout, and progress and warnings on stderr.
 type terminal struct {
 	json, quiet bool
-	bar         *progressbar.ProgressBar
+	// driven says that the Python package runs the command.
+	driven bool
+	bar    *progressbar.ProgressBar
 }
 
 // progress begins a bar, if someone is watching.
 func (t *terminal) progress(label string) parallel.Progress {
 	t.endProgress()
+	if t.driven && !t.quiet {
+		return progressLines(label)
+	}
 	if t.quiet || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil
 	}

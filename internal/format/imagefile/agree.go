@@ -34,6 +34,8 @@ type Options struct {
 	Channels Channels
 	// Range is zero if black and white are to be decided from the files.
 	Range
+	// OwnUnits has a .npy of an ordinary picture written in its file's units, and not on 0..1.
+	OwnUnits bool
 	// Holes takes NaN and transparency for missing pixels. Such files are not scaled.
 	Holes bool
 	// Mask, with Holes, is not black where the values of an array are to be ignored.
@@ -55,7 +57,7 @@ func Agree(options Options, files ...*File) error {
 	values := noValues
 	var level meanSize
 	for _, f := range files {
-		f.holes, f.mask = options.Holes, nil
+		f.holes, f.mask, f.keepsUnits = options.Holes, nil, options.OwnUnits
 		if options.Mask != nil && options.Mask.Rect.Size() == f.header.size && f.header.orientation <= 1 {
 			f.mask = options.Mask.Pix
 		}

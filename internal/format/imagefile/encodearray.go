@@ -36,7 +36,7 @@ func (o Output) encodeArray(w io.Writer, m metadata.Metadata, first *Picture, co
 	}
 	rows := func(yield func([]float64) bool) {
 		for p := range frames {
-			if !p.eachRow(planar, o.isFITS() || p.Units != nil, yield) {
+			if !p.eachRow(planar, o.isFITS() || p.Units != nil || p.keepsUnits, yield) {
 				return
 			}
 		}

@@ -55,6 +55,8 @@ type File struct {
 	variable string
 	format   *format
 	header   header
+	// keepsUnits is Options.OwnUnits.
+	keepsUnits bool
 	// holes says that NaN and transparency mark missing pixels.
 	holes bool
 	// mask has a byte for each pixel, which is not 0 where an array is ignored. It may be nil.
@@ -261,6 +263,7 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 			if err != nil {
 				return false, err
 			}
+			p.keepsUnits = f.keepsUnits
 			size := raster.Shrunk(p.Size(), limit)
 			if size != p.Size() && f.BeforeScaling != nil {
 				f.BeforeScaling(p.Image)

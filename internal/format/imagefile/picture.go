@@ -25,6 +25,8 @@ type Picture struct {
 	// Holes is white where a pixel is transparent or NaN, if [Options] ask for holes.
 	// It is nil if there are none.
 	Holes *raster.Image
+	// keepsUnits is Options.OwnUnits.
+	keepsUnits bool
 	// originals holds the file's values beside holes, if float32 may have rounded them.
 	originals []float64
 	// exact holds the values to write instead of the samples, and NaN where there is none.

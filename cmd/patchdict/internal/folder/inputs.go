@@ -69,14 +69,17 @@ type Listing struct {
 }
 
 // List sorts out inputs: images, result folders, and folders of either. With inGroups each
-// folder is a group, or each subfolder of a single input.
-func List(inputs []string, inGroups bool) (*Listing, error) {
+// folder is a group, or each subfolder of a single input. Otherwise named may give the group of each input.
+func List(inputs []string, inGroups bool, named []string) (*Listing, error) {
 	l := &Listing{seen: map[string]bool{}}
 	if inGroups {
 		return l, l.addGroups(inputs)
 	}
-	for _, path := range inputs {
+	for i, path := range inputs {
 		l.add(path)
+		for i < len(named) && len(l.Groups) < len(l.Paths) {
+			l.Groups = append(l.Groups, named[i])
+		}
 	}
 	return l, nil
 }

@@ -1,0 +1,118 @@
+"""Learning a dictionary, and the result."""
+
+import io
+import json
+import os
+import pathlib
+from collections.abc import Iterable
+from typing import Unpack, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._folder import Folder, picture_html, sentence_html
+from ._messages import PatchdictError, reworded
+from ._run import Run, flags, several
+from ._types import Document, Floats, Image, LearnOptions, MosaicOptions, Path
+
+
+class Result(Folder):
+    """A dictionary with its figures. It holds all in memory, and can be pickled."""
+
+    @property
+    def summary(self) -> Document:
+        """The figures, as in summary.json. It is empty for a dictionary that was loaded alone."""
+        return cast(Document, json.loads(self._files.get("summary.json", "{}")))
+
+    @property
+    def verdict(self) -> str:
+        """The sentence that sums the figures up."""
+        return reworded(self.summary.get("verdict", ""))
+
+    @property
+    def atoms(self) -> Floats:
+        """The K atoms that add up to the input: K×h×w, in colour K×h×w×3, or for signals K×n."""
+        return self._as_tiles(self._archive()["atoms"].T)
+
+    @property
+    def filters(self) -> Floats | None:
+        """In the same shape, what gives each atom's coefficient. Only a basis has filters."""
+        archive = self._archive()
+        return self._as_tiles(archive["filters"]) if "filters" in archive else None
+
+    @property
+    def means(self) -> Floats | None:
+        """The offsets of the channels, which are taken off signals before they are coded, if any are."""
+        return cast(Floats | None, self._archive().get("means"))
+
+    def mosaic(self, **options: Unpack[MosaicOptions]) -> NDArray[np.uint8]:
+        """Draws the atoms as atoms.png has them, or as `patchdict show` does."""
+        with Run() as run:
+            shares = run.array("show", self._write_dictionary(run), *flags(options))
+        return np.rint(255 * shares).astype(np.uint8)
+
+    def save(self, folder: Path) -> None:
+        """Writes the result folder as the command does: whole, and over nothing but an earlier result."""
+        if "summary.json" not in self._files:
+            raise PatchdictError("this dictionary was loaded alone, and so makes no result folder")
+        super().save(folder)
+
+    def _archive(self) -> np.lib.npyio.NpzFile:
+        return cast(np.lib.npyio.NpzFile, np.load(io.BytesIO(self._files["dictionary.npz"])))
+
+    def _as_tiles(self, rows: Floats) -> Floats:
+        meta = self._archive()["meta.json"]
+        patch = json.loads(meta if isinstance(meta, bytes) else meta.item())["patch"]
+        if patch is None:
+            return rows
+        colours = [patch["channels"]] if patch["channels"] > 1 else []
+        return rows.reshape(len(rows), patch["height"], patch["width"], *colours)
+
+    def _write_dictionary(self, run: Run) -> str:
+        path = run.path("dictionary")
+        pathlib.Path(path).write_bytes(self._files["dictionary.npz"])
+        return path
+
+    def __repr__(self) -> str:
+        return f"<patchdict.Result: {len(self.atoms)} atoms. {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        with Run() as run:
+            picture = run.path("atoms.png")
+            run.command("show", self._write_dictionary(run), "--output=" + picture)
+            return picture_html(pathlib.Path(picture).read_bytes(), "The atoms") + sentence_html(self.verdict)
+
+
+def dictionary_path(run: Run, dictionary: Result | Path | None) -> str | None:
+    if isinstance(dictionary, Result):
+        return dictionary._write_dictionary(run)
+    return None if dictionary is None else run.image(dictionary)
+
+
+def learn(
+    images: Image | Iterable[Image],
+    *,
+    init: Result | Path | None = None,
+    report: bool = False,
+    **options: Unpack[LearnOptions],
+) -> Result:
+    """Learns one dictionary from one image or many, or with `matrix=` from signals.
+
+    With `report=True` the result also holds the pictures and report.html, for `save` to write.
+    """
+    with Run() as run:
+        inputs, output = [run.image(image) for image in several(images)], run.path("result")
+        given = {"init": dictionary_path(run, init), "report": report, "output": output, **options}
+        run.command("learn", *inputs, *flags(given))
+        return Result(run.read(output))
+
+
+def load(path: Path) -> Result:
+    """Opens a result folder, or a dictionary.npz."""
+    with Run() as run:
+        source, copy = run.image(path), run.path("result")
+        if os.path.isdir(source):
+            run.command("store", source, copy)
+            return Result(run.read(copy))
+        run.command("store", source)
+        return Result({"dictionary.npz": pathlib.Path(source).read_bytes()})

@@ -1,0 +1,63 @@
+"""Errors and warnings, and the command's messages in Python's words."""
+
+import inspect
+import os
+import re
+import warnings
+
+from ._types import Document
+
+
+class PatchdictError(ValueError):
+    """patchdict has refused an input or a keyword, or has failed."""
+
+
+class PatchdictWarning(UserWarning):
+    """Something was decided for you, or may mislead. `code` is a word for it that never changes."""
+
+    def __init__(self, message: str, code: str = "unknown") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+# Only these words are values after a flag. Any other belongs to the sentence.
+_WORDS = (
+    "true|false|sphere|deflate|joint|orthonormal|overcomplete|ica|convolutional|rows|columns|first|all|auto|color"
+    "|separate|white|smeared|photon|span|paper|momentum|subgradient|bfgs|logcosh|robust|sparsity|atoms|dct"
+)
+_FLAG = re.compile(rf"(?<![\w/.-])--([a-z][a-z-]*)(?:[ =]({_NUMBER}|{_WORDS})\b)?")
+_RENAMED = {"lambda": "lambda_", "dict": "dictionary"}
+
+
+def _as_keyword(flag: re.Match[str]) -> str:
+    name, value = flag[1], flag[2] or ""
+    if value in ("true", "false"):
+        value = value.title()
+    elif value[:1].isalpha():
+        value = f'"{value}"'
+    return _RENAMED.get(name, name.replace("-", "_")) + "=" + value
+
+
+def reworded(message: str) -> str:
+    """Returns a message of the command with keywords in place of its flags."""
+    message = message.removeprefix("patchdict: ").removesuffix(" (see --help)")
+    message = re.sub(r'invalid argument "(.*)" for "(--[a-z-]+)" flag:', r"\2 cannot be \1:", message)
+    message = re.sub(r'required flag\(s\) "([a-z-]+)" not set', r"--\1 must be given", message)
+    message = re.sub(r"unknown flag: (--[a-z-]+)", r"there is no keyword \1", message)
+    message = re.sub(r"if any flags in the group \[(\S+) (\S+)\].*", r"--\1 and --\2 exclude each other", message)
+    return _FLAG.sub(_as_keyword, message)
+
+
+def warn(message: str, code: str) -> None:
+    """Issues a warning at the line that called this package."""
+    frame, level = inspect.currentframe(), 1
+    while frame and os.path.dirname(frame.f_code.co_filename) == os.path.dirname(__file__):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(PatchdictWarning(reworded(message), code), stacklevel=level)
+
+
+def warn_of(document: Document, about: str = "") -> None:
+    """Issues the warnings of one of the command's documents."""
+    for message, code in zip(document.get("warnings", []), document.get("warning_codes", []), strict=True):
+        warn(about + message, code)

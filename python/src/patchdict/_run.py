@@ -1,0 +1,160 @@
+"""One call of the binary, with a folder of its own for what goes in and comes out."""
+
+import json
+import os
+import pathlib
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping
+from typing import IO, Self, TypeAlias, cast
+
+import numpy as np
+
+from _patchdict_binary import PATH
+
+from ._messages import PatchdictError, reworded, warn_of
+from ._progress import Progress
+from ._types import Document, Floats, Image, Path
+
+# These are the files of a folder, by their names.
+Files: TypeAlias = dict[str, bytes]
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def several(images: Image | Iterable[Image]) -> list[Image]:
+    """Returns the images of an argument that may be one or many."""
+    if is_path(images) or hasattr(images, "__array__") or hasattr(images, "__array_interface__"):
+        return [cast(Image, images)]
+    if not isinstance(images, Iterable):
+        raise PatchdictError(f"an image is a path, an array or a Pillow image, and not {type(images).__name__}")
+    listed = list(images)
+    if not listed:
+        raise PatchdictError("there is no image")
+    is_nested_list = isinstance(listed[0], list | tuple) and all(np.isscalar(v) for v in listed[0])
+    return [np.asarray(listed)] if is_nested_list else listed
+
+
+def as_array(image: object) -> np.typing.NDArray[np.generic]:
+    """Returns the values of an array or a Pillow image, in a type that a .npy file has everywhere."""
+    if hasattr(image, "getbands") and hasattr(image, "convert") and hasattr(image, "info"):
+        bands = image.getbands()
+        if bands not in (("1",), ("L",), ("I",), ("F",)):  # The others are colours, or stand for them.
+            image = image.convert("RGBA" if "A" in bands or "a" in bands or "transparency" in image.info else "RGB")
+    if isinstance(image, np.ma.MaskedArray) and image.mask.any():
+        image = np.where(image.mask, np.nan, image.data)
+    try:
+        array = np.asarray(image)
+        return array.astype(float) if array.dtype.char in "gO" and array.ndim > 0 else array
+    except (TypeError, ValueError) as error:
+        raise PatchdictError(f"the input is no array of numbers: {error}") from None
+
+
+def flags(options: Mapping[str, object]) -> list[str]:
+    """Returns the flags that keywords stand for."""
+
+    def text(value: object) -> str:
+        if isinstance(value, bool | np.bool_):
+            return str(value).lower()
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            return ",".join(text(item) for item in value)
+        return str(value)
+
+    return [f"--{name.rstrip('_').replace('_', '-')}={text(v)}" for name, v in options.items() if v is not None]
+
+
+class Run:
+    """A context whose folder is removed at its end. Nothing that leaves it names that folder."""
+
+    def __enter__(self) -> Self:
+        self._temporary = tempfile.TemporaryDirectory(prefix="patchdict-")
+        self.folder = pathlib.Path(self._temporary.name)
+        self._names: dict[str, int] = {}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._temporary.cleanup()
+
+    def path(self, name: str) -> str:
+        """Returns a path in the folder. A name that was asked for before gets a number."""
+        count = self._names[name] = self._names.get(name, 0) + 1
+        return str(self.folder / (name if count == 1 else f"{name}-{count}"))
+
+    def image(self, image: Image, name: str = "array") -> str:
+        """Returns the path of an image, which it writes if that is in memory."""
+        if is_path(image):
+            path = os.path.expanduser(cast(Path, image))
+            return os.path.join(".", path) if path.startswith("-") else path
+        array = as_array(image)
+        if array.dtype.hasobject:
+            raise PatchdictError(f"an image is a path, an array or a Pillow image, and not {type(image).__name__}")
+        path = self.path(name)
+        with open(path, "wb") as file:
+            np.save(file, array)
+        return path
+
+    def write(self, files: Files, name: str) -> str:
+        """Returns the path of a new folder with the given files."""
+        folder = pathlib.Path(self.path(name))
+        folder.mkdir()
+        for file, content in files.items():
+            (folder / file).write_bytes(content)
+        return str(folder)
+
+    def read(self, folder: str) -> Files:
+        """Returns the files of a folder that the command has written."""
+        files = {path.name: path.read_bytes() for path in pathlib.Path(folder).iterdir() if path.name[0] != "."}
+        return {
+            name: self._without_folder(content) if name.endswith((".json", ".csv", ".html", ".svg")) else content
+            for name, content in files.items()
+        }
+
+    def _without_folder(self, text: bytes) -> bytes:
+        prefix = os.path.join(self.folder, "")
+        return text.replace(json.dumps(prefix)[1:-1].encode(), b"").replace(os.fsencode(prefix), b"")
+
+    def array(self, *arguments: str) -> Floats:
+        """Runs a command that writes one array, and returns that."""
+        output = self.path("output.npy")
+        self.command(*arguments, "--output=" + output)
+        return cast(Floats, np.load(output))
+
+    def command(self, *arguments: str) -> Document:
+        """Runs a command, issues its warnings, and returns its document."""
+        with open(self.path("document"), "w+b") as output:
+            last_line, status = _call([*arguments, "--json"], output)
+            output.seek(0)
+            printed = self._without_folder(output.read())
+        if not printed:  # A comparison is printed even if some of its inputs have failed.
+            message = self._without_folder(last_line).decode(errors="replace").strip()
+            raise PatchdictError(reworded(message) or f"patchdict was ended with the status {status}")
+        document: Document = json.loads(printed)
+        warn_of(document)
+        return document
+
+
+def _call(arguments: list[str], output: IO[bytes]) -> tuple[bytes, int]:
+    """Runs the binary as cmd/patchdict/driven.go describes. Returns its last message and its status."""
+    if any("\0" in argument for argument in arguments):
+        raise PatchdictError("a path or a keyword holds a null character")
+    progress, last_line = Progress(), b""
+    with subprocess.Popen([PATH, "--driven"], stdin=subprocess.PIPE, stdout=output, stderr=subprocess.PIPE) as child:
+        assert child.stdin and child.stderr
+        try:
+            child.stdin.write(b"".join(os.fsencode(word) + b"\0" for word in [str(len(arguments)), *arguments]))
+            child.stdin.flush()
+            for line in child.stderr:
+                if line.startswith(b"progress "):
+                    _, label, done = line.split()
+                    progress.show(label.decode(), float(done))
+                else:
+                    last_line = line
+        except BaseException:
+            child.terminate()
+            raise
+        finally:
+            child.wait()
+            progress.clear()
+    return last_line, child.returncode

@@ -1,0 +1,59 @@
+"""Coding, restoring and mapping images."""
+
+from collections.abc import Iterable, Mapping
+from typing import Unpack
+
+from ._learning import Result, dictionary_path
+from ._run import Run, as_array, flags, is_path, several
+from ._types import ApproxOptions, DenoiseOptions, EncodeOptions, Floats, Image, Path, ScoreOptions, Seeded
+
+
+def encode(image: Image, dictionary: Result | Path, **options: Unpack[EncodeOptions]) -> Floats:
+    """Returns the coefficients, with a row for each atom and a column for each block.
+
+    With `matrix="rows"` a signal's code is a row. Convolutional atoms give a map each.
+    """
+    with Run() as run:
+        return run.array("encode", run.image(image), *flags({"dict": dictionary_path(run, dictionary), **options}))
+
+
+def _restore(
+    run: Run, command: str, image: Image, dictionary: Result | Path | None, options: Mapping[str, object]
+) -> Floats:
+    """Returns the restored image as float64, in the shape and the units of the given one."""
+    array = None if is_path(image) else as_array(image)
+    given = {"dict": dictionary_path(run, dictionary), "own_units": True, **options}
+    restored = run.array(command, run.image(image if array is None else array), *flags(given))
+    return restored.reshape(array.shape) if array is not None and array.size == restored.size else restored
+
+
+def approx(image: Image, dictionary: Result | Path | None = None, **options: Unpack[ApproxOptions]) -> Floats:
+    """Rebuilds the image from `keep` atoms a block, of a basis of its own if none is given."""
+    with Run() as run:
+        return _restore(run, "approx", image, dictionary, options)
+
+
+def denoise(image: Image, dictionary: Result | Path | None = None, **options: Unpack[DenoiseOptions]) -> Floats:
+    """Finds the kind of noise and its strength, and removes it.
+
+    `sigma` is on 0..255 from black to white, and `sigma_file` in the image's own units.
+    """
+    with Run() as run:
+        return _restore(run, "denoise", image, dictionary, options)
+
+
+def inpaint(
+    image: Image, mask: Image | None = None, dictionary: Result | Path | None = None, **options: Unpack[Seeded]
+) -> Floats:
+    """Fills the pixels that the mask marks, and those that are NaN or masked."""
+    with Run() as run:
+        marked = None if mask is None else run.image(mask, "mask")
+        return _restore(run, "inpaint", image, dictionary, {"mask": marked, **options})
+
+
+def map(image: Image, against: Image | Iterable[Image] | None = None, **options: Unpack[ScoreOptions]) -> Floats:
+    """Returns, for each pixel, how sparse the image is there, or how far it departs from good samples."""
+    with Run() as run:
+        samples = [] if against is None else several(against)
+        good = [f"--against={run.image(sample, 'good')}" for sample in samples]
+        return run.array("map", run.image(image), *good, *flags(options))

@@ -1,0 +1,62 @@
+import re
+from pathlib import Path
+
+import nbclient
+import nbformat
+import numpy as np
+import pytest
+from sklearn.decomposition import sparse_encode
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+from patchdict.estimators import ICA, DictionaryLearning
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+pytestmark = pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+
+
+@pytest.mark.parametrize("estimator", [DictionaryLearning(), ICA()])
+def test_scikit_learns_checks(estimator):
+    results = check_estimator(estimator, on_fail=None, on_skip=None)
+    assert len(results) > 30
+    assert {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"} == {}
+
+
+@pytest.mark.parametrize("estimator", [DictionaryLearning(random_state=0), ICA(random_state=0)])
+def test_a_grid_search_finds_the_number_of_sources(estimator):
+    rng = np.random.default_rng(0)
+    sources = rng.laplace(size=(600, 4))
+    grid = {type(estimator).__name__.lower() + "__n_components": [1, 4]}
+    search = GridSearchCV(make_pipeline(estimator, LinearRegression()), grid, n_jobs=2, cv=2)
+    search.fit(sources @ rng.normal(size=(4, 6)), sources.sum(axis=1))
+    assert list(search.best_params_.values()) == [4] and search.best_score_ > 0.99
+
+
+def test_codes_are_those_of_scikit_learn_even_with_offsets():
+    signals = np.random.default_rng(0).laplace(size=(300, 6)) + 5
+    learner = DictionaryLearning(8, transform_algorithm="lasso_cd", alpha=0.5, random_state=0).fit(signals)
+    want = sparse_encode(signals, learner.components_, algorithm="lasso_lars", alpha=0.5)
+    assert np.allclose(learner.transform(signals), want, atol=1e-6)
+    learner.set_params(transform_algorithm="omp", transform_n_nonzero_coefs=6)
+    assert np.allclose(learner.inverse_transform(learner.transform(signals)), signals)
+
+
+@pytest.mark.parametrize(("name", "slack"), [("denoise.py", 0), ("separate.py", 1e-4)])
+def test_a_script_does_as_well_as_with_scikit_learns_import(name, slack):
+    ours = (EXAMPLES / name).read_text()
+    theirs, count = re.subn(r"from patchdict.estimators import \w+ as", "from sklearn.decomposition import", ours)
+    qualities = []
+    for script in (ours, theirs):
+        names = {}
+        exec(script, names)
+        qualities.append(names["quality"])
+    assert count == 1 and qualities[0] >= qualities[1] - slack
+
+
+def test_the_notebook_shows_its_pictures():
+    notebook = nbclient.NotebookClient(nbformat.read(EXAMPLES / "three_uses.ipynb", as_version=4)).execute()
+    shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert sum("image/png" in data or "<img" in data.get("text/html", "") for data in shown) == 3

@@ -1,0 +1,101 @@
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import patchdict
+from patchdict import _progress
+
+
+@pytest.mark.parametrize(
+    ("options", "want"),
+    [
+        (dict(atoms=100, method="joint"), 'atoms=100 is more than the 64 samples of a block, which takes method="over'),
+        (dict(max_patches=3), "max_patches=3 is fewer"),
+        (dict(patch=99), "patch= cannot be 99: it must be a number from 2 to 32"),
+        (dict(atom=3), "there is no keyword atom="),
+    ],
+)
+def test_errors_speak_of_keywords(grey, options, want):
+    with pytest.raises(patchdict.PatchdictError) as caught:
+        patchdict.learn(grey, **options)
+    assert str(caught.value).startswith(want) and "--" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("image", "want"),
+    [
+        (np.zeros((40, 40)), "^array: the image is flat"),
+        (np.ones((40, 40), complex), "^array: .*complex"),
+        ("my--photo.png", "^my--photo.png: no such file"),
+        ("-o.png", "-o.png: no such file"),
+        ([], "there is no image"),
+        (None, "not NoneType"),
+        ([None], "not NoneType"),
+    ],
+)
+def test_a_bad_input_is_named_without_a_temporary_path(image, want):
+    with pytest.raises(patchdict.PatchdictError, match=want):
+        patchdict.learn(image)
+
+
+def test_warnings_have_codes_and_point_at_the_caller(grey):
+    with pytest.warns(patchdict.PatchdictWarning, match="; size=0 keeps every pixel") as caught:
+        patchdict.learn(grey, size=100, patch=4)
+    assert caught[0].filename == __file__ and pickle.loads(pickle.dumps(caught[0].message)).code == "scaled"
+
+
+def test_only_long_work_shows_progress(grey, capsys, monkeypatch):
+    monkeypatch.setattr(_progress, "_PATIENCE", 3600)
+    patchdict.learn(grey, patch=4)
+    monkeypatch.setattr(_progress, "_PATIENCE", 0)
+    patchdict.learn(grey, patch=4, quiet=True)
+    assert capsys.readouterr().err == ""
+    patchdict.learn(grey, patch=4)
+    assert "learning" in capsys.readouterr().err
+
+
+def test_threads_do_not_collide(grey):
+    parts = [grey[:, left:] for left in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        got = [score["sparsity_robust"] for score in pool.map(patchdict.score, parts)]
+    assert got == [patchdict.score(part)["sparsity_robust"] for part in parts]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks for the child in /proc")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_the_child_ends_with_its_caller(stop):
+    script = (
+        "import signal, patchdict; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "patchdict.learn('sample:camera', patch=2, method='joint', iterations=10**9, workers=1)"
+    )
+    environment = os.environ | {"TMPDIR": os.getcwd()}
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL, env=environment) as caller:
+
+        def states():
+            for path in Path("/proc").glob("[0-9]*"):
+                try:
+                    if (path / "cwd").resolve() == Path.cwd() and b"--driven" in (path / "cmdline").read_bytes():
+                        yield path
+                except OSError:
+                    pass
+
+        def wait_until(running):
+            deadline = time.monotonic() + 60
+            while any(states()) != running and time.monotonic() < deadline:
+                time.sleep(0.05)
+            assert any(states()) == running
+
+        try:
+            wait_until(running=True)
+        finally:
+            caller.send_signal(stop)
+        wait_until(running=False)
+    assert stop == signal.SIGKILL or not list(Path().glob("patchdict-*"))

@@ -1,0 +1,133 @@
+import pickle
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+from distributed import Client, LocalCluster
+from PIL import Image
+
+import patchdict
+from patchdict import _types
+
+
+def test_learn_gives_the_commands_figures_and_atoms(grey, command):
+    Image.fromarray(grey).save("a.png")
+    want = command("learn a.png --patch 4 --method joint --seed 3 -o out")
+    stored = np.load("out/dictionary.npz")
+    for image in ("a.png", Path("a.png"), grey, np.asfortranarray(grey), Image.open("a.png").convert("P")):
+        result = patchdict.learn(image, patch=4, method="joint", seed=3, atoms=None)
+        assert result.summary["sparsity_heldout"] == want["sparsity_heldout"]
+        assert np.array_equal(result.atoms[5], stored["atoms"][:, 5].reshape(4, 4))
+        assert np.array_equal(result.filters[5], stored["filters"][5].reshape(4, 4))
+    assert np.array_equal(result.mosaic(), Image.open("out/atoms.png"))
+    assert f"{want['sparsity_heldout']:.2f}" in result.verdict and "<img" in result._repr_html_()
+
+
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+@pytest.mark.parametrize("kind", ["i8", ">i2", "f2", ">f4", "g", "O"])
+def test_every_real_type_gives_one_score(grey, kind):
+    want = patchdict.score(grey.astype(float))["sparsity_robust"]
+    assert patchdict.score(grey.astype(kind))["sparsity_robust"] == want
+
+
+def test_each_kind_of_result_has_its_shape(colour, grey):
+    assert patchdict.learn([colour, colour[::-1]], color=True, patch=3).atoms.shape == (27, 3, 3, 3)
+    more = patchdict.learn(grey, patch=3, atoms=12, keep=2, iterations=5)
+    assert more.atoms.shape == (12, 3, 3) and more.filters is None
+    assert patchdict.learn(grey, init=more, iterations=5).atoms.shape == (12, 3, 3)
+    table = pandas.DataFrame(np.random.default_rng(0).laplace(size=(900, 4)) + 7)
+    signals = patchdict.learn(table, matrix="rows", method="ica")
+    assert np.allclose(patchdict.encode(table, signals, matrix="rows") @ signals.atoms + signals.means, table)
+    motifs = patchdict.learn(grey, method="convolutional", atoms=4, patch=5, iterations=10, lambda_=0.1)
+    assert motifs.atoms.shape == (4, 5, 5) and patchdict.encode(grey, motifs).shape == (4, 132, 164)
+
+
+def test_a_result_is_saved_loaded_and_pickled(grey, command):
+    result = patchdict.learn(grey, patch=4, report=True, figures=["svg"])
+    result.save("out")
+    result.save("out")
+    assert command("show out -o a.png")["atoms"] == 16 and Path("out/atoms.svg").exists()
+    assert not any(b"patchdict-" in path.read_bytes() for path in Path("out").glob("[a-z]*"))
+    Path("out/notes.txt").write_text("mine")
+    for again in (patchdict.load("out"), pickle.loads(pickle.dumps(result))):
+        assert again.summary == result.summary and again._files.keys() == result._files.keys()
+    assert np.array_equal(patchdict.load("out/dictionary.npz").atoms, result.atoms)
+
+    Path("mine").mkdir()
+    Path("mine/summary.json").write_text("mine")
+    with pytest.raises(patchdict.PatchdictError, match="not part of an earlier result"):
+        result.save("mine")
+    with pytest.raises(patchdict.PatchdictError, match="not a dictionary"):
+        patchdict.load("mine/summary.json")
+    assert Path("mine/summary.json").read_text() == "mine"
+
+
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+def test_restored_images_keep_their_shape_and_units(grey, colour):
+    Image.fromarray(grey).save("a.png")
+    counts = grey * 40.0 - 3000
+    for image, want in [("a.png", grey), (Image.fromarray(colour), colour), (counts[..., None], counts[..., None])]:
+        got = patchdict.approx(image, "dct", keep=64)
+        assert got.shape == want.shape and np.allclose(got, want, atol=0.01)
+    noisy = counts + np.random.default_rng(0).normal(0, 800, grey.shape)
+    assert np.std(patchdict.denoise(noisy, sigma_file=800) - counts) < 600
+    holes = np.random.default_rng(0).random(grey.shape) < 0.1
+    filled = patchdict.inpaint(np.where(holes, 0, grey).astype("u1"), holes)
+    assert np.allclose(filled[~holes], grey[~holes]) and np.std((filled - grey)[holes]) < grey.std() / 2
+    want = patchdict.inpaint(grey.astype(float), holes)
+    assert np.allclose(patchdict.inpaint(np.ma.array(grey, mask=holes)), want)
+
+
+def test_a_map_finds_a_flaw():
+    good, other, part = np.random.default_rng(0).integers(100, 140, (3, 128, 128), dtype="u1")
+    part[60:80, 30:50] = 120
+    values = patchdict.map(part, against=[good, other])
+    y, x = np.unravel_index(values.argmax(), values.shape)
+    assert values.shape == part.shape and 60 <= y < 80 and 30 <= x < 50
+
+
+def test_groups_are_compared_and_an_unreadable_image_is_named(grey):
+    noise = np.random.default_rng(0).integers(0, 256, (5, 96, 96), dtype="u1")
+    parts = [grey[:, left : left + 96] for left in range(0, 50, 10)]
+    with pytest.warns(patchdict.PatchdictWarning, match="gone.png") as caught:
+        comparison = patchdict.compare({"noise": noise, "<a/b, c>": [*parts, "gone.png"]}, scores_only=True)
+    assert "failed" in [warning.message.code for warning in caught]
+    table = pandas.DataFrame(comparison.rows)
+    assert list(table.group) == ["<a/b, c>"] * 5 + ["noise"] * 5 and table.sparsity_robust.is_monotonic_increasing
+    assert comparison.summary["pairs"][0]["p"] == pytest.approx(2 / 252, abs=0.005)
+    assert "<img" in comparison._repr_html_() and "<a/b" not in comparison._repr_html_()
+    comparison.save("out")
+    assert pandas.read_csv("out/compare.csv").image.str.fullmatch(r"array(-\d+)?").all()
+
+
+def test_scores_and_results_from_a_dask_cluster_are_ranked(colour):
+    images = [colour[..., c][::flip] for c in range(3) for flip in (1, -1)]
+    with LocalCluster(n_workers=2, threads_per_worker=2, dashboard_address=None, host="127.0.0.1") as cluster:
+        with Client(cluster) as client:
+            scores = client.gather(client.map(patchdict.score, images))
+            results = client.gather(client.map(patchdict.learn, images[:2], method="joint"))
+    want = [row["sparsity_robust"] for row in patchdict.compare(images, scores_only=True, report=False).rows]
+    assert [row["sparsity_robust"] for row in patchdict.compare(scores).rows] == want
+    got = {row["sparsity"] for row in patchdict.compare(results).rows}
+    assert got == {result.summary["sparsity"] for result in results}
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "others"),
+    [
+        ("learn", _types.LearnOptions, "init report"),
+        ("compare", _types.CompareOptions, ""),
+        ("encode", _types.EncodeOptions, "dict"),
+        ("approx", _types.ApproxOptions, "dict curve"),
+        ("denoise", _types.DenoiseOptions, "dict reference"),
+        ("inpaint", _types.Seeded, "dict mask"),
+        ("map", _types.ScoreOptions, "against"),
+        ("show", _types.MosaicOptions, "quiet workers"),
+    ],
+)
+def test_the_keywords_are_the_flags(command, name, options, others):
+    flags = set(re.findall(r"^ +(?:-\w, )?--([a-z-]+)", command(name + " --help"), re.MULTILINE))
+    keywords = {keyword.rstrip("_").replace("_", "-") for keyword in options.__optional_keys__}
+    assert keywords == flags - {"output", "json", "help", *others.split()}

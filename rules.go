@@ -50,6 +50,8 @@ func (o Options) checkInputs() error {
 		return fmt.Errorf("--patch %d is no side of a block", o.Patch)
 	case o.Color && o.Channels == photo.SeparateChannels:
 		return o.refuse("--channels separate", colorOption)
+	case o.Matrix == "" && o.KeepOffsets:
+		return errors.New("--keep-offsets applies only to a --matrix")
 	case o.Matrix == "":
 		return nil
 	case o.Matrix != Rows && o.Matrix != Columns:

@@ -108,3 +108,35 @@ func TestAMatrixThatDoesNotFitGetsOneLine(t *testing.T) {
 	}
 	d.refuses(exitUsage, "learn y.npy --matrix columns --stride 2", "--stride")
 }
+
+func TestKeepOffsetsLeavesThemInTheSignals(t *testing.T) {
+	d := newDesk(t)
+	y := mat.DenseCopyOf(samples.Planted(samples.Orthogonal(6, 1), 600, 0.3, 1))
+	y.Apply(func(i, _ int, v float64) float64 { return v + float64(10+i) }, y)
+	d.saveArray("y.npy", y)
+	for flag, wantsMeans := range map[string]bool{"": true, " --keep-offsets": false} {
+		d.learn("y.npy --matrix columns --method joint --report=false" + flag)
+		d.run(exitDone, strings.Fields("encode y.npy --matrix columns --dict result -o x.npy")...)
+		stored := d.dictionary("result/dictionary.npz")
+		isWhole := mat.EqualApprox(product(stored.Atoms, d.array("x.npy")), y, 1e-6)
+		if hasMeans := stored.Means != nil; hasMeans != wantsMeans || isWhole == wantsMeans {
+			t.Errorf("with %q: it has means: %v, and the atoms alone give the signals: %v", flag, hasMeans, isWhole)
+		}
+	}
+	d.refuses(exitUsage, "learn sample:camera --keep-offsets", "only to a --matrix")
+}
+
+func TestTheSummaryCountsTheSteps(t *testing.T) {
+	d := newDesk(t)
+	d.saveArray("y.npy", samples.Planted(samples.Orthogonal(6, 1), 600, 0.3, 1))
+	steps := func(flags string) *int { return d.learn("y.npy --matrix columns --report=false " + flags).Steps }
+	if got := steps("--method joint"); got != nil {
+		t.Errorf("joint has %d steps", *got)
+	}
+	if got := *steps("--atoms 8 --keep 2 --iterations 7"); got != 7 {
+		t.Errorf("7 iterations are %d steps", got)
+	}
+	if cut, whole := *steps("--method ica --iterations 2"), *steps("--method ica"); cut < 2 || cut >= whole {
+		t.Errorf("ICA takes %d steps when it is cut short, and else %d", cut, whole)
+	}
+}

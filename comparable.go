@@ -3,7 +3,9 @@ package patchdict
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
@@ -111,10 +113,19 @@ func storedChoices(dir string, scoresOnly bool) []choice {
 	summary := stored.Glance(dir)
 	shape, arePatches := patches.ShapeOf(summary.Dimension)
 	switch {
-	case !arePatches || summary.Version != stored.BasisVersion && summary.Pixels == nil:
+	case !arePatches || summary.Lambda != nil || summary.Version != stored.BasisVersion && summary.Pixels == nil:
 		return nil
-	case err != nil:
+	case err == nil:
+		return decisive(shape, d.Settings)[:ofScores]
+	case summary.Command == "":
 		return decisive(shape, dict.Settings{})[:ofShape]
 	}
-	return decisive(shape, d.Settings)[:ofScores]
+	size := Options{}.limit()
+	if stated := sizeFlag.FindStringSubmatch(summary.Command); stated != nil {
+		size, _ = strconv.Atoi(stated[1])
+	}
+	return decisive(shape, dict.Settings{Size: size})[:ofScores]
 }
+
+// sizeFlag finds the size in a summary's command, which alone records it where there is no dictionary.
+var sizeFlag = regexp.MustCompile(` --size[= ](\d+)`)

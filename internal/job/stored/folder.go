@@ -73,7 +73,7 @@ func impliedFiles(dir string) []string {
 // Outline is the part of a summary that says what its folder holds.
 type Outline struct {
 	Version, Images, Dimension int
-	Image                      string
+	Image, Command             string
 	Pixels                     *int
 	Lambda                     *float64
 	Fingerprints               []string

@@ -76,6 +76,10 @@ func List(inputs []string, inGroups bool, named []string) (*Listing, error) {
 		return l, l.addGroups(inputs)
 	}
 	for i, path := range inputs {
+		if absolute, _ := filepath.Abs(path); named != nil && l.seen[absolute] {
+			l.Warnings = append(l.Warnings, warning.New(warning.LeftOut,
+				"%s is given more than once, and counts only in its first group", path))
+		}
 		l.add(path)
 		for i < len(named) && len(l.Groups) < len(l.Paths) {
 			l.Groups = append(l.Groups, named[i])

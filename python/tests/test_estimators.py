@@ -11,6 +11,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
+from patchdict import PatchdictError, PatchdictWarning
 from patchdict.estimators import ICA, DictionaryLearning
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -60,3 +61,13 @@ def test_the_notebook_shows_its_pictures():
     notebook = nbclient.NotebookClient(nbformat.read(EXAMPLES / "three_uses.ipynb", as_version=4)).execute()
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
     assert sum("image/png" in data or "<img" in data.get("text/html", "") for data in shown) == 3
+
+
+def test_the_parameters_of_scripts_are_taken_and_named():
+    signals = np.random.default_rng(0).laplace(size=(300, 6))
+    with pytest.warns(PatchdictWarning, match="n_components=9 is more"):
+        found = ICA(9, algorithm="deflation", fun="exp", tol=1e-3, whiten_solver="eigh").fit_transform(signals)
+    assert found.shape == (300, 6)
+    learner = DictionaryLearning(4, tol=1e-3, fit_algorithm="cd", verbose=1, transform_n_nonzero_coefs=9)
+    with pytest.raises(PatchdictError, match="^X: transform_n_nonzero_coefs=9 is more"):
+        learner.fit(signals)

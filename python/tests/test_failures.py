@@ -21,6 +21,8 @@ from patchdict import _progress
         (dict(max_patches=3), "max_patches=3 is fewer"),
         (dict(patch=99), "patch= cannot be 99: it must be a number from 2 to 32"),
         (dict(atom=3), "there is no keyword atom="),
+        (dict(output="out"), "there is no keyword output="),
+        (dict(keep_offsets=True), "keep_offsets= applies only to"),
     ],
 )
 def test_errors_speak_of_keywords(grey, options, want):
@@ -34,6 +36,7 @@ def test_errors_speak_of_keywords(grey, options, want):
     [
         (np.zeros((40, 40)), "^array: the image is flat"),
         (np.ones((40, 40), complex), "^array: .*complex"),
+        (np.where(np.eye(40), np.nan, np.arange(40)), r"patchdict\.inpaint fills"),
         ("my--photo.png", "^my--photo.png: no such file"),
         ("-o.png", "-o.png: no such file"),
         ([], "there is no image"),

@@ -131,3 +131,34 @@ def test_the_keywords_are_the_flags(command, name, options, others):
     flags = set(re.findall(r"^ +(?:-\w, )?--([a-z-]+)", command(name + " --help"), re.MULTILINE))
     keywords = {keyword.rstrip("_").replace("_", "-") for keyword in options.__optional_keys__}
     assert keywords == flags - {"output", "json", "help", *others.split()}
+
+
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+def test_nested_lists_are_one_image_and_a_column_of_paths_is_many(colour):
+    assert patchdict.learn(colour.tolist(), patch=2).summary["images"] == 1
+    for kind in (pandas.Series, np.array):
+        rows = patchdict.compare(kind(["sample:camera", "sample:brick"]), scores_only=True, report=False).rows
+        assert [row["image"] for row in rows] == ["sample:brick", "sample:camera"]
+
+
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+def test_scores_of_other_sizes_are_not_ranked_together(grey):
+    scaled, whole = patchdict.score(grey, size=100), patchdict.score(grey)
+    for items in ([scaled, whole], [scaled, grey]):
+        with pytest.raises(patchdict.PatchdictError, match="cannot be compared: .*size=100"):
+            patchdict.compare(items)
+    assert len(patchdict.compare([scaled, grey], size=100, report=False).rows) == 2
+    assert len(patchdict.compare([patchdict.score(grey, size=0), grey], size=0, report=False).rows) == 2
+
+
+def test_a_path_in_two_groups_is_named():
+    groups = {"a": ["sample:camera"], "b": ["sample:camera", "sample:brick"]}
+    with pytest.warns(patchdict.PatchdictWarning) as caught:
+        patchdict.compare(groups, scores_only=True, report=False, groups=True)
+    assert any("sample:camera is given more than once" in str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize("folder", sorted(Path(__file__).parents[2].glob("cmd/patchdict/testdata/v*/*")))
+def test_released_folders_load(folder):
+    result = patchdict.load(folder)
+    assert np.array_equal(result.atoms.reshape(len(result.atoms), -1).T, np.load(folder / "dictionary.npz")["atoms"])

@@ -100,6 +100,7 @@ def compare(
     if isinstance(images, Mapping) and not _is_score(images):
         pairs = [(name, item) for name, group in images.items() for item in _items(group)]
         items, groups = [item for _, item in pairs], [f"--group={name}" for name, _ in pairs]
+        options["groups"] = None  # The keys name the groups, and folders do not.
     else:
         items, groups = _items(images), []
     if any(_is_score(item) for item in items):

@@ -102,8 +102,8 @@ def learn(
     """
     with Run() as run:
         inputs, output = [run.image(image) for image in several(images)], run.path("result")
-        given = {"init": dictionary_path(run, init), "report": report, "output": output, **options}
-        run.command("learn", *inputs, *flags(given))
+        given = {"init": dictionary_path(run, init), "report": report, **options}
+        run.command("learn", *inputs, *flags(given), "--output=" + output)
         return Result(run.read(output))
 
 

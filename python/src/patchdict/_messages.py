@@ -46,6 +46,8 @@ def reworded(message: str) -> str:
     message = re.sub(r'required flag\(s\) "([a-z-]+)" not set', r"--\1 must be given", message)
     message = re.sub(r"unknown flag: (--[a-z-]+)", r"there is no keyword \1", message)
     message = re.sub(r"if any flags in the group \[(\S+) (\S+)\].*", r"--\1 and --\2 exclude each other", message)
+    message = re.sub(r"patchdict (learn|inpaint)\b", r"patchdict.\1", message)
+    message = message.replace("patchdict evaluate", "the command `patchdict evaluate`")
     return _FLAG.sub(_as_keyword, message)
 
 

@@ -6,6 +6,7 @@ import pathlib
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping
+from numbers import Number
 from typing import IO, Self, TypeAlias, cast
 
 import numpy as np
@@ -26,15 +27,23 @@ def is_path(value: object) -> bool:
 
 def several(images: Image | Iterable[Image]) -> list[Image]:
     """Returns the images of an argument that may be one or many."""
-    if is_path(images) or hasattr(images, "__array__") or hasattr(images, "__array_interface__"):
+    is_array = hasattr(images, "__array__") or hasattr(images, "__array_interface__")
+    if is_path(images) or is_array and not _is_column_of_images(images):
         return [cast(Image, images)]
     if not isinstance(images, Iterable):
         raise PatchdictError(f"an image is a path, an array or a Pillow image, and not {type(images).__name__}")
     listed = list(images)
     if not listed:
         raise PatchdictError("there is no image")
-    is_nested_list = isinstance(listed[0], list | tuple) and all(np.isscalar(v) for v in listed[0])
-    return [np.asarray(listed)] if is_nested_list else listed
+    first: object = listed[0]
+    while isinstance(first, list | tuple) and first:
+        first = first[0]
+    return [as_array(listed)] if isinstance(first, Number) else listed
+
+
+def _is_column_of_images(array: object) -> bool:
+    """Reports whether an array or a series holds paths or whole images, and not pixels."""
+    return getattr(array, "ndim", 0) == 1 and np.asarray(array).dtype.kind in "OUT"
 
 
 def as_array(image: object) -> np.typing.NDArray[np.generic]:
@@ -54,6 +63,8 @@ def as_array(image: object) -> np.typing.NDArray[np.generic]:
 
 def flags(options: Mapping[str, object]) -> list[str]:
     """Returns the flags that keywords stand for."""
+    for name in options.keys() & {"output", "json", "help"}:
+        raise PatchdictError(f"there is no keyword {name}=; what a function makes is returned")
 
     def text(value: object) -> str:
         if isinstance(value, bool | np.bool_):

@@ -170,7 +170,7 @@ func learnsAsTheCommandDoes(d desk, b browser) {
 	b.until(pageReport + `?.querySelector("#mosaic canvas")`)
 	b.expect(pageError, "")
 	d.mentions(b.text(pageReport+".body.textContent"), fmt.Sprintf("%.3f", *want.Sparsity), want.Command)
-	b.until(pageFrame + ".clientHeight >= " + pageReport + ".documentElement.scrollHeight")
+	b.until(pageFrame + ".parentElement.clientHeight >= " + pageReport + ".documentElement.scrollHeight")
 
 	files := b.download("photo")
 	d.sameFolder(files, "result", "summary.json", "report.html")
@@ -184,7 +184,7 @@ func learnsAsTheCommandDoes(d desk, b browser) {
 	b.text("window.lastStep = " + picture)
 	b.press("step", kb.Home)
 	b.until(picture + " !== lastStep")
-	b.savedPicture("this step", "atoms-step-1.png")
+	b.savedPicture("this step", "photo-atoms-step-1.png")
 	b.press("step", kb.End)
 	b.until(picture + " === lastStep")
 	b.press("play", kb.Enter)
@@ -208,7 +208,7 @@ func rebuildsAsTheCommandDoes(d desk, b browser) {
 	b.expect(`document.documentElement.scrollWidth <= 390`, "true")
 
 	const enlarged = 13 // That takes the photo's 122 pixels past 1536.
-	saved := b.savedPicture("the photo from the learned atoms", "learned-keep-3.png")
+	saved := b.savedPicture("the photo from the learned atoms", "photo-learned-keep-3.png")
 	written, err := png.Decode(bytes.NewReader(d.read("3.png")))
 	if err != nil || saved.Bounds().Size() != written.Bounds().Size().Mul(enlarged) {
 		d.t.Fatalf("the saved picture has the bounds %v (%v)", saved.Bounds(), err)

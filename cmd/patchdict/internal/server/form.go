@@ -13,14 +13,16 @@ import (
 	"github.com/patchdict/patchdict/photo"
 )
 
-// controls lists the settings that the page can change.
-var controls = []string{"patch", "color", "method", "atoms"}
+// controls holds the settings that the page can change: for each flag, its label.
+var controls = map[string]string{"patch": "Patch size", "color": "Colour", "method": "Method", "atoms": "Atoms"}
 
 // form is what the page asks of a run.
 type form struct {
 	// sources holds the uploads and the samples in order, each once, and none is a path.
 	sources []photo.Source
 	names   []string
+	// madeUp holds the names that no file of the user has.
+	madeUp []string
 	// flags holds the controls as the command's flags.
 	flags []string
 }
@@ -58,8 +60,11 @@ func readForm(r *http.Request) (*form, error) {
 // add takes in one field of the form.
 func (f *form) add(field, fileName string, content []byte) error {
 	switch {
-	case field == "photo" && fileName != "":
+	case (field == "photo" || field == "pasted") && fileName != "":
 		name := f.freeName(fileName)
+		if field == "pasted" || path.Base(name) != fileName {
+			f.madeUp = append(f.madeUp, name)
+		}
 		f.names = append(f.names, name)
 		f.sources = append(f.sources, photo.Source(input.Bytes(name, content, nil)))
 	case field == "sample":
@@ -68,7 +73,7 @@ func (f *form) add(field, fileName string, content []byte) error {
 			f.names = append(f.names, name)
 			f.sources = append(f.sources, photo.Source(input.Named(name)))
 		}
-	case slices.Contains(controls, field) && len(f.flags) < len(controls):
+	case controls[field] != "" && len(f.flags) < len(controls):
 		f.flags = append(f.flags, "--"+field+"="+string(content))
 	default:
 		return fmt.Errorf("the form has an unexpected field %q", field)
@@ -77,6 +82,16 @@ func (f *form) add(field, fileName string, content []byte) error {
 		return fmt.Errorf("the page takes at most %d photos; patchdict compare takes any number", maxPhotos)
 	}
 	return nil
+}
+
+// ofRealFiles returns line, but without the commands that would name a file which does not exist.
+func (f *form) ofRealFiles(line CommandLine) CommandLine {
+	return func(command string, inputs ...string) string {
+		if slices.ContainsFunc(inputs, func(name string) bool { return slices.Contains(f.madeUp, name) }) {
+			return ""
+		}
+		return line(command, inputs...)
+	}
 }
 
 // freeName returns the name by which an uploaded file is known: its own, unless

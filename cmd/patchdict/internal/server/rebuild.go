@@ -30,9 +30,11 @@ type rebuilder struct {
 	// photo is the picture as it was cut up.
 	photo *raster.Image
 	// shown holds the black and white of its pictures, which brighten a dim photo as the report does.
-	shown   raster.Levels
-	learned *dict.Dictionary
-	shape   patches.Shape
+	shown raster.Levels
+	// copyNote tells the user how photo differs from the file.
+	copyNote string
+	learned  *dict.Dictionary
+	shape    patches.Shape
 	// pursuit prepares the learned atoms when it is first called.
 	pursuit func() *dict.Pursuit
 }
@@ -41,11 +43,12 @@ func newRebuilder(r *patchdict.Result) *rebuilder {
 	shape, _ := r.Dictionary.Shape()
 	photo := raster.From(r.Image, shape.Channels())
 	return &rebuilder{
-		photo:   photo,
-		shown:   photo.Thumbnail(max(photo.Width, photo.Height)).Levels,
-		learned: r.Dictionary,
-		shape:   shape,
-		pursuit: sync.OnceValue(func() *dict.Pursuit { return dict.NewPursuit(r.Dictionary) }),
+		photo:    photo,
+		shown:    photo.Thumbnail(max(photo.Width, photo.Height)).Levels,
+		copyNote: copyNote(r, photo),
+		learned:  r.Dictionary,
+		shape:    shape,
+		pursuit:  sync.OnceValue(func() *dict.Pursuit { return dict.NewPursuit(r.Dictionary) }),
 	}
 }
 

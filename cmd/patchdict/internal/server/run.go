@@ -8,12 +8,14 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"runtime/debug"
 	"strings"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/usage"
 )
 
 // run learns from the photos of a form, and answers with a stream of events. The
@@ -34,29 +36,30 @@ func (s *Server) run(w http.ResponseWriter, r *http.Request) {
 	// The context learns of a hang-up only once the body has been read to its end.
 	_, _ = io.Copy(io.Discard, r.Body)
 
+	// A run with large blocks leaves gigabytes behind, and an idle server would keep them for minutes.
+	defer debug.FreeOSMemory()
 	events := newStream(w)
 	done, err := s.learn(r.Context(), f, events)
 	if err != nil {
-		events.send(event{Error: err.Error()})
+		events.send(event{Error: inPageWords(err)})
 		return
 	}
-	events.send(event{Result: &finished{
-		Address:  "/runs/" + s.shelf.put(done),
-		Folder:   done.folder,
-		MaxKeep:  done.maxKeep(),
-		Side:     done.side(),
-		Failures: done.failures,
-	}})
+	done.last = events.last
+	s.shelf.put(done)
+	events.send(event{Result: done.finished()})
 }
 
 // learn does what the command learn does with one photo, and compare with several.
 func (s *Server) learn(ctx context.Context, f *form, events *stream) (*outcome, error) {
 	options, line, err := s.parse(f.flags)
 	if err != nil {
-		return nil, err
+		return nil, usage.Error{Cause: err}
 	}
+	line = f.ofRealFiles(line)
 	options.Progress, options.Observe = events.progress, events.observe
-	events.begin(f.names[0])
+	if advice := adviceOn(options); advice != "" {
+		events.send(event{Advice: advice})
+	}
 	if len(f.names) > 1 {
 		return compareAll(ctx, options, f, line)
 	}

@@ -63,8 +63,10 @@ func New(parse Parser, methods []learn.Method) *Server {
 		maxWait:   maxWait,
 	}
 	s.routes.HandleFunc("GET /{$}", s.servePage)
+	s.routes.HandleFunc("GET /runs/{id}", s.servePage)
 	s.routes.Handle("GET /assets/{name}", http.FileServerFS(assets))
 	s.routes.HandleFunc("POST /runs", s.asJob(s.run))
+	s.routes.HandleFunc("GET /runs/{id}/result", s.shelf.handler(serveResult))
 	s.routes.HandleFunc("GET /runs/{id}/files/{name}", s.shelf.handler(serveFile))
 	s.routes.HandleFunc("GET /runs/{id}/zip", s.shelf.handler(serveZip))
 	s.routes.HandleFunc("GET /runs/{id}/rebuilt", s.asJob(s.shelf.handler(serveRebuilt)))

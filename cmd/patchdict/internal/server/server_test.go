@@ -83,7 +83,7 @@ func TestConvolutionalAtomsFormAndHaveAReport(t *testing.T) {
 		options := patchdict.Options{Method: learn.Convolutional, Patch: 4, Iterations: 5}
 		return options, func(string, ...string) string { return "" }, nil
 	}, nil)
-	if steps := strings.Count(answer(s, upload(photoFile(t), "a.png")).Body.String(), `"stage"`); steps != 6 {
+	if steps := strings.Count(answer(s, upload(photoFile(t), "a.png")).Body.String(), `{"step"`); steps != 6 {
 		t.Errorf("%d steps are shown", steps)
 	}
 	result := lastEvent(t, s, upload(photoFile(t), "a.png")).Result

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
@@ -27,6 +28,8 @@ type outcome struct {
 	rebuilder *rebuilder
 	// failures has a message for each photo that a comparison left out.
 	failures []string
+	// last is the final step of the run.
+	last *step
 }
 
 // maxKeep returns the most atoms from which a block can be rebuilt, or 0 without a rebuilder.
@@ -37,12 +40,13 @@ func (o *outcome) maxKeep() int {
 	return min(o.rebuilder.learned.Len(), o.rebuilder.shape.Len())
 }
 
-// side returns that of a block, or 0 without a rebuilder.
-func (o *outcome) side() int {
-	if o.rebuilder == nil {
-		return 0
+// finished returns what the page is told of o.
+func (o *outcome) finished() *finished {
+	f := &finished{Address: "/runs/" + o.id, Folder: o.folder, MaxKeep: o.maxKeep(), Last: o.last, Failures: o.failures}
+	if b := o.rebuilder; b != nil {
+		f.Side, f.Copy = b.shape.Side, b.copyNote
 	}
-	return o.rebuilder.shape.Side
+	return f
 }
 
 // shelf holds the newest outcomes. Its zero value is empty.
@@ -81,11 +85,16 @@ func (s *shelf) handler(handle func(http.ResponseWriter, *http.Request, *outcome
 	return func(w http.ResponseWriter, r *http.Request) {
 		o := s.find(r.PathValue("id"))
 		if o == nil {
-			http.Error(w, "this result is no longer kept; learn it again", http.StatusNotFound)
+			http.Error(w, "This result is gone from patchdict. Learn it again.", http.StatusNotFound)
 			return
 		}
 		handle(w, r, o)
 	}
+}
+
+// serveResult sends the event with which the run ended.
+func serveResult(w http.ResponseWriter, _ *http.Request, o *outcome) {
+	respond(w, "application/json", func(w io.Writer) error { return folder.WriteJSON(w, o.finished()) })
 }
 
 // serveFile sends one file of the folder.

@@ -15,8 +15,8 @@ import (
 // event is one line of the answer to a run. One of its fields is set. The last
 // line has the result or the error.
 type event struct {
-	// Photo is the name of the photo whose steps follow.
-	Photo   string    `json:"photo,omitempty"`
+	// Advice is for the time that the run takes.
+	Advice  string    `json:"advice,omitempty"`
 	Percent int       `json:"percent,omitempty"`
 	Step    *step     `json:"step,omitempty"`
 	Result  *finished `json:"result,omitempty"`
@@ -25,19 +25,26 @@ type event struct {
 
 // step shows the atoms at one moment of a run.
 type step struct {
+	Photo string `json:"photo"`
+	// Stem begins the name under which the step is saved.
+	Stem  string         `json:"stem"`
 	Stage string         `json:"stage"`
 	Atoms *report.Sprite `json:"atoms"`
 }
 
 // finished tells the page of a result.
 type finished struct {
-	// Address begins the routes of the result.
+	// Address is that of the result's page, and begins its other routes.
 	Address string `json:"address"`
 	Folder  string `json:"folder"`
 	// MaxKeep is the most atoms from which a block can be rebuilt. It is 0 if there are no blocks.
 	MaxKeep int `json:"maxKeep"`
 	// Side is that of a block, in pixels.
 	Side int `json:"side"`
+	// Copy says which picture is rebuilt.
+	Copy string `json:"copy,omitempty"`
+	// Last is the final step, for a page that did not see the run.
+	Last *step `json:"last,omitempty"`
 	// Failures has a message for each photo that a comparison left out.
 	Failures []string `json:"failures,omitempty"`
 }
@@ -49,8 +56,8 @@ type stream struct {
 	w       http.ResponseWriter
 	// reported is when progress was last sent.
 	reported time.Time
-	// photo is the one that was named last.
-	photo string
+	// last is the newest step.
+	last *step
 }
 
 func newStream(w http.ResponseWriter) *stream {
@@ -66,14 +73,6 @@ func (s *stream) send(e event) {
 	_ = http.NewResponseController(s.w).Flush()
 }
 
-// begin names the photo whose steps follow, unless that has been done.
-func (s *stream) begin(photo string) {
-	if photo != s.photo {
-		s.photo = photo
-		s.send(event{Photo: photo})
-	}
-}
-
 func (s *stream) progress(done float64) {
 	const interval = 250 * time.Millisecond // Each report makes the browser draw, on the run's cores.
 	if time.Since(s.reported) >= interval {
@@ -84,9 +83,9 @@ func (s *stream) progress(done float64) {
 
 // observe sends a step, drawn as in atoms.png. The page's runs are all refined.
 func (s *stream) observe(photo string, now learn.Step) {
-	s.begin(photo)
 	atoms, err := report.NewSprite(mosaic.Mosaic{Atoms: now.Atoms, Layout: render.Layout{KeepFlat: true}}, true)
 	if err == nil { // A step that cannot be drawn is no reason to end the run.
-		s.send(event{Step: &step{Stage: now.Stage.String(), Atoms: atoms}})
+		s.last = &step{Photo: photo, Stem: folderName(photo), Stage: now.Stage.String(), Atoms: atoms}
+		s.send(event{Step: s.last})
 	}
 }

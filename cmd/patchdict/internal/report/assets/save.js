@@ -13,7 +13,8 @@ function saveButton(what, name, draw) {
   button.addEventListener("click", () => {
     const picture = inLightTheme(draw);
     const isCanvas = picture instanceof HTMLCanvasElement;
-    const download = name() + (isCanvas ? ".png" : ".svg");
+    const prefix = frameElement?.dataset.prefix ?? ""; // The page of "patchdict serve" names the photo there.
+    const download = prefix + name() + (isCanvas ? ".png" : ".svg");
     // toBlob would wait for the browser to be idle, which can take seconds.
     element("a", { href: isCanvas ? picture.toDataURL() : svgURL(picture), download }).click();
   });

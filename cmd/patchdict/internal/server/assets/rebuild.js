@@ -1,75 +1,77 @@
 // The photo from a few atoms a block, and the atoms of one block.
-import { byId, loadImage, request, save, tileOf } from "./shared.js";
+import { verify } from "./result.js";
+import { byId, loadImage, request, save, tileOf, write } from "./shared.js";
+import { change, onChange, shownResult, state } from "./state.js";
 
 const section = byId("rebuild"), slider = byId("keep"), pictures = [...section.querySelectorAll(".blocks")];
 const usualKeep = 4;
 
-// view is what is shown of a result: its address and side, its photo, the chosen column and row, and the
-// pictures and PSNRs that were last fetched, with their keep. It is null without a result.
-let view = null;
-// busy says that refresh is at work, and stale that the user has changed something since it began.
-let busy = false, stale = false;
+// A result gains three members here. wanted is the {keep, column, row} that the user has asked for. rebuilt is
+// the last that came whole, with its pictures and figures. problem says why the last request failed.
 
-export function hideRebuild() {
-  view = null;
-  section.hidden = true;
+// busy says that refresh is at work, and drawn is the rebuilt that the section shows.
+let busy = false, drawn = null;
+
+function draw() {
+  const result = shownResult();
+  section.hidden = !result || result.gone || !(result.rebuilt || result.problem);
+  if (!result?.maxKeep || !result.reported) return; // The report comes first.
+  result.wanted ??= { keep: Math.min(usualKeep, result.maxKeep) };
+  slider.max = result.maxKeep;
+  slider.value = result.wanted.keep;
+  write("keep-value", slider.value);
+  write("rebuild-error", result.problem ?? "");
+  byId("rebuilt").hidden = !result.rebuilt;
+  if (result.rebuilt && result.rebuilt !== drawn) drawRebuilt(result);
+  if (!busy && !result.problem && result.wanted !== result.rebuilt?.wanted) refresh(result);
 }
 
-export function showRebuild({ address, side, maxKeep }) {
-  view = { address, side };
-  slider.max = maxKeep;
-  slider.value = Math.min(usualKeep, maxKeep);
-  refresh();
-}
-
-// refresh brings the section up to date. It has one request under way at most, however fast the slider moves.
-async function refresh() {
-  byId("keep-value").textContent = slider.value;
-  stale = true;
-  if (busy) return;
-  busy = true;
-  while (stale && view) {
-    stale = false;
-    const fetched = view;
-    const problem = await update(fetched).then(() => "", (error) => error.message);
-    if (fetched !== view) continue;
-    byId("rebuild-error").textContent = problem;
-    section.hidden = false;
-  }
-  busy = false;
-}
-
-async function update(v) {
-  const get = async (route) => (await request(`${v.address}/${route}`)).json();
-  const keep = slider.valueAsNumber;
-  if (!v.photo) {
-    v.photo = await loadImage(`${v.address}/photo`);
-    Object.assign(v, liveliestBlock(v.photo, v.side));
-  }
-  if (v.keep !== keep) {
-    const pair = await get(`rebuilt?keep=${keep}`);
-    for (const rebuilt of [pair.learned, pair.dct]) rebuilt.image = await loadImage(rebuilt.url);
-    Object.assign(v, pair, { keep });
-  }
-  const { column, row } = v;
-  const recipe = await get(`block?keep=${keep}&column=${column}&row=${row}`);
-  const tiles = recipe.atoms && (await loadImage(recipe.atoms.url));
-  if (v !== view) return;
-
+function drawRebuilt({ rebuilt, side, copy }) {
+  drawn = rebuilt;
+  const { photo, keep, column, row, recipe, tiles } = rebuilt;
+  const atoms = (count) => `${count} ${count === 1 ? "atom" : "atoms"}`;
   for (const name of ["learned", "dct"]) {
-    if (byId(name).src !== v[name].url) byId(name).src = v[name].url;
-    byId(`${name}-psnr`).textContent = v[name].psnr;
+    if (byId(name).src !== rebuilt[name].url) byId(name).src = rebuilt[name].url;
+    write(`${name}-keep`, atoms(keep));
+    write(`${name}-psnr`, rebuilt[name].psnr);
   }
-  markBlock();
-  const place = [column * v.side, row * v.side, v.side, v.side], count = recipe.terms.length;
-  byId("block-title").textContent =
-    `The block in column ${column + 1}, row ${row + 1}, from ${count} ${count === 1 ? "atom" : "atoms"}`;
-  byId("block").replaceChildren(tile(v.photo, place, "photo"), tile(v.learned.image, place, "rebuilt"),
-    tile(v.dct.image, place, "DCT"));
+  write("copy", copy);
+  write("command", `patchdict approx image.png --dict . --keep ${keep} -o rebuilt.png`);
+  const width = (100 * side) / photo.width, height = (100 * side) / photo.height;
+  for (const picture of pictures) {
+    Object.assign(picture.querySelector("i").style,
+      { left: `${column * width}%`, top: `${row * height}%`, width: `${width}%`, height: `${height}%` });
+  }
+  const place = [column * side, row * side, side, side];
+  write("block-title", `The block in column ${column + 1}, row ${row + 1}, from ${atoms(recipe.terms.length)}`);
+  byId("block").replaceChildren(tile(photo, place, "photo"), tile(rebuilt.learned.image, place, "rebuilt"),
+    tile(rebuilt.dct.image, place, "DCT"));
   byId("terms").replaceChildren(...recipe.terms.map(({ atom, coefficient }, k) => {
     const factor = `${coefficient < 0 ? "−" : "+"}${Number(Math.abs(coefficient).toPrecision(3))}`;
     return tile(tiles, tileOf(tiles, recipe.atoms.columns, k), `${factor} ×\natom ${atom}`);
   }));
+}
+
+// refresh fetches what is wanted. It has one request under way at most, however fast the slider moves.
+// After a failure the slider goes back to what is shown.
+async function refresh(result) {
+  busy = true;
+  const news = await fetchRebuilt(result).then((rebuilt) => ({ rebuilt }),
+    (error) => ({ problem: error.message, wanted: result.rebuilt?.wanted }));
+  busy = false;
+  change(news, result);
+  if (news.problem) verify(result);
+}
+
+async function fetchRebuilt({ address, side, wanted, rebuilt: before }) {
+  const get = async (route) => (await request(`${address}/${route}`)).json();
+  const photo = before?.photo ?? (await loadImage(`${address}/photo`));
+  const { keep, column, row } = { ...(before ?? liveliestBlock(photo, side)), ...wanted };
+  const { learned, dct } = before?.keep === keep ? before : await get(`rebuilt?keep=${keep}`);
+  for (const picture of [learned, dct]) picture.image ??= await loadImage(picture.url);
+  const recipe = await get(`block?keep=${keep}&column=${column}&row=${row}`);
+  const tiles = recipe.atoms && (await loadImage(recipe.atoms.url));
+  return { wanted, photo, keep, column, row, learned, dct, recipe, tiles };
 }
 
 // liveliestBlock returns the column and row of the block that varies most, since a flat one shows little.
@@ -104,29 +106,29 @@ function tile(image, [left, top, side], text) {
   return figure;
 }
 
-function markBlock() {
-  const width = (100 * view.side) / view.photo.width, height = (100 * view.side) / view.photo.height;
-  for (const picture of pictures) {
-    Object.assign(picture.querySelector("i").style,
-      { left: `${view.column * width}%`, top: `${view.row * height}%`, width: `${width}%`, height: `${height}%` });
-  }
+function want(parts) {
+  change({ wanted: { ...state.result.wanted, ...parts }, problem: "" }, state.result);
 }
 
 function choose(column, row) {
-  const within = (index, pixels) => Math.max(0, Math.min(Math.floor(index), Math.ceil(pixels / view.side) - 1));
-  view.column = within(column, view.photo.width);
-  view.row = within(row, view.photo.height);
-  markBlock();
-  refresh();
+  const within = (index, pixels) => Math.max(0, Math.min(Math.floor(index), Math.ceil(pixels / state.result.side) - 1));
+  want({ column: within(column, drawn.photo.width), row: within(row, drawn.photo.height) });
 }
 
-slider.addEventListener("input", refresh);
+onChange(draw);
+slider.addEventListener("input", () => want({ keep: slider.valueAsNumber }));
+byId("to-rebuild").addEventListener("click", (event) => {
+  event.preventDefault(); // The hash of the address is the report's.
+  section.focus({ preventScroll: true });
+  section.scrollIntoView();
+});
 for (const name of ["learned", "dct"]) {
-  byId(`save-${name}`).addEventListener("click", () => save(view[name].image, `${name}-keep-${view.keep}.png`));
+  byId(`save-${name}`).addEventListener("click", () =>
+    save(drawn[name].image, `${state.result.folder}-${name}-keep-${drawn.keep}.png`));
 }
 for (const picture of pictures) {
   picture.addEventListener("click", (event) => {
-    const box = picture.getBoundingClientRect(), blocksAPixel = view.photo.width / view.side / box.width;
+    const box = picture.getBoundingClientRect(), blocksAPixel = drawn.photo.width / state.result.side / box.width;
     choose((event.clientX - box.left) * blocksAPixel, (event.clientY - box.top) * blocksAPixel);
     pictures[0].focus({ preventScroll: true });
   });
@@ -135,5 +137,6 @@ pictures[0].addEventListener("keydown", (event) => {
   const move = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
   if (!move || event.altKey || event.metaKey) return;
   event.preventDefault();
-  choose(view.column + move[0], view.row + move[1]);
+  const { column, row } = { ...drawn, ...state.result.wanted };
+  choose(column + move[0], row + move[1]);
 });

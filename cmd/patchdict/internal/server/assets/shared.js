@@ -1,10 +1,21 @@
 export const byId = (id) => document.getElementById(id);
 
-// request is fetch that throws the server's message if it refuses, and a plain one if it is gone.
+// write sets the text of an element only if it differs, or a screen reader would say it again.
+export function write(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+// settings returns the controls that are not at their defaults.
+export const settings = () => new URLSearchParams([...new FormData(byId("form"))].filter(([, value]) => value !== ""));
+
+export class NoAnswer extends Error {
+  message = "patchdict does not answer. Is “patchdict serve” still running?";
+}
+
+// request is fetch that throws the server's message if it refuses, and NoAnswer if it is gone.
 export async function request(address, options = {}) {
-  const response = await fetch(address, options).catch((error) => {
-    if (options.signal?.aborted) throw error;
-    throw new Error("patchdict does not answer. Is “patchdict serve” still running?");
+  const response = await fetch(address, options).catch(() => {
+    throw new NoAnswer();
   });
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
@@ -38,5 +49,9 @@ export function save(picture, name) {
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.imageSmoothingEnabled = false;
   context.drawImage(picture, 0, 0, canvas.width, canvas.height);
-  Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: name }).click();
+  download(canvas.toDataURL(), name);
+}
+
+export function download(address, name) {
+  Object.assign(document.createElement("a"), { href: address, download: name }).click();
 }

@@ -1,32 +1,32 @@
 // The mosaic of a run as it forms, and its replay.
 import { byId, loadImage, save, tileOf } from "./shared.js";
+import { onChange, state } from "./state.js";
 
 const canvas = byId("steps"), slider = byId("step"), play = byId("play"), saver = byId("save-step");
 const replayInterval = 120; // Milliseconds a step.
 const liveInterval = 125; // Milliseconds between drawings during a run, whose cores the browser shares.
 
-// steps holds {photo, stage, atoms} for each step so far.
-let steps = [];
+// steps is the list that the slider belongs to, and reached the number of its steps that the slider offers.
+let steps = [], reached = 0;
 // replaying is the timer of a replay, or 0.
 let replaying = 0;
 // resting is the timer before whose end no new step is drawn, or 0.
 let resting = 0;
 
-export function clearSteps() {
+function follow() {
+  if (steps !== state.steps) restart();
+  if (reached < steps.length && (!resting || !state.run)) catchUp();
+}
+
+function restart() {
   pause();
   clearTimeout(resting);
   resting = 0;
-  steps = [];
-  slider.max = 0;
+  steps = state.steps;
+  reached = slider.max = 0;
   slider.disabled = play.disabled = saver.disabled = canvas.hidden = true;
   byId("empty").hidden = false;
   byId("step-caption").textContent = "";
-}
-
-export function addStep(step) {
-  steps.push(step);
-  if (steps.length === 1) byId("forming").scrollIntoView({ block: "nearest" });
-  if (!resting || step.stage === "finished") catchUp();
 }
 
 // catchUp shows the newest step, unless the user has gone back to an earlier one.
@@ -34,22 +34,26 @@ function catchUp() {
   clearTimeout(resting);
   resting = setTimeout(() => {
     resting = 0;
-    if (slider.max < steps.length - 1) catchUp();
+    follow();
   }, liveInterval);
   const following = slider.value === slider.max;
-  slider.max = steps.length - 1;
-  slider.disabled = play.disabled = false;
+  reached = steps.length;
+  slider.max = reached - 1;
+  slider.disabled = play.disabled = reached === 1;
   if (following) slider.value = slider.max;
   show();
 }
 
 async function show() {
   const index = slider.valueAsNumber, step = steps[index];
-  const caption = `${step.photo}, step ${index + 1} of ${steps.length}: ${step.stage}`;
+  const image = await loadImage(step.atoms.url);
+  if (step !== steps[slider.valueAsNumber]) return; // Another has been chosen meanwhile.
+  const place = steps.length > 1 ? `, step ${index + 1} of ${steps.length}` : "";
+  const caption = `${step.photo}${place}: ${step.stage}`;
   byId("step-caption").textContent = caption;
   slider.setAttribute("aria-valuetext", caption);
-  const image = await loadImage(step.atoms.url);
-  if (step === steps[slider.valueAsNumber]) draw(image, step.atoms); // Another may have been chosen meanwhile.
+  saver.onclick = () => save(canvas, `${step.stem}-atoms-step-${index + 1}.png`);
+  draw(image, step.atoms);
 }
 
 function draw(image, { columns, count }) {
@@ -83,8 +87,8 @@ function replay() {
   }, replayInterval);
 }
 
+onChange(follow);
 play.addEventListener("click", () => (replaying ? pause() : replay()));
-saver.addEventListener("click", () => save(canvas, `atoms-step-${slider.valueAsNumber + 1}.png`));
 slider.addEventListener("input", () => {
   pause();
   show();

@@ -1,0 +1,54 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/usage"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// inPageWords returns the message of err. One about the settings names the page's controls instead of flags.
+func inPageWords(err error) string {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return fmt.Sprintf("“%s”: %v", controls[invalid.GetFlag().Name], invalid.Unwrap())
+	}
+	message := err.Error()
+	if errors.As(err, new(usage.Error)) {
+		for flag, label := range controls {
+			message = strings.ReplaceAll(message, "--"+flag, "“"+label+"”")
+		}
+	}
+	return message
+}
+
+// adviceOn returns a quicker way to a result if the options ask for a long run, and else "".
+func adviceOn(o patchdict.Options) string {
+	const manyAtoms = 256 // The time of the methods that solve from many starts grows with about the cube of the atoms.
+	samples := patches.Shape{Side: o.Patch, Color: o.Color}.Len()
+	atoms := cmp.Or(o.Atoms, samples)
+	if atoms < manyAtoms || atoms > samples || o.Method != learn.Sphere && o.Method != learn.Deflate {
+		return ""
+	}
+	return fmt.Sprintf("This method is slow for %d atoms. For a quicker result, stop and choose the method joint.", atoms)
+}
+
+// copyNote says how photo, the picture that r was cut from, differs from the user's file.
+func copyNote(r *patchdict.Result, photo *raster.Image) string {
+	kind := "copy"
+	if photo.Channels == 1 {
+		kind = "grey " + kind
+	}
+	if *r.Summary.Pixels > photo.Width*photo.Height {
+		kind = "small " + kind
+	}
+	return fmt.Sprintf("What is rebuilt is the %s that was learned from, of %d×%d pixels, and not %s itself.",
+		kind, photo.Width, photo.Height, r.Name)
+}

@@ -25,10 +25,18 @@ type AtlasEntry struct {
 	Y float64 `json:"y"`
 	// Extent is the root mean square distance of the energy from that centre, in pixels.
 	Extent float64 `json:"extent"`
+	// Bandwidth is that of the Gabor function that fits the tile best, in octaves at half the
+	// amplitude. It is 0 if there is none, as the spectrum stays above half down to frequency zero.
+	Bandwidth float64 `json:"bandwidth"`
+	// Aspect is the width of that function's envelope along the stripes, over that across them.
+	Aspect float64 `json:"aspect"`
+	// Fit is the share of the tile's energy, about its mean, that the function explains.
+	// All three are 0 for a tile without stripes.
+	Fit float64 `json:"fit"`
 }
 
 // Atlas says what each column of atoms looks like: the orientation and frequency of its stripes,
-// and where in the block it lies. It is nil unless they are patches of the given shape. keepFlat
+// where in the block it lies, and its Gabor function. It is nil unless they are patches of the given shape. keepFlat
 // is that of render.Layout: an atom that is mostly its mean then counts as flat.
 func Atlas(atoms mat.Matrix, shape patches.Shape, keepFlat bool) []AtlasEntry {
 	if kernel.IsEmpty(atoms) {
@@ -61,6 +69,7 @@ func describe(atom []float64, shape patches.Shape, keepFlat bool) AtlasEntry {
 	}
 	m := t.moments()
 	w := t.bestWave(m)
+	g, fit := t.bestGabor(m, w)
 	// The stripes lie across the wave, and y points down.
 	degrees := math.Atan2(-w.down, w.across)*180/math.Pi + 90
 	return AtlasEntry{
@@ -69,5 +78,8 @@ func describe(atom []float64, shape patches.Shape, keepFlat bool) AtlasEntry {
 		X:           m.x,
 		Y:           m.y,
 		Extent:      math.Sqrt(m.xx + m.yy),
+		Bandwidth:   g.bandwidth(),
+		Aspect:      g[widthAlong] / g[widthAcross],
+		Fit:         fit,
 	}
 }

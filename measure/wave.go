@@ -13,10 +13,12 @@ import (
 type tile struct {
 	side   int
 	planes [][]float64
+	// scratch has room for the phasors along two sides.
+	scratch []complex128
 }
 
 func newTile(atom []float64, shape patches.Shape) tile {
-	t := tile{side: shape.Side}
+	t := tile{side: shape.Side, scratch: make([]complex128, 2*shape.Side)}
 	for c := range shape.Channels() {
 		plane := make([]float64, t.side*t.side)
 		for i := range plane {
@@ -58,9 +60,11 @@ func (t tile) moments() (m moments) {
 	return m
 }
 
+// pixelVariance is that of a pixel's own width, which keeps a thin line from vanishing.
+const pixelVariance = 1.0 / 12
+
 // envelope returns, at each pixel, the Gaussian whose square has the moments m.
 func (t tile) envelope(m moments) []float64 {
-	const pixelVariance = 1.0 / 12 // A pixel's own width keeps a thin line from vanishing.
 	xx, yy := m.xx+pixelVariance, m.yy+pixelVariance
 	determinant := xx*yy - m.xy*m.xy
 	heights := make([]float64, t.side*t.side)
@@ -74,12 +78,15 @@ func (t tile) envelope(m moments) []float64 {
 // wave is a plane wave, in cycles a pixel.
 type wave struct{ across, down float64 }
 
+// slowestCycles is the fewest cycles in a tile. Slower waves all look like a ramp.
+const slowestCycles = 0.25
+
 // bestWave returns the wave that explains most of the tile under its envelope. The
 // peak of the spectrum is only the start, since in a small tile its mirror image
 // pulls on it.
 func (t tile) bestWave(m moments) wave {
 	const finest = 1.0 / 2048
-	slowest := 0.25 / float64(t.side) // Slower waves all look like a ramp.
+	slowest := slowestCycles / float64(t.side)
 	envelope := t.envelope(m)
 	best := t.spectralPeak()
 	most := t.explained(best, envelope)
@@ -101,12 +108,11 @@ func (t tile) bestWave(m moments) wave {
 	return best
 }
 
-// phasors returns exp(2πi·frequency·k) for each k along a side.
-func (t tile) phasors(frequency float64) []complex128 {
+// fillPhasors sets each entry k of phasors to exp(2πi·frequency·k), and returns them.
+func fillPhasors(phasors []complex128, frequency float64) []complex128 {
 	turn := cmplx.Rect(1, 2*math.Pi*frequency)
-	phasors := make([]complex128, t.side)
 	phasors[0] = 1
-	for k := 1; k < t.side; k++ {
+	for k := 1; k < len(phasors); k++ {
 		phasors[k] = phasors[k-1] * turn
 	}
 	return phasors
@@ -117,7 +123,7 @@ func (t tile) spectralPeak() (best wave) {
 	step := 0.5 / float64(t.side)
 	phasors := make([][]complex128, 2*t.side+1) // These run from −0.5 to 0.5 cycles a pixel.
 	for i := range phasors {
-		phasors[i] = t.phasors(float64(i-t.side) * step)
+		phasors[i] = fillPhasors(make([]complex128, t.side), float64(i-t.side)*step)
 	}
 	most := 0.0
 	rows, powers := make([]complex128, t.side), make([]float64, len(phasors))
@@ -148,7 +154,7 @@ func (t tile) spectralPeak() (best wave) {
 // explained returns the energy of the tile's least-squares fit by a constant and by
 // the cosine and the sine of w under the envelope.
 func (t tile) explained(w wave, envelope []float64) (energy float64) {
-	across, down := t.phasors(w.across), t.phasors(w.down)
+	across, down := fillPhasors(t.scratch[:t.side], w.across), fillPhasors(t.scratch[t.side:], w.down)
 	var sumCos, sumSin, cosCos, cosSin, sinSin float64
 	var withCos, withSin [3]float64
 	for y, rowPhasor := range down {

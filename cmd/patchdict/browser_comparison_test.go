@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
@@ -61,6 +62,7 @@ func TestComparisonPageInABrowser(t *testing.T) {
 		"heat maps": study.checkHeatMaps,
 		"overlays":  study.checkOverlays,
 		"scrolling": study.checkScrolling,
+		"keeping":   study.checkKeepingThePlace,
 		"copying":   study.checkCopying,
 		"print":     study.checkPrint,
 	} {
@@ -363,6 +365,25 @@ func (s study) checkScrolling() {
 		const secondScore = `document.querySelector("#ranking td:nth-child(4)")`
 		s.expect(secondScore+".getBoundingClientRect().right <= innerWidth", "true")
 	}
+}
+
+// checkKeepingThePlace sorts a table that is scrolled, and reloads a page with ticks.
+func (s study) checkKeepingThePlace() {
+	const frame = `document.getElementById("ranking").parentNode`
+	s.expect("("+frame+".scrollTop = 500, "+frame+".scrollTop)", "500")
+	s.text(`document.querySelector("#ranking thead th:nth-child(4) button").click()`)
+	s.expect(frame+".scrollTop", "0")
+
+	s.text(`[9, 2].forEach((place) => document.querySelector("#legend label:nth-child(" + place + ") input").click())`)
+	s.click(`[href="#coefficients"]`)
+	for !strings.Contains(s.text("location.hash"), "ticks") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	s.reload()
+	s.do(chromedp.Click(chromedp.CSS("h1")))
+	s.inFront(2, 9)
+	s.click("#show-all")
+	s.expect("location.hash", "")
 }
 
 // checkCopying copies the row that has the most in it, and pastes it into a text box.

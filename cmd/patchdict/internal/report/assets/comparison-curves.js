@@ -43,6 +43,26 @@ let overlays;
 function redraw() {
   overlays = drawOverlays([...(chosen.size > 0 ? chosen : rows).keys()]);
   paint(null);
+  remember();
+}
+
+// remember keeps the ticks in the address, as places in the ranking.
+function remember() {
+  const address = new URL(location);
+  if (chosen.size === 0 && !address.hash.startsWith("#ticks=")) return;
+  address.hash = chosen.size > 0 ? `ticks=${[...chosen.keys()].map((image) => image + 1)}` : "";
+  history.replaceState(null, "", address);
+}
+
+// recall takes the ticks from the address. After a link within the page it has none, and gets them back.
+function recall() {
+  const places = new URLSearchParams(location.hash.slice(1)).get("ticks");
+  if (places !== null) {
+    const images = new Set(places.split(",").map((place) => Number(place) - 1).filter((image) => rows[image]));
+    chosen.clear();
+    [...images].forEach((image, pen) => chosen.set(image, pen));
+  }
+  redraw();
 }
 
 function choose(image, wanted) {
@@ -89,7 +109,8 @@ byId("show-all").addEventListener("click", () => {
   chosen.clear();
   redraw();
 });
-redraw();
+addEventListener("hashchange", recall);
+recall();
 
 // overlayKeys names the curves of one view that are in front.
 function overlayKeys(view) {

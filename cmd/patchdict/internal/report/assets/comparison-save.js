@@ -64,7 +64,7 @@ function scaleParts({ low, high, color }, left, y) {
 rows.forEach((row, image) => {
   const { label } = data.images[image];
   const mosaic = row.querySelector("img.crisp");
-  if (!mosaic) return;
+  if (!mosaic?.src.startsWith("data:image/png")) return; // A very large one is only a JPEG preview.
   const draw = () => enlarged(mosaic);
   row.querySelector(".pictures").after(saveButton(`the atoms of ${label}`, () => `${label}-atoms`, draw));
 });

@@ -18,6 +18,7 @@ function sortBy(column) {
     ? (a, b) => text(a).localeCompare(text(b), undefined, { numeric: true })
     : (a, b) => number(a) - number(b);
   table.tBodies[0].append(...[...rows].sort((a, b) => order * compare(a, b)));
+  table.parentNode.scrollTop = 0;
 }
 headings.forEach((heading, column) => heading.addEventListener("click", () => sortBy(column)));
 

@@ -25,6 +25,7 @@ func (r *Result) judgeMotifs(ctx context.Context, s *scenes) error {
 	squares, sources := heldOutSquares(s.all, shape.Side)
 	if len(squares) == 0 {
 		r.Verdict = "No part with any detail could be held out, so there is no telling whether the atoms mean anything."
+		r.Finding = "They are untested."
 		s.warnings.Add(warning.New(warning.NothingHeldOut,
 			"the atoms are untested; larger images or a smaller --patch help"))
 		return nil
@@ -44,8 +45,10 @@ func (r *Result) judgeMotifs(ctx context.Context, s *scenes) error {
 		"Noise of the same spectrum costs %.4g", *summary.CostHeldOut, *summary.CostHeldOutDCT, *summary.CostHeldOutNoise)
 	if clearlyBelow(own, ofNoise) {
 		r.Verdict += ", so the atoms have found shapes that recur."
+		r.Finding = "They are good: they have found shapes that recur."
 	} else {
 		r.Verdict += ", which is not clearly more, so there is no sign of any motif."
+		r.Finding = "They are poor: they have found no shape that recurs more than in noise."
 		s.warnings.Add(warning.New(warning.NoMotifs, "the atoms code the held-out parts no better than noise"))
 	}
 	return ctx.Err()

@@ -35,6 +35,8 @@ type Result struct {
 
 	// Verdict is the sentence that sums the figures up.
 	Verdict string
+	// Finding says in plain words, and without figures, whether the atoms are good.
+	Finding string
 	// Others holds small copies of the next few pictures.
 	Others []image.Image
 	// Stretch holds the first 500 signals of a data matrix, one a column and in their order.
@@ -72,7 +74,7 @@ func (r *Result) checkForBlocks() error {
 func (r *Result) picture() *raster.Image { return raster.From(r.Image, raster.Channels(r.Image)) }
 
 // Mosaic draws the atoms as the command's atoms.png has them: those of a basis whitened and
-// sparsest first, and others most used first. Atoms that are no patches are drawn over their channels.
+// sparsest first, and others by their use while learning. Atoms that are no patches are drawn over their channels.
 // Package render draws the dictionary's other arrays, and in other layouts.
 func (r *Result) Mosaic() (image.Image, error) {
 	if err := r.check(); err != nil {
@@ -87,7 +89,7 @@ func (r *Result) Mosaic() (image.Image, error) {
 
 // Coefficients returns a list for each atom, or nil if there are no Blocks and no Motifs. For a
 // basis it has the coefficients of all blocks, centred first if it was learned so. For an overcomplete
-// dictionary it has those that a pursuit of up to 8,192 blocks did not leave zero. For
+// dictionary it has those that a pursuit of the blocks did not leave zero. For
 // convolutional atoms it has the weights of the Motifs.
 func (r *Result) Coefficients() (lists [][]float64) {
 	if r != nil && r.Motifs != nil {
@@ -108,13 +110,10 @@ func (r *Result) Coefficients() (lists [][]float64) {
 }
 
 // usedCoefficients returns, for each atom, its coefficients that are not zero in
-// the pursuit of a sample of the blocks y.
+// the pursuit of the blocks y.
 func usedCoefficients(coder *dict.Coder, atoms int, y *mat.Dense) [][]float64 {
-	const mostBlocks, batch = 8192, 512 // The codes of a batch are held in full.
+	const batch = 512 // The codes of a batch are held in full.
 	blocks := kernel.View(y)
-	step := (blocks.Cols + mostBlocks - 1) / mostBlocks
-	blocks.Cols = (blocks.Cols + step - 1) / step
-	blocks.ColStep *= step
 	used := make([][]float64, atoms)
 	for first := 0; first < blocks.Cols; first += batch {
 		x := coder.Encode(blocks.ColRange(first, batch))

@@ -23,15 +23,17 @@ func (r *Result) measure(s signals) error {
 	if err != nil {
 		return err
 	}
-	r.Verdict = figures.Verdict()
+	r.Verdict, r.Finding = figures.Verdict(), figures.Finding()
 	r.Summary.setMeasured(figures)
 	switch {
 	case d.Kind() == dict.KindOvercomplete && s.pictures == nil && s.heldOut != nil:
 		r.explain(s.heldOut)
 	case s.form == dict.SignalForm() && d.Settings.Method == learn.ICA.String():
 		r.Verdict = r.componentsVerdict()
+		r.Finding = r.Verdict
 	case s.form == dict.SignalForm():
 		r.Verdict = strings.ReplaceAll(r.Verdict, "blocks", "signals")
+		r.Finding = strings.ReplaceAll(r.Finding, "block", "signal")
 	}
 	return nil
 }
@@ -52,6 +54,10 @@ func (r *Result) explain(heldOut *mat.Dense) {
 	s.ExplainedHeldOutNoise = new(share(atoms, noiseLike(kernel.View(signals), d.Settings.Seed)))
 	r.Verdict = fmt.Sprintf("With %s each, held-out signals keep %.1f%% of their energy, and Gaussian noise of the "+
 		"same covariance %.1f%%.", warning.Count(*s.Keep, "atom"), 100**s.ExplainedHeldOut, 100**s.ExplainedHeldOutNoise)
+	r.Finding = "They miss at least half as much of the signals as of noise, so the signals are not very sparse in them."
+	if 1-*s.ExplainedHeldOut < (1-*s.ExplainedHeldOutNoise)/2 {
+		r.Finding = "They fit the signals much better than they fit noise, so the signals are sparse in them."
+	}
 	if shape, ok := d.Shape(); ok {
 		r.Verdict += fmt.Sprintf(" With the DCT the signals keep %.1f%%.", 100*share(dict.DCT(shape), signals))
 	}

@@ -17,27 +17,46 @@ const leastGap = 0.01
 // by the held-out blocks, and calls no gap that is within two standard errors or
 // that its own two decimals would not show. Of an overcomplete dictionary it gives the PSNR.
 func (f Figures) Verdict() string {
+	verdict, _ := f.judge()
+	return verdict
+}
+
+// Finding says in plain words, and without figures, what the verdict comes to.
+func (f Figures) Finding() string {
+	_, finding := f.judge()
+	return finding
+}
+
+const untested = "They are untested, as there were too few blocks to keep some for a test."
+
+func (f Figures) judge() (verdict, finding string) {
 	if f.Keep > 0 {
-		return f.overcompleteVerdict()
+		return f.judgeOvercomplete()
 	}
 	if f.HeldOut == nil {
 		return fmt.Sprintf("The learned basis scores %s. "+
 			"No blocks could be held out, so this does not show which is sparser.",
-			f.scores(f.Sparsity.Mean, f.DCT))
+			f.scores(f.Sparsity.Mean, f.DCT)), untested
 	}
-	return "On held-out blocks the learned basis " + f.heldOutVerdict()
+	verdict, finding = f.judgeHeldOut()
+	return "On held-out blocks the learned basis " + verdict, finding
 }
 
-func (f Figures) overcompleteVerdict() string {
+func (f Figures) judgeOvercomplete() (verdict, finding string) {
+	const leastGain = 0.1 // This is in decibels.
 	if f.HeldOut == nil {
-		return "No blocks could be held out, so test the dictionary with patchdict evaluate."
+		return "No blocks could be held out, so test the dictionary with patchdict evaluate.", untested
 	}
-	text := fmt.Sprintf("With %s each, held-out blocks have a PSNR of %s", warning.Count(f.Keep, "atom"),
+	verdict = fmt.Sprintf("With %s each, held-out blocks have a PSNR of %s", warning.Count(f.Keep, "atom"),
 		Decibels(f.HeldOut.PSNR))
-	if f.HeldOut.PSNRDCT != 0 {
-		text += fmt.Sprintf(", against %s with the DCT", Decibels(f.HeldOut.PSNRDCT))
+	if f.HeldOut.PSNRDCT == 0 {
+		return verdict + ".", "There are no fixed atoms to hold them against."
 	}
-	return text + "."
+	finding = "They are no gain: they rebuild a block no more closely than JPEG's fixed atoms do."
+	if f.HeldOut.PSNR > f.HeldOut.PSNRDCT+leastGain {
+		finding = "They are a gain: they rebuild a block more closely than JPEG's fixed atoms do."
+	}
+	return verdict + fmt.Sprintf(", against %s with the DCT.", Decibels(f.HeldOut.PSNRDCT)), finding
 }
 
 // dctName says which DCT the figures are of.
@@ -56,31 +75,39 @@ func (f Figures) scores(learned, dct float64) string {
 	return fmt.Sprintf("%.2f, %s %.2f and Gaussian noise %.2f", learned, f.dctName(), dct, f.Noise)
 }
 
-func (f Figures) heldOutVerdict() string {
+func (f Figures) judgeHeldOut() (verdict, finding string) {
+	const (
+		likeNoise   = "They have found no structure: a block needs as many of them as random noise does."
+		unlikeNoise = "They have found structure: a block needs fewer of them than random noise does."
+	)
 	learned, dct := f.HeldOut.Sparsity, f.HeldOut.DCT
 	doubt := max(2*f.HeldOut.GapError, leastGap)
 	beatsNoise := learned <= f.Noise-max(doubt, 2*f.Sparsity.StandardError)
 	relation := "about as sparse as"
+	finding = "They are no gain: a block needs about as many of them as of JPEG's fixed atoms."
 	switch {
 	case f.Condition > NearlySingular:
 		return fmt.Sprintf("scores %s. "+
 			"But the basis is nearly singular, and a few huge coefficients can lower its score.",
-			f.scores(learned, dct))
+			f.scores(learned, dct)), "Do not trust their score: some of them are nearly mixtures of others."
 	case dct == 0 && beatsNoise:
-		return fmt.Sprintf("is sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise)
+		return fmt.Sprintf("is sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise), unlikeNoise
 	case dct == 0:
-		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise)
+		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise), likeNoise
 	case f.Atoms != f.Dimension:
 		return fmt.Sprintf("scores %s. The %.2f of %s is of %d coefficients instead of %d, and cannot be compared.",
-			f.scores(learned, 0), dct, f.dctName(), f.Dimension, f.Atoms)
+				f.scores(learned, 0), dct, f.dctName(), f.Dimension, f.Atoms),
+			"They cannot be held against JPEG's fixed atoms, which differ in number."
 	case !beatsNoise: // The DCT may score worse still, which is no merit.
 		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f, where %s scores %.2f.",
-			learned, f.Noise, f.dctName(), dct)
+			learned, f.Noise, f.dctName(), dct), likeNoise
 	case learned < dct-doubt:
 		relation = "sparser than"
+		finding = "They are good: a block needs fewer of them than of JPEG's fixed atoms."
 	case learned > dct+doubt:
 		relation = "less sparse than"
+		finding = "They are poor: a block needs more of them than of JPEG's fixed atoms."
 	}
 	return fmt.Sprintf("is %s %s: %.2f against %.2f, where Gaussian noise scores %.2f.",
-		relation, f.dctName(), learned, dct, f.Noise)
+		relation, f.dctName(), learned, dct, f.Noise), finding
 }

@@ -72,12 +72,15 @@ func TestResultPageInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, check := range map[string]func(explorer){
-		"choosing":   explorer.checkChoosing,
-		"figures":    explorer.checkFigures,
-		"atlas":      explorer.checkAtlas,
-		"saving":     explorer.checkSaving,
-		"signals":    explorer.checkSignals,
-		"comparison": explorer.checkSavingAComparison,
+		"choosing":     explorer.checkChoosing,
+		"figures":      explorer.checkFigures,
+		"atlas":        explorer.checkAtlas,
+		"first screen": explorer.checkFirstScreen,
+		"colour views": explorer.checkColourViews,
+		"overcomplete": explorer.checkOvercomplete,
+		"saving":       explorer.checkSaving,
+		"signals":      explorer.checkSignals,
+		"comparison":   explorer.checkSavingAComparison,
 	} {
 		t.Run(name, func(t *testing.T) {
 			check(explorer{browser{t, b.ctx}, desk{t, d.dir}, stored.Dictionary, entries, stored.Blocks})
@@ -126,10 +129,8 @@ func (e explorer) arrange(order string) (atoms []int) {
 }
 
 func (e explorer) checkChoosing() {
-	const inSight = `((box) => box.top >= 0 && box.bottom < innerHeight + 1)(
-		document.getElementById("atom").getBoundingClientRect())`
 	e.openResult()
-	e.expect(inSight, "true")
+	e.expect(inSight("#atom"), "true")
 	e.do(chromedp.KeyEvent(kb.ArrowRight))
 	e.expect(atomTitle, "Atom 2 of 16")
 	e.click(`[data-view="filters"]`)
@@ -147,7 +148,7 @@ func (e explorer) checkChoosing() {
 
 	e.do(chromedp.EmulateViewport(390, 700))
 	e.click("#mosaic canvas")
-	e.expect(inSight, "true")
+	e.expect(inSight("#atom"), "true")
 
 	e.text(`new Promise((done) => { onhashchange = done; location.hash = "atom=99&view=maps&order=constructor"; })`)
 	e.do(chromedp.WaitVisible(chromedp.CSS(`[data-order="number"][aria-pressed="true"]`)))
@@ -360,7 +361,7 @@ func (e explorer) checkSaving() {
 	defer e.emulate("", "")
 	file, texts := e.saveSVG("the histogram", "histogram.svg")
 	e.desk.mentions(file+texts, lightBars, "|count (log scale)", "|Laplace fit", `stroke-dasharray="5, 3"`)
-	file, _ = e.saveSVG("the frequency plane", "atlas-frequencies.svg")
+	file, _ = e.saveSVG("the frequency plane", "basis-frequencies.svg")
 	if strings.Count(file, "<circle") != 2*16 || strings.Count(file, lightAccent) != 2*16 {
 		e.t.Errorf("want two plain dots for each atom in %s", file)
 	}
@@ -403,10 +404,12 @@ func (e explorer) checkSaving() {
 }
 
 func (e explorer) checkSavingAComparison() {
-	stdout, _ := e.desk.run(exitDone, "compare", "a", "b", "--groups", "--patch", "4", "--json", "-o", "out")
+	e.desk.write("a/broken.png", []byte("no image"))
+	stdout, _ := e.desk.run(exitFailed, "compare", "a", "b", "--groups", "--patch", "4", "--json", "-o", "out")
 	c := decode[folder.Ranking](e.desk, stdout)
 	e.open(e.desk.path("out/report.html"))
 	e.checkButtons()
+	e.desk.mentions(e.text(eachNode("header", "node.innerText", "")), "1 input could not be compared")
 	const savedName = "|<b>&amp;"
 	_, texts := e.saveSVG("the histograms", "histograms.svg")
 	e.desk.mentions(texts, savedName, "|corner.png", "|density")

@@ -12,14 +12,14 @@ func TestRefinementIsOnUnlessItIsRuledOut(t *testing.T) {
 	d := newDesk(t)
 	d.save("a.png", testimage.Photo(100, 100, 1))
 	refined := d.learn("a.png --patch 5")
-	d.mentions(string(d.read("result/report.html")), `data-view="solved"`, "DCT of whitened blocks")
+	d.mentions(string(d.read("result/report.html")), `"name":"solved"`, "DCT of whitened blocks")
 	plain := d.learn("a.png --patch 5 --refine=false")
 	d.mentions(plain.Command, "--refine=false")
 	if !refined.Refined || plain.Refined || *refined.SparsityHeldOut > *plain.SparsityHeldOut-0.05 {
 		t.Errorf("held out, the refined basis scores %v and the other %v", *refined.SparsityHeldOut,
 			*plain.SparsityHeldOut)
 	}
-	if strings.Contains(string(d.read("result/report.html")), `data-view="solved"`) {
+	if strings.Contains(string(d.read("result/report.html")), `"name":"solved"`) {
 		t.Error("the page offers a view that is not there")
 	}
 	if d.learn("a.png --patch 5 --prune paper").Refined {

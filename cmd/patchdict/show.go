@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -10,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/job"
@@ -32,6 +33,8 @@ type show struct {
 	layout render.Layout
 	only   atomList
 	order  atomOrder
+	// histograms asks for those of the atoms' figures, in place of the mosaic.
+	histograms bool
 }
 
 // atomOrder names the order of a mosaic.
@@ -55,10 +58,11 @@ func showCommand(t *terminal) *cobra.Command {
 		Use:   "show DICT -o FILE",
 		Short: "Draw the mosaic of a stored dictionary",
 		Long: `Show draws a dictionary.npz, or the one in a result folder. A .csv gets each atom's
-orientation, frequency, place and extent instead.`,
+orientation, frequency, place, extent and Gabor figures instead, in the chosen view.`,
 		Example: `  patchdict show out/camera -o atoms.pdf
   patchdict show out/camera --only 1-32 --columns 16 --order orientation -o atoms.svg
-  patchdict show out/camera/dictionary.npz --view filters -o filters.png`,
+  patchdict show out/camera/dictionary.npz --view filters -o filters.png
+  patchdict show out/camera --view atoms --histograms -o shapes.pdf`,
 		Args: cobra.ExactArgs(1),
 	}
 	s, flags := &show{}, cmd.Flags()
@@ -71,12 +75,17 @@ orientation, frequency, place and extent instead.`,
 	intFlag(flags, &s.layout.Gap, "gap", 0, 1000, "white pixels around the tiles (default: a sixteenth of a tile)")
 	flags.Var(&s.only, "only", "the atoms to draw, such as 1-8,12")
 	choiceFlag(cmd, &s.order, "order", "the order of the tiles", asStored, byOrientation, byFrequency)
+	flags.BoolVar(&s.histograms, "histograms", false,
+		"draw those of orientation, frequency and bandwidth, and no mosaic")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if !flags.Changed("order") {
 			s.order = asListed
 		}
 		if flags.Changed("gap") && s.layout.Gap == 0 {
 			s.layout.Gap = -1 // To package render, zero means the default.
+		}
+		if s.histograms && s.extension() == "csv" {
+			return errors.New("--histograms draws a picture; without it, a .csv gets the figures of each atom")
 		}
 		if s.output == "" || slices.Contains([]string{"svg", "pdf", "csv"}, s.extension()) {
 			return nil
@@ -115,9 +124,19 @@ func (s *show) run(ctx context.Context, name string) (shown, error) {
 		return shown{}, fmt.Errorf("%s: %w", name, err)
 	}
 	done := shown{Output: s.output, Atoms: len(entries)}
+	if s.histograms {
+		var out plotOutput
+		if err := out.Set(s.output); err != nil {
+			return shown{}, err
+		}
+		if err := out.check(nil); err != nil {
+			return shown{}, err
+		}
+		return done, out.draw(ctx, plots.Census(mosaic.CensusOf(entries, s.view.Noun(d))))
+	}
 	switch kind := plot.Vector(s.extension()); kind {
 	case "csv":
-		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return mosaic.WriteAtlas(w, entries) })
+		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return s.view.In(d).WriteAtlas(w, entries) })
 	case plot.SVG, plot.PDF:
 		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return tiles.WriteVector(w, kind) })
 	}
@@ -136,7 +155,7 @@ func (s *show) choose(d *dict.Dictionary) (tiles mosaic.Mosaic, entries []measur
 		return tiles, nil, err
 	}
 	var described []measure.AtlasEntry
-	if s.order == byOrientation || s.order == byFrequency || s.extension() == "csv" {
+	if s.order == byOrientation || s.order == byFrequency || s.extension() == "csv" || s.histograms {
 		described, err = s.view.Atlas(d)
 		if err != nil {
 			return tiles, nil, err
@@ -151,14 +170,13 @@ func (s *show) choose(d *dict.Dictionary) (tiles mosaic.Mosaic, entries []measur
 	}
 	slices.SortStableFunc(entries, s.order.compare)
 
-	n, _ := tiles.Atoms.Dims()
-	atoms := mat.NewDense(n, len(entries), nil)
 	for k, entry := range entries {
-		atoms.SetCol(k, mat.Col(nil, entry.Atom-1, tiles.Atoms))
+		numbers[k] = entry.Atom
 	}
 	layout := s.layout
 	layout.KeepFlat = tiles.Layout.KeepFlat
-	tiles.Atoms, tiles.Layout = atoms, layout
+	tiles = tiles.Only(numbers)
+	tiles.Layout = layout
 	return tiles, entries, nil
 }
 

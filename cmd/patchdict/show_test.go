@@ -20,7 +20,7 @@ import (
 // atlasRows returns the numbers of an atoms.csv.
 func (d desk) atlasRows(name string) (rows [][]float64) {
 	records, err := csv.NewReader(bytes.NewReader(d.read(name))).ReadAll()
-	if err != nil || strings.Join(records[0], ",") != "atom,orientation,frequency,x,y,extent" {
+	if err != nil || strings.Join(records[0], ",") != "atom,orientation,frequency,x,y,extent,bandwidth,aspect,fit,view" {
 		d.t.Fatalf("%s: %v, %v", name, records, err)
 	}
 	for _, record := range records[1:] {
@@ -83,6 +83,9 @@ func TestShowLaysOutAndDescribesTheTiles(t *testing.T) {
 	if size := d.picture("wide.png").Size(); size != image.Pt(3*22+2, 2*22+2) {
 		t.Errorf("the mosaic is %v", size)
 	}
+	show("--histograms --view filters --only 1-9 -o shapes.svg")
+	d.mentions(string(d.read("shapes.svg")), " of the 9 filters", "orientation (degrees)", "bandwidth (octaves")
+	d.refuses(exitUsage, "show result --histograms -o x.csv", "draws a picture")
 	show("-o atoms.pdf")
 	d.mentions(string(d.read("atoms.pdf")), "%PDF", "/MediaBox [0 0 124.20 124.20]")
 	d.refuses(exitFailed, "show result --only 17 -o x.png", "the last is 16")

@@ -8,7 +8,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 )
 
-var barColor = color.RGBA{0xa6, 0xc8, 0xe0, 0xff}
+// BarColor fills the bars of a histogram.
+var BarColor = color.RGBA{0xa6, 0xc8, 0xe0, 0xff}
 
 const laplaceSeries, gaussianSeries = 0, 1
 
@@ -27,7 +28,7 @@ func Zoom(v Histogram) *plot.Plot {
 
 // Explain adds the legend to a plot from Whole or Zoom.
 func Explain(p *plot.Plot) {
-	p.Legend.Add("coefficients", &plotter.Line{FillColor: barColor})
+	p.Legend.Add("coefficients", &plotter.Line{FillColor: BarColor})
 	p.Legend.Add("Laplace fit", Line(nil, laplaceSeries))
 	p.Legend.Add("Gaussian fit", Line(nil, gaussianSeries))
 }
@@ -40,7 +41,7 @@ func counts(v Histogram, bins Bins, scale func(count float64) float64, floor flo
 		height := max(scale(float64(count)), floor)
 		outline = append(outline, plotter.XY{X: left, Y: height}, plotter.XY{X: left + bins.Width(), Y: height})
 	}
-	p.Add(&plotter.Line{XYs: outline, FillColor: barColor})
+	p.Add(&plotter.Line{XYs: outline, FillColor: BarColor})
 	for series, fitted := range [][]float64{laplaceSeries: v.Laplace(bins), gaussianSeries: v.Gaussian(bins)} {
 		var curve plotter.XYs
 		for i, count := range fitted {

@@ -27,6 +27,17 @@ type Mosaic struct {
 	Layout   render.Layout
 }
 
+// Only returns the mosaic of the atoms with the given numbers, which count from 1.
+func (m Mosaic) Only(numbers []int) Mosaic {
+	n, _ := m.Atoms.Dims()
+	atoms := mat.NewDense(n, len(numbers), nil)
+	for k, number := range numbers {
+		atoms.SetCol(k, mat.Col(nil, number-1, m.Atoms))
+	}
+	m.Atoms = atoms
+	return m
+}
+
 // Image draws the mosaic in pixels.
 func (m Mosaic) Image() (image.Image, error) {
 	if m.Curves {

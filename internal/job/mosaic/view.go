@@ -1,15 +1,12 @@
 package mosaic
 
 import (
-	"encoding/csv"
 	"errors"
-	"io"
-	"strconv"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/render"
 )
 
@@ -54,41 +51,59 @@ func (v View) Mosaic(d *dict.Dictionary) (Mosaic, error) {
 	if _, arePatches := d.Shape(); !arePatches && err == nil {
 		m.Curves, m.Channels = true, d.Channels()
 		m.Atoms, m.Scaled = InOwnUnits(columns)
+	} else if v == Atoms && d.Kind() == dict.KindBasis {
+		m.Atoms, m.Layout.KeepFlat = patterns(d), Basis.KeepsFlat(d)
 	}
 	return m, err
 }
 
-// Atlas describes the tiles of that mosaic.
-func (v View) Atlas(d *dict.Dictionary) ([]measure.AtlasEntry, error) {
-	shape, arePatches := d.Shape()
-	if !arePatches {
-		return nil, errors.New("its atoms are no patches, and so have no orientation or place")
-	}
-	columns, err := v.Of(d)
-	if err != nil {
-		return nil, err
-	}
-	return measure.Atlas(columns, shape, v.KeepsFlat(d)), nil
-}
-
-// Column is a further one of the atlas, with a cell for each entry.
-type Column struct {
-	Name  string
-	Cells []string
-}
-
-// WriteAtlas writes CSV: a row for each entry, under a row of names.
-func WriteAtlas(w io.Writer, entries []measure.AtlasEntry, more ...Column) error {
-	number := func(v float64, decimals int) string { return strconv.FormatFloat(v, 'f', decimals, 64) }
-	rows := [][]string{{"atom", "orientation", "frequency", "x", "y", "extent"}}
-	for _, e := range entries {
-		rows = append(rows, []string{strconv.Itoa(e.Atom), number(e.Orientation, 1), number(e.Frequency, 4),
-			number(e.X, 3), number(e.Y, 3), number(e.Extent, 3)})
-	}
-	for _, column := range more {
-		for i, cell := range append([]string{column.Name}, column.Cells...) {
-			rows[i] = append(rows[i], cell)
+// patterns returns the pixel atoms of a basis, each channel less its mean. They all carry some of
+// the photo's mean colour, which would tint a grey pattern. Only an atom that is mostly its
+// means when it is whitened keeps them.
+func patterns(d *dict.Dictionary) *mat.Dense {
+	shape, _ := d.Shape()
+	atoms := mat.DenseCopyOf(d.Atoms)
+	for k := range d.Len() {
+		whitened := mat.Col(nil, k, d.Basis)
+		energy := floats.Dot(whitened, whitened)
+		if ripple := centreChannels(whitened, shape.Channels()); floats.Dot(ripple, ripple) >= energy/2 {
+			atoms.SetCol(k, centreChannels(mat.Col(nil, k, atoms), shape.Channels()))
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return atoms
+}
+
+// centreChannels takes each channel's mean from an atom, and returns the atom.
+func centreChannels(atom []float64, channels int) []float64 {
+	means := make([]float64, channels)
+	for i, v := range atom {
+		means[i%channels] += v * float64(channels) / float64(len(atom))
+	}
+	for i := range atom {
+		atom[i] -= means[i%channels]
+	}
+	return atom
+}
+
+// In returns the view that v gives of d, which for atoms that are no basis is Atoms.
+func (v View) In(d *dict.Dictionary) View {
+	if v == Basis && d.Kind() != dict.KindBasis {
+		return Atoms
+	}
+	return v
+}
+
+// Noun says in words what the tiles of that view of d are.
+func (v View) Noun(d *dict.Dictionary) string {
+	switch {
+	case v == Filters:
+		return "filters"
+	case d.Kind() != dict.KindBasis:
+		return "atoms"
+	case v == Atoms:
+		return "pixel atoms"
+	case mat.Equal(d.Basis, d.Atoms):
+		return "basis atoms"
+	}
+	return "whitened atoms"
 }

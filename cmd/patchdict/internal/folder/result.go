@@ -73,12 +73,21 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 	})
 	shape, arePatches := d.Shape()
 	if arePatches {
-		files[stored.AtlasFile] = func(w io.Writer) error { return mosaic.WriteAtlas(w, r.Atlas(), usesOf(r.Motifs)...) }
+		files[stored.AtlasFile] = func(w io.Writer) error {
+			return mosaic.Basis.In(d).WriteAtlas(w, r.Atlas(), usesOf(r.Motifs)...)
+		}
 	}
 	if r.Picture == nil {
 		return files
 	}
-	files[stored.ImageFile] = func(w io.Writer) error { return writeExactly(w, r.Picture) }
+	files[stored.ImageFile] = func(w io.Writer) error {
+		file, err := r.PictureFile()
+		if err != nil {
+			return err
+		}
+		_, err = w.Write(file)
+		return err
+	}
 	if r.Summary.BlocksArray {
 		files[stored.ArrayFile] = func(w io.Writer) error {
 			return matrix.Write(w, stored.ArrayFile, "", r.Blocks, matrix.Columns, 0)
@@ -112,11 +121,6 @@ func (e Extent) addMosaic(files Files, png string, d *dict.Dictionary, view mosa
 	}
 }
 
-// writeExactly writes a PNG of the least depth that holds img.
-func writeExactly(w io.Writer, img *raster.Image) error {
-	return imagefile.EncodeRasterPNG(w, img, img.Needs16())
-}
-
 // writeSheet writes a PNG of the blocks side by side.
 func writeSheet(w io.Writer, blocks *mat.Dense, shape patches.Shape) error {
 	_, count := blocks.Dims()
@@ -130,5 +134,6 @@ func writeSheet(w io.Writer, blocks *mat.Dense, shape patches.Shape) error {
 	if err != nil {
 		return err
 	}
-	return writeExactly(w, raster.From(sheet, shape.Channels()))
+	img := raster.From(sheet, shape.Channels())
+	return imagefile.EncodeRasterPNG(w, img, img.Needs16())
 }

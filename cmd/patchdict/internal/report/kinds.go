@@ -1,28 +1,36 @@
 package report
 
-import "github.com/patchdict/patchdict/dict"
+import (
+	"github.com/patchdict/patchdict/dict"
+)
 
 // kind is what one kind of result brings to the report.
 type kind struct {
-	// templates define the parts that result.html leaves open: "answer", "panels", "scores" and "facts".
+	// templates define the parts that result.html leaves open: "answer", "panels", "scores", "facts" and "pooled".
 	templates []string
 	scripts   []string
 	// fill works out what those show.
 	fill func(*resultPage, *Result) error
 }
 
-// kindOf returns the kind of the result that has the dictionary d.
-func kindOf(d *dict.Dictionary) kind {
-	patches := func(words string) kind {
+// kindOf returns the kind of r.
+func kindOf(r *Result) kind {
+	d := r.Dictionary
+	// Atoms that are patches also take words and panels from what they were learned from.
+	patches := func(name string) kind {
+		source, scripts := "of-matrix.html", []string{"tiles.js", "explorer.js", name + ".js", "atlas.js"}
+		if r.Image != nil {
+			source, scripts = "of-photos.html", append(scripts, "maps.js")
+		}
 		return kind{
-			templates: []string{"patches.html", words},
-			scripts:   []string{"tiles.js", "maps.js", "atlas.js", "explorer.js", "patches.js"},
+			templates: []string{"patches.html", source, "patches-" + name + ".html"},
+			scripts:   append(scripts, "patches.js"),
 			fill:      (*resultPage).fillPatches,
 		}
 	}
-	signals := func(words string) kind {
+	signals := func(name string) kind {
 		return kind{
-			templates: []string{"signals.html", words},
+			templates: []string{"signals.html", "signals-" + name + ".html"},
 			scripts:   []string{"signals.js"},
 			fill:      (*resultPage).fillSignals,
 		}
@@ -32,15 +40,15 @@ func kindOf(d *dict.Dictionary) kind {
 	case d.Kind() == dict.KindConvolutional:
 		return kind{
 			templates: []string{"convolutional.html"},
-			scripts:   []string{"tiles.js", "places.js", "explorer.js", "patches.js"},
+			scripts:   []string{"tiles.js", "explorer.js", "overcomplete.js", "places.js", "patches.js"},
 			fill:      (*resultPage).fillPlaces,
 		}
 	case arePatches && isBasis:
-		return patches("patches-basis.html")
+		return patches("basis")
 	case arePatches:
-		return patches("patches-overcomplete.html")
+		return patches("overcomplete")
 	case isBasis:
-		return signals("signals-basis.html")
+		return signals("basis")
 	}
-	return signals("signals-overcomplete.html")
+	return signals("overcomplete")
 }

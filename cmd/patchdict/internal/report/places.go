@@ -26,7 +26,7 @@ type atomPlaces struct {
 	Marks [][3]float32 `json:"marks"`
 }
 
-func (page *resultPage) fillPlaces(r *Result) (err error) {
+func (page *resultPage) fillPlaces(r *Result) error {
 	const mostMarks = 64_000 // This bounds the size of the page.
 	page.Data.Places = &places{Width: r.Picture.Width}
 	for _, m := range r.Motifs {
@@ -34,7 +34,8 @@ func (page *resultPage) fillPlaces(r *Result) (err error) {
 			atomPlaces{Share: float32(m.Share), Count: len(m.Places), Marks: marksOf(m, mostMarks/len(r.Motifs))})
 	}
 	page.Data.setHistograms(r)
-	page.Data.Atoms, err = spriteOf(r.Dictionary.Atoms, mosaic.Atoms.KeepsFlat(r.Dictionary))
+	only, err := newView(r.Dictionary, mosaic.Atoms, nil)
+	page.Data.Views = []view{only}
 	return cmp.Or(err, page.setPhotos(r))
 }
 

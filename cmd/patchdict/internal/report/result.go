@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"errors"
 	"html/template"
 	"io"
 	"slices"
@@ -11,19 +10,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict"
-	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
-	"github.com/patchdict/patchdict/measure"
 )
 
 type resultPage struct {
 	*patchdict.Summary
 	warning.List
-	FlatPercent float64
-	Verdict     string
+	FlatPercent      float64
+	Verdict, Finding string
 	// Photo is empty for a data matrix.
 	Photo template.URL
 	// Others are thumbnails of further photos.
@@ -44,19 +40,15 @@ func (page resultPage) DCTName() string {
 
 // resultData is what the page's scripts draw. What does not apply is nil.
 type resultData struct {
-	Basis   *Sprite `json:"basis"`
-	Atoms   *Sprite `json:"atoms"`
-	Filters *Sprite `json:"filters"`
-	// Solved is the basis before refinement.
-	Solved  *Sprite              `json:"solved"`
-	PerAtom []atomData           `json:"perAtom"`
-	Whole   fitted               `json:"whole"`
-	Zoom    fitted               `json:"zoom"`
-	Maps    *maps                `json:"maps"`
-	Minima  *minima              `json:"minima"`
-	Atlas   []measure.AtlasEntry `json:"atlas"`
-	Signals *signals             `json:"signals"`
-	Places  *places              `json:"places"`
+	// Views has the default first.
+	Views   []view     `json:"views"`
+	PerAtom []atomData `json:"perAtom"`
+	Whole   fitted     `json:"whole"`
+	Zoom    fitted     `json:"zoom"`
+	Maps    *maps      `json:"maps"`
+	Minima  *minima    `json:"minima"`
+	Signals *signals   `json:"signals"`
+	Places  *places    `json:"places"`
 }
 
 // fitted is a histogram with its curves, sampled evenly over its range.
@@ -91,6 +83,7 @@ func (r *Result) WritePage(w io.Writer) error {
 		List:        warning.ListOf(r.Summary.Warnings),
 		FlatPercent: 100 * r.Summary.FlatShare,
 		Verdict:     r.Verdict,
+		Finding:     r.Finding,
 		Centered:    d.Settings.Center,
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 		Highpass:    d.Convolution != nil && d.Convolution.Highpass,
@@ -98,7 +91,7 @@ func (r *Result) WritePage(w io.Writer) error {
 	views := r.Histograms()
 	page.Data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
 	page.Data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
-	kind := kindOf(d)
+	kind := kindOf(r)
 	if err := kind.fill(&page, r); err != nil {
 		return err
 	}
@@ -108,22 +101,27 @@ func (r *Result) WritePage(w io.Writer) error {
 func (page *resultPage) fillPatches(r *Result) error {
 	var parts errgroup.Group // Each sets fields of its own.
 	parts.Go(func() error { return page.setPhotos(r) })
-	parts.Go(func() error { return page.Data.setSprites(r) })
+	parts.Go(func() (err error) {
+		page.Data.Views, err = viewsOf(r)
+		return err
+	})
+	parts.Go(func() (err error) {
+		page.Data.Minima, err = newMinima(r.Minima)
+		return err
+	})
 	parts.Go(func() (err error) {
 		page.Data.Maps, err = newMaps(r)
 		return err
 	})
 	page.Data.setHistograms(r)
-	page.Data.Atlas = r.Atlas()
 	return parts.Wait()
 }
 
 func (page *resultPage) setPhotos(r *Result) (err error) {
-	const photoSide = 1024
 	if r.Image == nil {
 		return nil
 	}
-	page.Photo, err = DataURL(r.Picture.Thumbnail(photoSide).Standard(), false)
+	page.Photo, err = photoURL(r)
 	if err != nil {
 		return err
 	}
@@ -137,25 +135,16 @@ func (page *resultPage) setPhotos(r *Result) (err error) {
 	return nil
 }
 
-func (data *resultData) setSprites(r *Result) error {
-	d := r.Dictionary
-	var failures []error
-	draw := func(columns mat.Matrix, keepFlat bool) *Sprite {
-		s, err := spriteOf(columns, keepFlat)
-		failures = append(failures, err)
-		return s
+// photoURL gives the picture exactly, or a preview if it is large or has to be brightened.
+func photoURL(r *Result) (template.URL, error) {
+	const longestSide, mostBytes = 1024, 1 << 20
+	preview := r.Picture.Thumbnail(longestSide)
+	if preview.Size() == r.Picture.Size() && preview.Levels == r.Picture.Levels {
+		if file, err := r.PictureFile(); err != nil || len(file) <= mostBytes {
+			return urlOf("png", file), err
+		}
 	}
-	data.Atoms = draw(d.Atoms, false)
-	if d.Kind() == dict.KindBasis {
-		data.Basis = draw(d.Basis, mosaic.Basis.KeepsFlat(d))
-		data.Filters = draw(d.Filters.T(), false)
-	}
-	if r.Solved != nil {
-		data.Solved = draw(r.Solved, false)
-	}
-	var err error
-	data.Minima, err = newMinima(r.Minima)
-	return errors.Join(append(failures, err)...)
+	return DataURL(preview.Standard(), false)
 }
 
 func (data *resultData) setHistograms(r *Result) {

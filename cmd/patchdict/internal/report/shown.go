@@ -12,6 +12,7 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -23,7 +24,9 @@ import (
 type Result struct {
 	*patchdict.Result
 	// Picture is Image in the format that is computed on, or nil.
-	Picture      *raster.Image
+	Picture *raster.Image
+	// PictureFile gives it as a PNG of the least depth that holds it.
+	PictureFile  func() ([]byte, error)
 	Coefficients func() [][]float64
 	// Histograms gives those of the coefficients of all atoms together.
 	Histograms func() plot.Histogram
@@ -37,6 +40,11 @@ func NewResult(result *patchdict.Result) *Result {
 	if r.Image != nil {
 		r.Picture = raster.From(r.Image, raster.Channels(r.Image))
 	}
+	r.PictureFile = sync.OnceValues(func() ([]byte, error) {
+		var file bytes.Buffer
+		err := imagefile.EncodeRasterPNG(&file, r.Picture, r.Picture.Needs16())
+		return file.Bytes(), err
+	})
 	r.Histograms = sync.OnceValue(func() plot.Histogram { return plot.HistogramOf(r.pooled()...) })
 	r.Atlas = sync.OnceValue(func() []measure.AtlasEntry {
 		entries, _ := mosaic.Basis.Atlas(r.Dictionary)

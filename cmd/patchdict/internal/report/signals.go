@@ -80,8 +80,7 @@ func (s *signals) judgeComponents(r *Result) {
 	}
 }
 
-// judgeAtoms says how much each atom of an overcomplete dictionary is used. They are good if
-// they miss under half as much of the signals as of noise.
+// judgeAtoms says how much each atom of an overcomplete dictionary is used.
 func (s *signals) judgeAtoms(r *Result) {
 	uses := 0
 	for _, used := range r.Coefficients() {
@@ -90,9 +89,6 @@ func (s *signals) judgeAtoms(r *Result) {
 	for k, used := range r.Coefficients() {
 		s.Components[k].Title = fmt.Sprintf("Atom %d", k+1)
 		s.Components[k].Note = fmt.Sprintf("%.2f%% of all uses", 100*float64(len(used))/float64(max(uses, 1)))
-	}
-	if signals, noise := r.Summary.ExplainedHeldOut, r.Summary.ExplainedHeldOutNoise; signals != nil {
-		s.Good = 1-*signals < (1-*noise)/2
 	}
 }
 

@@ -183,11 +183,15 @@ func (b *rebuilder) recipeOf(block *mat.Dense, keep int) (recipe, error) {
 		return recipe{Terms: terms}, nil
 	}
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(b.length, a.length) })
-	used := mat.NewDense(b.shape.Len(), len(terms), nil)
-	for i, t := range terms {
-		used.SetCol(i, mat.Col(nil, t.Atom-1, atoms))
+	all, err := mosaic.Atoms.Mosaic(b.learned)
+	if err != nil {
+		return recipe{}, err
 	}
-	tiles, err := report.NewSprite(mosaic.Mosaic{Atoms: used}, true)
+	var used []int
+	for _, t := range terms {
+		used = append(used, t.Atom)
+	}
+	tiles, err := report.NewSprite(all.Only(used), true)
 	return recipe{Terms: terms, Atoms: tiles}, err
 }
 

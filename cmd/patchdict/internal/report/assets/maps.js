@@ -1,7 +1,7 @@
 
 // This file draws the maps that lie over the photo.
 
-const usage = bytes(data.maps?.usage ?? "");
+const usage = bytes(data.maps.usage);
 
 // usageColor is the red, green, blue and alpha of a byte of usage.
 const usageColor = (v) => [255, 190, 40, (v / 255) ** 1.5 * 255];
@@ -65,7 +65,13 @@ function mapSheet(host, scale, note) {
   return context.canvas;
 }
 
-if (data.maps) showScale(byId("usage-scale"), usageScale);
+showScale(byId("usage-scale"), usageScale);
+followers.push(drawUsage);
+offerSave("usage", "the map of the atom's use", () => `atom-${chosen + 1}-map`,
+  () => mapSheet(byId("usage"), usageScale, `|coefficient| of atom ${chosen + 1}`));
+// A PNG is the picture itself. Of a JPEG preview, the link leads to the file beside the page.
+if (byId("photo").src.startsWith("data:image/png")) byId("save-photo").href = byId("photo").src;
+
 if (byId("ratios")) {
   const ratios = bytes(data.maps.ratio);
   const scale = sparsityScale(data.maps.low, data.maps.high, 1);

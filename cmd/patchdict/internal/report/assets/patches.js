@@ -1,5 +1,5 @@
 
-// This file draws the minima, and offers the pictures of patches for saving.
+// This file draws the minima, offers the pictures of patches for saving, and starts the mosaic.
 
 if (data.minima) {
   const { sprite, starts, objectives } = data.minima;
@@ -9,12 +9,8 @@ if (data.minima) {
   offerSave("minima", "the minima", () => "minima", () => mosaicSheet(sprite, [...starts.keys()]));
 }
 
-offerSave("mosaic", "the mosaic", () => `${view}-by-${order}`, () => mosaicSheet(data[view], sequence));
-offerSave("atom", "the atom", () => `atom-${chosen + 1}-${view}`, () => enlarged(byId("atom")));
+offerSave("mosaic", "the mosaic", () => `${view.name}-by-${order}`, () => mosaicSheet(view.sprite, sequence));
+offerSave("atom", "the atom", () => `atom-${chosen + 1}-${view.name}`, () => enlarged(byId("atom")));
 offerSave("atom-histogram", "the atom's histogram", () => `atom-${chosen + 1}-histogram`,
   () => plotSheet(byId("atom-histogram")));
-if (data.maps) {
-  offerSave("photo", "the image", () => "image", () => enlarged(byId("photo")));
-  offerSave("usage", "the map of the atom's use", () => `atom-${chosen + 1}-map`,
-    () => mapSheet(byId("usage"), usageScale, `|coefficient| of atom ${chosen + 1}`));
-}
+explore();

@@ -21,7 +21,7 @@ function drawUsage(k) {
   context.fillRect(0, 0, canvas.width, canvas.height);
 
   const { marks, count } = data.places.atoms[k];
-  const scale = canvas.width / data.places.width, side = Math.max(scale * data.atoms.side, 4);
+  const scale = canvas.width / data.places.width, side = Math.max(scale * view.sprite.side, 4);
   context.lineWidth = 3;
   for (const [x, y, weight] of marks.toReversed()) {
     context.strokeStyle = `rgb(${weight < 0 ? "86 200 255" : "255 190 40"} / ${0.08 + Math.abs(weight) / 100})`;
@@ -31,4 +31,7 @@ function drawUsage(k) {
   byId("usage-caption").textContent = `It stands at ${count} ${count === 1 ? "place" : "places"}${some}.`;
 }
 
+cells = tiles.map(labelled);
+orders.get("number").note = "strongest first";
+followers.push(drawUsage);
 offerSave("usage", "the places of the atom", () => `atom-${chosen + 1}-places`, () => enlarged(byId("usage")));

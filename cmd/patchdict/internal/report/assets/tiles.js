@@ -26,4 +26,4 @@ function mosaicSheet(sprite, atoms) {
   return context.canvas;
 }
 
-await Promise.all([data.basis, data.atoms, data.filters, data.solved, data.minima?.sprite].filter(Boolean).map(decode));
+await Promise.all([...data.views.map((view) => view.sprite), data.minima?.sprite].filter(Boolean).map(decode));

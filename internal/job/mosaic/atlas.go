@@ -1,0 +1,103 @@
+package mosaic
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/measure"
+)
+
+// Atlas describes the tiles of that view of d.
+func (v View) Atlas(d *dict.Dictionary) ([]measure.AtlasEntry, error) {
+	shape, arePatches := d.Shape()
+	if !arePatches {
+		return nil, errors.New("its atoms are no patches, and so have no orientation or place")
+	}
+	columns, err := v.Of(d)
+	if err != nil {
+		return nil, err
+	}
+	return measure.Atlas(columns, shape, v.KeepsFlat(d)), nil
+}
+
+// Column is a further one of the atlas, with a cell for each entry.
+type Column struct {
+	Name  string
+	Cells []string
+}
+
+// WriteAtlas writes the atlas of that view as CSV: a row for each entry, under a row of names.
+func (v View) WriteAtlas(w io.Writer, entries []measure.AtlasEntry, more ...Column) error {
+	number := func(v float64, decimals int) string { return strconv.FormatFloat(v, 'f', decimals, 64) }
+	ifAny := func(v float64) string {
+		if v == 0 {
+			return ""
+		}
+		return number(v, 3)
+	}
+	rows := [][]string{{"atom", "orientation", "frequency", "x", "y", "extent", "bandwidth", "aspect", "fit", "view"}}
+	for _, e := range entries {
+		rows = append(rows, []string{strconv.Itoa(e.Atom), number(e.Orientation, 1), number(e.Frequency, 4),
+			number(e.X, 3), number(e.Y, 3), number(e.Extent, 3), ifAny(e.Bandwidth), ifAny(e.Aspect),
+			number(e.Fit, 3), string(v)})
+	}
+	for _, column := range more {
+		for i, cell := range append([]string{column.Name}, column.Cells...) {
+			rows[i] = append(rows[i], cell)
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// Census counts the atoms that are like Gabor functions, by their figures.
+type Census struct {
+	// Caption says which atoms those are.
+	Caption    string      `json:"caption"`
+	Histograms []Histogram `json:"histograms"`
+}
+
+// Histogram is that of one figure. Its bars are of equal width, and reach from Low to High.
+type Histogram struct {
+	Name   string  `json:"name"`
+	Unit   string  `json:"unit"`
+	Low    float64 `json:"low"`
+	High   float64 `json:"high"`
+	Counts []int   `json:"counts"`
+	// Tick is the step between the numbers on its axis, from zero on.
+	Tick float64 `json:"tick"`
+}
+
+// CensusOf counts the entries of an atlas, whose tiles are what noun says.
+func CensusOf(entries []measure.AtlasEntry, noun string) Census {
+	const leastFit = 0.5 // Noise stays below this in tiles of 8 pixels and more.
+	// Horizontal and upright stripes are the commonest, and so each lie in the middle of a bar.
+	orientation := Histogram{"orientation", "degrees", -7.5, 172.5, make([]int, 12), 45}
+	frequency := Histogram{"frequency", "cycles a pixel", 0, 0.75, make([]int, 15), 0.25}
+	bandwidth := Histogram{"bandwidth", "octaves; the last bar is 4 or more", 0, 4.5, make([]int, 9), 1}
+	counted := 0
+	for _, e := range entries {
+		if e.Fit >= leastFit {
+			counted++
+			orientation.add(math.Mod(e.Orientation-orientation.Low, 180) + orientation.Low)
+			frequency.add(e.Frequency)
+			bandwidth.add(cmp.Or(e.Bandwidth, bandwidth.High))
+		}
+	}
+	return Census{
+		Caption: fmt.Sprintf("%d of the %d %s: those with a Gabor fit of %v or more",
+			counted, len(entries), noun, leastFit),
+		Histograms: []Histogram{orientation, frequency, bandwidth},
+	}
+}
+
+// add counts a value. The last bar also takes all that lie beyond it.
+func (h Histogram) add(value float64) {
+	bars := len(h.Counts)
+	h.Counts[min(int(float64(bars)*(value-h.Low)/(h.High-h.Low)), bars-1)]++
+}

@@ -148,13 +148,22 @@ func (f *gaborFit) evaluate(g gabor) float64 {
 	pace := 2 * math.Pi * g[frequency]
 	perAcross, perAlong := 1/g[widthAcross], 1/g[widthAlong]
 	turn := cmplx.Rect(1, pace*cos)
+	// Along a row the envelope grows by a factor, which itself changes by the factor bend.
+	stepAcross, stepAlong := cos*perAcross, -sin*perAlong
+	stride := stepAcross*stepAcross + stepAlong*stepAlong
+	bend := math.Exp(-stride)
 	for y := range f.side {
+		var envelope, growth float64
 		dx, dy := -g[centreX], float64(y)-g[centreY]
 		u, v := dx*cos+dy*sin, dy*cos-dx*sin
 		carrier := cmplx.Rect(1, pace*u+g[phase])
 		for i := y * f.side; i < (y+1)*f.side; i++ {
 			across, along := u*perAcross, v*perAlong
-			envelope := math.Exp(-(across*across + along*along) / 2)
+			envelope, growth = envelope*growth, growth*bend
+			if !(envelope > 1e-200) { // It starts here, or is too small to go on from.
+				envelope = math.Exp(-(across*across + along*along) / 2)
+				growth = math.Exp(-across*stepAcross - along*stepAlong - stride/2)
+			}
 			even := envelope * real(carrier)
 			value, byPhase := g[amplitude]*even, -g[amplitude]*envelope*imag(carrier)
 			byU, byV := pace*byPhase-value*across*perAcross, -value*along*perAlong

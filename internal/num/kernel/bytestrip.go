@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// quad is the number of bytes that the processor multiplies and adds in one lane.
@@ -57,31 +60,37 @@ func byteStrip(a quads, b, signs []byte, sums Group) {
 	}
 }
 
-// byteStripPortable is byteStrip in Go.
+// byteStripPortable is byteStrip in Go. It lays three lanes side by side in an int64, which has
+// room for their sums, so that one multiplication does the work of three.
 func byteStripPortable(a quads, b, signs []byte, sums Group) {
+	const bits, perWord, words = 21, 3, 6
+	var buffer [roundedPanel][words]int64 // Only long blocks need more than this, from the heap.
+	packed := slices.Grow(buffer[:0], quad*a.depth)[:quad*a.depth]
+	for i, v := range b[:len(packed)*Lanes] {
+		lane := i / quad % Lanes
+		packed[i/(quad*Lanes)*quad+i%quad][lane/perWord] += int64(int8(v)) << (lane % perWord * bits)
+	}
 	for i := range a.rows {
-		var products [Lanes]int32
-		for j := range a.depth {
-			x := (*[quad]byte)(a.data[i*a.rowStep+j*a.quadStep:])
-			x0, x1 := int32(x[0])-byteZero, int32(x[1])-byteZero
-			x2, x3 := int32(x[2])-byteZero, int32(x[3])-byteZero
-			row := (*[quad * Lanes]byte)(b[j*quad*Lanes:])
-			for lane := range products {
-				y := (*[quad]byte)(row[lane*quad:])
-				products[lane] += x0*signed(y[0]) + x1*signed(y[1]) + x2*signed(y[2]) + x3*signed(y[3])
-			}
+		var s0, s1, s2, s3, s4, s5 int64
+		row := a.data[i*a.rowStep:]
+		for j := range packed {
+			x, y := int64(row[j>>2*a.quadStep+j&3])-byteZero, &packed[j]
+			s0, s1, s2, s3, s4, s5 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3], s4+x*y[4], s5+x*y[5]
 		}
-		for lane, product := range products {
-			if signs != nil {
-				signs[(i/quad*Lanes+lane)*quad+i%quad] = byte(min(max(product, -1), 1))
-			} else {
-				sums[i*Lanes+lane] += float32(product)
+		lane := 0
+		for _, word := range [words]int64{s0, s1, s2, s3, s4, s5} {
+			for end := min(lane+perWord, Lanes); lane < end; lane++ {
+				product := word << (64 - bits) >> (64 - bits)
+				word = (word - product) >> bits
+				if signs != nil {
+					signs[(i/quad*Lanes+lane)*quad+i%quad] = byte(min(max(product, -1), 1))
+				} else {
+					sums[i*Lanes+lane] += float32(product)
+				}
 			}
 		}
 	}
 }
-
-func signed(b byte) int32 { return int32(int8(b)) }
 
 // roundToQuads cuts x into four equal parts, and makes quad j of their entries j:
 //

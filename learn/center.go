@@ -22,12 +22,11 @@ func zeroMeanFrame(n int) *mat.Dense {
 	return mat.DenseCopyOf(span.Complement().T())
 }
 
-// addFlatAtom returns basis with the flat atom as its last column, and gives
-// f.Solved the same.
-func (f *fit) addFlatAtom(basis *mat.Dense) *mat.Dense {
+// addAtom returns basis with one more column, and gives f.Solved the same.
+func (f *fit) addAtom(basis *mat.Dense, last *mat.VecDense) *mat.Dense {
 	extended := func(columns *mat.Dense) *mat.Dense {
 		var out mat.Dense
-		out.Augment(columns, flatAtom(columns.RawMatrix().Rows))
+		out.Augment(columns, last)
 		return &out
 	}
 	if f.Solved != nil {

@@ -40,7 +40,7 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 		return nil, errFlatBlocks
 	}
 	if mean == 0 { // The flat atom gives every block, so the DCT's others may stay.
-		return dict.Orthonormal(f.addFlatAtom(frame)), nil
+		return dict.Orthonormal(f.addAtom(frame, flatAtom(n))), nil
 	}
 	if math.IsNaN(mean) || math.IsInf(mean, 0) {
 		return nil, errors.New("learn: the blocks are not finite")
@@ -71,7 +71,7 @@ func (f *fit) orthonormal(ctx context.Context, y mat.Matrix) (*dict.Dictionary, 
 		}
 		refined = orthogonal.Exact(rotation.a.Transposed())
 	}
-	return dict.Orthonormal(f.addFlatAtom(f.arrange(solved, refined, blocks, frame))), nil
+	return dict.Orthonormal(f.addAtom(f.arrange(solved, refined, blocks, frame), flatAtom(n))), nil
 }
 
 // refineRotation is [fit.refine] for blocks that are not whitened. It goes on

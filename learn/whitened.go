@@ -43,6 +43,13 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 		frame = localFrame(white.Range)
 	}
 
+	var last *mat.VecDense // This atom is known beforehand, if there is one.
+	if f.Center {
+		last = flatAtom(n)
+	} else if blank := f.blankBlock(y); blank != nil && f.Init == nil && f.Prune != PrunePaper && white.Rank() > 1 {
+		last, frame = setAside(blank, white.P, frame)
+	}
+
 	f.frame = frame
 	toSolver := kernel.Product(white.P, frame)
 	blocks := solverBlocks(kernel.Product(data.T(), toSolver))
@@ -80,8 +87,10 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 			minimum.Q = atom(frame, minimum.Q)
 		}
 	}
+	if last != nil {
+		basis = f.addAtom(basis, last)
+	}
 	if f.Center {
-		basis = f.addFlatAtom(basis)
 		passMeans(white, y)
 	}
 	return dict.New(basis, white.P, white.Inverse)

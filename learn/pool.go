@@ -75,7 +75,7 @@ func (p pool) first(ctx context.Context, count int) (kernel.Matrix[float32], err
 	})
 }
 
-// weightedPool holds the blocks of a pool, each with the root of its length as its length.
+// weightedPool holds the blocks of a pool, each with the fourth root of its length as its length.
 type weightedPool struct {
 	// rounded has all blocks, and exact some of them.
 	rounded    kernel.Rounded
@@ -119,12 +119,13 @@ func (p pool) weighted(ctx context.Context, exactCount int) (*weightedPool, erro
 	return &weightedPool{rounded: rounded, exact: exact, meanLength: floats.Sum(lengths) / float64(m)}, err
 }
 
-// scaleToRootOfLength sets out to block, with the root of its length as its length. It returns that.
+// scaleToRootOfLength sets out to block, with the fourth root of its length as its length. It returns that.
 func scaleToRootOfLength(out, block []float32) float64 {
-	root := math.Sqrt(math.Sqrt(float64(kernel.Dot(block, block))))
+	length := math.Sqrt(float64(kernel.Dot(block, block)))
+	root := math.Sqrt(math.Sqrt(length))
 	copy(out, block)
 	if root > 0 {
-		kernel.Scale(out, float32(1/root))
+		kernel.Scale(out, float32(root/length))
 	}
 	return root
 }

@@ -18,17 +18,17 @@ func poolOf(values []float64) pool {
 	return pool{source: mat.NewDense(len(values), 1, values), order: order, toSolver: kernel.Identity[float64](1)}
 }
 
-func TestAWeightedPoolHoldsTheRootOfEveryLength(t *testing.T) {
+func TestAWeightedPoolHoldsTheFourthRootOfEveryLength(t *testing.T) {
 	const exactCount = 4
 	long := make([]float64, 1000) // That is more than one chunk for each job.
-	long[0], long[500], long[999] = 16, -4, 9
+	long[0], long[500], long[999] = 256, -16, 81
 	for name, c := range map[string]struct {
 		values  []float64
 		wantSum float64
 	}{
-		"one block, four times":  {[]float64{-9}, 12},
-		"five blocks, and three": {[]float64{-16, 4, 1, 0, 9}, 17},
-		"zeros at first":         {[]float64{0, 0, 0, 0, 0, 16, -4, 0}, 6},
+		"one block, four times":  {[]float64{-81}, 12},
+		"five blocks, and three": {[]float64{-256, 16, 1, 0, 81}, 17},
+		"zeros at first":         {[]float64{0, 0, 0, 0, 0, 256, -16, 0}, 6},
 		"many chunks":            {long, 9},
 	} {
 		weighted, err := poolOf(c.values).weighted(t.Context(), exactCount)

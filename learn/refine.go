@@ -15,7 +15,7 @@ const (
 	// refineSteps is the number of steps that a refinement takes.
 	refineSteps = 150
 	// exactRefineSteps counts the last of them, which are too short for rounded blocks.
-	exactRefineSteps = 22
+	exactRefineSteps = 8
 	// mostBatchedDimension is the dimension beyond which a refinement's batches grow no further.
 	mostBatchedDimension = 256
 )
@@ -24,7 +24,7 @@ const (
 // pool. toSolver takes a block to the solvers' coordinates. It starts at the
 // nearest orthogonal basis, and takes the steps of [fit.joint].
 //
-// Each block counts by the root of its length. That is between the ℓ1 norm, which
+// Each block counts by the fourth root of its length. That is between the ℓ1 norm, which
 // edges rule, and ℓ1/ℓ2, where all blocks count alike. It also keeps a few long
 // blocks from throwing the basis about: in a JPEG those of other shifts are far
 // from white.
@@ -66,14 +66,12 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 	return orthogonal.Exact(descent.Basis.Transposed()), nil
 }
 
-// refineStep returns the length of step k. The last steps fall steeply: the
-// blocks of a blown sky or of blank paper are all one vector, and only tiny
-// steps give that its atom exactly.
+// refineStep returns the length of step k. The last steps fall steeply, which settles the noise of the batches.
 func refineStep(k int) float64 {
 	const (
 		firstStep, lastStep = 2, 0.1
-		polishSteps         = 30
-		finalStep           = 0.001
+		polishSteps         = 12
+		finalStep           = 0.01
 		annealingSteps      = refineSteps - polishSteps
 	)
 	if k < annealingSteps {

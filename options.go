@@ -59,7 +59,7 @@ type Options struct {
 	// Prune is Sphere's way to choose atoms among its solutions.
 	Prune learn.Pruning
 	// Starts is the number of random starts. 0 means round(5·n·ln n) for blocks of n
-	// samples, or for Deflate 32 an atom.
+	// samples, but at most 1331 before a refinement, or for Deflate 32 an atom.
 	Starts int
 	// Iterations is the number of steps. 0 means the method's own. A Solver holds its own.
 	Iterations int

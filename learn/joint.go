@@ -35,21 +35,39 @@ func jointPolishStep(k int) float64 {
 // sparse already, and on photos they lead to a lower minimum than a random start
 // or the DCT.
 func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (*mat.Dense, error) {
+	const defaultIterations, roughIterations = 140, 20
+	iterations, polishSteps := cmp.Or(f.Iterations, defaultIterations), jointPolishSteps
+	if f.Pool != nil && f.Iterations == 0 && blocks.Cols > mostBatchedDimension {
+		// A step on such long blocks is dear, and the refinement needs only a rough start.
+		iterations, polishSteps = roughIterations, 0
+	}
+	solved, err := f.descend(ctx, blocks, start, iterations, polishSteps)
+	if err != nil || f.Iterations == 0 { // The default settles, and is spared the time of the check.
+		return solved, err
+	}
+	fall, err := furtherFall(ctx, blocks, solved)
+	if err != nil {
+		return nil, err
+	}
+	if fall > settledFall {
+		f.warn(warning.New(warning.Unsettled,
+			"the descent had not settled after %s: a few more steps would lower its objective by %.1f%%",
+			warning.Count(iterations, "iteration"), 100*fall))
+	}
+	return solved, nil
+}
+
+// descend takes the steps of [fit.joint]. Without a polish, its result is only a start.
+func (f *fit) descend(ctx context.Context, blocks, start kernel.Matrix[float32],
+	iterations, polishSteps int) (*mat.Dense, error) {
 	const (
-		defaultIterations     = 140
 		firstStep             = 3
 		firstBatch, lastBatch = 16, 24 // These are blocks for each dimension.
 		leastDimension        = 16     // Below it the batches shrink no further.
 	)
-	iterations := cmp.Or(f.Iterations, defaultIterations)
-	dimension := max(blocks.Cols, leastDimension)
-	polishSteps, gain := jointPolishSteps, 1.0
-	if f.Pool != nil && f.Iterations == 0 && dimension > mostBatchedDimension {
-		// A step on such long blocks is dear, and the refinement needs only a rough start.
-		// Its batches are too small, so its steps are shorter.
-		const roughIterations = 20
-		gain = mostBatchedDimension / float64(dimension)
-		iterations, dimension, polishSteps = roughIterations, mostBatchedDimension, 0
+	dimension, gain := max(blocks.Cols, leastDimension), 1.0
+	if polishSteps == 0 && dimension > mostBatchedDimension { // Batches that are too small need shorter steps.
+		dimension, gain = mostBatchedDimension, mostBatchedDimension/float64(dimension)
 	}
 	stream := minibatch.New(blocks, random.New(f.Seed, random.Joint))
 	descent := orthogonal.NewDescent(start)
@@ -70,20 +88,7 @@ func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (
 		}
 		tick()
 	}
-	solved := orthogonal.Exact(descent.Basis.Transposed())
-	if f.Iterations == 0 { // The default settles, and is spared the time of the check.
-		return solved, nil
-	}
-	fall, err := furtherFall(ctx, blocks, solved)
-	if err != nil {
-		return nil, err
-	}
-	if fall > settledFall {
-		f.warn(warning.New(warning.Unsettled,
-			"the descent had not settled after %s: a few more steps would lower its objective by %.1f%%",
-			warning.Count(iterations, "iteration"), 100*fall))
-	}
-	return solved, nil
+	return orthogonal.Exact(descent.Basis.Transposed()), nil
 }
 
 // settledFall is the most that a second polish gains on a basis that has settled.

@@ -28,6 +28,8 @@ const (
 	wideGap, wideGapStarts = 64, 64
 	// deflateStarts is Deflate's default number of starts for each atom.
 	deflateStarts = 32
+	// usualDimension is that of grey blocks of 8×8.
+	usualDimension = 64
 	// roundSeedStep keeps the seeds of the rounds apart from those that users give.
 	roundSeedStep = 1 << 40
 )
@@ -63,11 +65,17 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 			projected.Cols, projected.RowStep = missing, missing
 			kernel.Mul(projected, blocks, kernel.Single(complement))
 		}
+		if round > 0 && f.isRoughStart(r) {
+			return kept.rows, f.completeJointly(ctx, projected, complement, kept)
+		}
 		starts, progress := f.planRound(missing, r)
 		solve := sphere.Settings{Solver: f.Solver, Starts: starts, Seed: f.Seed + round*roundSeedStep,
 			Progress: progress}
 		if round == 0 {
 			solve.Observe = f.watchStarts(r)
+		} else if f.Method == Sphere && f.hasUsualSolver() {
+			// What the first round leaves is flatter, and needs more steps, longer ones and larger batches.
+			solve.Solver = sphere.Momentum{Iterations: 220, Batch: 3 * max(missing, 48), FirstStep: 2}
 		}
 		solutions, err := sphere.Solve(ctx, projected.Transposed(), solve)
 		if err != nil {
@@ -98,6 +106,33 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 	return kept.rows, nil
 }
 
+func (f *fit) hasUsualSolver() bool {
+	momentum, isMomentum := f.Solver.(sphere.Momentum)
+	return kernel.IsNil(f.Solver) || isMomentum && momentum == sphere.Momentum{}
+}
+
+// isRoughStart reports whether one small round is enough for r atoms. That is so for long blocks
+// that are refined afterwards: more rounds would take as long as all the rest, and end less sparse.
+func (f *fit) isRoughStart(r int) bool {
+	return r > usualDimension && f.Pool != nil && f.Method == Sphere && f.Starts == 0 && f.hasUsualSolver()
+}
+
+// completeJointly finds all missing atoms at once. blocks are in the coordinates of their complement.
+func (f *fit) completeJointly(ctx context.Context, blocks kernel.Matrix[float32], complement mat.Matrix,
+	kept keptAtoms) error {
+	const steps = 40
+	rest := &fit{Settings: Settings{Seed: f.Seed}}
+	solved, err := rest.descend(ctx, blocks, kernel.Identity[float32](blocks.Cols), steps, 0)
+	if err != nil {
+		return err
+	}
+	for k := range blocks.Cols {
+		kept.offer(atom(complement, solved.RawRowView(k)), novelty)
+	}
+	f.solving.Report(1)
+	return nil
+}
+
 // planRound returns the starts of the round that begins with atoms missing out
 // of r, and its share of the progress.
 func (f *fit) planRound(missing, r int) (starts int, progress parallel.Progress) {
@@ -108,6 +143,8 @@ func (f *fit) planRound(missing, r int) (starts int, progress parallel.Progress)
 	switch {
 	case f.Method == Deflate:
 		return cmp.Or(f.Starts, deflateStarts), progress.Part(1-before, 1-after)
+	case missing == r && f.isRoughStart(r):
+		return sphere.DefaultStarts(usualDimension), progress.Part(0, 1-laterRounds)
 	case missing == r:
 		return f.Starts, progress.Part(0, 1-laterRounds)
 	}

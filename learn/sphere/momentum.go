@@ -19,13 +19,16 @@ import (
 // them is carried on. A start has converged if it stayed in one basin from the
 // last tenth of the annealing, and at least its last 20 steps, to the end.
 type Momentum struct {
-	// Iterations is the number of steps of annealing. 0 means 220.
+	// Iterations is the number of steps of annealing. 0 means 150.
 	Iterations int
 	// Batch is the size of the first minibatch. 0 means 2·max(n, 48), which suits
 	// photos. A flat landscape needs more: there the noise of small batches herds
 	// the starts into a few of the minima.
 	Batch int
-	// FinalStep is the least step of the polishing. 0 means 0.02, and above 0.06 there is
+	// FirstStep is the first step of the annealing. 0 means 0.7. Longer steps lead to
+	// deeper minima, and shorter ones to more of them.
+	FirstStep float64
+	// FinalStep is the least step of the polishing. 0 means 0.02, and above 0.11 there is
 	// no polishing. At a sharp minimum, such as a planted atom, the distance that remains
 	// is a fraction of it.
 	FinalStep float64
@@ -39,6 +42,7 @@ func (m Momentum) Validate() error {
 	return errors.Join(
 		notNegative("iterations", float64(m.Iterations)),
 		notNegative("the batch", float64(m.Batch)),
+		notNegative("the first step", m.FirstStep),
 		notNegative("the final step", m.FinalStep),
 	)
 }

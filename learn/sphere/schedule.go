@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	defaultMomentumIterations = 220
+	defaultMomentumIterations = 150
+	defaultFirstStep          = 0.7
 	defaultFinalStep          = 0.02
 
-	// firstAnnealingStep and lastAnnealingStep multiply the velocity at the two
-	// ends of the annealing.
-	firstAnnealingStep = 0.7
-	lastAnnealingStep  = 0.08
-	// batchGrowth is the ratio of the last batch of the annealing to the first.
-	batchGrowth = 5.5
+	// lastAnnealingStep multiplies the velocity at the end of the annealing.
+	lastAnnealingStep = 0.15
+	// usualGrowth is the ratio of the last batch of the annealing to the first. A first batch
+	// that is larger than usual grows less, by the root of that ratio.
+	usualGrowth = 8
 	// polishRatio is the ratio of each step of the polishing to the one before.
 	polishRatio = 0.75
 	// settlingSteps is the fewest steps in which a start that is still descending
@@ -35,6 +35,8 @@ type schedule struct {
 	checkpoint   int // checkpoint is the step from which a converged start stays in one basin.
 	firstBatch   int // firstBatch is the size of the batch of step 0.
 	largestBatch int // largestBatch is the size of the batches of the polishing, and a limit to all.
+	// firstStep is that of step 0, and growth the ratio of the last batch of the annealing to the first.
+	firstStep, growth float64
 }
 
 // schedule returns the schedule for blocks of n samples, with the defaults filled in.
@@ -42,15 +44,18 @@ func (m Momentum) schedule(n, starts int) schedule {
 	annealing := cmp.Or(m.Iterations, defaultMomentumIterations)
 	finalStep := cmp.Or(m.FinalStep, defaultFinalStep)
 	polishing := max(0, int(math.Log(finalStep/lastAnnealingStep)/math.Log(polishRatio)))
+	usualBatch := 2 * max(n, 48)
 	s := schedule{
 		n:            n,
 		separate:     int(separateShare(starts) * float64(annealing)),
 		annealing:    annealing,
 		total:        annealing + polishing,
 		checkpoint:   annealing - max(annealing/10, settlingSteps),
-		firstBatch:   cmp.Or(m.Batch, 2*max(n, 48)),
+		firstBatch:   cmp.Or(m.Batch, usualBatch),
+		firstStep:    cmp.Or(m.FirstStep, defaultFirstStep),
 		largestBatch: minibatch.Largest(n),
 	}
+	s.growth = max(usualGrowth*math.Sqrt(float64(usualBatch)/float64(s.firstBatch)), 1)
 	if n <= kernel.MaxRounded {
 		s.rounded = annealing
 	}
@@ -70,7 +75,7 @@ func (s schedule) step(k int) float64 {
 	if k >= s.annealing {
 		return lastAnnealingStep * math.Pow(polishRatio, float64(k+1-s.annealing))
 	}
-	return minibatch.Geometric(firstAnnealingStep, lastAnnealingStep, k, s.annealing)
+	return minibatch.Geometric(s.firstStep, lastAnnealingStep, k, s.annealing)
 }
 
 // batchSize returns the number of blocks that step k sees.
@@ -78,7 +83,7 @@ func (s schedule) batchSize(k int) int {
 	if k >= s.annealing {
 		return s.largestBatch
 	}
-	size := minibatch.Geometric(1, batchGrowth, k, s.annealing) * float64(s.firstBatch)
+	size := minibatch.Geometric(1, s.growth, k, s.annealing) * float64(s.firstBatch)
 	return int(min(size, float64(s.largestBatch)))
 }
 

@@ -76,12 +76,12 @@ func TestMomentumAnnealsAndThenPolishes(t *testing.T) {
 	for i := range y.Data {
 		y.Data[i] = float32(rng.NormFloat64() / 30)
 	}
-	checkEnd(t, y, Momentum{Iterations: 3, FinalStep: 0.04}, plainMomentum(y))
+	checkEnd(t, y, Momentum{Iterations: 3, FinalStep: 0.08}, plainMomentum(y))
 }
 
 func TestRoundingHardlyMovesMomentumsSteps(t *testing.T) {
 	y := samples.Planted(samples.Orthogonal(6, 1), 300, 0.6, 1)
-	got := solve(t, y, Settings{Solver: Momentum{Iterations: 3, FinalStep: 0.04, Batch: 9999}, Starts: 1})[0].Q
+	got := solve(t, y, Settings{Solver: Momentum{Iterations: 3, FinalStep: 0.08, Batch: 9999}, Starts: 1})[0].Q
 	want := plainMomentum(y)
 	// Rounding turns a vector by 0.01, and so changes one sign in a hundred.
 	if miss, way := floats.Distance(got, want, 2), floats.Distance(firstStart(y), want, 2); miss > way/10 {
@@ -93,7 +93,7 @@ func TestRoundingHardlyMovesMomentumsSteps(t *testing.T) {
 func plainMomentum(y mat.Matrix) []float64 {
 	q := firstStart(y)
 	velocity := make([]float64, len(q))
-	for _, step := range []float64{0.7, math.Sqrt(0.7 * 0.08), 0.08, 0.08 * 0.75, 0.08 * 0.75 * 0.75} {
+	for _, step := range []float64{0.7, math.Sqrt(0.7 * 0.15), 0.15, 0.15 * 0.75, 0.15 * 0.75 * 0.75} {
 		floats.Scale(0.6, velocity)
 		floats.Add(velocity, plainGradient(y, q, sign))
 		floats.AddScaled(q, -step, velocity)
@@ -116,8 +116,8 @@ func TestStartsMeetWithinTheNoiseOfTheBatch(t *testing.T) {
 }
 
 func TestMomentumsBatchesGrowUpToTheLargest(t *testing.T) {
-	plan := Momentum{Iterations: 3, Batch: 2000}.schedule(64, 1)
-	for k, want := range []int{2000, 4690, 8192, 8192} { // 4690 is 2000·√5.5.
+	plan := Momentum{Iterations: 3, Batch: 512}.schedule(64, 1)
+	for k, want := range []int{512, 1024, 2048, 8192} { // Four times the usual batch grows half as much.
 		if got := plan.batchSize(k); got != want {
 			t.Errorf("batch %d has %d blocks, want %d", k, got, want)
 		}

@@ -104,11 +104,11 @@ func (e Experiment) Run(ctx context.Context, progress parallel.Progress, done fu
 	return nil
 }
 
-// solver has momentum polish to the tolerance, and on batches large enough for
-// the starts to spread over all atoms where θ is large.
+// solver has momentum polish to the tolerance, with batches so large and steps so short
+// that the starts spread over all atoms where θ is large.
 func (e Experiment) solver(n int) sphere.Solver {
 	if momentum, ok := e.Solver.(sphere.Momentum); ok {
-		momentum.Batch, momentum.FinalStep = 12*n, e.Tolerance/2
+		momentum.Batch, momentum.FirstStep, momentum.FinalStep = 24*n, 0.3, e.Tolerance/2
 		return momentum
 	}
 	return e.Solver

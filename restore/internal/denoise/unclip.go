@@ -23,11 +23,22 @@ func unclipper(sigma float64) func(mean float64) float64 {
 	}
 	var table interp.PiecewiseLinear
 	_ = table.Fit(means, levels) // It never returns an error.
+	// A search in that table for each sample would be slow, so it is read once at even steps.
+	evenly := floats.Span(make([]float64, steps+1), means[0], means[steps])
+	for i, mean := range evenly {
+		evenly[i] = table.Predict(mean)
+	}
+	perMean := steps / (means[steps] - means[0])
 	unclipDark := func(mean float64) float64 {
 		if !(mean < means[steps]) {
 			return mean
 		}
-		return table.Predict(mean)
+		position := (mean - means[0]) * perMean
+		if !(position > 0) {
+			return 0
+		}
+		i := min(int(position), steps-1)
+		return evenly[i] + (position-float64(i))*(evenly[i+1]-evenly[i])
 	}
 	return func(mean float64) float64 {
 		if mean > 0.5 {

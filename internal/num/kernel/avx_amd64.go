@@ -42,7 +42,10 @@ func tanhAVX2(z *float32, terms *float32, rows int)
 func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
 
 //go:noescape
-func butterfliesAVX2(stack *float32, spanBytes int, pairs int)
+func loadHaarAVX2(stack *float32, pix *float32, width int, places *int)
+
+//go:noescape
+func inverseHaarAVX2(stack *float32)
 
 //go:noescape
 func sandwichAVX2(stack *float32, left *float32, right *float32, blocks int)

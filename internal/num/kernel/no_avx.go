@@ -44,7 +44,8 @@ func largestExcessAVX2(out, base, table []float64, rowStep int, rows []int, weig
 	panic(noAVX)
 }
 
-func butterfliesAVX2(stack *float32, spanBytes, pairs int)                           { panic(noAVX) }
+func loadHaarAVX2(stack, pix *float32, width int, places *int)                       { panic(noAVX) }
+func inverseHaarAVX2(stack *float32)                                                 { panic(noAVX) }
 func sandwichAVX2(stack, left, right *float32, blocks int)                           { panic(noAVX) }
 func thresholdAVX2(stack, pilot, variances *float32, blocks int) float32             { panic(noAVX) }
 func wienerAVX2(stack, pilot, variances *float32, blocks int) float32                { panic(noAVX) }

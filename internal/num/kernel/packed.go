@@ -30,3 +30,8 @@ func (p Packed[T]) Mul(c, a Matrix[T]) {
 		strip(storeSet, a, p.strips.Row(s), c.Data[s*stripWidth[T]():], c.RowStep)
 	}
 }
+
+// Part returns a view of the factor's first rows, in cols columns from first on. Both are multiples of [Lanes].
+func (p Packed[T]) Part(rows, first, cols int) Packed[T] {
+	return Packed[T]{strips: p.strips.RowRange(first/stripWidth[T](), cols/stripWidth[T]()), depth: rows}
+}

@@ -23,6 +23,9 @@ func NewShortlist(head int32) (s Shortlist) {
 	return s
 }
 
+// Worst returns the score of the last entry.
+func (s *Shortlist) Worst() float32 { return s.scores[ShortlistLength-1] }
+
 // Offer offers Lanes candidates, lane by lane, to each of one or more lists. A candidate has
 // the label firstLabel+lane, and for list i the score scores[i*Lanes+lane] + shared[lane].
 // It pushes the last entry out if its score is lower, and goes behind its equals. It

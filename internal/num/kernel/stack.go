@@ -16,17 +16,33 @@ func (s *Stack) Rows() Matrix[float32] {
 	return Matrix[float32]{Data: s[:], Rows: StackDepth, Cols: BlockArea, RowStep: BlockArea, ColStep: 1}
 }
 
-// Haar replaces the blocks by their coefficients in Haar's orthonormal basis, entry
+// LoadHaar loads the blocks that begin at the given places of pix, in rows that are width apart,
+// and replaces them by their coefficients in Haar's orthonormal basis, entry
 // by entry. Block 0 gets that of the flat atom. Block i gets that of the step from
 // the w blocks before i to the w blocks from i on, where w is the lowest bit of i.
-func (s *Stack) Haar() {
+func (s *Stack) LoadHaar(pix []float32, width int, places *[StackDepth]int) {
+	if onAVX2() {
+		last := pix[(BlockSide-1)*width:][BlockSide-1:]
+		for _, place := range places {
+			_ = last[place] // The assembly checks no bounds.
+		}
+		loadHaarAVX2(&s[0], &pix[0], width, &places[0])
+		return
+	}
+	for i, place := range places {
+		s.Block(i).Load(pix[place:], width)
+	}
 	for span := 1; span < StackDepth; span *= 2 {
 		s.butterflies(span)
 	}
 }
 
-// InverseHaar undoes Haar.
+// InverseHaar turns the coefficients of LoadHaar back into blocks.
 func (s *Stack) InverseHaar() {
+	if onAVX2() {
+		inverseHaarAVX2(&s[0])
+		return
+	}
 	for span := StackDepth / 2; span >= 1; span /= 2 {
 		s.butterflies(span)
 	}
@@ -35,10 +51,6 @@ func (s *Stack) InverseHaar() {
 // butterflies replaces the blocks i and i+span by their sum and their difference,
 // over √2, for every i that is a multiple of 2·span.
 func (s *Stack) butterflies(span int) {
-	if onAVX2() {
-		butterfliesAVX2(&s[0], span*BlockArea*elementBytes[float32](), StackDepth/(2*span))
-		return
-	}
 	for i := 0; i < StackDepth; i += 2 * span {
 		first, second := s.Block(i), s.Block(i+span)
 		for j := range first {

@@ -29,11 +29,21 @@ func TestHaarIsItsBasisAndIsUndone(t *testing.T) {
 	}
 	onEverySet(t, func(t *testing.T) {
 		const tolerance = 1e-5 // Numbers up to 32 are rounded to float32 a few times.
-		s := integerStack(rand.New(rand.NewPCG(1, 1)))
-		before := dense(s.Rows())
+		const width = 11
+		rng := rand.New(rand.NewPCG(1, 1))
+		pix := integers[float32](rng, (BlockSide-1)*width+BlockSide+StackDepth-1)
+		places := (*[StackDepth]int)(rng.Perm(StackDepth))
+		before := mat.NewDense(StackDepth, BlockArea, nil)
+		before.Apply(func(i, j int, _ float64) float64 {
+			return float64(pix[places[i]+j/BlockSide*width+j%BlockSide])
+		}, before)
 		var want mat.Dense
 		want.Mul(atoms, before)
-		s.Haar()
+		var s Stack
+		if !panics(func() { s.LoadHaar(pix[1:], width, places) }) {
+			t.Error("too few pixels were accepted")
+		}
+		s.LoadHaar(pix, width, places)
 		if !mat.EqualApprox(s.Rows(), &want, tolerance) {
 			t.Error("the coefficients are wrong")
 		}
@@ -48,6 +58,8 @@ func TestSandwichIsTwoProducts(t *testing.T) {
 	onEverySet(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
 		before, left, right := integerStack(rng), integerBlock(rng), integerBlock(rng)
+		clear(before[:3*BlockArea-1]) // Blocks of zeros are passed over, but none that has an entry.
+		before[0], before[3*BlockArea-1] = 2, -2
 		s := *before
 		s.Sandwich(left, right)
 		for i := range StackDepth {

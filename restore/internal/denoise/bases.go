@@ -2,6 +2,7 @@ package denoise
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
@@ -31,7 +32,7 @@ func packBases(bases []kernel.Matrix[float32]) (packed []oriented.Packed) {
 }
 
 // learnBases returns a basis for each class: the flat atom, then the principal
-// axes of the blocks at the class's places. White noise adds the same variance to
+// axes of the blocks at the class's places, strongest first. White noise adds the same variance to
 // every direction, so it leaves those axes where they are. A class with too few
 // blocks keeps the DCT.
 func learnBases(p plane, places [oriented.Classes][]int) []kernel.Matrix[float32] {
@@ -41,6 +42,9 @@ func learnBases(p plane, places [oriented.Classes][]int) []kernel.Matrix[float32
 		bases[class] = dct
 		if len(places[class]) >= fewestBlocks {
 			bases[class] = oriented.Learn(p.pix, p.width, places[class])
+			for i := range blockArea {
+				slices.Reverse(bases[class].Row(i)[1:])
+			}
 		}
 	})
 	return bases

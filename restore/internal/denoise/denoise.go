@@ -41,11 +41,15 @@ const (
 	thresholdSigmas = 2.7
 	// wienerSigmas is the noise that the Wiener filter assumes, in units of σ. The
 	// pilot has lost some signal, so the full σ would blur.
-	wienerSigmas = 0.85
+	wienerSigmas = 0.84
 	// smearedThresholdSigmas and smearedWienerSigmas take their place for smeared noise.
 	// Neighbouring blocks share much of it, so that a family gathers it like signal.
 	smearedThresholdSigmas = 3.0
-	smearedWienerSigmas    = 1.2
+	smearedWienerSigmas    = 1.18
+	// nearInNoise and nearInPilot are the squared distances, in units of σ², at which the two passes
+	// stop seeking members. Noise alone parts two blocks by 2·blockArea, so nearer ones only share its chance.
+	nearInNoise = 0.9 * 2 * blockArea
+	nearInPilot = 5
 	// leastSigma is far below the noise of any data, and keeps the gains from being 0/0.
 	leastSigma = 1e-12
 	// pilotShare is about the share of the time that the first pass takes.
@@ -133,13 +137,15 @@ func (d *denoiser) denoisePlane(
 		thresholdFactor, wienerFactor = smearedThresholdSigmas, smearedWienerSigmas
 		wienerHeads = denseLattice
 	}
+	variance := float32(noise.sigma() * noise.sigma())
 	threshold := filter{
-		noisy:     d.noisy,
-		out:       d.pilot,
-		weights:   d.weights,
-		lattice:   denseLattice,
-		matchOn:   d.noisy,
-		variances: noise.variances([]kernel.Matrix[float32]{oriented.DCT()}, thresholdFactor),
+		noisy:      d.noisy,
+		out:        d.pilot,
+		weights:    d.weights,
+		lattice:    denseLattice,
+		matchOn:    d.noisy,
+		nearEnough: nearInNoise * variance,
+		variances:  noise.variances([]kernel.Matrix[float32]{oriented.DCT()}, thresholdFactor),
 	}
 	if !brightness {
 		threshold.families = d.families
@@ -153,14 +159,15 @@ func (d *denoiser) denoisePlane(
 	}
 	learned := learnBases(d.noisy, d.examples)
 	wiener := filter{
-		noisy:     d.noisy,
-		out:       out,
-		weights:   d.weights,
-		lattice:   wienerHeads,
-		matchOn:   d.pilot,
-		families:  d.families,
-		variances: noise.variances(learned, wienerFactor),
-		wiener:    &wienerGuide{pilot: d.pilot, classes: d.classes, bases: packBases(learned)},
+		noisy:      d.noisy,
+		out:        out,
+		weights:    d.weights,
+		lattice:    wienerHeads,
+		matchOn:    d.pilot,
+		nearEnough: nearInPilot * variance,
+		families:   d.families,
+		variances:  noise.variances(learned, wienerFactor),
+		wiener:     &wienerGuide{pilot: d.pilot, classes: d.classes, bases: packBases(learned)},
 	}
 	return wiener.apply(ctx, progress.Part(pilotShare, 1))
 }

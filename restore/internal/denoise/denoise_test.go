@@ -50,7 +50,7 @@ func TestMatchFindsTheNearestBlocks(t *testing.T) {
 	}
 	region := image.Rect(3, 5, 40, 30) // its width is no multiple of the lanes
 	heads := []image.Point{{20, 10}, {22, 11}, {3, 5}, {39, 29}, {30, 20}}
-	for i, f := range newMatcher().match(p, heads, region) {
+	for i, f := range newMatcher().match(p, heads, region, 0) {
 		head, want := p.place(heads[i]), placesIn(p, region)
 		distances := make([]float64, len(p.pix))
 		for _, place := range want {
@@ -59,6 +59,22 @@ func TestMatchFindsTheNearestBlocks(t *testing.T) {
 		slices.SortFunc(want, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
 		if got := f.places(p, region); !slices.Equal(got[:], want[:familySize]) {
 			t.Errorf("got the family %v, want %v", got, want[:familySize])
+		}
+	}
+}
+
+func TestMatchEndsEarlyOnlyForAFamilyThatIsNearEnough(t *testing.T) {
+	const sigma = 0.01
+	p := noisePlane(40, sigma)
+	for y := range p.height {
+		kernel.Scale(p.row(y)[p.width/2:], 3)
+	}
+	region, heads := image.Rect(0, 0, 48, 48), []image.Point{{5, 20}, {40, 21}, {8, 22}, {36, 23}}
+	all := newMatcher().match(p, heads, region, 0)
+	for _, f := range newMatcher().match(p, heads, region, 2*blockArea*sigma*sigma*2) {
+		inFirstRound := !slices.ContainsFunc(f[1:], func(label uint16) bool { return label/regionSide%4 != 0 })
+		if quiet := f[0]%regionSide < 16; inFirstRound != quiet || slices.Contains(all, f) == quiet {
+			t.Errorf("got the family %v, where the whole search gives one of %v", f, all)
 		}
 	}
 }
@@ -114,7 +130,7 @@ func TestTwoLearnedAtomsHoldStripes(t *testing.T) {
 	block := kernel.New[float32](1, blockArea)
 	(*kernel.Block)(block.Data).Load(p.pix, p.width)
 	var weak mat.Dense
-	weak.Mul(block, bases[0].ColRange(1, oriented.DetailAtoms-2))
+	weak.Mul(block, bases[0].ColRange(3, oriented.DetailAtoms-2))
 	if share := mat.Norm(&weak, 2) / mat.Norm(block, 2); share > tolerance {
 		t.Errorf("the other atoms hold %g of a block", share)
 	}

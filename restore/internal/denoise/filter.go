@@ -23,6 +23,8 @@ type filter struct {
 	lattice lattice
 	// matchOn is the plane in which blocks are compared to find families.
 	matchOn plane
+	// nearEnough is the squared distance within which a nearer member would be no better.
+	nearEnough float32
 	// families holds those that an earlier pass has found, and keeps those of this one.
 	families familyStore
 	// variances holds, for each atom of each basis, the square of a coefficient that is taken for noise.

@@ -126,3 +126,22 @@ func TestTheWienerFilterTakesTheNoiseOfTheHeadsClass(t *testing.T) {
 	f.variances = slices.Concat(whiteSpectrum(1).variances(bases[:1], 1), whiteSpectrum(0).variances(bases[1:], 1))
 	checkThatItKeepsThePlane(t, f)
 }
+
+func TestTheGuideEndsWhereThePilotHoldsNoMoreThanNoise(t *testing.T) {
+	const sigma, atom = 1e-4, 40
+	dct := []kernel.Matrix[float32]{oriented.DCT()}
+	// A family of equal blocks has √16 times their coefficient, which is then 1 and 4 times σ.
+	for height, want := range map[float32]int{sigma / 4: 16, sigma: 48} {
+		p := drawPlane(8, func(x, y float64) float64 {
+			return 1 + float64(height)*dct[0].At(int(y)%BlockSide*BlockSide+int(x)%BlockSide, atom)
+		})
+		s := shrinkers.New().(*shrinker)
+		s.filter = &filter{
+			variances: whiteSpectrum(sigma).variances(dct, 1),
+			wiener:    &wienerGuide{pilot: p, bases: packBases(dct)},
+		}
+		if got := s.setGuide(new([familySize]int), 0); got != want {
+			t.Errorf("a pattern of height %v has a guide of %d atoms, want %d", height, got, want)
+		}
+	}
+}

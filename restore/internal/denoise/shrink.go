@@ -17,7 +17,7 @@ type shrinker struct {
 
 	blocks       *kernel.Stack // blocks holds the blocks, or their Haar transform.
 	coefficients *kernel.Stack // coefficients holds that transform in the class's basis.
-	guide        *kernel.Stack // guide holds the same for the pilot.
+	pilot, guide *kernel.Stack // pilot and guide hold those two for the pilot.
 }
 
 // shrinkers holds the idle shrinkers, which have no filter.
@@ -26,6 +26,7 @@ var shrinkers = sync.Pool{New: func() any {
 		matcher:      newMatcher(),
 		blocks:       new(kernel.Stack),
 		coefficients: new(kernel.Stack),
+		pilot:        new(kernel.Stack),
 		guide:        new(kernel.Stack),
 	}
 }}
@@ -37,12 +38,12 @@ func (s *shrinker) filterTile(tile image.Rectangle) {
 	families, known := s.families.at(tile)
 	if !known {
 		s.heads = s.lattice.appendPoints(s.heads[:0], tile.Intersect(starts))
-		families = s.matcher.match(s.matchOn, s.heads, region)
+		families = s.matcher.match(s.matchOn, s.heads, region, s.nearEnough)
 		s.families.keep(tile, families)
 	}
 	for i := range families {
 		places := families[i].places(s.noisy, region)
-		s.gather(s.noisy, &places)
+		s.blocks.LoadHaar(s.noisy.pix, s.noisy.width, &places)
 		var noiseLeft float32
 		if s.wiener == nil {
 			noiseLeft = s.threshold()
@@ -51,14 +52,6 @@ func (s *shrinker) filterTile(tile image.Rectangle) {
 		}
 		s.scatter(&places, 1/noiseLeft)
 	}
-}
-
-// gather sets s.blocks to the Haar transform of the blocks of p at places.
-func (s *shrinker) gather(p plane, places *[familySize]int) {
-	for member, place := range places {
-		s.blocks.Block(member).Load(p.pix[place:], p.width)
-	}
-	s.blocks.Haar()
 }
 
 // threshold drops the weak DCT coefficients of s.blocks, but never the family's mean. It
@@ -78,15 +71,41 @@ func (s *shrinker) threshold() (noiseLeft float32) {
 func (s *shrinker) scale(places *[familySize]int) (noiseLeft float32) {
 	class := s.wiener.classes[places[0]]
 	basis := &s.wiener.bases[class]
-	basis.Analysis.Mul(s.coefficients.Rows(), s.blocks.Rows())
-	s.gather(s.wiener.pilot, places)
-	basis.Analysis.Mul(s.guide.Rows(), s.blocks.Rows())
+	atoms := s.setGuide(places, class)
+	basis.Analysis.Part(blockArea, 0, atoms).Mul(s.coefficients.Rows(), s.blocks.Rows())
 	mean := s.coefficients[0]
 	s.guide[0] = 0
 	squaredGains := s.coefficients.Wiener(s.guide, &s.variances[class])
 	s.coefficients[0] = mean
-	basis.Synthesis.Mul(s.blocks.Rows(), s.coefficients.Rows())
+	basis.Synthesis.Part(atoms, 0, blockArea).Mul(s.blocks.Rows(), s.coefficients.Rows().ColRange(0, atoms))
 	return 1 + squaredGains
+}
+
+// setGuide sets s.guide to the pilot's coefficients, and returns for how many atoms it has any.
+// The atoms come strongest first, and it stops where the rest hold too little to pass the filter.
+// That takes an eighth off denoising a large photo.
+func (s *shrinker) setGuide(places *[familySize]int, class uint8) (atoms int) {
+	s.pilot.LoadHaar(s.wiener.pilot.pix, s.wiener.pilot.width, places)
+	// The mean needs no guide. It is taken off, or float32 would lose what is faint.
+	kernel.AddScaled(s.pilot[:blockArea], -s.pilot[0], ones[:])
+	energy := kernel.Dot(s.pilot[:], s.pilot[:])
+	const (
+		// faint is the energy that may be left out, in units of the noise that the filter assumes in one
+		// atom. It is spread over hundreds of coefficients, and is mostly the pilot's own noise.
+		faint = 7
+		// rounding is the share of the energy that its sum may be off by.
+		rounding = 1e-5
+	)
+	enough := energy*(1+rounding) - faint*s.variances[class][blockArea-1]
+	clear(s.guide[:])
+	for {
+		next := s.wiener.bases[class].Analysis.Part(blockArea, atoms, kernel.Lanes)
+		next.Mul(s.guide.Rows().ColRange(atoms, kernel.Lanes), s.pilot.Rows())
+		atoms += kernel.Lanes
+		if atoms == blockArea || kernel.Dot(s.guide[:], s.guide[:]) > enough {
+			return atoms
+		}
+	}
 }
 
 // scatter undoes the Haar transform of s.blocks, and adds them to the sums at places with the given weight.
@@ -94,6 +113,8 @@ func (s *shrinker) scatter(places *[familySize]int, weight float32) {
 	s.blocks.InverseHaar()
 	for member, place := range places {
 		s.blocks.Block(member).AddTo(s.out.pix[place:], s.out.width, weight, &blockTaper)
+	}
+	for _, place := range places { // In a loop of their own, these wait for the memory all at once.
 		s.weights.pix[place] += weight
 	}
 }
@@ -111,6 +132,8 @@ func cosine(frequency, i int) float64 {
 }
 
 var (
+	// ones is a flat block.
+	ones = tabulate(func(_, _ int) float64 { return 1 })
 	// blockTaper is the taper along both sides.
 	blockTaper = tabulate(func(y, x int) float64 { return taper(y) * taper(x) })
 	// cosines holds an atom in each row, so that cosines·X·cosinesTransposed is the DCT of a block X.

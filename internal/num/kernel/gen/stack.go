@@ -12,11 +12,13 @@ const (
 	floatBytes = 4                       // floatBytes is the length of a float32.
 	blockSide  = 8                       // blockSide is kernel.BlockSide, so a row of a block is one vector.
 	blockBytes = blockSide * vectorBytes // blockBytes is the length of a kernel.Block.
+	stackDepth = 16                      // stackDepth is kernel.StackDepth.
 )
 
 // denoising emits the routines of kernel.Stack, kernel.Block and kernel.Offer.
 func denoising() {
-	butterflies()
+	loadHaar()
+	inverseHaar()
 	sandwich()
 	shrink("thresholdAVX2", thresholdGain)
 	shrink("wienerAVX2", wienerGain)
@@ -32,35 +34,94 @@ func spread(p reg.Register, i int) reg.VecVirtual {
 	return v
 }
 
-// butterflies emits the loop of kernel.Stack.butterflies.
-func butterflies() {
-	build.TEXT("butterfliesAVX2", build.NOSPLIT, "func(stack *float32, spanBytes, pairs int)")
+// haarScales emits the factors of Haar's atoms, by the number of blocks that an atom spans.
+func haarScales() map[int]reg.VecVirtual {
+	scales := map[int]reg.VecVirtual{}
+	for span := 2; span <= stackDepth; span *= 2 {
+		scales[span] = constant(math.Float32bits(float32(1 / math.Sqrt(float64(span)))))
+	}
+	return scales
+}
+
+// eachStackRow emits body for each row of the blocks of the argument stack. body gets that row's address in any block.
+func eachStackRow(body func(inBlock func(i int) operand.Mem)) {
+	row, count := argument("stack"), build.GP64()
+	build.MOVQ(operand.U32(blockSide), count)
+	repeat("row", count, func() {
+		body(func(i int) operand.Mem { return half(row, i*blockSide) })
+		build.ADDQ(operand.Imm(vectorBytes), row)
+	})
+}
+
+// loadHaar emits kernel.Stack.LoadHaar. The sums of neighbouring blocks stay in registers.
+func loadHaar() {
+	build.TEXT("loadHaarAVX2", build.NOSPLIT, "func(stack, pix *float32, width int, places *int)")
 	build.Pragma("noescape")
-	first, span := argument("stack"), argument("spanBytes")
-	scale := constant(math.Float32bits(1 / math.Sqrt2))
-	repeat("pair", argument("pairs"), func() {
-		second := build.GP64()
-		build.LEAQ(operand.Mem{Base: first, Index: span, Scale: 1}, second)
-		for y := range blockSide {
-			a, b, sum := build.YMM(), build.YMM(), build.YMM()
-			build.VMULPS(half(first, y), scale, a)
-			build.VMULPS(half(second, y), scale, b)
-			build.VADDPS(b, a, sum)
-			build.VSUBPS(b, a, a)
-			build.VMOVUPS(sum, half(first, y))
-			build.VMOVUPS(a, half(second, y))
+	pix, width, places, scales := argument("pix"), argument("width"), argument("places"), haarScales()
+	eachStackRow(func(inBlock func(int) operand.Mem) {
+		var sum func(first, span int) reg.VecVirtual
+		sum = func(first, span int) reg.VecVirtual {
+			if span == 1 {
+				const intBytes = 8
+				place := build.GP64()
+				build.MOVQ(operand.Mem{Base: places, Disp: intBytes * first}, place)
+				return load(operand.Mem{Base: pix, Index: place, Scale: floatBytes})
+			}
+			a, b, step := sum(first, span/2), sum(first+span/2, span/2), build.YMM()
+			build.VSUBPS(b, a, step)
+			build.VMULPS(scales[span], step, step)
+			build.VMOVUPS(step, inBlock(first+span/2))
+			build.VADDPS(b, a, a)
+			return a
 		}
-		build.LEAQ(operand.Mem{Base: second, Index: span, Scale: 1}, first)
+		total := sum(0, stackDepth)
+		build.VMULPS(scales[stackDepth], total, total)
+		build.VMOVUPS(total, inBlock(0))
+		build.LEAQ(operand.Mem{Base: pix, Index: width, Scale: floatBytes}, pix)
+	})
+	finish()
+}
+
+// inverseHaar emits kernel.Stack.InverseHaar. The means of neighbouring blocks stay in registers.
+func inverseHaar() {
+	build.TEXT("inverseHaarAVX2", build.NOSPLIT, "func(stack *float32)")
+	build.Pragma("noescape")
+	scales := haarScales()
+	eachStackRow(func(inBlock func(int) operand.Mem) {
+		var split func(mean reg.VecVirtual, first, span int)
+		split = func(mean reg.VecVirtual, first, span int) {
+			if span == 1 {
+				build.VMOVUPS(mean, inBlock(first))
+				return
+			}
+			step, before := build.YMM(), build.YMM()
+			build.VMULPS(inBlock(first+span/2), scales[span], step)
+			build.VADDPS(step, mean, before)
+			build.VSUBPS(step, mean, mean)
+			split(before, first, span/2)
+			split(mean, first+span/2, span/2)
+		}
+		mean := build.YMM()
+		build.VMULPS(inBlock(0), scales[stackDepth], mean)
+		split(mean, 0, stackDepth)
 	})
 	finish()
 }
 
 // sandwich emits the loop of kernel.Stack.Sandwich. The rows of X·right stay in registers.
+// It passes over blocks of zeros, as most are after a threshold.
 func sandwich() {
 	build.TEXT("sandwichAVX2", build.NOSPLIT, "func(stack, left, right *float32, blocks int)")
 	build.Pragma("noescape")
 	block, left, right := argument("stack"), argument("left"), argument("right")
 	repeat("block", argument("blocks"), func() {
+		bits := load(half(block, 0))
+		for y := 1; y < blockSide; y++ {
+			build.VORPS(half(block, y), bits, bits)
+		}
+		build.VPADDD(bits, bits, bits) // This drops the signs.
+		build.VPTEST(bits, bits)
+		build.JZ(operand.LabelRef("next"))
 		var rows [blockSide]reg.VecVirtual
 		for y := range rows {
 			rows[y] = zeroed()
@@ -78,6 +139,7 @@ func sandwich() {
 			}
 			build.VMOVUPS(sum, half(block, y))
 		}
+		build.Label("next")
 		build.ADDQ(operand.U32(blockBytes), block)
 	})
 	finish()

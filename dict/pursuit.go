@@ -81,7 +81,11 @@ func (p *Pursuit) Errors(y mat.Matrix) []float64 {
 
 // ErrorsUpTo is Errors for k from 0 to keep. Its memory does not grow with the
 // number of blocks.
+//
+// With an overcomplete dictionary, a small keep and thousands of blocks, it works
+// in float32 on each block whose error that moves by less than 0.004 dB.
 func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
+	const manyBlocksAnAtom = 16 // With fewer, float32 does not repay preparing the atoms again.
 	if p.isEmpty() {
 		return nil
 	}
@@ -91,8 +95,19 @@ func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 	most := min(keep, n, r)
 	// Each job has sums of its own, so that they are added in a fixed order.
 	sums := kernel.NewPadded[float64](mostJobs, most+1)
+	var single *sparse.Dictionary[float32]
+	if r > n && keep > 0 && keep <= n/2 && m >= manyBlocksAnAtom*r {
+		single = sparse.NewDictionary[float32](kernel.View(p.dictionary.Atoms).Transposed())
+	}
 	p.share(y, func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		sum := sums.Row(job)[:most+1]
+		if single != nil {
+			meter := sparse.NewMeter(single, p.atoms, keep)
+			for _, blocks := range chunks {
+				meter.Each(blocks, func(energy float64, gains []float64) { addErrors(sum, energy, gains) })
+			}
+			return
+		}
 		coder := p.atoms.NewCoder(keep)
 		for _, blocks := range chunks {
 			coder.Each(blocks, 0, func(_ int, code *sparse.Code[float64]) { addErrors(sum, code.Energy, code.Gains) })

@@ -131,16 +131,21 @@ func TestErrorsOfManyBlocksStayExact(t *testing.T) {
 	const n, r, m, keep = 16, 40, 700, 5
 	withFlat := shiftedNoise(n, r, 0, 1, 1)
 	withFlat.SetCol(0, slices.Repeat([]float64{0.3}, n))
+	centred := patches.Center(withFlat)
+	centred.SetCol(r-1, slices.Repeat([]float64{0.3}, n))
+	centred.SetCol(0, make([]float64, n))
 	twins := shiftedNoise(n, r, 0, 1e-3, 3)
 	twins.Apply(func(i, k int, nudge float64) float64 { return withFlat.At(i, k/2) + nudge }, twins)
 	for name, c := range map[string]struct{ atoms, y *mat.Dense }{
-		"plain":            {withFlat, shiftedNoise(n, m, 0, 1, 4)},
-		"at 66 dB":         {withFlat, shiftedNoise(n, m, 0.7, 1e-3, 4)},
-		"at 106 dB":        {withFlat, shiftedNoise(n, m, 0.7, 1e-5, 4)},
-		"huge":             {withFlat, shiftedNoise(n, m, 0, 1e100, 4)},
-		"tiny":             {withFlat, shiftedNoise(n, m, 0, 1e-100, 4)},
-		"correlated atoms": {shiftedNoise(n, r, 1, 1e-3, 5), shiftedNoise(n, m, 0, 1, 4)},
-		"twin atoms":       {twins, shiftedNoise(n, m, 0, 1, 4)},
+		"plain":             {withFlat, shiftedNoise(n, m, 0, 1, 4)},
+		"at 66 dB":          {withFlat, shiftedNoise(n, m, 0.7, 1e-3, 4)},
+		"at 106 dB":         {withFlat, shiftedNoise(n, m, 0.7, 1e-5, 4)},
+		"a flat atom apart": {centred, shiftedNoise(n, m, 1, 1, 4)},
+		"apart, at 106 dB":  {centred, shiftedNoise(n, m, 0.7, 1e-5, 4)},
+		"huge":              {withFlat, shiftedNoise(n, m, 0, 1e100, 4)},
+		"tiny":              {withFlat, shiftedNoise(n, m, 0, 1e-100, 4)},
+		"correlated atoms":  {shiftedNoise(n, r, 1, 1e-3, 5), shiftedNoise(n, m, 0, 1, 4)},
+		"twin atoms":        {twins, shiftedNoise(n, m, 0, 1, 4)},
 	} {
 		want := plainErrors(c.atoms, c.y, keep)
 		for k, got := range NewPursuit(&Dictionary{Atoms: c.atoms}).ErrorsUpTo(c.y, keep) {

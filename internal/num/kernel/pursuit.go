@@ -1,5 +1,7 @@
 package kernel
 
+import "unsafe"
+
 // spanBytes is the unit in which Largest and Eliminate walk along a row.
 const spanBytes = 128
 
@@ -41,6 +43,19 @@ func Largest[T Float](x []T) int {
 		return largest64AVX2(first64(x), spans, &count64[0])
 	}
 	return largestPortable(x)
+}
+
+// AnyNegative reports whether an entry of a row of [NewPadded] has its sign bit set.
+func AnyNegative(row []float32) bool {
+	const signs = 1<<63 | 1<<31 // Each word holds two entries.
+	var bits uint64
+	spans := unsafe.Slice((*[spanBytes / 8]uint64)(unsafe.Pointer(&row[0])), wholeSpans(row))
+	for i := range spans {
+		s := &spans[i]
+		bits |= s[0] | s[1] | s[2] | s[3] | s[4] | s[5] | s[6] | s[7] |
+			s[8] | s[9] | s[10] | s[11] | s[12] | s[13] | s[14] | s[15]
+	}
+	return bits&signs != 0
 }
 
 // Eliminate is one step of an order-recursive pursuit, in one pass over the

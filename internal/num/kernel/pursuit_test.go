@@ -55,6 +55,18 @@ func TestAddScaled(t *testing.T) {
 	})
 }
 
+func TestAnyNegativeSeesEveryEntry(t *testing.T) {
+	row := NewPadded[float32](1, 64).Row(0)
+	for i := range row {
+		row[i] = -1
+		seen := AnyNegative(row)
+		row[i] = 1
+		if !seen || AnyNegative(row) {
+			t.Errorf("entry %d is misjudged", i)
+		}
+	}
+}
+
 func TestPackedProduct(t *testing.T) {
 	onEverySet(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(5, 5))

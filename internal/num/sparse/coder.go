@@ -97,16 +97,16 @@ func (c *Coder[T]) encode(block []T, inner kernel.Matrix[T], tolerance float64) 
 		c.dictionary.packed.Mul(inner, c.rescaled)
 		tolerance /= unit
 	}
-	c.solve(c.choose(inner.Row(0), energy, tolerance*tolerance), unit)
+	c.solve(c.choose(inner.Row(0), c.keep, energy, tolerance*tolerance), unit)
 }
 
 // moderate reports whether a block of this energy can be coded as it is: no
 // square that matters overflows or underflows, even in float32.
 func moderate(energy float64) bool { return energy >= 1e-16 && energy <= 1e16 }
 
-// choose picks atoms until the square of the residual, which begins at energy, is
+// choose picks up to most atoms, until the square of the residual, which begins at energy, is
 // at most target. It returns their number.
-func (c *Coder[T]) choose(inner []T, energy, target float64) (count int) {
+func (c *Coder[T]) choose(inner []T, most int, energy, target float64) (count int) {
 	d := c.dictionary
 	if target < d.resolution*energy {
 		target = math.Inf(-1) // Rounding alone might seem to reach it.
@@ -118,7 +118,7 @@ func (c *Coder[T]) choose(inner []T, energy, target float64) (count int) {
 		copy(c.outside, d.outside)
 	}
 	left, best := energy, kernel.Largest(inner)
-	for count < c.keep && left > target {
+	for count < most && left > target {
 		scale := 1.0
 		if !d.orthogonal {
 			if c.outside[best] <= 0 {
@@ -136,7 +136,7 @@ func (c *Coder[T]) choose(inner []T, energy, target float64) (count int) {
 		left -= along * along
 		count++
 		switch {
-		case count == c.keep || left <= target: // No further atom is sought.
+		case count == most || left <= target: // No further atom is sought.
 		case d.orthogonal:
 			inner[best] = 0
 			best = kernel.Largest(inner)

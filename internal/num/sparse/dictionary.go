@@ -104,17 +104,19 @@ func Reset[T, S kernel.Float](d *Dictionary[T], atoms kernel.Matrix[S]) {
 	}
 }
 
+
 // Cosines returns the cosines of atom k with all atoms, and then some zeros. d has
 // at most [MostTabulated] atoms, and the caller must not change the result.
 func (d *Dictionary[T]) Cosines(k int) []T { return d.gram.Data[k*d.gram.RowStep:][:d.gram.Cols] }
 
-// isDiagonal reports whether the inner products of unit atoms are all far below
-// what a result would show.
+// orthogonalCosine is an inner product of unit atoms that is far below what a result would show.
+const orthogonalCosine = 1e-12
+
+// isDiagonal reports whether the atoms with these inner products are orthogonal.
 func isDiagonal[T kernel.Float](gram kernel.Matrix[T]) bool {
-	const tolerance = 1e-12
 	for k := range gram.Rows {
 		for _, product := range gram.Row(k)[:k] {
-			if math.Abs(float64(product)) > tolerance {
+			if math.Abs(float64(product)) > orthogonalCosine {
 				return false
 			}
 		}

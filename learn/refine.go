@@ -14,6 +14,9 @@ import (
 const (
 	// refineSteps is the number of steps that a refinement takes.
 	refineSteps = 150
+	// stepsAfterOneRound is that number after the one round of Sphere on long blocks. Its atoms are
+	// so good a start that these end sparser than all steps do after any other.
+	stepsAfterOneRound = 95
 	// exactRefineSteps counts the last of them, which are too short for rounded blocks.
 	exactRefineSteps = 8
 	// mostBatchedDimension is the dimension beyond which a refinement's batches grow no further.
@@ -47,33 +50,39 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 	gain := math.Sqrt(float64(r)) / pool.meanLength
 	gain *= float64(batched) / float64(r) // Batches that are too small need shorter steps.
 	rounded, exact := minibatch.NewCycle(pool.rounded), minibatch.NewCycle(pool.exact)
-	descent := orthogonal.NewDescent(kernel.Single(orthogonal.Exact(kernel.Single(solved.T()))))
-	tick := f.refining.Counter(refineSteps)
-	for k := range refineSteps {
+	const nearlyOne, tolerance = 0.9, 1e-5
+	start := kernel.Single(solved.T())
+	kernel.NewPolar[float32](r).Orthogonalize(start, nearlyOne, tolerance)
+	descent, steps := orthogonal.NewDescent(start), refineSteps
+	if f.isRoughStart(r) {
+		steps = stepsAfterOneRound
+	}
+	tick := f.refining.Counter(steps)
+	for k := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if f.watches(k, refineSteps) {
+		if f.watches(k, steps) {
 			f.observe(Refining, descent.Basis)
 		}
-		if k < refineSteps-exactRefineSteps {
-			descent.StepRounded(rounded.Next(batch), gain*refineStep(k))
+		if k < steps-exactRefineSteps {
+			descent.StepRounded(rounded.Next(batch), gain*refineStep(k, steps))
 		} else {
-			descent.Step(exact.Next(batch), gain*refineStep(k))
+			descent.Step(exact.Next(batch), gain*refineStep(k, steps))
 		}
 		tick()
 	}
 	return orthogonal.Exact(descent.Basis.Transposed()), nil
 }
 
-// refineStep returns the length of step k. The last steps fall steeply, which settles the noise of the batches.
-func refineStep(k int) float64 {
+// refineStep returns the length of step k of so many. The last fall steeply, which settles the noise of the batches.
+func refineStep(k, steps int) float64 {
 	const (
 		firstStep, lastStep = 2, 0.1
 		polishSteps         = 12
 		finalStep           = 0.01
-		annealingSteps      = refineSteps - polishSteps
 	)
+	annealingSteps := steps - polishSteps
 	if k < annealingSteps {
 		return minibatch.Geometric(firstStep, lastStep, k, annealingSteps)
 	}

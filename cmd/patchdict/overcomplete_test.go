@@ -110,7 +110,7 @@ func TestInitGoesOnFromAStoredDictionary(t *testing.T) {
 	d := newDesk(t)
 	d.save("a.png", testimage.Photo(100, 100, 1))
 	for flags, method := range map[string]string{"--atoms 30 --keep 3": "overcomplete", "--center": "joint"} {
-		d.run(exitDone, strings.Fields("learn a.png --patch 4 -o first "+flags)...)
+		d.run(exitDone, strings.Fields("learn a.png --patch 4 --refine=false -o first "+flags)...)
 		s := d.learn("a.png --init first --iterations 1 --refine=false --seed 2")
 		before, after := d.dictionary("first/dictionary.npz"), d.dictionary("result/dictionary.npz")
 		if s.Method != method || after.Len() != before.Len() || !after.Settings.Init {

@@ -51,7 +51,9 @@ func (e explorer) checkColourViews() {
 	e.open(e.desk.path("orange/report.html"))
 	for view, noun := range map[string]string{"basis": "whitened atoms", "atoms": "pixel atoms", "filters": "filters"} {
 		e.desk.run(exitDone, "show", "orange", "--view", view, "-o", "view.csv")
-		e.desk.mentions(string(e.desk.read("view.csv")), ","+view+"\n")
+		if first := e.desk.numbersIn("view.csv")[0]; first["view_"+view] != 1 {
+			e.t.Errorf("the table of %s begins with %v", view, first)
+		}
 		rows := e.desk.atlasRows("view.csv")
 		e.text(fmt.Sprintf(`document.querySelector("[data-view=%s]").click()`, view))
 		e.expect(eachNode("#atlas h2", "node.textContent", ""), "Atlas of the "+noun)

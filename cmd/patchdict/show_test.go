@@ -20,13 +20,16 @@ import (
 // atlasRows returns the numbers of an atoms.csv.
 func (d desk) atlasRows(name string) (rows [][]float64) {
 	records, err := csv.NewReader(bytes.NewReader(d.read(name))).ReadAll()
-	if err != nil || strings.Join(records[0], ",") != "atom,orientation,frequency,x,y,extent,bandwidth,aspect,fit,view" {
+	const names = "atom,orientation,frequency,x,y,extent,bandwidth,aspect,fit,view_basis,view_atoms,view_filters"
+	if err != nil || strings.Join(records[0], ",") != names {
 		d.t.Fatalf("%s: %v, %v", name, records, err)
 	}
 	for _, record := range records[1:] {
 		row := make([]float64, len(record))
 		for i, text := range record {
-			row[i], _ = strconv.ParseFloat(text, 64)
+			if row[i], err = strconv.ParseFloat(text, 64); err != nil {
+				d.t.Fatalf("%s: %v", name, err)
+			}
 		}
 		rows = append(rows, row)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/patchdict/patchdict/dict"
@@ -33,19 +34,25 @@ type Column struct {
 }
 
 // WriteAtlas writes the atlas of that view as CSV: a row for each entry, under a row of names.
+// Every cell is a number, so that numpy.loadtxt reads the file. Hence each view has a column,
+// which holds 1 for v and 0 for the others.
 func (v View) WriteAtlas(w io.Writer, entries []measure.AtlasEntry, more ...Column) error {
 	number := func(v float64, decimals int) string { return strconv.FormatFloat(v, 'f', decimals, 64) }
-	ifAny := func(v float64) string {
-		if v == 0 {
-			return ""
-		}
-		return number(v, 3)
+	names := []string{"atom", "orientation", "frequency", "x", "y", "extent", "bandwidth", "aspect", "fit"}
+	for _, view := range Views {
+		names = append(names, "view_"+string(view))
 	}
-	rows := [][]string{{"atom", "orientation", "frequency", "x", "y", "extent", "bandwidth", "aspect", "fit", "view"}}
+	marks := slices.Repeat([]string{"0"}, len(Views))
+	marks[slices.Index(Views, v)] = "1"
+	rows := [][]string{names}
 	for _, e := range entries {
-		rows = append(rows, []string{strconv.Itoa(e.Atom), number(e.Orientation, 1), number(e.Frequency, 4),
-			number(e.X, 3), number(e.Y, 3), number(e.Extent, 3), ifAny(e.Bandwidth), ifAny(e.Aspect),
-			number(e.Fit, 3), string(v)})
+		bandwidth := number(e.Bandwidth, 3)
+		if e.Bandwidth == 0 && e.Aspect > 0 { // It is unbounded, and a 0 would pass for the narrowest.
+			bandwidth = "inf"
+		}
+		row := []string{strconv.Itoa(e.Atom), number(e.Orientation, 1), number(e.Frequency, 4),
+			number(e.X, 3), number(e.Y, 3), number(e.Extent, 3), bandwidth, number(e.Aspect, 3), number(e.Fit, 3)}
+		rows = append(rows, append(row, marks...))
 	}
 	for _, column := range more {
 		for i, cell := range append([]string{column.Name}, column.Cells...) {

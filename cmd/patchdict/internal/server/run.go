@@ -57,6 +57,7 @@ func (s *Server) learn(ctx context.Context, f *form, events *stream) (*outcome, 
 	}
 	line = f.ofRealFiles(line)
 	options.Progress, options.Observe = events.progress, events.observe
+	events.begin(f.names[0])
 	if advice := adviceOn(options); advice != "" {
 		events.send(event{Advice: advice})
 	}

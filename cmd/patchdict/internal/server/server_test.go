@@ -83,8 +83,12 @@ func TestConvolutionalAtomsFormAndHaveAReport(t *testing.T) {
 		options := patchdict.Options{Method: learn.Convolutional, Patch: 4, Iterations: 5}
 		return options, func(string, ...string) string { return "" }, nil
 	}, nil)
-	if steps := strings.Count(answer(s, upload(photoFile(t), "a.png")).Body.String(), `{"step"`); steps != 6 {
+	events := answer(s, upload(photoFile(t), "a.png")).Body.String()
+	if steps := strings.Count(events, `{"step"`); steps != 6 {
 		t.Errorf("%d steps are shown", steps)
+	}
+	if first, _, _ := strings.Cut(events, "\n"); first != `{"photo":"a.png"}` {
+		t.Errorf("the first event is %.80s, and should name the photo", first)
 	}
 	result := lastEvent(t, s, upload(photoFile(t), "a.png")).Result
 	if result.MaxKeep != 0 || get(s, result.Address+"/zip").Code != http.StatusOK {

@@ -15,6 +15,8 @@ import (
 // event is one line of the answer to a run. One of its fields is set. The last
 // line has the result or the error.
 type event struct {
+	// Photo is the name of the photo whose steps follow. The page goes by the steps, but other clients may not.
+	Photo string `json:"photo,omitempty"`
 	// Advice is for the time that the run takes.
 	Advice  string    `json:"advice,omitempty"`
 	Percent int       `json:"percent,omitempty"`
@@ -56,6 +58,8 @@ type stream struct {
 	w       http.ResponseWriter
 	// reported is when progress was last sent.
 	reported time.Time
+	// photo is the one that was named last.
+	photo string
 	// last is the newest step.
 	last *step
 }
@@ -73,6 +77,14 @@ func (s *stream) send(e event) {
 	_ = http.NewResponseController(s.w).Flush()
 }
 
+// begin names the photo whose steps follow, unless that has been done.
+func (s *stream) begin(photo string) {
+	if photo != s.photo {
+		s.photo = photo
+		s.send(event{Photo: photo})
+	}
+}
+
 func (s *stream) progress(done float64) {
 	const interval = 250 * time.Millisecond // Each report makes the browser draw, on the run's cores.
 	if time.Since(s.reported) >= interval {
@@ -83,6 +95,7 @@ func (s *stream) progress(done float64) {
 
 // observe sends a step, drawn as in atoms.png. The page's runs are all refined.
 func (s *stream) observe(photo string, now learn.Step) {
+	s.begin(photo)
 	atoms, err := report.NewSprite(mosaic.Mosaic{Atoms: now.Atoms, Layout: render.Layout{KeepFlat: true}}, true)
 	if err == nil { // A step that cannot be drawn is no reason to end the run.
 		s.last = &step{Photo: photo, Stem: folderName(photo), Stage: now.Stage.String(), Atoms: atoms}

@@ -13,6 +13,9 @@
 // have not seen. [Map] shows where a picture is sparse, or departs from good samples.
 // [Load] opens what the command has stored.
 //
+// [Options.Method] chooses other ways to learn, among them independent components, an
+// overcomplete dictionary, and convolutional atoms, which may stand at any pixel.
+//
 // # Inputs
 //
 // An input is a [photo.Source]: a file, a reader or an image.Image. With [Options.Matrix]

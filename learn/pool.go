@@ -95,7 +95,7 @@ func (p pool) weighted(ctx context.Context, exactCount int) (*weightedPool, erro
 	var largest float32 // The rare entry beyond it in the other blocks is clipped.
 	for i := range exact.Rows {
 		block := exact.Row(i)
-		lengths[i] = scaleToRootOfLength(block, block)
+		lengths[i] = scaleToFourthRoot(block, block)
 		for _, v := range block {
 			if v*v > largest*largest {
 				largest = max(v, -v)
@@ -112,15 +112,15 @@ func (p pool) weighted(ctx context.Context, exactCount int) (*weightedPool, erro
 	})
 	err = p.eachChunk(ctx, exact.Rows, m, func(first int, blocks kernel.Matrix[float32]) {
 		rounded.RowRange(first, blocks.Rows).Fill(func(i int, block []float32) float32 {
-			lengths[first+i] = scaleToRootOfLength(block, blocks.Row(i))
+			lengths[first+i] = scaleToFourthRoot(block, blocks.Row(i))
 			return float32(lengths[first+i])
 		})
 	})
 	return &weightedPool{rounded: rounded, exact: exact, meanLength: floats.Sum(lengths) / float64(m)}, err
 }
 
-// scaleToRootOfLength sets out to block, with the fourth root of its length as its length. It returns that.
-func scaleToRootOfLength(out, block []float32) float64 {
+// scaleToFourthRoot sets out to block, with the fourth root of its length as its length. It returns that.
+func scaleToFourthRoot(out, block []float32) float64 {
 	length := math.Sqrt(float64(kernel.Dot(block, block)))
 	root := math.Sqrt(math.Sqrt(length))
 	copy(out, block)

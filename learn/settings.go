@@ -33,8 +33,9 @@ type Settings struct {
 	Solver sphere.Solver
 	// Prune is Sphere's way to choose atoms. The default is PruneSpan.
 	Prune Pruning
-	// Starts is the number of solves in Sphere's first round, where 0 means
-	// sphere.DefaultStarts of the rank, but at most 1331 where there is a Pool. Or it is that for each atom of Deflate, where 0 means 32.
+	// Starts is the number of solves in Sphere's first round, or for each atom of Deflate.
+	// For Sphere, 0 means sphere.DefaultStarts of the rank, but at most 1331 with a Pool
+	// and the default Solver. For Deflate, 0 means 32.
 	Starts int
 	// Iterations is the number of steps. For Joint, 0 means 140, or 20 where there is
 	// a Pool and more than 256 atoms are learned. For Orthonormal, 0 means 300. A Solver

@@ -98,7 +98,8 @@ type solvingFlags struct {
 func (s *solvingFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	choiceFlag(cmd, &s.name, "solver", "the solver on the sphere", "momentum", "subgradient", "bfgs", "logcosh")
-	intFlag(flags, &s.starts, "starts", 1, 1_000_000, "random starts (default round(5·n·ln n), up to 1331 if refined; for deflate, 32 an atom)")
+	intFlag(flags, &s.starts, "starts", 1, 1_000_000,
+		"random starts (default round(5·n·ln n), up to 1331 for momentum if refined; for deflate, 32 an atom)")
 	intFlag(flags, &s.iterations, "iterations", 1, large, "steps of a solve (default: the solver's or method's own)")
 	floatFlag(flags, &s.mu, "mu", 1e-6, 100, "logcosh's smoothing (default 0.05)")
 	addSeedFlag(flags, &s.seed)

@@ -76,7 +76,7 @@ orientation, frequency, place, extent and Gabor figures instead, in the chosen v
 	flags.Var(&s.only, "only", "the atoms to draw, such as 1-8,12")
 	choiceFlag(cmd, &s.order, "order", "the order of the tiles", asStored, byOrientation, byFrequency)
 	flags.BoolVar(&s.histograms, "histograms", false,
-		"draw those of orientation, frequency and bandwidth, and no mosaic")
+		"draw histograms of orientation, frequency and bandwidth instead of the mosaic")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if !flags.Changed("order") {
 			s.order = asListed

@@ -76,7 +76,8 @@ func Image(
 			return nil, err
 		}
 	}
-	clean := noisy.Levels.New(noisy.Width, noisy.Height, noisy.Channels)
+	clean := noisy.WithLevels(noisy.Levels)
+	clean.Pix = d.memory[:len(noisy.Pix)]
 	merge(clean, planes, model.colours, corrections)
 	return raster.From(clean, channels), nil
 }
@@ -105,6 +106,7 @@ type denoiser struct {
 	noisy    plane                   // noisy is the plane that is being denoised.
 	pilot    plane                   // pilot is the result of the first pass.
 	weights  plane                   // weights is the workspace of filter.apply.
+	memory   []float32               // memory holds one of those for each channel, and at the end the clean image.
 	classes  []uint8                 // classes holds the class of the block at each place.
 	examples [oriented.Classes][]int // examples holds the places from which each class learns.
 	families familyStore             // families keeps those of the brightness, if there is colour.
@@ -112,16 +114,19 @@ type denoiser struct {
 }
 
 func newDenoiser(img *raster.Image, seed uint64) *denoiser {
-	noisy := newPlane(img.Size())
-	d := &denoiser{
-		noisy:   noisy,
-		pilot:   newPlane(img.Size()),
-		weights: newPlane(img.Size()),
-		classes: make([]uint8, len(noisy.pix)),
-		rng:     random.New(seed, random.Denoiser),
+	d := &denoiser{rng: random.New(seed, random.Denoiser)}
+	width, height := img.Width+2*margin, img.Height+2*margin
+	d.memory = make([]float32, img.Channels*width*height)
+	for k, p := range []*plane{&d.noisy, &d.pilot, &d.weights} {
+		if k < img.Channels {
+			*p = plane{pix: d.memory[k*width*height:][:width*height], width: width, height: height}
+		} else {
+			*p = newPlane(img.Size())
+		}
 	}
+	d.classes = make([]uint8, width*height)
 	if img.Channels > 1 {
-		d.families = newFamilyStore(noisy)
+		d.families = newFamilyStore(d.noisy)
 	}
 	return d
 }

@@ -36,12 +36,12 @@ const (
 	BlockSide = kernel.BlockSide
 	blockArea = BlockSide * BlockSide
 
-	// thresholdSigmas is the threshold of the first pass, in units of σ. It is the
-	// value of Dabov and others.
-	thresholdSigmas = 2.7
+	// thresholdSigmas is the threshold of the first pass, in units of σ. It is a little below
+	// the 2.7 of Dabov and others, since a search that ends early leaves more detail in a family's differences.
+	thresholdSigmas = 2.65
 	// wienerSigmas is the noise that the Wiener filter assumes, in units of σ. The
 	// pilot has lost some signal, so the full σ would blur.
-	wienerSigmas = 0.84
+	wienerSigmas = 0.85
 	// smearedThresholdSigmas and smearedWienerSigmas take their place for smeared noise.
 	// Neighbouring blocks share much of it, so that a family gathers it like signal.
 	smearedThresholdSigmas = 3.0

@@ -73,7 +73,7 @@ func newMatcher() *matcher {
 // region, which is at least kernel.Lanes wide and at most regionSide each way. It never returns nil.
 //
 // The search takes every fourth row at a time. It ends early for a head whose family lies within the
-// squared distance nearEnough, which takes a sixth off denoising a large photo.
+// squared distance nearEnough, which takes a tenth off denoising a large photo.
 func (m *matcher) match(p plane, heads []image.Point, region image.Rectangle, nearEnough float32) []family {
 	if len(heads) == 0 {
 		return []family{}

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -86,13 +87,18 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	coder := d.Coder(dict.Coding{})
 	y = coder.AsLearned(y)
 	filters := filtersOf(d)
-	responses := sparse.NormsOfProduct(kernel.Product(d.Basis.T(), d.Whitening), y).L1
+	const rounding = 1e-10
+	norms, coherence := sparse.NormsOfProduct(filters, y), d.Coherence()
+	responses := norms.L1 // The filters of orthonormal atoms are AᵀP itself.
+	if coherence > rounding || !floats.EqualApprox(kernel.ColumnNorms(d.Basis), slices.Repeat([]float64{1}, r), rounding) {
+		responses = sparse.NormsOfProduct(kernel.Product(d.Basis.T(), d.Whitening), y).L1
+	}
 	f := Figures{
-		Sparsity:  dict.Sparsity(sparse.NormsOfProduct(filters, y).Sparsity()),
+		Sparsity:  dict.Sparsity(norms.Sparsity()),
 		Noise:     dict.NoiseSparsity(codingAtoms(d)),
 		L1:        floats.Sum(responses) / float64(r*len(responses)),
 		Condition: d.Condition(),
-		Coherence: d.Coherence(),
+		Coherence: coherence,
 		Dimension: n,
 		Atoms:     r,
 	}

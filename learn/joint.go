@@ -36,6 +36,9 @@ func jointPolishStep(k int) float64 {
 // or the DCT.
 func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (*mat.Dense, error) {
 	const defaultIterations, roughIterations = 140, 20
+	if f.startsFromQuarters(blocks.Cols) {
+		return f.solveQuarters(ctx, blocks)
+	}
 	iterations, polishSteps := cmp.Or(f.Iterations, defaultIterations), jointPolishSteps
 	if f.Pool != nil && f.Iterations == 0 && blocks.Cols > mostBatchedDimension {
 		// A step on such long blocks is dear, and the refinement needs only a rough start.

@@ -17,7 +17,7 @@ const (
 	// stepsAfterOneRound is that number after the one round of Sphere on long blocks. Its atoms are
 	// so good a start that these end sparser than all steps do after any other.
 	stepsAfterOneRound = 95
-	// exactRefineSteps counts the last of them, which are too short for rounded blocks.
+	// exactRefineSteps counts the last of them, up to a sixth, which are too short for rounded blocks.
 	exactRefineSteps = 8
 	// mostBatchedDimension is the dimension beyond which a refinement's batches grow no further.
 	mostBatchedDimension = 256
@@ -56,6 +56,8 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 	descent, steps := orthogonal.NewDescent(start), refineSteps
 	if f.isRoughStart(r) {
 		steps = stepsAfterOneRound
+	} else if f.startsFromQuarters(r) {
+		steps = stepsAfterQuarters(r)
 	}
 	tick := f.refining.Counter(steps)
 	for k := range steps {
@@ -65,7 +67,7 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 		if f.watches(k, steps) {
 			f.observe(Refining, descent.Basis)
 		}
-		if k < steps-exactRefineSteps {
+		if k < steps-min(exactRefineSteps, steps/6) {
 			descent.StepRounded(rounded.Next(batch), gain*refineStep(k, steps))
 		} else {
 			descent.Step(exact.Next(batch), gain*refineStep(k, steps))

@@ -1,6 +1,7 @@
 package patchdict_test
 
 import (
+	"maps"
 	"math"
 	"testing"
 
@@ -49,5 +50,35 @@ func TestLongBlocksNeedOnlyOneRoundBeforeTheirRefinement(t *testing.T) {
 	if solves != 1331 || s.Rank != 100 || *s.SparsityHeldOut > *full.Summary.SparsityHeldOut+0.02 {
 		t.Errorf("%d solves give %d atoms and %v, and all rounds %v", solves, s.Rank, *s.SparsityHeldOut,
 			*full.Summary.SparsityHeldOut)
+	}
+}
+
+func TestLongBlocksStartFromTheirQuarters(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
+	const side = 17
+	r, err := patchdict.Learn(t.Context(), patchdict.Options{Method: learn.Joint, Patch: side},
+		photo.Image("a", testimage.Photo(160, 160, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	counts := map[[2]bool]int{}
+	for k := range side * side {
+		quarters := map[[2]bool]bool{}
+		for pixel := range side * side {
+			if r.Solved.At(pixel, k) != 0 {
+				quarters[[2]bool{pixel%side > side/2, pixel/side > side/2}] = true
+			}
+		}
+		for quarter := range quarters {
+			counts[quarter]++
+		}
+	}
+	if want := (map[[2]bool]int{{}: 81, {true}: 72, {false, true}: 72, {true, true}: 64}); !maps.Equal(counts, want) {
+		t.Errorf("the atoms lie in %v", counts)
+	}
+	if s := r.Summary; *s.SparsityHeldOut > *s.SparsityHeldOutDCT-0.5 || s.Coherence > 1e-9 {
+		t.Errorf("%s The coherence is %v.", r.Verdict, s.Coherence)
 	}
 }

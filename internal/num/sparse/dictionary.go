@@ -104,7 +104,6 @@ func Reset[T, S kernel.Float](d *Dictionary[T], atoms kernel.Matrix[S]) {
 	}
 }
 
-
 // Cosines returns the cosines of atom k with all atoms, and then some zeros. d has
 // at most [MostTabulated] atoms, and the caller must not change the result.
 func (d *Dictionary[T]) Cosines(k int) []T { return d.gram.Data[k*d.gram.RowStep:][:d.gram.Cols] }

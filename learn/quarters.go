@@ -11,8 +11,12 @@ import (
 
 // startsFromQuarters reports whether Joint finds r atoms by [fit.solveQuarters] before it refines them.
 func (f *fit) startsFromQuarters(r int) bool {
-	_, arePatches := f.Form.Shape(f.frame.RawMatrix().Rows)
-	return f.Method == Joint && arePatches && r > mostBatchedDimension && f.Pool != nil && f.Iterations == 0 && f.Init == nil
+	if f.Method != Joint || r <= mostBatchedDimension || f.Pool == nil || f.Iterations != 0 || f.Init != nil {
+		return false
+	}
+	n, _ := f.Pool.Dims()
+	_, arePatches := f.Form.Shape(n)
+	return arePatches
 }
 
 // solveQuarters returns orthonormal atoms, one a row, each of which lies in one quarter of the patch.

@@ -124,7 +124,7 @@ def test_scores_and_results_from_a_dask_cluster_are_ranked(colour):
         ("denoise", _types.DenoiseOptions, "dict reference"),
         ("inpaint", _types.Seeded, "dict mask"),
         ("map", _types.ScoreOptions, "against"),
-        ("show", _types.MosaicOptions, "quiet workers"),
+        ("show", _types.MosaicOptions, "histograms quiet workers"),
     ],
 )
 def test_the_keywords_are_the_flags(command, name, options, others):

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -32,8 +31,11 @@ func TestAnotherModuleGetsTheCommandsFigures(t *testing.T) {
 	}
 	d := newDesk(t)
 	d.write("main.go", desk{t, "testdata"}.read("program/main.go"))
-	d.write("go.mod", []byte("module example\n\ngo 1.26.0\n"))
-	d.write("go.work", []byte("go 1.26.0\n\nuse .\nuse "+strconv.Quote(root)+"\n"))
+	// With the library's own requirements, the build needs no module that this test does not.
+	const library = "github.com/patchdict/patchdict"
+	requirements := bytes.Replace(desk{t, root}.read("go.mod"), []byte(library), []byte("example"), 1)
+	d.write("go.mod", fmt.Appendf(requirements, "require %s v0.0.0\nreplace %[1]s => %q\n", library, root))
+	d.write("go.sum", desk{t, root}.read("go.sum"))
 	build := exec.Command("go", "build", "-o", "program.exe")
 	build.Dir, build.Env = d.dir, append(os.Environ(), "GOPROXY=off", "GOFLAGS=")
 	if complaints, err := build.CombinedOutput(); err != nil {

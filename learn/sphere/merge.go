@@ -3,8 +3,6 @@ package sphere
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
@@ -19,11 +17,22 @@ const sameBasinCosine = 0.98
 func (r *run) merge(leastCosine float32) {
 	byPlace := make([][]int, r.points.Cols)
 	for _, start := range r.live {
-		place := blas32.Iamax(blas32.Vector{N: r.points.Cols, Inc: 1, Data: r.points.Row(start)})
+		place := largestPlace(r.points.Row(start))
 		byPlace[place] = append(byPlace[place], start)
 	}
 	parallel.Each(len(byPlace), func(place int) { r.chooseLeaders(byPlace[place], leastCosine) })
 	r.live = slices.DeleteFunc(r.live, func(start int) bool { return r.leaders[start] != start })
+}
+
+// largestPlace returns the index of the entry that is largest in magnitude.
+func largestPlace(point []float32) (place int) {
+	var largest float32
+	for i, v := range point {
+		if v*v > largest {
+			place, largest = i, v*v
+		}
+	}
+	return place
 }
 
 // chooseLeaders gives each of starts the first earlier one that it has met, if there is any.

@@ -13,7 +13,7 @@ import (
 //
 // It anneals: the steps shrink and the minibatches grow, both geometrically.
 // For speed, it does so on blocks and points that are rounded to bytes. It then
-// polishes on large batches in floats, with steps that go on shrinking. At first
+// polishes on large batches, the last in floats, with steps that go on shrinking. At first
 // the starts see different batches, so that their luck is independent. Later
 // all see the same, so that those in one basin soon coincide, and only one of
 // them is carried on. A start has converged if it stayed in one basin from the

@@ -20,6 +20,9 @@ const (
 	usualGrowth = 8
 	// polishRatio is the ratio of each step of the polishing to the one before.
 	polishRatio = 0.75
+	// roundedPolishing counts the first steps of the polishing, which are long enough for rounded blocks.
+	// They give way where fewer than exactSteps would be left.
+	roundedPolishing, exactSteps = 4, 3
 	// settlingSteps is the fewest steps in which a start that is still descending
 	// leaves its place.
 	settlingSteps = 20
@@ -34,7 +37,7 @@ type schedule struct {
 	total        int // total counts all steps.
 	checkpoint   int // checkpoint is the step from which a converged start stays in one basin.
 	firstBatch   int // firstBatch is the size of the batch of step 0.
-	largestBatch int // largestBatch is the size of the batches of the polishing, and a limit to all.
+	largestBatch int // largestBatch is the size of the batches in floats, and a limit to all.
 	// firstStep is that of step 0, and growth the ratio of the last batch of the annealing to the first.
 	firstStep, growth float64
 }
@@ -57,7 +60,7 @@ func (m Momentum) schedule(n, starts int) schedule {
 	}
 	s.growth = max(usualGrowth*math.Sqrt(float64(usualBatch)/float64(s.firstBatch)), 1)
 	if n <= kernel.MaxRounded {
-		s.rounded = annealing
+		s.rounded = annealing + max(min(polishing-exactSteps, roundedPolishing), 0)
 	}
 	return s
 }
@@ -80,11 +83,14 @@ func (s schedule) step(k int) float64 {
 
 // batchSize returns the number of blocks that step k sees.
 func (s schedule) batchSize(k int) int {
-	if k >= s.annealing {
+	if k >= max(s.annealing, s.rounded) {
 		return s.largestBatch
 	}
-	size := minibatch.Geometric(1, s.growth, k, s.annealing) * float64(s.firstBatch)
-	return int(min(size, float64(s.largestBatch)))
+	growth := minibatch.Geometric(1, s.growth, k, s.annealing)
+	if k >= s.annealing {
+		growth = 2 * s.growth
+	}
+	return int(min(growth*float64(s.firstBatch), float64(s.largestBatch)))
 }
 
 // meetingCosine returns the least |cos| at which two starts have met after step k. The noise

@@ -117,7 +117,8 @@ func TestStartsMeetWithinTheNoiseOfTheBatch(t *testing.T) {
 
 func TestMomentumsBatchesGrowUpToTheLargest(t *testing.T) {
 	plan := Momentum{Iterations: 3, Batch: 512}.schedule(64, 1)
-	for k, want := range []int{512, 1024, 2048, 8192} { // Four times the usual batch grows half as much.
+	// Four times the usual batch grows half as much. Four rounded steps of polishing follow, and then exact ones.
+	for k, want := range []int{512, 1024, 2048, 4096, 4096, 4096, 4096, 8192} {
 		if got := plan.batchSize(k); got != want {
 			t.Errorf("batch %d has %d blocks, want %d", k, got, want)
 		}

@@ -27,7 +27,7 @@ func Example() {
 	d := result.Dictionary
 	sparsity := dict.Measure(d.Encode(y))
 	fmt.Printf("%d atoms from %d starts, ℓ1/ℓ2 %.1f\n", d.Len(), result.FirstRound.Starts, sparsity.Mean)
-	// Output: 64 atoms from 1331 starts, ℓ1/ℓ2 5.2
+	// Output: 64 atoms from 1331 starts, ℓ1/ℓ2 5.1
 }
 
 // Twelve dimensions could be colour patches of 2×2, so the form says that they are not.

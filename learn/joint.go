@@ -15,6 +15,8 @@ import (
 )
 
 const (
+	// jointSteps is the usual number of steps on minibatches.
+	jointSteps = 140
 	// jointLastStep is the length of the last step on a minibatch.
 	jointLastStep = 0.7
 	// jointPolishSteps is the number of steps on all blocks that follow it.
@@ -35,11 +37,11 @@ func jointPolishStep(k int) float64 {
 // sparse already, and on photos they lead to a lower minimum than a random start
 // or the DCT.
 func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (*mat.Dense, error) {
-	const defaultIterations, roughIterations = 140, 20
+	const roughIterations = 20
 	if f.startsFromQuarters(blocks.Cols) {
 		return f.solveQuarters(ctx, blocks)
 	}
-	iterations, polishSteps := cmp.Or(f.Iterations, defaultIterations), jointPolishSteps
+	iterations, polishSteps := cmp.Or(f.Iterations, jointSteps), jointPolishSteps
 	if f.Pool != nil && f.Iterations == 0 && blocks.Cols > mostBatchedDimension {
 		// A step on such long blocks is dear, and the refinement needs only a rough start.
 		iterations, polishSteps = roughIterations, 0

@@ -149,6 +149,25 @@ func TestFirstRoundAccountsForEveryStart(t *testing.T) {
 	}
 }
 
+// Naming the usual number of iterations makes Sphere take all its rounds.
+func TestSphereEndsSparserJointlyThanByRounds(t *testing.T) {
+	y := smallBlocks()
+	norm := func(solver sphere.Solver) (l1 float64, solves int) {
+		result := mustFit(t, y, Settings{Solver: solver})
+		var responses mat.Dense
+		responses.Product(result.Dictionary.Basis.T(), result.Dictionary.Whitening, y)
+		for _, count := range result.Stops {
+			solves += count
+		}
+		return floats.Norm(responses.RawMatrix().Data, 1), solves
+	}
+	jointly, fewer := norm(nil)
+	byRounds, more := norm(sphere.Momentum{Iterations: 150})
+	if jointly >= byRounds || fewer >= more {
+		t.Errorf("ℓ1 is %g after %d solves, and by rounds %g after %d", jointly, fewer, byRounds, more)
+	}
+}
+
 func TestPaperPruningWarns(t *testing.T) {
 	result := mustFit(t, smallBlocks(), Settings{Prune: PrunePaper, Starts: 10})
 	warnings := strings.Join(result.Warnings, "\n")

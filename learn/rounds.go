@@ -21,13 +21,9 @@ const (
 	invertible = 1e-5
 	// sameMinimum is the |cos| from which two solutions count as one.
 	sameMinimum = 0.99
-	// startsPerGap is the number of starts, in a later round, for each missing atom.
-	startsPerGap = 2
-	// wideGap is the number of missing atoms beyond which a later round takes no more than
-	// wideGapStarts. Its starts are dear, and however many there are, it keeps about ten.
-	wideGap, wideGapStarts = 64, 64
-	// deflateStarts is Deflate's default number of starts for each atom.
-	deflateStarts = 32
+	// fewStarts is the number of starts in a later round, where more find no sparser atoms.
+	// It is also Deflate's default for each atom.
+	fewStarts = 32
 	// usualDimension is that of grey blocks of 8×8.
 	usualDimension = 64
 	// roundSeedStep keeps the seeds of the rounds apart from those that users give.
@@ -65,7 +61,7 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 			projected.Cols, projected.RowStep = missing, missing
 			kernel.Mul(projected, blocks, kernel.Single(complement))
 		}
-		if round > 0 && f.isRoughStart(r) {
+		if round > 0 && f.endsJointly(missing, r) {
 			return kept.rows, f.completeJointly(ctx, projected, complement, kept)
 		}
 		starts, progress := f.planRound(missing, r)
@@ -75,7 +71,7 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 			solve.Observe = f.watchStarts(r)
 		} else if f.Method == Sphere && f.hasUsualSolver() {
 			// What the first round leaves is flatter, and needs more steps, longer ones and larger batches.
-			solve.Solver = sphere.Momentum{Iterations: 220, Batch: 3 * max(missing, 48), FirstStep: 2}
+			solve.Solver = sphere.Momentum{Iterations: 220, Batch: 3 * max(missing, 48), FirstStep: 2, FinalStep: 0.05}
 		}
 		solutions, err := sphere.Solve(ctx, projected.Transposed(), solve)
 		if err != nil {
@@ -117,12 +113,21 @@ func (f *fit) isRoughStart(r int) bool {
 	return r > usualDimension && f.Pool != nil && f.Method == Sphere && f.Starts == 0 && f.hasUsualSolver()
 }
 
+// endsJointly reports whether the atoms that are missing out of r are better found all at once. Past
+// the sparsest third of a basis, each round keeps a few shallow minima and leaves worse ones to the next.
+func (f *fit) endsJointly(missing, r int) bool {
+	return f.isRoughStart(r) || 3*missing <= 2*r && f.Method == Sphere && f.hasUsualSolver()
+}
+
 // completeJointly finds all missing atoms at once. blocks are in the coordinates of their complement.
 func (f *fit) completeJointly(ctx context.Context, blocks kernel.Matrix[float32], complement mat.Matrix,
 	kept keptAtoms) error {
-	const steps = 40
+	steps, polishSteps := jointSteps, jointPolishSteps
+	if r, _ := kept.rows.Dims(); f.isRoughStart(r) {
+		steps, polishSteps = 40, 0
+	}
 	rest := &fit{Settings: Settings{Seed: f.Seed}}
-	solved, err := rest.descend(ctx, blocks, kernel.Identity[float32](blocks.Cols), steps, 0)
+	solved, err := rest.descend(ctx, blocks, kernel.Identity[float32](blocks.Cols), steps, polishSteps)
 	if err != nil {
 		return err
 	}
@@ -142,18 +147,13 @@ func (f *fit) planRound(missing, r int) (starts int, progress parallel.Progress)
 	progress = f.solving
 	switch {
 	case f.Method == Deflate:
-		return cmp.Or(f.Starts, deflateStarts), progress.Part(1-before, 1-after)
+		return cmp.Or(f.Starts, fewStarts), progress.Part(1-before, 1-after)
 	case missing == r && f.isRoughStart(r):
 		return sphere.DefaultStarts(usualDimension), progress.Part(0, 1-laterRounds)
 	case missing == r:
 		return f.Starts, progress.Part(0, 1-laterRounds)
 	}
-	// Lanes that would idle may as well carry starts.
-	starts = kernel.Groups(startsPerGap*missing) * kernel.Lanes
-	if missing > wideGap {
-		starts = wideGapStarts
-	}
-	return starts, progress.Part(1-laterRounds*before, 1-laterRounds*after)
+	return fewStarts, progress.Part(1-laterRounds*before, 1-laterRounds*after)
 }
 
 func (f *fit) prunePaper(minima []Minimum, kept keptAtoms) {

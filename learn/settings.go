@@ -88,7 +88,8 @@ type Method int
 // The methods.
 const (
 	// Sphere solves for one atom from many starts, prunes the solutions, and
-	// solves again in the complement of those kept until the basis is complete.
+	// solves again in the complement of those kept. With the default Solver it
+	// finds the less sparse two thirds of the basis at once, as Joint does.
 	Sphere Method = iota
 	// Deflate finds one atom at a time, each orthogonal to those before.
 	Deflate

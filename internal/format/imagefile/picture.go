@@ -71,11 +71,11 @@ func (p *Picture) Span() float64 { return (p.White - p.Black) * p.ownUnits().Ste
 // Brightness returns the mean distance of the samples from black, as a share of the
 // distance from black to white.
 func (p *Picture) Brightness() float64 {
-	var level meanSize
+	sum := 0.0
 	for _, v := range p.Pix {
-		level.add(p.Share(v))
+		sum += math.Abs(float64(v) - p.Black)
 	}
-	return level.mean()
+	return sum / float64(len(p.Pix)) / math.Abs(p.White-p.Black)
 }
 
 // checkStatedRange refuses a range that a float32 cannot tell p's values apart on,

@@ -85,14 +85,15 @@ func (s *Stack) Threshold(variances *Block) (kept float32) {
 	return kept
 }
 
-// Wiener scales each entry by the gain p²/(p² + v), where p is the same entry of
-// pilot, and v > 0 that of variances at the same position in its block. It returns
+// Wiener scales each entry of the first count > 0 blocks by the gain p²/(p² + v), where p is the
+// same entry of pilot, and v > 0 that of variances at the same position in its block. It returns
 // the sum of the squared gains.
-func (s *Stack) Wiener(pilot *Stack, variances *Block) (squaredGains float32) {
+func (s *Stack) Wiener(pilot *Stack, variances *Block, count int) (squaredGains float32) {
+	_ = s[count*BlockArea-1] // The assembly checks no bounds.
 	if onAVX2() {
-		return wienerAVX2(&s[0], &pilot[0], &variances[0], StackDepth)
+		return wienerAVX2(&s[0], &pilot[0], &variances[0], count)
 	}
-	for i := range StackDepth {
+	for i := range count {
 		block := s.Block(i)
 		for j, p := range pilot.Block(i) {
 			gain := p * p / (p*p + variances[j])

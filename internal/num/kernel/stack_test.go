@@ -80,7 +80,12 @@ func TestShrinkingMatchesAPlainLoop(t *testing.T) {
 			variances[j] = max(v*v, 1) // Many a square equals its variance, and must go.
 		}
 		cut, scaled := *before, *before
-		kept, squaredGains := cut.Threshold(variances), scaled.Wiener(pilot, variances)
+		kept, squaredGains := cut.Threshold(variances), scaled.Wiener(pilot, variances, StackDepth)
+		partly := *before
+		partly.Wiener(pilot, variances, 3)
+		if cut := 3 * BlockArea; !slices.Equal(partly[:], slices.Concat(scaled[:cut], before[cut:])) {
+			t.Error("scaling three blocks must scale those, and no others")
+		}
 		alone := *before
 		var keptAlone float32
 		for i := range StackDepth {

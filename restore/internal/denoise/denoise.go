@@ -5,7 +5,8 @@
 //
 // Its words are these:
 //
-//   - A plane is the brightness of the image, or one of its two colour differences.
+//   - A plane is the brightness of the image, or one of its two colour differences. In a vivid
+//     image, whose channels show different things, each channel counts as a brightness.
 //   - A block is 8×8 pixels of a plane. One begins at every pixel, and its place is
 //     the index of that pixel, its top left.
 //   - A family is one block, its head, and the nearby blocks that are most like it.
@@ -50,6 +51,9 @@ const (
 	// stop seeking members. Noise alone parts two blocks by 2·blockArea, so nearer ones only share its chance.
 	nearInNoise = 0.9 * 2 * blockArea
 	nearInPilot = 5
+	// faintBrightness and faintColour are the two values of wienerGuide.faintBlock. Where the brightness
+	// of blocks is alike, their colours seldom differ by more than noise.
+	faintBrightness, faintColour = 1, 4
 	// leastSigma is far below the noise of any data, and keeps the gains from being 0/0.
 	leastSigma = 1e-12
 	// pilotShare is about the share of the time that the first pass takes.
@@ -64,6 +68,10 @@ func Image(
 	channels := noisy.Channels
 	noisy = withoutEqualChannels(noisy)
 	d := newDenoiser(noisy, seed)
+	vivid := model.isVivid(noisy)
+	if vivid {
+		model, d.families = model.inChannels(), familyStore{}
+	}
 	planes := make([]plane, noisy.Channels)
 	count := float64(len(planes))
 	corrections := make([]correction, noisy.Channels)
@@ -72,7 +80,7 @@ func Image(
 		d.noisy.load(noisy, k, model.Growth, model.colours)
 		planes[k] = newPlane(noisy.Size())
 		part := progress.Part(float64(k)/count, float64(k+1)/count)
-		if err := d.denoisePlane(ctx, planes[k], k == 0, model.spectra[k], part); err != nil {
+		if err := d.denoisePlane(ctx, planes[k], k == 0 || vivid, model.spectra[k], part); err != nil {
 			return nil, err
 		}
 	}
@@ -152,8 +160,9 @@ func (d *denoiser) denoisePlane(
 		nearEnough: nearInNoise * variance,
 		variances:  noise.variances([]kernel.Matrix[float32]{oriented.DCT()}, thresholdFactor),
 	}
+	var faintBlock float32 = faintBrightness
 	if !brightness {
-		threshold.families = d.families
+		threshold.families, faintBlock = d.families, faintColour
 	}
 	if err := threshold.apply(ctx, progress.Part(0, pilotShare)); err != nil {
 		return err
@@ -172,7 +181,7 @@ func (d *denoiser) denoisePlane(
 		nearEnough: nearInPilot * variance,
 		families:   d.families,
 		variances:  noise.variances(learned, wienerFactor),
-		wiener:     &wienerGuide{pilot: d.pilot, classes: d.classes, bases: packBases(learned)},
+		wiener:     &wienerGuide{pilot: d.pilot, classes: d.classes, bases: packBases(learned), faintBlock: faintBlock},
 	}
 	return wiener.apply(ctx, progress.Part(pilotShare, 1))
 }

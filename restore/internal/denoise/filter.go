@@ -40,6 +40,9 @@ type wienerGuide struct {
 	pilot   plane
 	classes []uint8           // classes holds the class of the block at each place.
 	bases   []oriented.Packed // bases holds the basis of each class.
+	// faintBlock is the pilot's energy up to which a block of a family's Haar transform is dropped
+	// whole, in units of the noise that the filter assumes in one atom.
+	faintBlock float32
 }
 
 // familyStore holds the families of each tile of a plane. The zero familyStore keeps nothing.

@@ -131,17 +131,38 @@ func TestTheGuideEndsWhereThePilotHoldsNoMoreThanNoise(t *testing.T) {
 	const sigma, atom = 1e-4, 40
 	dct := []kernel.Matrix[float32]{oriented.DCT()}
 	// A family of equal blocks has √16 times their coefficient, which is then 1 and 4 times σ.
-	for height, want := range map[float32]int{sigma / 4: 16, sigma: 48} {
+	for height, want := range map[float32]bool{sigma / 4: false, sigma: true} {
 		p := drawPlane(8, func(x, y float64) float64 {
 			return 1 + float64(height)*dct[0].At(int(y)%BlockSide*BlockSide+int(x)%BlockSide, atom)
 		})
 		s := shrinkers.New().(*shrinker)
 		s.filter = &filter{
 			variances: whiteSpectrum(sigma).variances(dct, 1),
-			wiener:    &wienerGuide{pilot: p, bases: packBases(dct)},
+			wiener:    &wienerGuide{pilot: p, classes: []uint8{0}, bases: packBases(dct)},
 		}
-		if got := s.setGuide(new([familySize]int), 0); got != want {
-			t.Errorf("a pattern of height %v has a guide of %d atoms, want %d", height, got, want)
+		s.scale(new([familySize]int))
+		if guided := s.guide[atom] != 0; guided != want {
+			t.Errorf("a pattern of height %v is in the guide: %v", height, guided)
 		}
+	}
+}
+
+func TestStrongBlocksReturnToTheirPlacesAndFaintOnesAreCleared(t *testing.T) {
+	s := shrinkers.New().(*shrinker)
+	for i := range s.blocks {
+		s.blocks[i] = float32(i + 1)
+	}
+	var want kernel.Stack
+	*want.Block(0) = *s.blocks.Block(0) // It holds the family's mean, however faint.
+	for _, i := range []int{1, 6, 7, 14} {
+		s.pilot.Block(i)[i] = 2
+		*want.Block(i) = *s.blocks.Block(i)
+	}
+	s.pilot.Block(3)[5] = 1
+	if energy := s.gatherStrong(1); energy != 16 || s.pilot.Block(2)[6] != 2 || *s.blocks.Block(2) != *want.Block(6) {
+		t.Errorf("the blocks %v were gathered, with the energy %v", s.strong, energy)
+	}
+	if s.spreadStrong(); *s.blocks != want {
+		t.Error("the blocks did not return")
 	}
 }

@@ -3,6 +3,7 @@ package denoise
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
@@ -137,29 +138,30 @@ func (m *matcher) setHeads(p plane, heads []image.Point, region image.Rectangle,
 		m.lists[i] = kernel.NewShortlist(int32(inRegion.Y*regionSide + inRegion.X))
 		block := (*kernel.Block)(m.heads.Row(i))
 		block.Load(p.pix[p.place(head):], p.width)
-		for j, v := range block {
-			block[j] = -2 * (v - offset)
-		}
+		kernel.AddScaled(block[:], -offset, ones[:])
 	}
+	kernel.Scale(m.heads.Data[:len(heads)*blockArea], -2)
 }
+
+// manyOnes has a one for each pixel of a band.
+var manyOnes = slices.Repeat([]float32{1}, mostRows*(kernel.Lanes+BlockSide))
 
 // pack fills b with the pixels of p, less offset, for the columns of region from first on.
 // The last columns are moved left to fit, and the lanes that then repeat are barred.
 func (b *band) pack(p plane, region image.Rectangle, first int, offset float32) {
 	b.left = min(first, region.Dx()-kernel.Lanes)
 	corner, rows := p.place(region.Min)+b.left, region.Dy()+BlockSide-1
-	var pixels [mostRows][kernel.Lanes + BlockSide - 1]float32
+	const length = kernel.Lanes + BlockSide - 1
+	var pixels [mostRows * length]float32
 	for y := range rows {
-		row := &pixels[y]
-		for x, v := range p.pix[corner+y*p.width:][:len(row)] {
-			row[x] = v - offset
-		}
+		copy(pixels[y*length:][:length], p.pix[corner+y*p.width:])
 	}
+	kernel.AddScaled(pixels[:rows*length], -offset, manyOnes)
 	var rowEnergies [mostRows * kernel.Lanes]float32
 	for y := range rows {
 		packed := b.pixels[y*packedRow:][:packedRow]
 		for x := range BlockSide {
-			shifted := kernel.Scalars(pixels[y][x:])
+			shifted := kernel.Scalars(pixels[y*length+x:])
 			*(*kernel.Scalars)(packed[x*kernel.Lanes:]) = shifted
 		}
 		*(*kernel.Scalars)(rowEnergies[y*kernel.Lanes:]) = kernel.Dots(packed, packed)

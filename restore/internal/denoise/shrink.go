@@ -3,6 +3,7 @@ package denoise
 import (
 	"image"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
@@ -18,6 +19,7 @@ type shrinker struct {
 	blocks       *kernel.Stack // blocks holds the blocks, or their Haar transform.
 	coefficients *kernel.Stack // coefficients holds that transform in the class's basis.
 	pilot, guide *kernel.Stack // pilot and guide hold those two for the pilot.
+	strong       []int         // strong lists the blocks of the Haar transform that the Wiener filter works on.
 }
 
 // shrinkers holds the idle shrinkers, which have no filter.
@@ -68,41 +70,77 @@ func (s *shrinker) threshold() (noiseLeft float32) {
 
 // scale applies the Wiener filter to s.blocks, all but the family's mean. It returns
 // the sum of the squared gains, which for white noise is what is left of it, in units of σ².
+//
+// It leaves out the blocks and the atoms in which the pilot is faint. That takes a quarter off
+// denoising a large photo, and lets less noise through.
 func (s *shrinker) scale(places *[familySize]int) (noiseLeft float32) {
-	class := s.wiener.classes[places[0]]
-	basis := &s.wiener.bases[class]
-	atoms := s.setGuide(places, class)
-	basis.Analysis.Part(blockArea, 0, atoms).Mul(s.coefficients.Rows(), s.blocks.Rows())
-	mean := s.coefficients[0]
-	s.guide[0] = 0
-	squaredGains := s.coefficients.Wiener(s.guide, &s.variances[class])
-	s.coefficients[0] = mean
-	basis.Synthesis.Part(atoms, 0, blockArea).Mul(s.blocks.Rows(), s.coefficients.Rows().ColRange(0, atoms))
-	return 1 + squaredGains
-}
-
-// setGuide sets s.guide to the pilot's coefficients, and returns for how many atoms it has any.
-// The atoms come strongest first, and it stops where the rest hold too little to pass the filter.
-// That takes an eighth off denoising a large photo.
-func (s *shrinker) setGuide(places *[familySize]int, class uint8) (atoms int) {
-	s.pilot.LoadHaar(s.wiener.pilot.pix, s.wiener.pilot.width, places)
-	// The mean needs no guide. It is taken off, or float32 would lose what is faint.
-	kernel.AddScaled(s.pilot[:blockArea], -s.pilot[0], ones[:])
-	energy := kernel.Dot(s.pilot[:], s.pilot[:])
 	const (
-		// faint is the energy that may be left out, in units of the noise that the filter assumes in one
-		// atom. It is spread over hundreds of coefficients, and is mostly the pilot's own noise.
-		faint = 7
+		// faintAtoms is the pilot's energy that may lie in the atoms that are left out, in the units of
+		// faintBlock. It is spread over many coefficients, and is mostly the pilot's own noise.
+		faintAtoms = 5
 		// rounding is the share of the energy that its sum may be off by.
 		rounding = 1e-5
 	)
-	enough := energy*(1+rounding) - faint*s.variances[class][blockArea-1]
-	clear(s.guide[:])
+	class := s.wiener.classes[places[0]]
+	basis, variances := &s.wiener.bases[class], &s.variances[class]
+	s.pilot.LoadHaar(s.wiener.pilot.pix, s.wiener.pilot.width, places)
+	// The mean needs no guide. It is taken off, or float32 would lose what is faint.
+	kernel.AddScaled(s.pilot[:blockArea], -s.pilot[0], ones[:])
+	leastVariance := variances[blockArea-1]
+	energy := s.gatherStrong(s.wiener.faintBlock * leastVariance)
+	count := len(s.strong)
+	atoms := s.setGuide(basis.Analysis, energy*(1+rounding)-faintAtoms*leastVariance)
+	blocks, coefficients := s.blocks.Rows().RowRange(0, count), s.coefficients.Rows()
+	basis.Analysis.Part(blockArea, 0, atoms).Mul(coefficients, blocks)
+	mean := s.coefficients[0]
+	s.guide[0] = 0
+	squaredGains := s.coefficients.Wiener(s.guide, variances, count)
+	s.coefficients[0] = mean
+	basis.Synthesis.Part(atoms, 0, blockArea).Mul(blocks, coefficients.RowRange(0, count).ColRange(0, atoms))
+	s.spreadStrong()
+	return 1 + squaredGains
+}
+
+// gatherStrong lists in s.strong the first block, and those in which the pilot has more than the given energy.
+// It moves them to the front of s.pilot and s.blocks, and returns the pilot's energy in them.
+func (s *shrinker) gatherStrong(least float32) (energy float32) {
+	s.strong = s.strong[:0]
+	for i := range familySize {
+		block := s.pilot.Block(i)
+		own := kernel.Dot(block[:], block[:])
+		if i > 0 && own <= least {
+			continue
+		}
+		if front := len(s.strong); front < i {
+			*s.pilot.Block(front), *s.blocks.Block(front) = *block, *s.blocks.Block(i)
+		}
+		s.strong = append(s.strong, i)
+		energy += own
+	}
+	return energy
+}
+
+// spreadStrong moves the blocks of s.blocks back to where gatherStrong found them, and clears the others.
+func (s *shrinker) spreadStrong() {
+	end := familySize
+	for front, i := range slices.Backward(s.strong) {
+		clear(s.blocks[(i+1)*blockArea : end*blockArea])
+		if front < i {
+			*s.blocks.Block(i) = *s.blocks.Block(front)
+		}
+		end = i
+	}
+}
+
+// setGuide sets s.guide to the coefficients of the pilot's strong blocks, and returns for how many
+// atoms it has any. The atoms come strongest first, and it stops once they hold enough energy.
+func (s *shrinker) setGuide(analysis kernel.Packed[float32], enough float32) (atoms int) {
+	pilot, guide := s.pilot.Rows().RowRange(0, len(s.strong)), s.guide[:len(s.strong)*blockArea]
+	clear(guide)
 	for {
-		next := s.wiener.bases[class].Analysis.Part(blockArea, atoms, kernel.Lanes)
-		next.Mul(s.guide.Rows().ColRange(atoms, kernel.Lanes), s.pilot.Rows())
+		analysis.Part(blockArea, atoms, kernel.Lanes).Mul(s.guide.Rows().ColRange(atoms, kernel.Lanes), pilot)
 		atoms += kernel.Lanes
-		if atoms == blockArea || kernel.Dot(s.guide[:], s.guide[:]) > enough {
+		if atoms == blockArea || kernel.Dot(guide, guide) > enough {
 			return atoms
 		}
 	}

@@ -33,6 +33,15 @@ func roundToQuadsAVX2(out *byte, x *float32, count int, vectors int, scale float
 func dotsAVX2(out *float32, a *float32, b *float32, rows int)
 
 //go:noescape
+func dotAVX2(a *float32, b *float32, rows int) float32
+
+//go:noescape
+func widenAVX2(to *float64, from *float32, rows int)
+
+//go:noescape
+func narrowAVX2(to *float32, from *float64, rows int)
+
+//go:noescape
 func combineAVX2(out *float32, alpha *float32, a *float32, beta *float32, b *float32, rows int)
 
 //go:noescape

@@ -6,7 +6,7 @@ package kernel
 //
 // Each routine switches on the active set and calls its assembly by name. A
 // table of function values would hide go:noescape from the compiler, which would
-// then move the buffers of Correlate and mulBlock from the stack to the heap.
+// then move the buffer of Correlate from the stack to the heap.
 //
 // A new set needs a constant, a row in instructionSets, a case in each switch,
 // and stand-ins for the builds that lack it, like those of no_avx.go.

@@ -125,6 +125,51 @@ func checkMul[T Float](t *testing.T) {
 	}
 }
 
+// The columns of a are so far apart that Mul copies them, and b has more strips than it packs at once.
+func TestMulOfLargeFactorsInEveryLayout(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	const rows, depth, cols = 2*nearStep + 5, packedDepth + 3, (packedStrips+1)*Lanes + 3
+	a := Matrix[float32]{Data: integers[float32](rng, rows*depth), Rows: rows, Cols: depth, RowStep: 1, ColStep: rows}
+	b := Matrix[float32]{Data: integers[float32](rng, depth*cols), Rows: depth, Cols: cols, RowStep: cols, ColStep: 1}
+	var want mat.Dense
+	want.Mul(dense(a), dense(b))
+	for _, b := range []Matrix[float32]{b, Single(b.T()).Transposed()} {
+		got := New[float32](rows, cols)
+		Mul(got, a, b)
+		if !mat.Equal(got, &want) || !mat.Equal(Product(dense(a.Transposed()).T(), b), &want) {
+			t.Errorf("with the steps %d and %d in b, the product differs from gonum's", b.RowStep, b.ColStep)
+		}
+	}
+}
+
+func TestCopyConvertsRowsOfAnyLength(t *testing.T) {
+	onEverySet(t, func(t *testing.T) {
+		for _, n := range []int{1, Lanes, 2*Lanes + 5} {
+			from, single, back := New[float64](2, n), New[float32](2, n+1), New[float64](2, n)
+			for i := range from.Data {
+				from.Data[i] = float64(i) + 0.1
+			}
+			Copy(single, from)
+			Copy(back, single.ColRange(0, n))
+			for i, v := range from.Data {
+				if back.Data[i] != float64(float32(v)) || single.At(i/n, n) != 0 {
+					t.Fatalf("in rows of %d, %v became %v, or the row's end was passed", n, v, back.Data[i])
+				}
+			}
+		}
+	})
+}
+
+func TestFirstNotFinitePassesOverHugeNumbers(t *testing.T) {
+	x := slices.Repeat([]float32{math.MaxFloat32}, 40)
+	before := FirstNotFinite(x)
+	x[21], x[38] = float32(math.NaN()), float32(math.Inf(-1))
+	got := []int{before, FirstNotFinite(x), FirstNotFinite(x[22:]), FirstNotFinite([]float64{1, math.Inf(1)})}
+	if want := []int{-1, 21, 16, 1}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestMulRefusesShapesThatDoNotFit(t *testing.T) {
 	square, wide, tall := New[float32](2, 2), New[float32](2, 3), New[float32](3, 2)
 	for i, call := range []func(){

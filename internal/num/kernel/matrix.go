@@ -83,16 +83,29 @@ func Single(m mat.Matrix) Matrix[float32] {
 func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
 	for i := range src.Rows {
 		to, from := dst.Data[i*dst.RowStep:], src.Data[i*src.RowStep:]
-		if dst.ColStep == 1 && src.ColStep == 1 { // This takes a tenth off ICA on a long recording.
-			to = to[:src.Cols]
-			for j, v := range from[:src.Cols] {
-				to[j] = D(v)
-			}
+		if dst.ColStep == 1 && src.ColStep == 1 {
+			convert(to[:src.Cols], from[:src.Cols])
 			continue
 		}
 		for j := range src.Cols {
 			to[j*dst.ColStep] = D(from[j*src.ColStep])
 		}
+	}
+}
+
+// convert is Copy for one contiguous row. It takes a tenth off ICA on a long recording.
+func convert[D, S Float](to []D, from []S) {
+	if rows := len(from) / Lanes; rows > 0 && onAVX2() && isFloat32[S]() != isFloat32[D]() {
+		if isFloat32[S]() {
+			widenAVX2(first64(to), first32(from), rows)
+		} else {
+			narrowAVX2(first32(to), first64(from), rows)
+		}
+		to, from = to[rows*Lanes:], from[rows*Lanes:]
+	}
+	to = to[:len(from)]
+	for j, v := range from {
+		to[j] = D(v)
 	}
 }
 

@@ -17,6 +17,9 @@ func strip64AVX2(mode, rows, depth int, a *float64, aRow, aCol int, b, c *float6
 	panic(noAVX)
 }
 func dotsAVX2(out, a, b *float32, rows int)                 { panic(noAVX) }
+func dotAVX2(a, b *float32, rows int) float32               { panic(noAVX) }
+func widenAVX2(to *float64, from *float32, rows int)        { panic(noAVX) }
+func narrowAVX2(to *float32, from *float64, rows int)       { panic(noAVX) }
 func combineAVX2(out, alpha, a, beta, b *float32, rows int) { panic(noAVX) }
 func tanhAVX2(z, terms *float32, rows int)                  { panic(noAVX) }
 func peakAVX2(rounds int)                                   { panic(noAVX) }

@@ -67,6 +67,9 @@ func first32[T Float](x []T) *float32 { return (*float32)(unsafe.Pointer(&x[0]))
 // first64 returns the address of x[0]. T must be float64.
 func first64[T Float](x []T) *float64 { return (*float64)(unsafe.Pointer(&x[0])) }
 
+// stripRow returns the memory of x, which is as long as a row of a strip.
+func stripRow[T Float](x []T) *[stripBytes]byte { return (*[stripBytes]byte)(unsafe.Pointer(&x[0])) }
+
 // aligned returns buffer from its first cache-line boundary on: a vector that
 // straddles two lines costs two loads.
 func aligned[T Float](buffer []T) []T {

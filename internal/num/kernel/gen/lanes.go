@@ -19,7 +19,25 @@ func advance(pointers ...reg.Register) {
 func dots() {
 	build.TEXT("dotsAVX2", build.NOSPLIT, "func(out, a, b *float32, rows int)")
 	build.Pragma("noescape")
-	out, a, b := argument("out"), argument("a"), argument("b")
+	out := argument("out")
+	for h, sum := range sumProducts() {
+		build.VMOVUPS(sum, half(out, h))
+	}
+	finish()
+}
+
+// dot emits the whole rows of kernel.Dot.
+func dot() {
+	build.TEXT("dotAVX2", build.NOSPLIT, "func(a, b *float32, rows int) float32")
+	build.Pragma("noescape")
+	sums := sumProducts()
+	build.VADDPS(sums[1], sums[0], sums[0])
+	returnSum(sums[0])
+}
+
+// sumProducts emits the sums, lane by lane, of the products of the arguments a and b.
+func sumProducts() []reg.VecVirtual {
+	a, b := argument("a"), argument("b")
 	sums := []reg.VecVirtual{zeroed(), zeroed()}
 	repeat("row", argument("rows"), func() {
 		for h, sum := range sums {
@@ -27,9 +45,47 @@ func dots() {
 		}
 		advance(a, b)
 	})
-	for h, sum := range sums {
-		build.VMOVUPS(sum, half(out, h))
-	}
+	return sums
+}
+
+// returnSum emits the return of the sum of v's lanes.
+func returnSum(v reg.VecVirtual) {
+	total := build.XMM()
+	build.VEXTRACTF128(operand.Imm(1), v, total)
+	build.VADDPS(v.AsX(), total, total)
+	build.VHADDPS(total, total, total)
+	build.VHADDPS(total, total, total)
+	build.VZEROUPPER()
+	build.Store(total, build.ReturnIndex(0))
+	build.RET()
+}
+
+// conversions emits the whole rows of kernel.convert.
+func conversions() {
+	quarter := func(p reg.Register, h int) operand.Mem { return operand.Mem{Base: p, Disp: h * rowBytes / 4} }
+	convert("widenAVX2", "func(to *float64, from *float32, rows int)", func(to, from reg.Register) {
+		for h := range 4 {
+			v := build.YMM()
+			build.VCVTPS2PD(quarter(from, h), v)
+			build.VMOVUPD(v, half(to, h))
+		}
+		advance(from, to, to)
+	})
+	convert("narrowAVX2", "func(to *float32, from *float64, rows int)", func(to, from reg.Register) {
+		for h := range 4 {
+			v := build.XMM()
+			build.VCVTPD2PSY(half(from, h), v)
+			build.VMOVUPS(v, quarter(to, h))
+		}
+		advance(from, from, to)
+	})
+}
+
+func convert(name, signature string, row func(to, from reg.Register)) {
+	build.TEXT(name, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+	to, from := argument("to"), argument("from")
+	repeat("row", argument("rows"), func() { row(to, from) })
 	finish()
 }
 

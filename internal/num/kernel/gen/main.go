@@ -23,6 +23,8 @@ func main() {
 	byteStripAVX512(order)
 	roundToQuads(order)
 	dots()
+	dot()
+	conversions()
 	combine()
 	tanh()
 	largestExcess()

@@ -181,14 +181,7 @@ func shrink(name string, rule gainRule) {
 		build.ADDQ(operand.U32(blockBytes), block)
 		build.ADDQ(operand.U32(blockBytes), pilot)
 	})
-	total := build.XMM()
-	build.VEXTRACTF128(operand.Imm(1), sum, total)
-	build.VADDPS(sum.AsX(), total, total)
-	build.VHADDPS(total, total, total)
-	build.VHADDPS(total, total, total)
-	build.VZEROUPPER()
-	build.Store(total, build.ReturnIndex(0))
-	build.RET()
+	returnSum(sum)
 }
 
 // eachRow emits body for each row of the block at the argument pix.

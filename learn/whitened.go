@@ -10,6 +10,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/precond"
@@ -141,22 +142,30 @@ func roundForSolver(to []float32, from []float64) {
 // solved if refined is nil. In the first case it also sets f.Solved.
 func (f *fit) arrange(solved, refined *mat.Dense, blocks kernel.Matrix[float32], frame *mat.Dense) *mat.Dense {
 	n, r := frame.Dims()
-	atoms := solved
+	atoms := cmp.Or(refined, solved)
+	basis, after := mat.NewDense(n, r, nil), inFrame(atoms, frame)
+	var before *mat.Dense
 	if refined != nil {
-		atoms = refined
-		f.Solved = mat.NewDense(n, r, nil)
+		f.Solved, before = mat.NewDense(n, r, nil), inFrame(solved, frame)
 	}
-	basis := mat.NewDense(n, r, nil)
 	for column, k := range sparsestFirst(atoms, blocks) {
-		after := atom(frame, atoms.RawRowView(k))
-		basis.SetCol(column, after)
+		basis.SetCol(column, after.RawRowView(k))
 		if refined != nil {
-			before := atom(frame, solved.RawRowView(k))
-			floats.Scale(math.Copysign(1, floats.Dot(before, after)), before)
-			f.Solved.SetCol(column, before)
+			row := before.RawRowView(k)
+			floats.Scale(math.Copysign(1, floats.Dot(row, after.RawRowView(k))), row)
+			f.Solved.SetCol(column, row)
 		}
 	}
 	return basis
+}
+
+// inFrame is [atom] for each row of atoms.
+func inFrame(atoms, frame *mat.Dense) *mat.Dense {
+	rows := kernel.Product(atoms, frame.T())
+	for k := range rows.RawMatrix().Rows {
+		normalize(rows.RawRowView(k))
+	}
+	return rows
 }
 
 // sparsestFirst returns the indices of the rows of atoms, by the ℓ1 norm of their
@@ -169,14 +178,14 @@ func sparsestFirst(atoms *mat.Dense, blocks kernel.Matrix[float32]) []int {
 
 // responseNorms returns, for each row of atoms, the ℓ1 norm of its responses to blocks.
 func responseNorms(atoms *mat.Dense, blocks kernel.Matrix[float32]) []float64 {
-	r, _ := atoms.Dims()
-	// That norm is the atom times its subgradient.
-	subgradients := kernel.New[float32](r, r)
-	kernel.CorrelateAll(subgradients, blocks, kernel.Single(atoms.T()), kernel.Sign())
-	norms := make([]float64, r)
-	for k := range norms {
-		norms[k] = floats.Dot(mat.Col(nil, k, subgradients), atoms.RawRowView(k))
-	}
+	columns := kernel.Single(atoms.T())
+	norms := make([]float64, columns.Cols)
+	parallel.Each(kernel.Groups(len(norms)), func(i int) {
+		group := kernel.NewGroup(columns.Rows)
+		group.SetColumns(columns.ColRange(i*kernel.Lanes, kernel.Lanes))
+		sums := kernel.Magnitudes(blocks, group)
+		copy(norms[i*kernel.Lanes:], sums[:])
+	})
 	return norms
 }
 

@@ -5,7 +5,9 @@ import (
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -87,7 +89,7 @@ const slowestCycles = 0.25
 func (t tile) bestWave(m moments) wave {
 	const finest = 1.0 / 2048
 	slowest := slowestCycles / float64(t.side)
-	envelope := t.envelope(m)
+	envelope := t.under(t.envelope(m))
 	best := t.spectralPeak()
 	most := t.explained(best, envelope)
 	for step := 0.25 / float64(t.side); step >= finest; {
@@ -120,66 +122,82 @@ func fillPhasors(phasors []complex128, frequency float64) []complex128 {
 
 // spectralPeak returns the strongest wave on a grid twice as fine as the DFT's.
 func (t tile) spectralPeak() (best wave) {
-	step := 0.5 / float64(t.side)
-	phasors := make([][]complex128, 2*t.side+1) // These run from −0.5 to 0.5 cycles a pixel.
-	for i := range phasors {
-		phasors[i] = fillPhasors(make([]complex128, t.side), float64(i-t.side)*step)
-	}
-	most := 0.0
-	rows, powers := make([]complex128, t.side), make([]float64, len(phasors))
-	for i, across := range phasors[t.side:] {
-		clear(powers)
-		for _, plane := range t.planes {
-			clear(rows)
-			for y := range rows {
-				for x, v := range plane[y*t.side:][:t.side] {
-					rows[y] += complex(v*real(across[x]), v*imag(across[x]))
-				}
-			}
-			for j, down := range phasors {
-				var sum complex128
-				for y, row := range rows {
-					sum += row * down[y]
-				}
-				powers[j] += real(sum)*real(sum) + imag(sum)*imag(sum)
-			}
-		}
-		if j := floats.MaxIdx(powers); powers[j] > most {
-			best, most = wave{float64(i) * step, float64(j-t.side) * step}, powers[j]
+	step, count := 0.5/float64(t.side), t.side+1
+	// Row 2i is the cosine of i steps along a side, and row 2i+1 its sine.
+	waves := mat.NewDense(2*count, t.side, nil)
+	for i := range count {
+		for x, phasor := range fillPhasors(t.scratch[:t.side], float64(i)*step) {
+			waves.Set(2*i, x, real(phasor))
+			waves.Set(2*i+1, x, imag(phasor))
 		}
 	}
-	return best
+	// Each row is for a frequency across. Those down run from −0.5 to 0.5 cycles a pixel.
+	powers := mat.NewDense(count, 2*count-1, nil)
+	for _, plane := range t.planes {
+		sums := kernel.Product(waves, kernel.Product(waves, mat.NewDense(t.side, t.side, plane)).T())
+		for i := range count {
+			cos, sin := sums.RawRowView(2*i), sums.RawRowView(2*i+1)
+			for j, row := -t.side, powers.RawRowView(i); j <= t.side; j++ {
+				at, sign := 2*max(j, -j), math.Copysign(1, float64(j))
+				re, im := cos[at]-sign*sin[at+1], sin[at]+sign*cos[at+1]
+				row[j+t.side] += re*re + im*im
+			}
+		}
+	}
+	peak := floats.MaxIdx(powers.RawMatrix().Data)
+	return wave{float64(peak/(2*count-1)) * step, float64(peak%(2*count-1)-t.side) * step}
+}
+
+// enveloped holds an envelope's heights, their squares and the sum of those, and a tile's planes times the heights.
+type enveloped struct {
+	heights, squares []float64
+	energy           float64
+	planes           [][]float64
+}
+
+func (t tile) under(heights []float64) enveloped {
+	times := func(plane []float64) []float64 { return floats.MulTo(make([]float64, len(plane)), plane, heights) }
+	e := enveloped{heights: heights, squares: times(heights), energy: floats.Dot(heights, heights)}
+	for _, plane := range t.planes {
+		e.planes = append(e.planes, times(plane))
+	}
+	return e
+}
+
+// transform returns the sum over the pixels of plane, each times the phasors of its column and its row.
+func transform(plane []float64, across, down []complex128) (sum complex128) {
+	for y, rowPhasor := range down {
+		var re, im float64
+		for x, v := range plane[y*len(across):][:len(across)] {
+			re += v * real(across[x])
+			im += v * imag(across[x])
+		}
+		sum += rowPhasor * complex(re, im)
+	}
+	return sum
 }
 
 // explained returns the energy of the tile's least-squares fit by a constant and by
 // the cosine and the sine of w under the envelope.
-func (t tile) explained(w wave, envelope []float64) (energy float64) {
+func (t tile) explained(w wave, under enveloped) (energy float64) {
 	across, down := fillPhasors(t.scratch[:t.side], w.across), fillPhasors(t.scratch[t.side:], w.down)
-	var sumCos, sumSin, cosCos, cosSin, sinSin float64
-	var withCos, withSin [3]float64
-	for y, rowPhasor := range down {
-		for x, phasor := range across {
-			i := y*t.side + x
-			z := rowPhasor * phasor
-			cos, sin := envelope[i]*real(z), envelope[i]*imag(z)
-			sumCos += cos
-			sumSin += sin
-			cosCos += cos * cos
-			cosSin += cos * sin
-			sinSin += sin * sin
-			for c, plane := range t.planes {
-				withCos[c] += plane[i] * cos
-				withSin[c] += plane[i] * sin
-			}
-		}
+	sum := transform(under.heights, across, down)
+	sumCos, sumSin := real(sum), imag(sum)
+	var with [3]complex128
+	for c, plane := range under.planes {
+		with[c] = transform(plane, across, down)
 	}
-	pixels := float64(len(envelope))
+	// The squares and the product of a cosine and a sine are waves of twice the frequency.
+	doubled := transform(under.squares, fillPhasors(across, 2*w.across), fillPhasors(down, 2*w.down))
+	cosCos, sinSin := (under.energy+real(doubled))/2, (under.energy-real(doubled))/2
+	cosSin := imag(doubled) / 2
+	pixels := float64(len(under.heights))
 	ridge := 1e-6 * (cosCos + sinSin) // At half a cycle a pixel the sine is zero.
 	cosCos += ridge - sumCos*sumCos/pixels
 	cosSin -= sumCos * sumSin / pixels
 	sinSin += ridge - sumSin*sumSin/pixels
 	for c := range t.planes {
-		a, b := withCos[c], withSin[c]
+		a, b := real(with[c]), imag(with[c])
 		energy += (a*a*sinSin - 2*a*b*cosSin + b*b*cosCos) / (cosCos*sinSin - cosSin*cosSin)
 	}
 	return energy

@@ -7,11 +7,14 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/job/stored"
+	"github.com/patchdict/patchdict/internal/num/sparse"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/ram"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -108,13 +111,22 @@ func psnrOfPicture(img *raster.Image, c Result, keep int) ([]float64, error) {
 	return measure.PSNR(c.Dictionary, y, keep)
 }
 
+// psnrOfMatrix holds only a part of the matrix at a time, which stays in the cache.
 func (s *subject) psnrOfMatrix(c Result, keep int) ([]float64, error) {
-	read, err := matrix.Read(s.Source, s.options.Matrix, stored.Expected(c.Dictionary))
+	const leastPart = 4096
+	part := max(leastPart, sparse.ManyBlocksAnAtom*c.Dictionary.Len())
+	pursuit, meanSquares, count := dict.NewPursuit(c.Dictionary), make([]float64, keep+1), 0.0
+	read, err := matrix.ReadParts(s.Source, s.options.Matrix, stored.Expected(c.Dictionary), part, func(y mat.Matrix) {
+		_, m := y.Dims()
+		floats.AddScaled(meanSquares, float64(m), pursuit.ErrorsUpTo(y, keep))
+		count += float64(m)
+	})
 	if err != nil {
 		return nil, err
 	}
 	s.warnings.Add(read.Warnings...)
-	psnr, err := measure.PSNR(c.Dictionary, read.Y, keep)
+	floats.Scale(1/count, meanSquares)
+	psnr, err := sparse.Decibels(meanSquares)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name(), err)
 	}

@@ -2,6 +2,7 @@ package dict
 
 import (
 	"iter"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -26,6 +27,15 @@ type Pursuit struct {
 	dictionary *Dictionary
 	// atoms holds its atoms, prepared for the pursuit.
 	atoms *sparse.Dictionary[float64]
+	spare *pursuitMemory
+}
+
+// pursuitMemory is what a Pursuit keeps from one call to the next.
+type pursuitMemory struct {
+	// single prepares the atoms in float32, when it is first called.
+	single func() *sparse.Dictionary[float32]
+	// chunks holds idle buffers for chunkBlocks blocks.
+	chunks sync.Pool
 }
 
 // NewPursuit prepares d for sparse coding.
@@ -34,7 +44,11 @@ func NewPursuit(d *Dictionary) *Pursuit {
 		return &Pursuit{}
 	}
 	atoms := kernel.View(d.Atoms).Transposed()
-	return &Pursuit{dictionary: d, atoms: sparse.NewDictionary[float64](atoms)}
+	spare := &pursuitMemory{
+		single: sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) }),
+		chunks: sync.Pool{New: func() any { return new(kernel.New[float64](chunkBlocks, atoms.Cols)) }},
+	}
+	return &Pursuit{dictionary: d, atoms: sparse.NewDictionary[float64](atoms), spare: spare}
 }
 
 // isEmpty reports whether p has no atoms.
@@ -85,7 +99,6 @@ func (p *Pursuit) Errors(y mat.Matrix) []float64 {
 // With an overcomplete dictionary, a small keep and thousands of blocks, it works
 // in float32 on each block whose error that moves by less than 0.004 dB.
 func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
-	const manyBlocksAnAtom = 16 // With fewer, float32 does not repay preparing the atoms again.
 	if p.isEmpty() {
 		return nil
 	}
@@ -95,14 +108,13 @@ func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 	most := min(keep, n, r)
 	// Each job has sums of its own, so that they are added in a fixed order.
 	sums := kernel.NewPadded[float64](mostJobs, most+1)
-	var single *sparse.Dictionary[float32]
-	if r > n && keep > 0 && keep <= n/2 && m >= manyBlocksAnAtom*r {
-		single = sparse.NewDictionary[float32](kernel.View(p.dictionary.Atoms).Transposed())
-	}
+	inSingle := r > n && keep > 0 && keep <= n/2 && m >= sparse.ManyBlocksAnAtom*r
+	meters := sync.Pool{New: func() any { return sparse.NewMeter(p.spare.single(), p.atoms, keep) }}
 	p.share(y, func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		sum := sums.Row(job)[:most+1]
-		if single != nil {
-			meter := sparse.NewMeter(single, p.atoms, keep)
+		if inSingle {
+			meter := meters.Get().(*sparse.Meter)
+			defer meters.Put(meter)
 			for _, blocks := range chunks {
 				meter.Each(blocks, func(energy float64, gains []float64) { addErrors(sum, energy, gains) })
 			}
@@ -133,23 +145,27 @@ func addErrors(sum []float64, energy float64, gains []float64) {
 	}
 }
 
-// mostJobs is the most parts into which the blocks of one call are shared out.
-const mostJobs = 32
+const (
+	// mostJobs is the most parts into which the blocks of one call are shared out.
+	mostJobs = 32
+	// chunkBlocks is the number of blocks that a job gets at a time.
+	chunkBlocks = 48
+)
 
 // share shares out the columns of y among jobs, and runs those on all cores. A
 // job gets its blocks a chunk at a time and one a row, with the index of the first.
 func (p *Pursuit) share(y mat.Matrix, work func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]])) {
-	const chunk = 48
 	n, m := kernel.Dims(y)
 	if atomLength, _ := p.dictionary.Atoms.Dims(); n != atomLength && m > 0 {
 		panic(mat.ErrShape)
 	}
 	y = p.dictionary.lessMeans(y)
-	jobs := min(mostJobs, (m+chunk-1)/chunk)
+	jobs := min(mostJobs, (m+chunkBlocks-1)/chunkBlocks)
 	parallel.Each(jobs, func(job int) {
 		work(job, func(yield func(int, kernel.Matrix[float64]) bool) {
-			buffer := kernel.New[float64](chunk, n)
-			for first := job * chunk; first < m; first += jobs * chunk {
+			buffer := p.spare.chunks.Get().(*kernel.Matrix[float64])
+			defer p.spare.chunks.Put(buffer)
+			for first := job * chunkBlocks; first < m; first += jobs * chunkBlocks {
 				blocks := buffer.RowRange(0, m-first)
 				kernel.CopyRows(blocks, y.T(), first)
 				if !yield(first, blocks) {

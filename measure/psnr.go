@@ -10,6 +10,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/sparse"
 )
 
 // PSNR returns, at index k, how well k atoms of d a block give the blocks y, for k
@@ -18,7 +19,6 @@ import (
 //
 // It is the fair test of any dictionary, where ℓ1/ℓ2 suits only a basis.
 func PSNR(d *dict.Dictionary, y mat.Matrix, keep int) ([]float64, error) {
-	const rounding = 1e-12 // This is a share of the blocks' energy.
 	n, m := kernel.Dims(y)
 	switch {
 	case m == 0 || keep < 0:
@@ -30,18 +30,7 @@ func PSNR(d *dict.Dictionary, y mat.Matrix, keep int) ([]float64, error) {
 	case n != d.Atoms.RawMatrix().Rows:
 		return nil, fmt.Errorf("measure: the blocks have %d samples and the atoms %d", n, d.Atoms.RawMatrix().Rows)
 	}
-	meanSquares := dict.NewPursuit(d).ErrorsUpTo(y, keep)
-	if math.IsNaN(meanSquares[0]) || math.IsInf(meanSquares[0], 0) {
-		return nil, errors.New("measure: the blocks are not finite")
-	}
-	decibels := make([]float64, keep+1)
-	for k := range decibels {
-		decibels[k] = math.Inf(1)
-		if left := meanSquares[min(k, len(meanSquares)-1)]; left > rounding*meanSquares[0] {
-			decibels[k] = -10 * math.Log10(left)
-		}
-	}
-	return decibels, nil
+	return sparse.Decibels(dict.NewPursuit(d).ErrorsUpTo(y, keep))
 }
 
 // Decibels is a PSNR. It is infinite where nothing is lost, which is null in JSON.

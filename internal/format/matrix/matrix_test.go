@@ -168,3 +168,25 @@ func BenchmarkWrite100MB(b *testing.B) {
 		})
 	}
 }
+
+func TestPartsHoldTheSignalsInOrder(t *testing.T) {
+	read := func(file []byte) (parts [][]float64, err error) {
+		_, err = ReadParts(input.File(save(t, "data", file)), Rows, Expect{}, 2, func(y mat.Matrix) {
+			parts = append(parts, mat.DenseCopyOf(y.T()).RawMatrix().Data)
+		})
+		return parts, err
+	}
+	for want, file := range map[string][]byte{
+		"[[1 2 3 4] [5 6]]":  numpy[float32]("<f4", "False", "(3, 2)", 1, 2, 3, 4, 5, 6),
+		"[[7 8 9 10] [1 2]]": numpy[int32]("<i4", "False", "(3, 2)", 7, 8, 9, 10, 1, 2),
+		"[[1 4 2 5 3 6]]":    numpy[float32]("<f4", "True", "(3, 2)", 1, 2, 3, 4, 5, 6),
+	} {
+		if parts, err := read(file); err != nil || fmt.Sprint(parts) != want {
+			t.Errorf("got %v and %v, want %s", parts, err, want)
+		}
+	}
+	_, err := read(numpy("<f8", "False", "(3, 2)", 1, 2, 3, 4, 5, math.NaN()))
+	if err == nil || !strings.Contains(err.Error(), "NaN at row 2, column 1") {
+		t.Errorf("a NaN in the last part gives %v", err)
+	}
+}

@@ -3,7 +3,7 @@ package matrix
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -43,7 +43,18 @@ type Signals struct {
 // Y is a kernel.Matrix[float32] if that holds the file's type exactly,
 // and otherwise a kernel.Matrix[float64]. Its entries are finite, and each
 // signal is contiguous. Errors begin with the source's name.
-func Read(source input.Source, o Orientation, expect Expect) (signals Signals, err error) {
+func Read(source input.Source, o Orientation, expect Expect) (Signals, error) {
+	var all mat.Matrix
+	signals, err := ReadParts(source, o, expect, math.MaxInt, func(y mat.Matrix) { all = y })
+	signals.Y = all
+	return signals, err
+}
+
+// ReadParts is [Read] that leaves Y nil, and calls use with the signals in their order. Where the
+// file has one after the other, use gets at most that many at a time, and all in the same memory.
+func ReadParts(
+	source input.Source, o Orientation, expect Expect, most int, use func(y mat.Matrix),
+) (signals Signals, err error) {
 	err = withArray(source, o, func(a *array) error {
 		if err := a.arrange(expect.Channels, o); err != nil {
 			return err
@@ -59,14 +70,11 @@ func Read(source input.Source, o Orientation, expect Expect) (signals Signals, e
 			a.warn(warning.SampleOrder, "its signals and the atoms were taken for patches in two orders, since those "+
 				"of a .mat run down their columns; if both are in one order, import the atoms with --signals")
 		}
-		switch {
-		case a.Reader == nil:
-			signals.Y, err = readSignals(a, func(int) ([]float64, error) { return a.values, nil }, o, expect.Side)
-		case a.kind.FitsSingle():
-			signals.Y, err = readSignals(a, a.ReadSingle, o, expect.Side)
-		default:
-			signals.Y, err = readSignals(a, a.Read, o, expect.Side)
+		read := readSignals[float64]
+		if a.Reader != nil && a.kind.FitsSingle() {
+			read = readSignals[float32]
 		}
+		err = read(a, o, expect.Side, most, use)
 		signals.Channels = a.channels
 		for _, w := range a.warnings {
 			signals.Warnings = append(signals.Warnings, w.About(source.Name()))
@@ -135,37 +143,45 @@ func (e Expect) check(a *array, o Orientation, n, m int) error {
 	return errors.New(cause)
 }
 
-// readSignals takes all entries of a from next, which is one of its methods.
-func readSignals[T kernel.Float](
-	a *array, next func(count int) ([]T, error), o Orientation, side int,
-) (mat.Matrix, error) {
+// readSignals passes all signals of a to use, as [ReadParts] says.
+func readSignals[T kernel.Float](a *array, o Orientation, side, most int, use func(y mat.Matrix)) (err error) {
 	n, m, _ := a.dims(o)
 	contiguous := n == 1 || m == 1 || a.fortran == (o == Columns)
-	if err := a.checkMemory(contiguous); err != nil {
-		return nil, err
+	if !contiguous || a.Reader == nil || most >= m {
+		most = m
+		if err := a.checkMemory(contiguous); err != nil {
+			return err
+		}
 	}
-	values, err := next(n * m)
-	if err != nil {
-		return nil, err
+	values, _ := any(a.values).([]T) // A table has been read already.
+	for first := 0; first < m; first += most {
+		count := min(most, m-first)
+		if a.Reader != nil {
+			if values, err = entries.Next(a.Reader, n*count, values); err != nil {
+				return err
+			}
+		}
+		if first+count == m {
+			if err := a.end(); err != nil {
+				return err
+			}
+		}
+		if i := kernel.FirstNotFinite(values); i >= 0 {
+			return fmt.Errorf("the array holds %v at %s", values[i], a.place(first*n+i))
+		}
+		signals := kernel.Matrix[T]{Data: values, Rows: n, Cols: count, RowStep: 1, ColStep: n}
+		if !contiguous {
+			signals = kernel.New[T](m, n).Transposed()
+			kernel.Copy(signals.Transposed(), kernel.Matrix[T]{Data: values, Rows: m, Cols: n, RowStep: 1, ColStep: m})
+		}
+		if a.tile > 0 && a.fortran {
+			fromMATLAB(signals, a.tile)
+		} else if a.matlab && side > 0 {
+			fromMATLAB(signals, side)
+		}
+		use(signals)
 	}
-	if err := a.end(); err != nil {
-		return nil, err
-	}
-	notFinite := func(v T) bool { return v*0 != 0 }
-	if i := slices.IndexFunc(values, notFinite); i >= 0 {
-		return nil, fmt.Errorf("the array holds %v at %s", values[i], a.place(i))
-	}
-	signals := kernel.Matrix[T]{Data: values, Rows: n, Cols: m, RowStep: 1, ColStep: n}
-	if !contiguous {
-		signals = kernel.New[T](m, n).Transposed()
-		kernel.Copy(signals.Transposed(), kernel.Matrix[T]{Data: values, Rows: m, Cols: n, RowStep: 1, ColStep: m})
-	}
-	if a.tile > 0 && a.fortran {
-		fromMATLAB(signals, a.tile)
-	} else if a.matlab && side > 0 {
-		fromMATLAB(signals, side)
-	}
-	return signals, nil
+	return nil
 }
 
 // checkMemory refuses an array that would not fit, twice if it must be rearranged.

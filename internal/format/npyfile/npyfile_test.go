@@ -100,7 +100,7 @@ func TestAnyTypeAndSpellingGivesTheStoredValues(t *testing.T) {
 			t.Fatalf("%s: got %+v, %v", header, a, err)
 		}
 		a, _ = Open(bytes.NewReader(fileOf(2, header, data)))
-		singles, err := a.ReadSingle(count)
+		singles, err := entries.Next[float32](a.Reader, count, nil)
 		if !slices.EqualFunc(singles, want, func(got float32, want float64) bool { return got == float32(want) }) {
 			t.Fatalf("%s: in single precision, got %v, %v", header, singles, err)
 		}

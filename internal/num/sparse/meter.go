@@ -8,6 +8,9 @@ import (
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
+// ManyBlocksAnAtom is the number of blocks for each atom from which a [Meter] repays preparing the atoms again.
+const ManyBlocksAnAtom = 16
+
 // Meter finds the gains of a pursuit, for one goroutine. It codes a block in float32, and
 // again in float64 if rounding may have moved its error by a thousandth, which is 0.004 dB.
 // That takes a third off evaluating an overcomplete dictionary on a data matrix.

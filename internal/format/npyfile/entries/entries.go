@@ -11,6 +11,9 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // Count returns the number of entries in an array of the given shape. For a
@@ -66,12 +69,10 @@ func (r *Reader) CheckBytes(bytes int64) error {
 
 // Read returns the next count entries. Memory grows with the data that is
 // there, not with what a header claims.
-func (r *Reader) Read(count int) ([]float64, error) { return read[float64](r, count) }
+func (r *Reader) Read(count int) ([]float64, error) { return Next[float64](r, count, nil) }
 
-// ReadSingle is Read in single precision.
-func (r *Reader) ReadSingle(count int) ([]float32, error) { return read[float32](r, count) }
-
-func read[T float](r *Reader, count int) ([]T, error) {
+// Next is [Reader.Read] in either precision. It uses the memory of spare, if that is enough.
+func Next[T float](r *Reader, count int, spare []T) ([]T, error) {
 	size := r.stored.Size()
 	if size == 0 {
 		return nil, fmt.Errorf("the array holds %s", r.stored.Refusal())
@@ -82,24 +83,37 @@ func read[T float](r *Reader, count int) ([]T, error) {
 	if r.buffer == nil {
 		r.buffer = make([]byte, min(bufferSize, r.left*size))
 	}
-	var out []T
-	if r.present {
+	out := spare[:0]
+	if r.present && cap(out) < count {
 		out = make([]T, 0, count)
 	}
 	for len(out) < count {
 		part := min(len(r.buffer)/size, count-len(out))
-		raw := r.buffer[:part*size]
-		if err := r.fill(raw); err != nil {
-			return nil, err
-		}
-		r.left -= part
 		if len(out)+part > cap(out) {
 			out = append(make([]T, 0, min(2*len(out)+part, count)), out...)
 		}
-		decode(out[len(out):len(out)+part], raw, r.stored)
+		if err := readPart(r, out[len(out):len(out)+part]); err != nil {
+			return nil, err
+		}
+		r.left -= part
 		out = out[:len(out)+part]
 	}
 	return out, nil
+}
+
+// readPart reads as many entries as part has, which the buffer has room for.
+func readPart[T float](r *Reader, part []T) error {
+	size := r.stored.Size()
+	// Floats that are stored as they are wanted go straight to their place.
+	if (r.stored == Float32 || r.stored == Float64) && size == int(unsafe.Sizeof(part[0])) && !cpu.IsBigEndian {
+		return r.fill(unsafe.Slice((*byte)(unsafe.Pointer(&part[0])), len(part)*size))
+	}
+	raw := r.buffer[:len(part)*size]
+	if err := r.fill(raw); err != nil {
+		return err
+	}
+	decode(part, raw, r.stored)
+	return nil
 }
 
 // fill reads whole entries into raw, and leaves them little-endian.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
@@ -41,7 +42,8 @@ var errPoolNotFinite = errors.New("learn: the blocks of the pool are not finite"
 // eachChunk calls use, in parallel, with runs of the blocks from begin up to end. They are
 // rounded as [solverBlocks] rounds. After the last block of the pool comes the first again.
 func (p pool) eachChunk(ctx context.Context, begin, end int, use func(first int, blocks kernel.Matrix[float32])) error {
-	const chunk, jobs = 192, 8 // Each job holds only a chunk of blocks in float64.
+	const chunk = 192                     // Each job holds only a chunk of blocks in float64.
+	jobs := min(runtime.GOMAXPROCS(0), 8) // No block's result depends on its job.
 	n, r := p.toSolver.Dims()
 	var notFinite atomic.Bool
 	parallel.Each(jobs, func(job int) {

@@ -100,7 +100,7 @@ type Blocks struct {
 	// Y, to test a basis on. It is nil if there is no such grid.
 	HeldOut *mat.Dense
 	// Pool holds up to 65,536 blocks at every shift but those of the held-out grid,
-	// for learn.Settings.Pool. It takes 4 bytes a sample, however many and large the
+	// for learn.Settings.Pool. It takes at most 4 bytes a sample, however many and large the
 	// pictures are.
 	Pool mat.Matrix
 	// Grid is that of Y, with the stride that was used.
@@ -124,7 +124,7 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 		return nil, err
 	}
 	d := drawing{plan: p, visit: settings.Visit, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
-	d.pool = pool{samples: make([]float32, 0, sum(p.poolQuotas)*p.grid.Len()), shape: p.grid.Shape}
+	d.pool = pool{blocks: make([]pooledBlock, 0, sum(p.poolQuotas)), shape: p.grid.Shape}
 	tick := parallel.Progress(settings.Progress).Counter(len(p.frames))
 	outliers := 0
 	for _, file := range p.files {
@@ -163,8 +163,8 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	}
 	d.Y = sideBySide(d.learned)
 	d.HeldOut = sideBySide(d.heldOut)
-	if len(d.pool.samples) > 0 {
-		d.Pool = d.pool.matrix()
+	if len(d.pool.blocks) > 0 {
+		d.Pool = new(d.pool).T() // The copy does not keep the rest of the drawing alive.
 	}
 	return new(d.Blocks), nil
 }

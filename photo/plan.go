@@ -89,7 +89,7 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 
 	const bytesPerSample = 6 * 8 // Learning and measuring hold up to six copies of Y in float64.
 	drawn := sum(p.quotas)
-	const bytesPerPoolSample = 2 * 4 // The pool is held as pixels and whitened, in float32.
+	const bytesPerPoolSample = 2 * 4 // At most, the pool is held as pixels and whitened, in float32.
 	bytes := float64(p.grid.Len()) * (bytesPerSample*float64(drawn) + bytesPerPoolSample*float64(sum(p.poolQuotas)))
 	return p, ram.Check(fmt.Sprintf("learning from %d blocks", drawn), bytes)
 }

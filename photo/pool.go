@@ -4,6 +4,9 @@ import (
 	"image"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/patches"
@@ -13,13 +16,19 @@ import (
 // of 8×8 blocks about 0.02 higher.
 const poolSize = 1 << 16
 
-// pool gathers blocks at every shift, in memory that is bounded from the start.
+// pool gathers blocks at every shift, in memory that is bounded from the start. As a matrix it
+// has one block a row, on 0..1.
 type pool struct {
-	// samples holds the blocks one after the other, at the levels of the first picture.
-	samples []float32
-	shape   patches.Shape
-	levels  raster.Levels
+	// parts holds, for each picture, its blocks one after the other, or the whole picture if
+	// that is smaller. Their levels are those of the first picture.
+	parts  [][]float32
+	blocks []pooledBlock
+	shape  patches.Shape
+	levels raster.Levels
 }
+
+// pooledBlock says in which part a block begins where, and how far apart its lines lie.
+type pooledBlock struct{ part, start, stride int32 }
 
 // shifts returns how many blocks of the given side fit across and down a picture,
 // when one begins at every pixel.
@@ -31,12 +40,16 @@ func shifts(size image.Point, side int) (across, down int) {
 // random place of each. It leaves out those that lie on the grid avoid, if that
 // is not nil.
 func (p *pool) add(img *raster.Image, count int, avoid *patches.Grid, rng *rand.Rand) {
-	if len(p.samples) == 0 {
+	if len(p.blocks) == 0 {
 		p.levels = raster.Levels{Black: img.Black, White: img.White}
 	}
 	side := p.shape.Side
 	across, down := shifts(img.Size(), side)
-	start, line := len(p.samples), side*img.Channels
+	line, whole := side*img.Channels, len(img.Pix) <= count*p.shape.Len()
+	part := make([]float32, 0, min(len(img.Pix), count*p.shape.Len()))
+	if whole {
+		part = append(part, img.Pix...)
+	}
 	for run := range count {
 		from, to := run*across*down/count, (run+1)*across*down/count
 		place := from + rng.IntN(to-from)
@@ -44,15 +57,22 @@ func (p *pool) add(img *raster.Image, count int, avoid *patches.Grid, rng *rand.
 		if avoid != nil && onGrid(*avoid, left) && onGrid(*avoid, top) {
 			continue
 		}
+		if whole {
+			start, stride := (top*img.Width+left)*img.Channels, img.Width*img.Channels
+			p.blocks = append(p.blocks, pooledBlock{int32(len(p.parts)), int32(start), int32(stride)})
+			continue
+		}
+		p.blocks = append(p.blocks, pooledBlock{int32(len(p.parts)), int32(len(part)), int32(line)})
 		for y := range side {
-			p.samples = append(p.samples, img.Row(top + y)[left*img.Channels:][:line]...)
+			part = append(part, img.Row(top + y)[left*img.Channels:][:line]...)
 		}
 	}
 	if img.Black != p.levels.Black || img.White != p.levels.White {
-		for i, v := range p.samples[start:] {
-			p.samples[start+i] = p.levels.Sample(img.Share(v))
+		for i, v := range part {
+			part[i] = p.levels.Sample(img.Share(v))
 		}
 	}
+	p.parts = append(p.parts, part)
 }
 
 // onGrid reports whether blocks of grid begin at that distance from the edge.
@@ -60,9 +80,28 @@ func onGrid(grid patches.Grid, distance int) bool {
 	return distance >= grid.Offset && (distance-grid.Offset)%grid.Stride == 0
 }
 
-// matrix returns the blocks on 0..1, one a column.
-func (p *pool) matrix() kernel.Scaled {
-	n := p.shape.Len()
-	raw := kernel.Matrix[float32]{Data: p.samples, Rows: n, Cols: len(p.samples) / n, RowStep: 1, ColStep: n}
-	return kernel.Scaled{Raw: raw, Zero: p.levels.Black, Unit: p.levels.White - p.levels.Black}
+// block returns a view of block i, with one of its lines a row.
+func (p *pool) block(i int) kernel.Matrix[float32] {
+	b := p.blocks[i]
+	return kernel.Matrix[float32]{Data: p.parts[b.part][b.start:], Rows: p.shape.Side,
+		Cols: p.shape.Side * p.shape.Channels(), RowStep: int(b.stride), ColStep: 1}
+}
+
+func (p *pool) Dims() (blocks, samples int) { return len(p.blocks), p.shape.Len() }
+func (p *pool) T() mat.Matrix               { return mat.Transpose{Matrix: p} }
+
+func (p *pool) At(i, j int) float64 {
+	block := p.block(i)
+	return p.levels.Share(block.Row(j / block.Cols)[j%block.Cols])
+}
+
+// CopyRows makes a pool a [kernel.RowCopier]. It may differ from At in the last bit.
+func (p *pool) CopyRows(dst kernel.Matrix[float64], first int) {
+	for i := range dst.Rows {
+		block, row := p.block(first+i), dst.Row(i)
+		lines := kernel.Matrix[float64]{Data: row, Rows: block.Rows, Cols: block.Cols, RowStep: block.Cols, ColStep: 1}
+		kernel.Copy(lines, block)
+		floats.AddConst(-p.levels.Black, row)
+		floats.Scale(1/(p.levels.White-p.levels.Black), row)
+	}
 }

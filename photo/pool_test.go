@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/patches"
@@ -69,6 +71,34 @@ func TestThePoolHoldsWholeBlocksOfColour(t *testing.T) {
 			got := int(math.Round(pool.At(i, j) * raster.White))
 			if want := first/3*3 + i/6*3*width + i%6; got != want {
 				t.Fatalf("sample %d of block %d is %d, want %d", i, j, got, want)
+			}
+		}
+	}
+}
+
+// The large picture gives the pool its blocks, and the small one gives it all its pixels.
+func TestThePoolCopiesTheBlocksOfLargeAndSmallPictures(t *testing.T) {
+	p := pool{shape: patches.Shape{Side: 3, Color: true}}
+	widths := []int{40, 5}
+	for _, width := range widths {
+		numbered := raster.New(width, 6, 3)
+		numbered.Levels = raster.Levels{Black: -10, White: 90}
+		for i := range numbered.Pix {
+			numbered.Pix[i] = float32(i)
+		}
+		p.add(numbered, 8, nil, random.New(1, random.Pool))
+	}
+	if large, small := len(p.parts[0]), len(p.parts[1]); large != 8*27 || small != 5*6*3 {
+		t.Errorf("the pool holds %d and %d samples", large, small)
+	}
+	rows := kernel.New[float64](15, 27)
+	p.CopyRows(rows, 1)
+	for i := range rows.Rows {
+		width := widths[(i+1)/8]
+		for j, got := range rows.Row(i) {
+			want := rows.At(i, 0) + float64(j/9*3*width+j%9)/100
+			if math.Abs(got-want) > 1e-12 || math.Abs(got-p.At(i+1, j)) > 1e-12 {
+				t.Fatalf("sample %d of block %d is %v, want %v, and At gives %v", j, i+1, got, want, p.At(i+1, j))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/measure"
@@ -99,9 +100,11 @@ func (s *surveyor) finish(ctx context.Context) (err error) {
 	if s.survey == nil {
 		return nil
 	}
-	s.jpegGrid, s.atomsNeeded = s.survey.JPEGGrid(), s.survey.AtomsNeeded()
+	var counting sync.WaitGroup // Counting the atoms uses only one core.
+	counting.Go(func() { s.atomsNeeded = s.survey.AtomsNeeded() })
 	s.robust, err = s.survey.Robust(ctx)
-	s.survey = nil
+	counting.Wait()
+	s.jpegGrid, s.survey = s.survey.JPEGGrid(), nil
 	return err
 }
 

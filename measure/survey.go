@@ -15,7 +15,7 @@ import (
 // Survey measures pictures themselves, whatever basis is learned from them. It
 // keeps a sample of their blocks, so its memory does not grow with their size.
 // It takes no seed: equal pictures give equal figures. One that [NewSurvey] did not
-// make stays empty.
+// make stays empty. Its figures may be asked for concurrently, once the pictures are in.
 type Survey struct {
 	shape patches.Shape
 	// quota is the number of blocks that are drawn from each picture.
@@ -29,7 +29,8 @@ type Survey struct {
 	places, detailed int
 	jpegGrid         bool
 	// sums is the covariance of the blocks, once it has been asked for.
-	sums *mat.Dense
+	sums     *mat.Dense
+	sumsLock sync.Mutex
 }
 
 // origin says what a drawn block stands for.
@@ -90,6 +91,8 @@ func (s *Survey) hasDetail() bool {
 }
 
 func (s *Survey) covariance() *mat.Dense {
+	s.sumsLock.Lock()
+	defer s.sumsLock.Unlock()
 	if s.sums == nil {
 		s.sums = covariance(s.blocks, s.shape.Channels())
 	}

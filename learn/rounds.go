@@ -124,7 +124,7 @@ func (f *fit) completeJointly(ctx context.Context, blocks kernel.Matrix[float32]
 	kept keptAtoms) error {
 	steps, polishSteps := jointSteps, jointPolishSteps
 	if r, _ := kept.rows.Dims(); f.isRoughStart(r) {
-		steps, polishSteps = 40, 0
+		steps, polishSteps = 30, 0
 	}
 	rest := &fit{Settings: Settings{Seed: f.Seed}}
 	solved, err := rest.descend(ctx, blocks, kernel.Identity[float32](blocks.Cols), steps, polishSteps)

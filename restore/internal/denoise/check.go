@@ -76,8 +76,10 @@ func skewOfFaint(blocks, coefficients kernel.Matrix[float32], sigma float64) flo
 // fitCautiously makes m the noise that the finest pattern shows in the flattest blocks of
 // s. It is not smeared, and only grows if kind allows that.
 func (m *Model) fitCautiously(s sample, kind Kind) {
+	// Where the noise lies in the colours, a growth in the brightness is the picture's.
+	inColours := len(m.spectra) > 1 && leastImbalance*m.spectra[0].sigma() < m.spectra[1].sigma()
 	m.Kind, m.Growth, m.unit = White, Growth{}, 1
-	if kind != White {
+	if kind == Photon || kind != White && !inColours {
 		blocks := s.blocks(0, Growth{}, usualColours(s.img))
 		coefficients := inDCT(blocks)
 		growth := slowestGrowth(measureSteps(coefficients, patternPowers(blocks, &finestPattern), s.img.Channels))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/testimage"
 )
 
 // colourNoise returns mid-grey with noise that the channels share, which is the mean of 2×2 white
@@ -58,5 +59,24 @@ func TestPhotonNoiseGrowsAsItWasPlantedInGreyAndInColour(t *testing.T) {
 				t.Errorf("%d channels: the variance at %v is %.2f of the planted one", channels, value, ratio)
 			}
 		}
+	}
+}
+
+func TestNoiseInTheColoursAloneIsNotTakenToGrow(t *testing.T) {
+	img, rng := testimage.Photo(160, 160, 3), random.New(1, random.Blocks)
+	for pixel := range slices.Chunk(img.Pix, 3) {
+		// The grain of this picture's brightness grows with it.
+		level := 0.25 + img.Share(pixel[1])/2
+		level += 0.03 * level * level * rng.NormFloat64()
+		a, b := 0.06*rng.NormFloat64(), 0.06*rng.NormFloat64()
+		for c := range pixel {
+			pixel[c] = img.Sample(level + a*float64(opponent.axes[1][c]) + b*float64(opponent.axes[2][c]))
+		}
+	}
+	s := noisySample(img)
+	m := Model{colours: opponent}
+	m.fitSpectra(s, White)
+	if m.fitCautiously(s, Auto); m.Kind != White || math.Abs(m.Planes()[1]/0.06-1) > 0.15 {
+		t.Errorf("the noise is of kind %d, with the planes %v", m.Kind, m.Planes())
 	}
 }

@@ -62,12 +62,17 @@ func findColours(img *raster.Image) colours {
 	if img.Channels == 1 {
 		return unmixed
 	}
-	s := drawSample(img, random.New(0, random.Survey)).first(colourBlocks).withoutFlat(findFlat(img))
-	s = s.withoutClipped(barelyClipped, float32(img.Black), float32(img.White))
+	s := noisySample(img)
 	if s.area < leastTellingArea { // The finest pattern alone would say too little.
 		return s.colours(Growth{}, fineSigma)
 	}
 	return s.colours(Growth{}, finestSigma)
+}
+
+// noisySample returns blocks of img in which the noise of its channels can be compared.
+func noisySample(img *raster.Image) sample {
+	s := drawSample(img, random.New(0, random.Survey)).first(colourBlocks).withoutFlat(findFlat(img))
+	return s.withoutClipped(barelyClipped, float32(img.Black), float32(img.White))
 }
 
 // fineSigma returns a figure that is in proportion to the σ of the noise in blocks, even if that is smeared.

@@ -70,7 +70,7 @@ func Image(
 	d := newDenoiser(noisy, seed)
 	vivid := model.isVivid(noisy)
 	if vivid {
-		model, d.families = model.inChannels(), familyStore{}
+		model, d.families = model.inChannels(noisy), familyStore{}
 	}
 	planes := make([]plane, noisy.Channels)
 	count := float64(len(planes))

@@ -2,7 +2,9 @@ package denoise
 
 import (
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
@@ -10,14 +12,14 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// isVivid reports whether the colour differences of img hold nearly as much detail as its brightness,
+// isVivid reports whether the colour differences of img hold much detail beside its brightness,
 // as where each channel shows another dye. In a photo they hold up to a tenth of it.
 func (m Model) isVivid(img *raster.Image) bool {
 	const (
 		// Detail is what the frequencies up to coarse hold beyond the noise, which is measured from fine on.
 		coarse, fine = 3, 10
 		// vividShare is a share of the brightness's detail.
-		vividShare = 0.5
+		vividShare = 0.35
 	)
 	if img.Channels == 1 {
 		return false
@@ -30,7 +32,7 @@ func (m Model) isVivid(img *raster.Image) bool {
 	for k, sigmas := range m.spectra {
 		// The model gives only the shape of the noise, since clipping makes it weaker than is stated.
 		shape := kernel.Single(kernel.AsRow(sigmas[:]))
-		coefficients := inDCT(s.blocks(k, m.Growth, m.colours))
+		coefficients := inDCT(s.blocks(k, m.Growth, opponent))
 		if finePart := power(shape, fine, finest); finePart > 0 {
 			noise[k] = power(coefficients, fine, finest) * power(shape, 1, coarse) / finePart
 		}
@@ -43,15 +45,28 @@ func (m Model) isVivid(img *raster.Image) bool {
 	return detail[1]+detail[2] > max(2*vividShare*detail[0], chance*(noise[1]+noise[2]))
 }
 
-// inChannels returns the model of the same noise with a plane for each channel.
-func (m Model) inChannels() Model {
-	var pooled spectrum
-	for atom := range pooled {
-		for _, sigmas := range m.spectra {
-			pooled[atom] = math.Hypot(pooled[atom], sigmas[atom]/sqrt3)
+// inChannels returns the model of the same noise with a plane for each channel of img.
+func (m Model) inChannels(img *raster.Image) Model {
+	spectra := make([]spectrum, img.Channels)
+	for c := range spectra {
+		for k, sigmas := range m.spectra {
+			for atom, sigma := range sigmas {
+				spectra[c][atom] = math.Hypot(spectra[c][atom], sigma*float64(m.colours.axes[k][c]))
+			}
 		}
 	}
-	m.colours.axes = unmixed.axes
-	m.spectra = []spectrum{pooled, pooled, pooled}
+	// The opponent colours even out small differences between the channels' noise, and these planes do not.
+	if s := noisySample(img); m.colours.strengths == alike && s.area >= leastTellingArea {
+		var sigmas [3]float64
+		for c := range sigmas {
+			sigmas[c] = finestSigma(s.blocks(c, m.Growth, unmixed))
+		}
+		if low, high := slices.Min(sigmas[:]), slices.Max(sigmas[:]); high > chanceExcess*low && low > leastSigma {
+			for c, sigma := range sigmas {
+				floats.Scale(sqrt3*sigma/floats.Norm(sigmas[:], 2), spectra[c][:])
+			}
+		}
+	}
+	m.colours.axes, m.spectra = unmixed.axes, spectra
 	return m
 }

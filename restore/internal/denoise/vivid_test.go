@@ -27,10 +27,11 @@ func spots() *raster.Image {
 	return img
 }
 
-func withWhiteNoise(clean *raster.Image) *raster.Image {
+// withWhiteNoise adds to each channel noise of its σ.
+func withWhiteNoise(clean *raster.Image, sigmas [3]float64) *raster.Image {
 	noisy, rng := raster.New(clean.Width, clean.Height, clean.Channels), random.New(2, random.Blocks)
 	for i, v := range clean.Pix {
-		noisy.Pix[i] = noisy.Sample(clean.Share(v) + vividSigma*rng.NormFloat64())
+		noisy.Pix[i] = noisy.Sample(clean.Share(v) + sigmas[i%3]*rng.NormFloat64())
 	}
 	return noisy
 }
@@ -43,7 +44,7 @@ func TestOnlyChannelsThatShowDifferentThingsAreVivid(t *testing.T) {
 	for name, clean := range map[string]*raster.Image{
 		"spots": spots(), "photo": testimage.Photo(vividSide, vividSide, 3), "flat": flat,
 	} {
-		noisy := withWhiteNoise(clean)
+		noisy := withWhiteNoise(clean, [3]float64{vividSigma, vividSigma, vividSigma})
 		if vivid := WhiteModel(noisy, vividSigma).isVivid(noisy); vivid != (name == "spots") {
 			t.Errorf("%s is vivid: %v", name, vivid)
 		}
@@ -51,25 +52,26 @@ func TestOnlyChannelsThatShowDifferentThingsAreVivid(t *testing.T) {
 }
 
 func TestAVividImageIsDenoisedAsWellAsItsChannelsAlone(t *testing.T) {
-	clean := spots()
-	noisy := withWhiteNoise(clean)
 	denoised := func(img *raster.Image) []float32 {
-		out, err := Image(t.Context(), img, WhiteModel(img, vividSigma), 1, nil)
+		out, err := Image(t.Context(), img, Estimate(img, White, 1), 1, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		return out.Pix
 	}
-	blue := raster.New(vividSide, vividSide, 1)
-	for i := range blue.Pix {
-		blue.Pix[i] = noisy.Pix[3*i+2]
-	}
-	together, errorTogether, errorAlone := denoised(noisy), 0.0, 0.0
-	for i, v := range denoised(blue) {
-		errorAlone += math.Pow(float64(v-clean.Pix[3*i+2]), 2)
-		errorTogether += math.Pow(float64(together[3*i+2]-clean.Pix[3*i+2]), 2)
-	}
-	if errorTogether > 1.05*errorAlone { // The bases are learned from other draws.
-		t.Errorf("the squared error of blue is %g, and %g when it is denoised alone", errorTogether, errorAlone)
+	clean := spots()
+	for _, sigmas := range [][3]float64{{0.06, 0.06, 0.06}, {0, 0, 0.06}, {0.035, 0.035, 0.06}, {0.01, 0.03, 0.06}} {
+		noisy, blue := withWhiteNoise(clean, sigmas), raster.New(vividSide, vividSide, 1)
+		for i := range blue.Pix {
+			blue.Pix[i] = noisy.Pix[3*i+2]
+		}
+		together, errorTogether, errorAlone := denoised(noisy), 0.0, 0.0
+		for i, v := range denoised(blue) {
+			errorAlone += math.Pow(float64(v-clean.Pix[3*i+2]), 2)
+			errorTogether += math.Pow(float64(together[3*i+2]-clean.Pix[3*i+2]), 2)
+		}
+		if errorTogether > 1.05*errorAlone { // The bases are learned from other draws.
+			t.Errorf("%v: the squared error of blue is %g, and %g when it is denoised alone", sigmas, errorTogether, errorAlone)
+		}
 	}
 }

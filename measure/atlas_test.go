@@ -184,3 +184,20 @@ func BenchmarkAtlas(b *testing.B) {
 		Atlas(atom, shape, false)
 	}
 }
+
+// The spectrum's peak lies at half a cycle a pixel, where a wave and its mirror image are one.
+func TestAWaveNearHalfACycleIsNotMirrored(t *testing.T) {
+	for _, want := range []wave{{0.48, 0.2}, {-0.48, 0.2}, {0.2, 0.48}, {0.2, -0.48}} {
+		atom := make([]float64, 64)
+		for i := range atom {
+			x, y := float64(i%8)-3.5, float64(i/8)-3.5
+			atom[i] = math.Exp(-(x*x+y*y)/8) * math.Cos(2*math.Pi*(want.across*x+want.down*y))
+		}
+		tile := newTile(atom, patches.Shape{Side: 8})
+		got := tile.bestWave(tile.moments())
+		sign := math.Copysign(1, got.across*want.across)
+		if math.Hypot(sign*got.across-want.across, sign*got.down-want.down) > 0.01 {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

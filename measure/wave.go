@@ -95,8 +95,9 @@ func (t tile) bestWave(m moments) wave {
 	for step := 0.25 / float64(t.side); step >= finest; {
 		from := best
 		for _, move := range []wave{{step, 0}, {-step, 0}, {0, step}, {0, -step}} {
-			w := wave{from.across + move.across, from.down + move.down}
-			if max(math.Abs(w.across), math.Abs(w.down)) > 0.5 || math.Hypot(w.across, w.down) < slowest {
+			// On pixels, a wave beyond half a cycle is the one that lies a whole cycle back.
+			w := wave{math.Remainder(from.across+move.across, 1), math.Remainder(from.down+move.down, 1)}
+			if math.Hypot(w.across, w.down) < slowest {
 				continue
 			}
 			if energy := t.explained(w, envelope); energy > most {

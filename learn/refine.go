@@ -14,9 +14,9 @@ import (
 const (
 	// refineSteps is the number of steps that a refinement takes.
 	refineSteps = 150
-	// stepsAfterOneRound is that number after the one round of Sphere on blocks of over 128
-	// samples, where steps are dear. Its atoms are so good a start that more steps gain about 0.2%.
-	stepsAfterOneRound = 95
+	// stepsAfterOneRound is that number after the one round of Sphere in more than cheapDimension
+	// dimensions. Its atoms are so good a start that more steps gain about 0.2%.
+	stepsAfterOneRound, cheapDimension = 95, 128
 	// exactRefineSteps counts the last of them, up to a sixth, which are too short for rounded blocks.
 	exactRefineSteps = 8
 	// mostBatchedDimension is the dimension beyond which a refinement's batches grow no further.
@@ -54,7 +54,7 @@ func (f *fit) refine(ctx context.Context, solved, toSolver *mat.Dense) (*mat.Den
 	start := kernel.Single(solved.T())
 	kernel.NewPolar[float32](r).Orthogonalize(start, nearlyOne, tolerance)
 	descent, steps := orthogonal.NewDescent(start), refineSteps
-	if f.isRoughStart(r) && r > 2*usualDimension {
+	if f.isRoughStart(r) && r > cheapDimension {
 		steps = stepsAfterOneRound
 	} else if f.startsFromQuarters(r) {
 		steps = stepsAfterQuarters(r)

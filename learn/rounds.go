@@ -24,6 +24,8 @@ const (
 	// fewStarts is the number of starts in a later round, where more find no sparser atoms.
 	// It is also Deflate's default for each atom.
 	fewStarts = 32
+	// roughJointSteps is the number of steps that complete a rough start.
+	roughJointSteps = 30
 	// usualDimension is that of grey blocks of 8×8.
 	usualDimension = 64
 	// roundSeedStep keeps the seeds of the rounds apart from those that users give.
@@ -124,7 +126,7 @@ func (f *fit) completeJointly(ctx context.Context, blocks kernel.Matrix[float32]
 	kept keptAtoms) error {
 	steps, polishSteps := jointSteps, jointPolishSteps
 	if r, _ := kept.rows.Dims(); f.isRoughStart(r) {
-		steps, polishSteps = 30, 0
+		steps, polishSteps = roughJointSteps, 0
 	}
 	rest := &fit{Settings: Settings{Seed: f.Seed}}
 	solved, err := rest.descend(ctx, blocks, kernel.Identity[float32](blocks.Cols), steps, polishSteps)
@@ -133,6 +135,9 @@ func (f *fit) completeJointly(ctx context.Context, blocks kernel.Matrix[float32]
 	}
 	for k := range blocks.Cols {
 		kept.offer(atom(complement, solved.RawRowView(k)), novelty)
+	}
+	if f.Observe != nil {
+		f.observe(Keeping, kept.rows.T())
 	}
 	f.solving.Report(1)
 	return nil

@@ -100,8 +100,8 @@ type Blocks struct {
 	// Y, to test a basis on. It is nil if there is no such grid.
 	HeldOut *mat.Dense
 	// Pool holds up to 65,536 blocks at every shift but those of the held-out grid,
-	// for learn.Settings.Pool. It takes at most 4 bytes a sample, however many and large the
-	// pictures are.
+	// for learn.Settings.Pool. It takes little more than 4 bytes a sample, however many and
+	// large the pictures are.
 	Pool mat.Matrix
 	// Grid is that of Y, with the stride that was used.
 	Grid patches.Grid

@@ -29,8 +29,8 @@ const (
 	largeProduct = 1 << 22
 )
 
-// Mul sets c to a·b. c has ColStep 1 and overlaps neither factor. Large
-// products run on all cores.
+// Mul sets c to a·b. No matrix is empty, and c has ColStep 1 and overlaps neither factor.
+// Large products run on all cores.
 func Mul[T Float](c, a, b Matrix[T]) {
 	if a.Cols != b.Rows || c.Rows != a.Rows || c.Cols != b.Cols {
 		panic(fmt.Sprintf("kernel: %dx%d is not %dx%d times %dx%d", c.Rows, c.Cols, a.Rows, a.Cols, b.Rows, b.Cols))

@@ -3,18 +3,18 @@ package kernel
 import "gonum.org/v1/gonum/mat"
 
 // Scaled is a matrix of float64 that is held in half the memory and without
-// loss: entry (i, j) is (Raw(i, j) − Zero) / Unit. Pixels in a file's own units
+// loss: entry (i, j) is Raw(i, j) / Unit. Pixels in a file's own units
 // are exact in float32, where the same pixels on 0..1 are not.
 type Scaled struct {
-	Raw        Matrix[float32]
-	Zero, Unit float64
+	Raw  Matrix[float32]
+	Unit float64
 }
 
 // Dims returns the numbers of rows and columns.
 func (s Scaled) Dims() (rows, cols int) { return s.Raw.Dims() }
 
 // At returns entry (i, j).
-func (s Scaled) At(i, j int) float64 { return (s.Raw.At(i, j) - s.Zero) / s.Unit }
+func (s Scaled) At(i, j int) float64 { return s.Raw.At(i, j) / s.Unit }
 
 // T returns a view of the transpose.
 func (s Scaled) T() mat.Matrix {
@@ -39,7 +39,7 @@ func CopyRows(dst Matrix[float64], src mat.Matrix, first int) {
 	case Scaled:
 		Copy(dst, src.Raw.RowRange(first, dst.Rows))
 		for i, v := range dst.Data[:dst.Rows*dst.Cols] {
-			dst.Data[i] = (v - src.Zero) / src.Unit
+			dst.Data[i] = v / src.Unit
 		}
 	case RowCopier:
 		src.CopyRows(dst, first)

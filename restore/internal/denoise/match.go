@@ -3,7 +3,6 @@ package denoise
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
@@ -138,13 +137,10 @@ func (m *matcher) setHeads(p plane, heads []image.Point, region image.Rectangle,
 		m.lists[i] = kernel.NewShortlist(int32(inRegion.Y*regionSide + inRegion.X))
 		block := (*kernel.Block)(m.heads.Row(i))
 		block.Load(p.pix[p.place(head):], p.width)
-		kernel.AddScaled(block[:], -offset, ones[:])
+		kernel.AddScaled(block[:], -offset, ones)
 	}
 	kernel.Scale(m.heads.Data[:len(heads)*blockArea], -2)
 }
-
-// manyOnes has a one for each pixel of a band.
-var manyOnes = slices.Repeat([]float32{1}, mostRows*(kernel.Lanes+BlockSide))
 
 // pack fills b with the pixels of p, less offset, for the columns of region from first on.
 // The last columns are moved left to fit, and the lanes that then repeat are barred.
@@ -156,7 +152,7 @@ func (b *band) pack(p plane, region image.Rectangle, first int, offset float32) 
 	for y := range rows {
 		copy(pixels[y*length:][:length], p.pix[corner+y*p.width:])
 	}
-	kernel.AddScaled(pixels[:rows*length], -offset, manyOnes)
+	kernel.AddScaled(pixels[:rows*length], -offset, ones)
 	var rowEnergies [mostRows * kernel.Lanes]float32
 	for y := range rows {
 		packed := b.pixels[y*packedRow:][:packedRow]

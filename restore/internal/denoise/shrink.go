@@ -85,7 +85,7 @@ func (s *shrinker) scale(places *[familySize]int) (noiseLeft float32) {
 	basis, variances := &s.wiener.bases[class], &s.variances[class]
 	s.pilot.LoadHaar(s.wiener.pilot.pix, s.wiener.pilot.width, places)
 	// The mean needs no guide. It is taken off, or float32 would lose what is faint.
-	kernel.AddScaled(s.pilot[:blockArea], -s.pilot[0], ones[:])
+	kernel.AddScaled(s.pilot[:blockArea], -s.pilot[0], ones)
 	leastVariance := variances[blockArea-1]
 	energy := s.gatherStrong(s.wiener.faintBlock * leastVariance)
 	count := len(s.strong)
@@ -170,8 +170,8 @@ func cosine(frequency, i int) float64 {
 }
 
 var (
-	// ones is a flat block.
-	ones = tabulate(func(_, _ int) float64 { return 1 })
+	// ones is long enough to take a constant off a block, or off the pixels of a band.
+	ones = slices.Repeat([]float32{1}, mostRows*(kernel.Lanes+BlockSide))
 	// blockTaper is the taper along both sides.
 	blockTaper = tabulate(func(y, x int) float64 { return taper(y) * taper(x) })
 	// cosines holds an atom in each row, so that cosines·X·cosinesTransposed is the DCT of a block X.

@@ -131,6 +131,18 @@ func TestMeansThatAreNoOffsetsAreKept(t *testing.T) {
 	}
 }
 
+// The trial sees only a part of these signals.
+func TestASampleOfManySignalsTellsOffsetsToo(t *testing.T) {
+	many := mix(10, 20000, slices.Repeat([]wave{rarelyPositive}, 20)...)
+	options := patchdict.Options{Atoms: 20, Keep: 3, Iterations: 2, MaxPatches: 20000}
+	if many.learn(t, options).Dictionary.Means != nil {
+		t.Error("the means were taken for offsets")
+	}
+	if many.changed(withOffsets).learn(t, options).Dictionary.Means == nil {
+		t.Error("the offsets were kept")
+	}
+}
+
 func TestOnlyICAFindsFlatSources(t *testing.T) {
 	r := mix(5, 8000, spiky, hum, uniform, spiky, uniform)
 	if got := r.learn(t, patchdict.Options{Method: learn.Joint}); codesOf(got) != "not_sparse" ||

@@ -33,7 +33,7 @@ func (f *fit) signals(ctx context.Context, y mat.Matrix) (*dict.Dictionary, erro
 		return nil, errors.New("learn: all signals are the same, so nothing is left once the offsets are removed")
 	}
 	gains := f.channelGains(spreads)
-	if f.Method != ICA && (f.KeepOffsets || floats.Sum(spreads) == 0 || !f.hasOffsets(ctx, y, means, gains)) {
+	if f.Method != ICA && (f.KeepOffsets || floats.Sum(spreads) == 0 || !f.hasOffsets(ctx, y, means, spreads, gains)) {
 		means = nil
 	}
 
@@ -106,13 +106,27 @@ func (f *fit) channelGains(spreads []float64) []float64 {
 // hasOffsets reports whether the means of y are offsets. They are not if chance explains them.
 // Nor are they if the signals are sparser about zero, as sums of a few atoms with positive
 // weights are. Only a short fit about each of the two points can tell that.
-func (f *fit) hasOffsets(ctx context.Context, y mat.Matrix, means, gains []float64) bool {
-	if !f.meansExceedChance(kernel.View(kernel.Shift(y, nil, gains))) {
+func (f *fit) hasOffsets(ctx context.Context, y mat.Matrix, means, spreads, gains []float64) bool {
+	if !f.meansExceedChance(kernel.View(kernel.Shift(y, nil, gains)), means, spreads) {
 		return false
 	}
-	aboutMeans := f.trialCost(ctx, kernel.View(kernel.Shift(y, means, gains)))
-	aboutZero := f.trialCost(ctx, kernel.View(kernel.Shift(y, nil, gains)))
+	tried := f.trialSignals(y)
+	aboutMeans := f.trialCost(ctx, kernel.View(kernel.Shift(tried, means, gains)))
+	aboutZero := f.trialCost(ctx, kernel.View(kernel.Shift(tried, nil, gains)))
 	return aboutZero > f.handicap(y, means)*aboutMeans
+}
+
+// trialSignals returns y, or an even sample of it where an overcomplete dictionary has more than a trial needs.
+func (f *fit) trialSignals(y mat.Matrix) mat.Matrix {
+	const enough, enoughAnAtom = 8192, 32
+	_, m := y.Dims()
+	step := m / max(enough, enoughAnAtom*f.Atoms)
+	if f.Method != Overcomplete || step < 2 {
+		return y
+	}
+	sample := kernel.View(y)
+	sample.Cols, sample.ColStep = m/step, sample.ColStep*step
+	return sample.Dense()
 }
 
 // handicap returns the factor by which the trial about zero may cost more, and still win. A
@@ -131,18 +145,17 @@ func (f *fit) handicap(y mat.Matrix, means []float64) float64 {
 }
 
 // meansExceedChance reports whether the means of y are over 3.5 standard errors from zero,
-// in the coordinates that the method works in.
-func (f *fit) meansExceedChance(y mat.Matrix) bool {
+// in the coordinates that the method works in. It is given the figures of the channels as they came.
+func (f *fit) meansExceedChance(y mat.Matrix, means, spreads []float64) bool {
 	const errors = 3.5
 	if f.Method != Overcomplete {
 		white, err := precond.New(y)
 		if err != nil {
 			return false
 		}
-		y = white.Apply(y)
+		means, spreads = channelsOf(white.Apply(y))
 	}
 	_, m := y.Dims()
-	means, spreads := channelsOf(y)
 	return floats.Norm(means, 2) > errors*floats.Norm(spreads, 2)/math.Sqrt(float64(m))
 }
 
@@ -152,6 +165,7 @@ func (f *fit) trialCost(ctx context.Context, y mat.Matrix) float64 {
 	const steps = 40
 	trial := &fit{Settings: Settings{Method: Joint, Iterations: steps, Seed: f.Seed, Atoms: f.Atoms, Center: f.Center}}
 	if f.Method == Overcomplete {
+		// It needs all the atoms: with fewer than the signals are made of, an offset hardly shows.
 		trial.Method, trial.Keep, trial.Init = Overcomplete, f.Keep, f.Init
 	}
 	d, err := trial.find(ctx, y)

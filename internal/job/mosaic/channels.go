@@ -54,7 +54,7 @@ type chart struct {
 }
 
 func (m Mosaic) chart() chart {
-	const usualWidth, longestName = 4096, 20
+	const usualWidth, longestName = 2048, 20
 	n, count := m.Atoms.Dims()
 	aspect := min(2+n/MostBars, 5)
 	columns := cmp.Or(m.Layout.Columns, int(math.Ceil(math.Sqrt(float64(count)/float64(aspect)))))

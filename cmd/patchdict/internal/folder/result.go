@@ -1,11 +1,13 @@
 package folder
 
 import (
+	"bytes"
 	"errors"
 	"image"
 	"io"
 	"slices"
 	"strconv"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -65,6 +67,10 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 	files[stored.ReportFile] = r.WritePage
 	e.addMosaic(files, stored.AtomsFile, d, mosaic.Basis)
 	e.addMosaic(files, stored.PixelAtomsFile, d, mosaic.Atoms)
+	if mosaic.Basis.In(d) == mosaic.Atoms {
+		files[stored.AtomsFile] = madeOnce(files[stored.AtomsFile])
+		files[stored.PixelAtomsFile] = files[stored.AtomsFile]
+	}
 	plots.AddFiles(files, stored.HistogramFile, e.Vectors, func() (plot.Drawing, error) {
 		if !r.Histograms().Drawable() {
 			return plot.Drawing{}, errors.New("the coefficients are all zero, or not finite")
@@ -118,6 +124,22 @@ func (e Extent) addMosaic(files Files, png string, d *dict.Dictionary, view mosa
 	files[png] = tiles.WritePNG
 	for _, kind := range e.Vectors {
 		files[kind.Beside(png)] = func(w io.Writer) error { return tiles.WriteVector(w, kind) }
+	}
+}
+
+// madeOnce returns a function that writes what write does, and calls it only the first time.
+func madeOnce(write func(io.Writer) error) func(io.Writer) error {
+	content := sync.OnceValues(func() ([]byte, error) {
+		var buffer bytes.Buffer
+		err := write(&buffer)
+		return buffer.Bytes(), err
+	})
+	return func(w io.Writer) error {
+		made, err := content()
+		if err == nil {
+			_, err = w.Write(made)
+		}
+		return err
 	}
 }
 

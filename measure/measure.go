@@ -51,7 +51,7 @@ type Figures struct {
 	Dimension, Atoms int
 	// Keep is the number of atoms that an overcomplete dictionary gives a block, and 0 for a basis.
 	Keep int
-	// PSNR is that of the blocks with Keep atoms each, as [PSNR] gives it.
+	// PSNR is that of the blocks with Keep atoms each, as [PSNR] gives it. It is 0 where HeldOut has the fairer figure.
 	PSNR float64
 }
 
@@ -122,12 +122,12 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 func overcomplete(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	f := Figures{Keep: d.Coder(dict.Coding{}).Keep, Coherence: d.Coherence(), Dimension: d.Samples(), Atoms: d.Len()}
 	f.Keep = cmp.Or(f.Keep, d.Len()) // Filters use every atom.
-	own, err := PSNR(d, y, f.Keep)
-	if err != nil {
-		return Figures{}, err
-	}
-	f.PSNR = own[f.Keep]
 	if heldOut == nil {
+		own, err := PSNR(d, y, f.Keep)
+		if err != nil {
+			return Figures{}, err
+		}
+		f.PSNR = own[f.Keep]
 		return f, nil
 	}
 	learned, err := PSNR(d, heldOut, f.Keep)

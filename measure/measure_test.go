@@ -110,9 +110,10 @@ func TestAnOvercompleteDictionaryIsJudgedByWhatItsCodesLose(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	alone, _ := Basis(d, columns(1, 0.2, 0, 0), nil)
 	// The largest pixel is kept and the other lost. The DCT's best atom holds (1.02/2)² of the energy.
 	for name, pair := range map[string][2]float64{
-		"own":      {f.PSNR, 20},
+		"own":      {alone.PSNR, 20},
 		"held-out": {f.HeldOut.PSNR, 40},
 		"DCT":      {f.HeldOut.PSNRDCT, -10 * math.Log10((1.0004-0.51*0.51)/4)},
 	} {

@@ -55,7 +55,12 @@ func (s selection) dense() *mat.Dense {
 	if len(s.chosen) == 0 {
 		return nil
 	}
-	return kernel.View(s.T()).Dense()
+	m, n := s.Dims()
+	out := mat.NewDense(n, m, nil)
+	kernel.EachColumns(s.T(), func(_, first int, run kernel.Matrix[float64]) {
+		kernel.Copy(kernel.View(out).ColRange(first, run.Rows), run.Transposed())
+	})
+	return out
 }
 
 // locate returns the part that holds a row, and the row's place in it.

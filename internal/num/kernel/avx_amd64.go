@@ -48,6 +48,9 @@ func combineAVX2(out *float32, alpha *float32, a *float32, beta *float32, b *flo
 func tanhAVX2(z *float32, terms *float32, rows int)
 
 //go:noescape
+func softAVX2(z *float32, rows int, low float32, high float32)
+
+//go:noescape
 func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
 
 //go:noescape

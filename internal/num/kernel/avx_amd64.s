@@ -2691,6 +2691,31 @@ row:
 	VZEROUPPER
 	RET
 
+// func softAVX2(z *float32, rows int, low float32, high float32)
+// Requires: AVX
+TEXT ·softAVX2(SB), NOSPLIT, $0-24
+	MOVQ         z+0(FP), AX
+	VBROADCASTSS low+16(FP), Y0
+	VBROADCASTSS high+20(FP), Y1
+	MOVQ         rows+8(FP), CX
+
+row:
+	VMOVUPS (AX), Y2
+	VMINPS  Y1, Y2, Y3
+	VMAXPS  Y0, Y3, Y3
+	VSUBPS  Y3, Y2, Y2
+	VMOVUPS Y2, (AX)
+	VMOVUPS 32(AX), Y2
+	VMINPS  Y1, Y2, Y3
+	VMAXPS  Y0, Y3, Y3
+	VSUBPS  Y3, Y2, Y2
+	VMOVUPS Y2, 32(AX)
+	ADDQ    $0x40, AX
+	DECQ    CX
+	JNZ     row
+	VZEROUPPER
+	RET
+
 // func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
 // Requires: AVX, AVX2, FMA3, SSE2
 TEXT ·largestExcessAVX2(SB), NOSPLIT, $0-168

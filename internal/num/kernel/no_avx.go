@@ -22,6 +22,7 @@ func widenAVX2(to *float64, from *float32, rows int)        { panic(noAVX) }
 func narrowAVX2(to *float32, from *float64, rows int)       { panic(noAVX) }
 func combineAVX2(out, alpha, a, beta, b *float32, rows int) { panic(noAVX) }
 func tanhAVX2(z, terms *float32, rows int)                  { panic(noAVX) }
+func softAVX2(z *float32, rows int, low, high float32)      { panic(noAVX) }
 func peakAVX2(rounds int)                                   { panic(noAVX) }
 
 func addScaledAVX2(to, from *float32, vectors int, scale float32) { panic(noAVX) }

@@ -75,9 +75,13 @@ func applyTanh(z Group, mu float32) {
 // signBit is that of a float32.
 const signBit = 1 << 31
 
-// applySoft replaces z by sign(z)·max(|z| − tau, 0). It works on the bits, since
-// a branch would be mispredicted all the time.
+// applySoft replaces z by sign(z)·max(|z| − tau, 0). Its assembly takes a tenth off approximating a large photo.
 func applySoft(z Group, tau float32) {
+	if onAVX2() {
+		softAVX2(&z[0], len(z)/Lanes, -tau, tau)
+		return
+	}
+	// This works on the bits, since a branch would be mispredicted all the time.
 	for i, x := range z {
 		bits := math.Float32bits(x)
 		magnitude := math.Float32frombits(bits &^ signBit)

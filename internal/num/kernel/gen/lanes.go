@@ -89,6 +89,24 @@ func convert(name, signature string, row func(to, from reg.Register)) {
 	finish()
 }
 
+// soft emits kernel.applySoft, as z less its part between low and high.
+func soft() {
+	build.TEXT("softAVX2", build.NOSPLIT, "func(z *float32, rows int, low, high float32)")
+	build.Pragma("noescape")
+	z, low, high := argument("z"), single.splat("low"), single.splat("high")
+	repeat("row", argument("rows"), func() {
+		for h := range 2 {
+			v, within := load(half(z, h)), build.YMM()
+			build.VMINPS(high, v, within)
+			build.VMAXPS(low, within, within)
+			build.VSUBPS(within, v, v)
+			build.VMOVUPS(v, half(z, h))
+		}
+		advance(z)
+	})
+	finish()
+}
+
 // combine emits the loop of kernel.Group.Combine.
 func combine() {
 	build.TEXT("combineAVX2", build.NOSPLIT, "func(out, alpha, a, beta, b *float32, rows int)")

@@ -27,6 +27,7 @@ func main() {
 	conversions()
 	combine()
 	tanh()
+	soft()
 	largestExcess()
 	denoising()
 	largest("largest32AVX2", single)

@@ -87,6 +87,9 @@ func largest64AVX2(x *float64, spans int, count *float64) int
 func eliminate32AVX2(inner *float32, outside *float32, gram *float32, factor *float32, column *float32, rows int, rowStep int, spans int, scale float32, along float32, count *float32) int
 
 //go:noescape
+func eliminate32AVX512(inner *float32, outside *float32, gram *float32, factor *float32, column *float32, rows int, rowStep int, spans int, scale float32, along float32, count *float32) int
+
+//go:noescape
 func eliminate64AVX2(inner *float64, outside *float64, gram *float64, factor *float64, column *float64, rows int, rowStep int, spans int, scale float64, along float64, count *float64) int
 
 //go:noescape

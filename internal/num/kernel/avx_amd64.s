@@ -3749,8 +3749,8 @@ span:
 	VMAXPS      Y4, Y3, Y3
 	VPERMILPS   $0xb1, Y3, Y4
 	VMAXPS      Y4, Y3, Y3
-	VCMPPS      $0x00, Y3, Y0, Y3
-	VBLENDVPS   Y3, Y1, Y2, Y0
+	VCMPPS      $0x00, Y3, Y0, Y0
+	VBLENDVPS   Y0, Y1, Y2, Y0
 	VPERM2F128  $0x01, Y0, Y0, Y1
 	VMINPS      Y1, Y0, Y0
 	VPERMILPS   $0x4e, Y0, Y1
@@ -3805,8 +3805,8 @@ span:
 	VMAXPD      Y4, Y0, Y3
 	VPERMILPS   $0x4e, Y3, Y4
 	VMAXPD      Y4, Y3, Y3
-	VCMPPD      $0x00, Y3, Y0, Y3
-	VBLENDVPD   Y3, Y1, Y2, Y0
+	VCMPPD      $0x00, Y3, Y0, Y0
+	VBLENDVPD   Y0, Y1, Y2, Y0
 	VPERM2F128  $0x01, Y0, Y0, Y1
 	VMINPD      Y1, Y0, Y0
 	VPERMILPS   $0x4e, Y0, Y1
@@ -3867,8 +3867,8 @@ update:
 	VMOVUPS      Y12, (CX)
 	VMULPS       Y11, Y11, Y11
 	VDIVPS       Y12, Y11, Y11
-	VCMPPS       $0x11, Y12, Y2, Y12
-	VANDPS       Y12, Y11, Y11
+	VCMPPS       $0x11, Y12, Y2, Y7
+	VANDPS       Y7, Y11, Y11
 	VCMPPS       $0x11, Y11, Y3, Y7
 	VMAXPS       Y3, Y11, Y3
 	VBLENDVPS    Y7, Y5, Y4, Y4
@@ -3883,8 +3883,8 @@ update:
 	VMOVUPS      Y11, 32(CX)
 	VMULPS       Y7, Y7, Y7
 	VDIVPS       Y11, Y7, Y7
-	VCMPPS       $0x11, Y11, Y2, Y11
-	VANDPS       Y11, Y7, Y7
+	VCMPPS       $0x11, Y11, Y2, Y8
+	VANDPS       Y8, Y7, Y7
 	VCMPPS       $0x11, Y7, Y3, Y8
 	VMAXPS       Y3, Y7, Y3
 	VBLENDVPS    Y8, Y5, Y4, Y4
@@ -3946,6 +3946,104 @@ update:
 	VZEROUPPER
 	RET
 
+// func eliminate32AVX512(inner *float32, outside *float32, gram *float32, factor *float32, column *float32, rows int, rowStep int, spans int, scale float32, along float32, count *float32) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·eliminate32AVX512(SB), NOSPLIT, $0-88
+	MOVQ         inner+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         gram+16(FP), DX
+	MOVQ         factor+24(FP), BX
+	MOVQ         column+32(FP), SI
+	MOVQ         rowStep+48(FP), DI
+	MOVQ         rows+40(FP), R8
+	IMULQ        DI, R8
+	VBROADCASTSS scale+64(FP), Z0
+	VBROADCASTSS along+68(FP), Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         count+72(FP), R9
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VMOVUPS      (R9), Z5
+	VBROADCASTSS 64(R9), Z6
+	MOVQ         spans+56(FP), R9
+
+span:
+	VMOVUPS (DX), Z7
+	VMOVUPS 64(DX), Z8
+	XORQ    R10, R10
+	TESTQ   R8, R8
+	JZ      update
+
+row:
+	VBROADCASTSS (SI)(R10*1), Z9
+	VFNMADD231PS (BX)(R10*1), Z9, Z7
+	VFNMADD231PS 64(BX)(R10*1), Z9, Z8
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JNE          row
+
+update:
+	VMULPS       Z0, Z7, Z7
+	VMOVUPS      Z7, (BX)(R10*1)
+	VMOVUPS      (AX), Z9
+	VMOVUPS      (CX), Z11
+	VFNMADD231PS Z7, Z1, Z9
+	VFNMADD231PS Z7, Z7, Z11
+	VMOVUPS      Z9, (AX)
+	VMOVUPS      Z11, (CX)
+	VMULPS       Z9, Z9, Z9
+	VDIVPS       Z11, Z9, Z9
+	VCMPPS       $0x11, Z11, Z2, K1
+	VMOVUPS.Z    Z9, K1, Z9
+	VCMPPS       $0x11, Z9, Z3, K1
+	VMAXPS       Z3, Z9, Z3
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VADDPS       Z6, Z5, Z5
+	VMULPS       Z0, Z8, Z8
+	VMOVUPS      Z8, 64(BX)(R10*1)
+	VMOVUPS      64(AX), Z7
+	VMOVUPS      64(CX), Z9
+	VFNMADD231PS Z8, Z1, Z7
+	VFNMADD231PS Z8, Z8, Z9
+	VMOVUPS      Z7, 64(AX)
+	VMOVUPS      Z9, 64(CX)
+	VMULPS       Z7, Z7, Z7
+	VDIVPS       Z9, Z7, Z7
+	VCMPPS       $0x11, Z9, Z2, K1
+	VMOVUPS.Z    Z7, K1, Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VMAXPS       Z3, Z7, Z3
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VADDPS       Z6, Z5, Z5
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x00000080, BX
+	DECQ         R9
+	JNZ          span
+	VSHUFF32X4   $0x4e, Z3, Z3, Z1
+	VMAXPS       Z1, Z3, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z1
+	VMAXPS       Z1, Z0, Z0
+	VPERMILPS    $0x4e, Z0, Z1
+	VMAXPS       Z1, Z0, Z0
+	VPERMILPS    $0xb1, Z0, Z1
+	VMAXPS       Z1, Z0, Z0
+	VCMPPS       $0x00, Z0, Z3, K1
+	VBLENDMPS    Z4, Z5, K1, Z10
+	VSHUFF32X4   $0x4e, Z10, Z10, Z0
+	VMINPS       Z0, Z10, Z1
+	VSHUFF32X4   $0xb1, Z1, Z1, Z0
+	VMINPS       Z0, Z1, Z1
+	VPERMILPS    $0x4e, Z1, Z0
+	VMINPS       Z0, Z1, Z1
+	VPERMILPS    $0xb1, Z1, Z0
+	VMINPS       Z0, Z1, Z1
+	VCVTTSS2SIQ  X1, AX
+	MOVQ         AX, ret+80(FP)
+	VZEROUPPER
+	RET
+
 // func eliminate64AVX2(inner *float64, outside *float64, gram *float64, factor *float64, column *float64, rows int, rowStep int, spans int, scale float64, along float64, count *float64) int
 // Requires: AVX, FMA3
 TEXT ·eliminate64AVX2(SB), NOSPLIT, $0-96
@@ -3997,8 +4095,8 @@ update:
 	VMOVUPS      Y12, (CX)
 	VMULPD       Y11, Y11, Y11
 	VDIVPD       Y12, Y11, Y11
-	VCMPPD       $0x11, Y12, Y2, Y12
-	VANDPS       Y12, Y11, Y11
+	VCMPPD       $0x11, Y12, Y2, Y7
+	VANDPS       Y7, Y11, Y11
 	VCMPPD       $0x11, Y11, Y3, Y7
 	VMAXPD       Y3, Y11, Y3
 	VBLENDVPD    Y7, Y5, Y4, Y4
@@ -4013,8 +4111,8 @@ update:
 	VMOVUPS      Y11, 32(CX)
 	VMULPD       Y7, Y7, Y7
 	VDIVPD       Y11, Y7, Y7
-	VCMPPD       $0x11, Y11, Y2, Y11
-	VANDPS       Y11, Y7, Y7
+	VCMPPD       $0x11, Y11, Y2, Y8
+	VANDPS       Y8, Y7, Y7
 	VCMPPD       $0x11, Y7, Y3, Y8
 	VMAXPD       Y3, Y7, Y3
 	VBLENDVPD    Y8, Y5, Y4, Y4

@@ -15,7 +15,7 @@ type instructionSet int
 const (
 	portable instructionSet = iota
 	avx2
-	avx512 // avx512 has its own strip and byteStrip, and the rest of avx2, whose bits it gives too.
+	avx512 // avx512 has its own strip, byteStrip and Eliminate in float32, and the rest of avx2, whose bits it gives too.
 	neon
 	neonDot // neonDot is neon with the instruction sdot, which only byteStrip uses.
 )

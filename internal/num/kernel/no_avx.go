@@ -66,6 +66,10 @@ func strip64AVX512(mode, rows, depth int, a *float64, aRow, aCol int, b, c *floa
 func byteStripAVX512(tiles, depth int, a *byte, aRow, aQuad int, b, signs *byte, sums *float32) {
 	panic(noAVX)
 }
+func eliminate32AVX512(inner, outside, gram, factor, column *float32,
+	rows, rowStep, spans int, scale, along float32, count *float32) int {
+	panic(noAVX)
+}
 func peakAVX512(rounds int) { panic(noAVX) }
 
 func tileDotAVX2(tile, picture *float32, rows, vectors, stride int) float32        { panic(noAVX) }

@@ -8,7 +8,7 @@ const spanBytes = 128
 // The assembly reads the places of a vector's lanes from these, and after them
 // the length of a vector.
 var (
-	count32 = [...]float32{0, 1, 2, 3, 4, 5, 6, 7, 8}
+	count32 = [...]float32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}
 	count64 = [...]float64{0, 1, 2, 3, 4}
 )
 
@@ -76,6 +76,9 @@ func Eliminate[T Float](factor *Matrix[T], k, pivot int, gram, inner, outside []
 
 	column, rowStep := factor.Data[pivot:], factor.RowStep*elementBytes[T]()
 	switch {
+	case active == avx512 && isFloat32[T]():
+		return eliminate32AVX512(first32(inner), first32(outside), first32(gram), first32(factor.Data), first32(column),
+			k, rowStep, spans, float32(scale), float32(along), &count32[0])
 	case onAVX2() && isFloat32[T]():
 		return eliminate32AVX2(first32(inner), first32(outside), first32(gram), first32(factor.Data), first32(column),
 			k, rowStep, spans, float32(scale), float32(along), &count32[0])

@@ -93,7 +93,7 @@ func convert(name, signature string, row func(to, from reg.Register)) {
 func soft() {
 	build.TEXT("softAVX2", build.NOSPLIT, "func(z *float32, rows int, low, high float32)")
 	build.Pragma("noescape")
-	z, low, high := argument("z"), single.splat("low"), single.splat("high")
+	z, low, high := argument("z"), single.splat(avx2, "low"), single.splat(avx2, "high")
 	repeat("row", argument("rows"), func() {
 		for h := range 2 {
 			v, within := load(half(z, h)), build.YMM()

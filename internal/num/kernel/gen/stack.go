@@ -206,7 +206,7 @@ func loadBlock() {
 func addBlock() {
 	build.TEXT("addBlockAVX2", build.NOSPLIT, "func(block, pix *float32, width int, weight float32, window *float32)")
 	build.Pragma("noescape")
-	block, window, weight := argument("block"), argument("window"), single.splat("weight")
+	block, window, weight := argument("block"), argument("window"), single.splat(avx2, "weight")
 	eachRow(func(y int, pixels operand.Mem) {
 		share, sum := build.YMM(), load(pixels)
 		build.VMULPS(half(window, y), weight, share)

@@ -45,7 +45,7 @@ func tileDot() {
 func tileAdd() {
 	build.TEXT("tileAddAVX2", build.NOSPLIT, "func(tile, picture *float32, rows, vectors, stride int, scale float32)")
 	build.Pragma("noescape")
-	scale := single.splat("scale")
+	scale := single.splat(avx2, "scale")
 	eachTileVector(func(tile, picture operand.Mem) {
 		sum := load(picture)
 		build.VFMADD231PS(tile, scale, sum)

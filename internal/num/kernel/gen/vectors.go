@@ -19,11 +19,13 @@ type vectors struct {
 	register func() reg.VecVirtual
 	// fusesBroadcast says that a multiply-add can broadcast a factor from memory itself.
 	fusesBroadcast bool
+	// hasMasks says that comparisons write to registers of their own.
+	hasMasks bool
 }
 
 var (
 	avx2   = vectors{suffix: "AVX2", bytes: vectorBytes, register: build.YMM}
-	avx512 = vectors{suffix: "AVX512", bytes: rowBytes, register: build.ZMM, fusesBroadcast: true}
+	avx512 = vectors{suffix: "AVX512", bytes: rowBytes, register: build.ZMM, fusesBroadcast: true, hasMasks: true}
 )
 
 // Most routines exist for AVX2 only, and use these short names.

@@ -2,7 +2,7 @@ package kernel
 
 // instructionSet names one implementation of the routines that exist in
 // assembly: strip, byteStrip, roundToQuads, Dots, Combine and the tanh of a Response.
-// The other routines have assembly for AVX2 only, and are portable Go on processors without it.
+// The other routines have no assembly for NEON, and are portable Go on processors without AVX2.
 //
 // Each routine switches on the active set and calls its assembly by name. A
 // table of function values would hide go:noescape from the compiler, which would

@@ -3,10 +3,8 @@ package gifframes
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 )
 
@@ -18,8 +16,6 @@ const (
 	controlLabel  = 0xF9 // This extension gives the next frame its transparency and its disposal.
 
 	screenSize     = 13 // This is the signature and the descriptor of the canvas.
-	screenSidesAt  = 6
-	frameSidesAt   = 4 // They follow its corner.
 	screenFlagsAt  = 10
 	descriptorSize = 9 // This is a frame's descriptor, which ends with its flags.
 	controlSize    = 8 // This is a control extension from its code to its terminator.
@@ -38,10 +34,6 @@ type walker struct {
 	head bytes.Buffer
 	// frames is the number of whole frames that were passed.
 	frames int
-	// canvas is the width and the height of the canvas.
-	canvas image.Point
-	// overhangs tells that a frame reaches beyond it.
-	overhangs bool
 }
 
 func newWalker(r io.Reader) (*walker, error) {
@@ -53,14 +45,8 @@ func newWalker(r io.Reader) (*walker, error) {
 	if !bytes.HasPrefix(screen, []byte("GIF87a")) && !bytes.HasPrefix(screen, []byte("GIF89a")) {
 		return nil, errors.New("it is not a GIF")
 	}
-	w.canvas = point(screen[screenSidesAt:])
 	_, err = w.pass(&w.head, paletteSize(screen[screenFlagsAt]))
 	return w, err
-}
-
-// point reads the two coordinates that data begins with.
-func point(data []byte) image.Point {
-	return image.Pt(int(binary.LittleEndian.Uint16(data)), int(binary.LittleEndian.Uint16(data[2:])))
 }
 
 // paletteSize returns the bytes of the palette that flags announce.
@@ -159,9 +145,6 @@ func (w *walker) passFrame(out io.Writer) error {
 	descriptor, err := w.pass(out, descriptorSize)
 	if err != nil {
 		return err
-	}
-	if end := point(descriptor).Add(point(descriptor[frameSidesAt:])); end.X > w.canvas.X || end.Y > w.canvas.Y {
-		w.overhangs = true
 	}
 	if _, err := w.pass(out, paletteSize(descriptor[descriptorSize-1])+codeWidthSize); err != nil {
 		return err

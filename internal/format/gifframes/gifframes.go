@@ -14,25 +14,6 @@ import (
 // Count returns the number of whole frames, without decoding them. It fails only
 // if there is none: a fault further on ends the count, and [Each] reports it.
 func Count(r io.Reader) (int, error) {
-	count, err := walk(r)
-	if count == 0 {
-		return 0, err
-	}
-	return count, nil
-}
-
-// ErrOverhang is what Check says of a whole file that viewers crop and image/gif refuses.
-var ErrOverhang = errors.New("it has a frame that reaches beyond its canvas")
-
-// Check returns a fault in the structure of the file, without decoding
-// it. The error wraps io.ErrUnexpectedEOF if the file is cut short.
-func Check(r io.Reader) error {
-	_, err := walk(r)
-	return err
-}
-
-// walk returns the number of whole frames before the end, or before a fault.
-func walk(r io.Reader) (int, error) {
 	blocks, err := newWalker(r)
 	if err != nil {
 		return 0, err
@@ -40,13 +21,10 @@ func walk(r io.Reader) (int, error) {
 	for err == nil {
 		_, err = blocks.next(io.Discard)
 	}
-	if errors.Is(err, io.EOF) && blocks.overhangs {
-		return blocks.frames, ErrOverhang
+	if blocks.frames == 0 {
+		return 0, err
 	}
-	if errors.Is(err, io.EOF) {
-		return blocks.frames, nil
-	}
-	return blocks.frames, err
+	return blocks.frames, nil
 }
 
 // Each yields every frame on the whole canvas, which is transparent where nothing

@@ -115,9 +115,8 @@ func TestACutFileKeepsItsWholeFrames(t *testing.T) {
 			t.Fatalf("%d frames are counted of %d whole ones: %v", count, frames-1, err)
 		}
 		count, err = decodable(cut)
-		checked := Check(bytes.NewReader(cut))
-		if count != frames-1 || !errors.Is(err, io.ErrUnexpectedEOF) || !errors.Is(checked, io.ErrUnexpectedEOF) {
-			t.Fatalf("%d frames are shown of %d whole ones: %v, %v", count, frames-1, err, checked)
+		if count != frames-1 || !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Fatalf("%d frames are shown of %d whole ones: %v", count, frames-1, err)
 		}
 	}
 }

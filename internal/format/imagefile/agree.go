@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"io"
 	"math"
 	"slices"
 
@@ -133,10 +132,10 @@ func (f *File) warnOfUnread(frames int) {
 // scan adds the values of an array to e and level, leaving out its alpha.
 func (f *File) scan(e *extremes, level *meanSize) error {
 	channels := f.channels()
-	return f.eachFrame(func(next frame, content *io.SectionReader) (more bool, err error) {
+	return f.eachFrame(func(next frame) (more bool, err error) {
 		var unusable error
 		earlier := level.count
-		err = f.decode(content, func() error {
+		err = f.decode(func() error {
 			return next.values(func(first, step int, values []float64) {
 				for i, v := range values {
 					at := first + i*step

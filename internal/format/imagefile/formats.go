@@ -16,14 +16,12 @@ import (
 	"sync"
 
 	"github.com/bep/imagemeta"
-	"golang.org/x/image/bmp"
 	"golang.org/x/image/webp"
 
 	"github.com/patchdict/patchdict/internal/format/fitsfile"
 	"github.com/patchdict/patchdict/internal/format/matfile"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/format/tifffile"
-	"github.com/patchdict/patchdict/internal/format/undecoded"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 )
@@ -64,7 +62,7 @@ func bytesPerPixel(model color.Model) int {
 func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader) (image.Config, error),
 	decode func(io.Reader) (image.Image, error)) *format {
 	readHeader := func(content *io.SectionReader, _ *File) (header, error) {
-		c, err := config(rewound(content))
+		c, err := decodeWith(config, content)
 		if err != nil {
 			return header{}, err
 		}
@@ -74,27 +72,46 @@ func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader
 		}
 		h := header{size: image.Pt(c.Width, c.Height), frames: 1, orientation: readOrientation(content, meta)}
 		h.canvas = bytesPerPixel(c.ColorModel)
-		if frames := undecoded.Frames(name, content); frames > 1 {
-			h.warnings = append(h.warnings, warning.New(warning.Animation,
-				"only the first of the animation's %d frames can be read; convert it to TIFF", frames))
-		}
-		if meta == imagemeta.PNG && greyPNG(content) {
-			h.channels = 1
+		if meta == imagemeta.PNG {
+			if frames := pngFrames(content); frames > 1 {
+				h.warnings = append(h.warnings, warning.New(warning.Animation,
+					"only the first of the animation's %d frames can be read; convert it to TIFF", frames))
+			}
+			if greyPNG(content) {
+				h.channels = 1
+			}
 		}
 		h.planes = cmp.Or(h.channels, raster.ChannelsOf(c.ColorModel))
 		return h, nil
 	}
 	frames := func(content *io.SectionReader, _ *File) iter.Seq[frame] {
-		return slices.Values([]frame{{picture: func() (image.Image, error) { return decode(rewound(content)) }}})
+		return slices.Values([]frame{{picture: func() (image.Image, error) { return decodeWith(decode, content) }}})
 	}
 	return &format{name: name, magic: magic, header: readHeader, frames: frames}
 }
 
-func bmpConfig(r io.Reader) (image.Config, error) {
-	return bmp.DecodeConfig(undecoded.WithoutSpareByte(r))
+// decodeWith runs a decoder of ordinary pictures. Those have many words for a file that is cut
+// short, so the error is io.ErrUnexpectedEOF if it fails after it has asked for more than there is.
+func decodeWith[T any](decode func(io.Reader) (T, error), content *io.SectionReader) (T, error) {
+	file := &endWatcher{file: rewound(content)}
+	decoded, err := decode(file)
+	if err != nil && file.ended {
+		err = io.ErrUnexpectedEOF
+	}
+	return decoded, err
 }
 
-func decodeBMP(r io.Reader) (image.Image, error) { return bmp.Decode(undecoded.WithoutSpareByte(r)) }
+// endWatcher notes whether a file was read past its end.
+type endWatcher struct {
+	file  io.Reader
+	ended bool
+}
+
+func (w *endWatcher) Read(data []byte) (int, error) {
+	count, err := w.file.Read(data)
+	w.ended = count == 0 && err == io.EOF
+	return count, err
+}
 
 // animationFlag matches the flags of an extended WebP that have the bit for animation.
 const animationFlag = `[\x02\x06\x0a\x0e\x12\x16\x1a\x1e\x22\x26\x2a\x2e\x32\x36\x3a\x3e]`
@@ -169,18 +186,6 @@ func sniff(content *io.SectionReader) (*format, error) {
 	return nil, errNotImage
 }
 
-// greyPNG reports whether content is a PNG without colour. The decoded image
-// cannot tell, since grey with alpha is decoded as colour.
-func greyPNG(content *io.SectionReader) bool {
-	const (
-		colourTypeOffset = 25 // in the IHDR chunk, which is always the first
-		hasColour        = 2  // a bit of the colour type
-	)
-	var colourType [1]byte
-	_, err := content.ReadAt(colourType[:], colourTypeOffset)
-	return err == nil && colourType[0]&hasColour == 0
-}
-
 // notRead returns the error for a kind of image that is known but has no decoder.
 func notRead(kind string) error {
 	return fmt.Errorf("%s is not read, only %s; convert it to PNG", kind, Kinds)
@@ -192,7 +197,7 @@ type refusal struct{ error }
 func (r refusal) Unwrap() error { return r.error }
 
 // explain turns a decoder's error into the cause as a user would put it.
-func (f *format) explain(err error, content *io.SectionReader) error {
+func (f *format) explain(err error) error {
 	var (
 		tiffKind tifffile.Unsupported
 		fitsKind fitsfile.Unsupported
@@ -205,19 +210,12 @@ func (f *format) explain(err error, content *io.SectionReader) error {
 		return notRead(string(tiffKind))
 	case errors.As(err, &fitsKind):
 		return notRead(string(fitsKind))
-	case undecoded.CutShort(f.name, content):
-		return fmt.Errorf("the %s file is cut short", f.name)
-	}
-	cause := undecoded.Why(f.name, content)
-	unsupported := errors.As(err, new(jpeg.UnsupportedError)) || errors.As(err, new(png.UnsupportedError))
-	if cause == "" && (unsupported || errors.Is(err, bmp.ErrUnsupported)) {
-		cause = err.Error()
-	}
-	switch {
-	case cause != "":
-		return fmt.Errorf("the %s file could not be decoded: %s; convert it to a plain PNG", f.name, cause)
 	case endsEarly:
 		return fmt.Errorf("the %s file is cut short", f.name)
+	case slices.Contains([]string{"JPEG", "PNG", "GIF", "BMP", "WebP"}, f.name):
+		// Go's decoders refuse some valid files in the words that they have for damaged ones.
+		return fmt.Errorf("the %s file could not be decoded (%w); if another program opens it, convert it to a plain PNG",
+			f.name, err)
 	}
 	return fmt.Errorf("the %s file is damaged: %w", f.name, err)
 }

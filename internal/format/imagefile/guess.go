@@ -1,7 +1,6 @@
 package imagefile
 
 import (
-	"io"
 	"math"
 	"slices"
 
@@ -13,8 +12,8 @@ import (
 
 // looksSeparate tells from the first frame whether 3 or 4 channels are no colours.
 func (f *File) looksSeparate() (separate bool, err error) {
-	err = f.eachFrame(func(first frame, content *io.SectionReader) (more bool, err error) {
-		return false, f.decode(content, func() (err error) {
+	err = f.eachFrame(func(first frame) (more bool, err error) {
+		return false, f.decode(func() (err error) {
 			switch {
 			case f.header.planes == 3:
 				separate, err = f.areNoColours(first)

@@ -130,13 +130,13 @@ func (f *File) withContent(use func(content *io.SectionReader) error) error {
 }
 
 // decode runs a decoder, some of which panic on damaged data, and explains its failure.
-func (f *File) decode(content *io.SectionReader, decoder func() error) (err error) {
+func (f *File) decode(decoder func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
 		}
 		if err != nil {
-			err = f.format.explain(err, content)
+			err = f.format.explain(err)
 		}
 	}()
 	return decoder()
@@ -204,7 +204,7 @@ func (f *File) readHeader(content *io.SectionReader) (err error) {
 	if err != nil {
 		return err
 	}
-	err = f.decode(content, func() (err error) {
+	err = f.decode(func() (err error) {
 		f.header, err = f.format.header(content, f)
 		return err
 	})
@@ -251,9 +251,9 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 				return
 			}
 		}
-		err := f.eachFrame(func(next frame, content *io.SectionReader) (more bool, err error) {
+		err := f.eachFrame(func(next frame) (more bool, err error) {
 			var p *Picture
-			err = f.decode(content, func() (err error) {
+			err = f.decode(func() (err error) {
 				p, err = f.pictureOf(next, channels)
 				return err
 			})
@@ -284,11 +284,11 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 }
 
 // eachFrame calls use with each frame that is read, as long as it wants more.
-func (f *File) eachFrame(use func(next frame, content *io.SectionReader) (more bool, err error)) error {
+func (f *File) eachFrame(use func(next frame) (more bool, err error)) error {
 	return f.withContent(func(content *io.SectionReader) error {
 		done := 0
 		for next := range f.apart(f.format.frames(content, f)) {
-			more, err := use(next, content)
+			more, err := use(next)
 			done++
 			if err != nil && f.Frames > 1 {
 				return fmt.Errorf("%s: %w", f.FrameName(done-1), err)

@@ -225,6 +225,16 @@ func TestOnlyTheFirstFrameIsRead(t *testing.T) {
 	}
 }
 
+func TestAnAnimatedPNGSaysHowManyFramesAreLeftUnread(t *testing.T) {
+	const headerEnd = 33
+	control := pngChunk("acTL", []byte{0, 0, 0, 5, 0, 0, 0, 0})
+	file := slices.Insert(encoded(".png", testimage.Photo(8, 8, 1), false), headerEnd, control...)
+	said := load(t, file, 1).Warnings()
+	if len(said) != 1 || said[0].Code != warning.Animation || !strings.Contains(said[0].String(), "5 frames") {
+		t.Errorf("the warnings are %v", said)
+	}
+}
+
 func TestNetpbmVariants(t *testing.T) {
 	for _, content := range []string{
 		"P1 3 1 101", "P1\n# note\n3 1\n1 0 1\n", "P4 3 1\n\xa0", "P2 3 1 7 0 7 0",
@@ -282,6 +292,10 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 	copy(hugeTIFF[18:], "\xff\xff")
 	copy(hugeTIFF[30:], "\xff\xff")
 	hugePNGHeader := pngChunk("IHDR", []byte("\x00\x01\x86\xa0\x00\x01\x86\xa0\x08\x00\x00\x00\x00"))
+	runLengthBMP := encoded(".bmp", good, false)
+	runLengthBMP[30] = 1
+	arithmeticJPEG := bytes.Replace(encoded(".jpg", good, false), []byte("\xff\xc0"), []byte("\xff\xc9"), 1)
+	const convertIfValid = "; if another program opens it, convert it to a plain PNG"
 	const convert = " is not read, only " + Kinds + "; convert it to PNG"
 	for _, c := range []struct {
 		cause   string
@@ -296,6 +310,9 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		{"cut short", half(".pgm")},
 		{"cut short", half(".npy")},
 		{"cut short", fromBase64(lossyWebP)[:50]},
+		{"cut short", []byte("GIF89a\x01\x00\x01\x00\x80\x00\x00")},
+		{convertIfValid, runLengthBMP},
+		{convertIfValid, arithmeticJPEG},
 		{"HEIC" + convert, []byte("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00")},
 		{"AVIF" + convert, []byte("\x00\x00\x00\x18ftypavif\x00\x00\x00\x00")},
 		{"animated WebP" + convert, []byte("RIFF\x00\x01\x00\x00WEBPVP8X\x0a\x00\x00\x00\x12\x00\x00\x00")},

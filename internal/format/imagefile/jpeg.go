@@ -1,10 +1,62 @@
 package imagefile
 
 import (
+	"bufio"
+	"encoding/binary"
 	"image"
 	"image/jpeg"
 	"io"
+	"iter"
 )
+
+// These markers are from table B.1 of ITU-T T.81.
+const (
+	markerPrefix = 0xFF
+	temporary    = 0x01
+	firstRestart = 0xD0
+	startOfImage = 0xD8
+	endOfImage   = 0xD9
+	startOfScan  = 0xDA
+)
+
+// jpegSegments gives the marker and the data of each segment before the first scan, as
+// far as they can be read. The data is valid until the next is given.
+func jpegSegments(file io.Reader) iter.Seq2[byte, []byte] {
+	const lengthSize = 2 // A segment's length counts itself.
+	return func(yield func(byte, []byte) bool) {
+		r, buffer := bufio.NewReader(file), make([]byte, 1<<16)
+		for {
+			marker, err := nextMarker(r)
+			if err != nil || marker == startOfScan || marker == endOfImage {
+				return
+			}
+			var length uint16
+			if err := binary.Read(r, binary.BigEndian, &length); err != nil || length < lengthSize {
+				return
+			}
+			segment := buffer[:length-lengthSize]
+			if _, err := io.ReadFull(r, segment); err != nil || !yield(marker, segment) {
+				return
+			}
+		}
+	}
+}
+
+// nextMarker skips fill bytes and the markers that have no segment, except that which ends the image.
+func nextMarker(r io.ByteReader) (byte, error) {
+	var previous byte
+	for {
+		current, err := r.ReadByte()
+		if err != nil {
+			return 0, err
+		}
+		alone := current <= temporary || firstRestart <= current && current <= startOfImage
+		if previous == markerPrefix && current != markerPrefix && !alone {
+			return current, nil
+		}
+		previous = current
+	}
+}
 
 // decodeJPEG interpolates the subsampled channels of a JPEG that is stored as
 // RGB, as libjpeg does. Go repeats their samples instead, which is harmless for

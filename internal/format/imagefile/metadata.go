@@ -12,7 +12,6 @@ import (
 	"github.com/patchdict/patchdict/internal/format/fitsfile"
 	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/tifffile"
-	"github.com/patchdict/patchdict/internal/format/undecoded"
 )
 
 const (
@@ -78,7 +77,7 @@ func fitsMetadata(content *io.SectionReader) (m metadata.Metadata) {
 func jpegMetadata(content *io.SectionReader) (m metadata.Metadata) {
 	var parts [256][]byte
 	var ofEXIF metadata.Resolution
-	for marker, segment := range undecoded.JPEGSegments(rewound(content)) {
+	for marker, segment := range jpegSegments(rewound(content)) {
 		jfif, isJFIF := bytes.CutPrefix(segment, []byte(jfifPrefix))
 		exif, isEXIF := bytes.CutPrefix(segment, []byte(exifPrefix))
 		part, isProfile := bytes.CutPrefix(segment, []byte(profilePrefix))
@@ -122,7 +121,7 @@ func jfifResolution(segment []byte) metadata.Resolution {
 }
 
 func pngMetadata(content *io.SectionReader) (m metadata.Metadata) {
-	for kind, chunk := range undecoded.PNGChunks(content) {
+	for kind, chunk := range pngChunks(content) {
 		switch kind {
 		case "iCCP":
 			if m.Profile != nil {

@@ -111,7 +111,7 @@ func readRows(rows []tifffile.Page, put sink) error {
 }
 
 func gifHeader(content *io.SectionReader, _ *File) (header, error) {
-	config, err := gif.DecodeConfig(rewound(content))
+	config, err := decodeWith(gif.DecodeConfig, content)
 	if err != nil {
 		return header{}, err
 	}

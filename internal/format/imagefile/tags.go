@@ -13,7 +13,6 @@ import (
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/riff"
 
-	"github.com/patchdict/patchdict/internal/format/undecoded"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
@@ -62,7 +61,7 @@ func readOrientation(content *io.SectionReader, meta imagemeta.ImageFormat) (ori
 
 // jpegEXIF returns the EXIF segment of a JPEG file, or nil. imagemeta loses its way at a fill byte.
 func jpegEXIF(r io.Reader) []byte {
-	for marker, segment := range undecoded.JPEGSegments(r) {
+	for marker, segment := range jpegSegments(r) {
 		if marker == exifMarker && bytes.HasPrefix(segment, []byte(exifPrefix)) {
 			return segment
 		}
@@ -92,7 +91,7 @@ func webpChunk(r io.Reader, kind string, limit int64) []byte {
 // chunk of a PNG file, or nil.
 func pngTextEXIF(content *io.SectionReader) []byte {
 	const keyword = "Raw profile type exif\x00"
-	for kind, data := range undecoded.PNGChunks(content) {
+	for kind, data := range pngChunks(content) {
 		if kind != "tEXt" && kind != "zTXt" {
 			continue
 		}

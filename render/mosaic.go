@@ -1,4 +1,4 @@
-// Package render draws atoms and coefficients as pictures fit for a paper.
+// Package render draws atoms as mosaics fit for a paper.
 package render
 
 import (
@@ -34,14 +34,6 @@ type Layout struct {
 	KeepFlat bool
 }
 
-// arrange lays out count tiles whose side is unit pixels at a scale of 1.
-func (l Layout) arrange(count, unit int) (plot.Tiling, error) {
-	if l.Columns < 0 || l.Scale < 0 {
-		return plot.Tiling{}, fmt.Errorf("render: columns %d and scale %d must not be negative", l.Columns, l.Scale)
-	}
-	return plot.Arrange(count, unit, l.Columns, l.Scale, l.Gap), nil
-}
-
 // Mosaic draws each column of atoms as a tile, left to right and then top to
 // bottom, in colour if the columns are colour patches.
 //
@@ -58,13 +50,13 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 		return nil, fmt.Errorf("render: no square tiles can be made of %s of %s",
 			warning.Count(count, "atom"), warning.Count(n, "sample"))
 	}
-	if err := checkFinite(atoms); err != nil {
-		return nil, err
+	if sum := mat.Sum(atoms); math.IsNaN(sum) || math.IsInf(sum, 0) { // They would be drawn as if they were flat.
+		return nil, errors.New("render: the atoms are not finite")
 	}
-	grid, err := layout.arrange(count, shape.Side)
-	if err != nil {
-		return nil, err
+	if layout.Columns < 0 || layout.Scale < 0 {
+		return nil, fmt.Errorf("render: columns %d and scale %d must not be negative", layout.Columns, layout.Scale)
 	}
+	grid := plot.Arrange(count, shape.Side, layout.Columns, layout.Scale, layout.Gap)
 	if shape.Color {
 		canvas := image.NewNRGBA(grid.Bounds())
 		paint(canvas.Pix, canvas.Stride, atoms, shape, grid, layout.KeepFlat)
@@ -97,14 +89,6 @@ func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid p
 			}
 		}
 	}
-}
-
-// checkFinite refuses atoms that would be drawn as if they were flat.
-func checkFinite(atoms mat.Matrix) error {
-	if sum := mat.Sum(atoms); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return errors.New("render: the atoms are not finite")
-	}
-	return nil
 }
 
 // toLevels replaces the samples of an atom by the levels, from 0 to 255, at which they are drawn.

@@ -120,7 +120,7 @@ func TestSeparableObjectiveEndsAtABasisVector(t *testing.T) {
 
 func TestSubgradientKeepsItsBestIterate(t *testing.T) {
 	y := samples.Planted(samples.Orthogonal(8, 1), 300, 0.3, 1)
-	careful := TheoremStep(8, 3.0/8)
+	careful := func(k int) float64 { return 0.003 / math.Sqrt(float64(k)) }
 	wild := func(k int) float64 { return careful(k) + 1e3*float64(k/21) }
 	before := solve(t, y, Settings{Solver: Subgradient{Iterations: 20, Step: careful}, Starts: 16})
 	for i, s := range solve(t, y, Settings{Solver: Subgradient{Iterations: 40, Step: wild}, Starts: 16}) {

@@ -173,10 +173,7 @@ func TestMergeJoinsNearPointsAndNegativesOnly(t *testing.T) {
 	}
 }
 
-func TestTheoremStepAndDefaultStarts(t *testing.T) {
-	if got := TheoremStep(25, 0.25)(16); math.Abs(got-0.001) > 1e-18 { // One division is rounded.
-		t.Errorf("step 16 is %v, want 0.5/500", got)
-	}
+func TestDefaultStarts(t *testing.T) {
 	for n, want := range map[int]int{1: 1, 64: 1331} {
 		if got := DefaultStarts(n); got != want {
 			t.Errorf("DefaultStarts(%d) is %d, want %d", n, got, want)

@@ -24,12 +24,6 @@ type Subgradient struct {
 
 const defaultSubgradientIterations = 1000
 
-// TheoremStep returns the steps k^(−alpha)/(100√n) of their Theorem 3.8, which
-// holds for 0 < alpha < 1/2.
-func TheoremStep(n int, alpha float64) func(k int) float64 {
-	return func(k int) float64 { return math.Pow(float64(k), -alpha) / (100 * math.Sqrt(float64(n))) }
-}
-
 // Validate reports a parameter that is out of range.
 func (s Subgradient) Validate() error { return notNegative("iterations", float64(s.Iterations)) }
 

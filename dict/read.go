@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/format/npyfile"
-	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/patches"
 )
 
@@ -38,7 +37,7 @@ func Open(path string) (*Dictionary, error) {
 // foreign or of a newer format. An array may have 2²⁴ entries, and one that
 // claims more is refused before memory is spent on it.
 func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
-	if kernel.IsNil(r) {
+	if r == nil {
 		return nil, errors.New("dict: there is no reader")
 	}
 	archive, err := zip.NewReader(r, size)

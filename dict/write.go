@@ -10,14 +10,12 @@ import (
 	"time"
 
 	"codeberg.org/sbinet/npyio/npy"
-
-	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // Write stores d as an archive that numpy.load opens. Equal dictionaries give
 // equal bytes. It refuses arrays that do not fit each other.
 func (d *Dictionary) Write(w io.Writer) error {
-	if kernel.IsNil(w) {
+	if w == nil {
 		return errors.New("dict: there is no writer")
 	}
 	if err := d.check(); err != nil {

@@ -4,7 +4,6 @@ import (
 	"reflect"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
 
@@ -33,7 +32,7 @@ func (s Settings) Record() dict.Settings {
 }
 
 func recordSolver(record *dict.Settings, solver sphere.Solver) {
-	if kernel.IsNil(solver) {
+	if solver == nil {
 		solver = sphere.Momentum{}
 	}
 	// A pointer to a solver is a solver too.

@@ -106,7 +106,7 @@ func (f *fit) rounds(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.D
 
 func (f *fit) hasUsualSolver() bool {
 	momentum, isMomentum := f.Solver.(sphere.Momentum)
-	return kernel.IsNil(f.Solver) || isMomentum && momentum == sphere.Momentum{}
+	return f.Solver == nil || isMomentum && momentum == sphere.Momentum{}
 }
 
 // isRoughStart reports whether one small round is enough for r atoms. That is so for long blocks

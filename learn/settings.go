@@ -8,7 +8,6 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/conv"
-	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
@@ -166,7 +165,7 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("learn: method %v takes no solver and no starts", s.Method)
 	case solves && s.Iterations != 0:
 		return errors.New("learn: with this method, iterations are a parameter of the solver")
-	case !kernel.IsNil(s.Solver):
+	case s.Solver != nil:
 		return s.Solver.Validate()
 	}
 	return nil

@@ -12,7 +12,6 @@ import (
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // Source is a picture or a stack that has not been decoded yet. Errors about it
@@ -27,7 +26,7 @@ func File(path string) Source { return Source(input.File(path)) }
 // Reader returns the picture in the file that r holds. It reads r to its end at
 // once, and keeps the bytes.
 func Reader(name string, r io.Reader) Source {
-	if kernel.IsNil(r) {
+	if r == nil {
 		return Source{}
 	}
 	content, err := io.ReadAll(r)
@@ -36,7 +35,7 @@ func Reader(name string, r io.Reader) Source {
 
 // Image returns a picture that is in memory already. It keeps img without a copy.
 func Image(name string, img image.Image) Source {
-	if kernel.IsNil(img) {
+	if img == nil {
 		return Source{}
 	}
 	return Source(input.Image(name, img))

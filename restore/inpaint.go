@@ -34,7 +34,7 @@ type InpaintSettings struct {
 // mask, which has the size of img, is brighter than half. What img holds there is
 // never used, and may be NaN. All other pixels must be finite, and come back unchanged.
 func Inpaint(ctx context.Context, img, mask image.Image, settings InpaintSettings) (image.Image, error) {
-	if kernel.IsNil(mask) {
+	if mask == nil {
 		return nil, errors.New("restore: there is no mask")
 	}
 	size, maskSize := raster.Bounds(img).Size(), mask.Bounds().Size()

@@ -2,7 +2,6 @@
 package apitest
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"go/ast"
@@ -79,14 +78,12 @@ func add[T any](all table, hollow bool, values ...T) {
 func arguments(ctx context.Context) table {
 	const hollow, sound = true, false
 	var (
-		all      = table{}
-		none     *mat.Dense
-		noImage  *image.Gray
-		noReader *bytes.Reader
-		square   = samples.Orthogonal(4, 1)
-		shape    = patches.Shape{Side: 2}
-		basis    = dict.DCT(shape)
-		picture  = testimage.Photo(16, 16, 1)
+		all     = table{}
+		none    *mat.Dense
+		square  = samples.Orthogonal(4, 1)
+		shape   = patches.Shape{Side: 2}
+		basis   = dict.DCT(shape)
+		picture = testimage.Photo(16, 16, 1)
 	)
 	add(all, sound, ctx)
 	add(all, sound, 0, 4)
@@ -98,11 +95,11 @@ func arguments(ctx context.Context) table {
 	add(all, sound, square)
 	add[mat.Matrix](all, hollow, nil, none, none.T(), &mat.Dense{}, (*mat.VecDense)(nil), mat.Transpose{})
 	add[mat.Matrix](all, sound, square)
-	add[image.Image](all, hollow, nil, noImage, &image.Gray{}, &image.YCbCr{})
+	add[image.Image](all, hollow, nil, &image.Gray{}, &image.YCbCr{})
 	add[image.Image](all, sound, picture)
-	add[io.Reader](all, hollow, nil, noReader)
-	add[io.ReaderAt](all, hollow, nil, noReader)
-	add[io.Writer](all, hollow, nil, (*bytes.Buffer)(nil))
+	add[io.Reader](all, hollow, nil)
+	add[io.ReaderAt](all, hollow, nil)
+	add[io.Writer](all, hollow, nil)
 	add(all, sound, io.Discard)
 	add(all, sound, int64(0), 100)
 
@@ -125,12 +122,11 @@ func arguments(ctx context.Context) table {
 		add(all, sound, dict.NewLasso(d))
 	}
 
-	var noSolver *sphere.BFGS
-	add(all, sound, learn.Settings{}, learn.Settings{Solver: noSolver},
+	add(all, sound, learn.Settings{},
 		learn.Settings{Pool: none}, learn.Settings{Pool: &mat.Dense{}},
 		learn.Settings{Method: learn.Joint, Init: &dict.Dictionary{}},
 		learn.Settings{Method: learn.Overcomplete, Init: &dict.Dictionary{Atoms: &mat.Dense{}}})
-	add(all, sound, sphere.Settings{}, sphere.Settings{Solver: noSolver})
+	add(all, sound, sphere.Settings{})
 	add(all, sound, sphere.BFGS{})
 	add(all, sound, sphere.LogCosh{})
 	add(all, sound, sphere.Momentum{})
@@ -143,8 +139,7 @@ func arguments(ctx context.Context) table {
 
 	add(all, hollow, nil, []photo.Source{})
 	for _, source := range []photo.Source{
-		{}, photo.File(""), photo.Reader("", nil), photo.Reader("", noReader),
-		photo.Image("", nil), photo.Image("", noImage),
+		{}, photo.File(""), photo.Reader("", nil), photo.Image("", nil),
 	} {
 		add(all, hollow, source)
 		add(all, hollow, []photo.Source{source})
@@ -156,7 +151,7 @@ func arguments(ctx context.Context) table {
 	add(all, sound, &patchdict.Result{Dictionary: basis}, &patchdict.Result{Dictionary: basis, Blocks: &mat.Dense{}})
 	add(all, hollow, []*patchdict.Result{nil}, []*patchdict.Result{{}})
 	add(all, sound, nil, []*patchdict.Result{{Dictionary: basis}})
-	add(all, sound, patchdict.Options{Patch: 2}, patchdict.Options{Patch: 2, Solver: noSolver},
+	add(all, sound, patchdict.Options{Patch: 2},
 		patchdict.Options{Init: &patchdict.Result{}}, patchdict.Options{Groups: []string{}, Keeps: []int{}})
 	add[patchdict.Criterion](all, sound, "", patchdict.ByRobust)
 	add(all, sound, nil, &patchdict.Entry{})

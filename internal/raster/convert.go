@@ -5,13 +5,12 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // Bounds returns those of src, where a nil image has no pixels.
 func Bounds(src image.Image) image.Rectangle {
-	if kernel.IsNil(src) {
+	if src == nil {
 		return image.Rectangle{}
 	}
 	return src.Bounds()
@@ -106,7 +105,7 @@ func (m *Image) setRowFromYCbCr(y int, src *image.YCbCr) {
 
 // Channels returns 1 for an image whose type or palette holds only greys, else 3.
 func Channels(src image.Image) int {
-	if kernel.IsNil(src) {
+	if src == nil {
 		return 1
 	}
 	return ChannelsOf(src.ColorModel())

@@ -82,7 +82,7 @@ func Solve(ctx context.Context, y mat.Matrix, settings Settings) ([]Solution, er
 		return nil, errors.New("sphere: there are no columns")
 	}
 	solver, starts := settings.Solver, settings.Starts
-	if kernel.IsNil(solver) {
+	if solver == nil {
 		solver = Momentum{}
 	}
 	if starts == 0 {

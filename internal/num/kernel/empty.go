@@ -1,22 +1,13 @@
 package kernel
 
-import (
-	"reflect"
+import "gonum.org/v1/gonum/mat"
 
-	"gonum.org/v1/gonum/mat"
-)
-
-// IsNil reports whether an interface is nil or holds a nil pointer.
-func IsNil(v any) bool {
-	value := reflect.ValueOf(v)
-	return v == nil || value.Kind() == reflect.Pointer && value.IsNil()
-}
-
-// Dims returns the size of m, where a nil matrix has no rows and no columns.
+// Dims returns the size of m, where nil has no rows and no columns. That holds for a nil
+// *mat.Dense or *mat.VecDense too, which is how a dictionary or a result lacks one of its arrays.
 func Dims(m mat.Matrix) (rows, cols int) {
 	if transposed, ok := m.(mat.Transpose); ok {
 		cols, rows = Dims(transposed.Matrix)
-	} else if !IsNil(m) {
+	} else if m != nil && m != (*mat.Dense)(nil) && m != (*mat.VecDense)(nil) {
 		rows, cols = m.Dims()
 	}
 	return rows, cols

@@ -8,6 +8,9 @@ import (
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
+// MaxSide is the largest side of a convolutional atom, in grey and in colour.
+const MaxSide = 32
+
 // Convolution says how the atoms of [KindConvolutional] code a picture s. The code is the
 // set of maps z that minimises ½‖Σₖ atomₖ ∗ zₖ − s‖² + λ·Σₖ‖zₖ‖₁.
 type Convolution struct {

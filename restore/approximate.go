@@ -37,7 +37,7 @@ func Approximate(
 	if settings.Keep < 1 || settings.Keep > d.Len() {
 		return nil, fmt.Errorf("restore: cannot keep %d atoms of the dictionary's %d", settings.Keep, d.Len())
 	}
-	source := raster.From(img, raster.Channels(img))
+	source := raster.Of(img)
 	grid, err := gridFor(source, d)
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ const negligibleError = 1e-12
 // block, before clipping and rounding. It is +Inf where the error is far below a
 // 16-bit step.
 func Curve(ctx context.Context, img image.Image, d *dict.Dictionary) ([]float64, error) {
-	source := raster.From(img, raster.Channels(img))
+	source := raster.Of(img)
 	pursuit := dict.NewPursuit(d)
 	// Each band's errors are kept at its top row, so that they are summed in a fixed order.
 	errorsAtRow := make([][]float64, source.Height)

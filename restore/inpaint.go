@@ -45,7 +45,7 @@ func Inpaint(ctx context.Context, img, mask image.Image, settings InpaintSetting
 	if raster.Bounds(img).Empty() {
 		return nil, errors.New("restore: the image has no pixels")
 	}
-	holed := inpaint.Holed{Image: raster.From(img, raster.Channels(img)), Missing: brightPixels(mask)}
+	holed := inpaint.Holed{Image: raster.Of(img), Missing: brightPixels(mask)}
 	if err := checkKnownPixels(holed); err != nil {
 		return nil, err
 	}

@@ -93,5 +93,5 @@ func noisyRaster(img image.Image, kind NoiseKind) (tamed, error) {
 	if _, _, err := grid.Dims(raster.Bounds(img).Size()); err != nil {
 		return tamed{}, err
 	}
-	return tame(raster.From(img, raster.Channels(img))), nil
+	return tame(raster.Of(img)), nil
 }

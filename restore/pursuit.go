@@ -23,7 +23,7 @@ func DenoiseWith(ctx context.Context, img image.Image, d *dict.Dictionary, sigma
 	if !(sigma >= 0) || math.IsInf(sigma, 0) {
 		return nil, fmt.Errorf("restore: sigma %v is negative, or not finite", sigma)
 	}
-	noisy := raster.From(img, raster.Channels(img))
+	noisy := raster.Of(img)
 	grid, err := gridFor(noisy, d)
 	if err != nil {
 		return nil, err

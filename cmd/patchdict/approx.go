@@ -12,10 +12,10 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/restoring"
+	"github.com/patchdict/patchdict/jobs/stored"
 )
 
 func approxCommand(t *terminal) *cobra.Command {
@@ -30,7 +30,7 @@ Convolutional atoms take about K places for each patch of area.`,
   patchdict approx photo.png --keep 4 --dict out/camera -o photo-4.png`,
 		Args: cobra.ExactArgs(1),
 	}
-	var a job.Approximation
+	var a restoring.Approximation
 	var out imageOutput
 	var curve plotOutput
 	var given dictionaryFlags
@@ -92,7 +92,7 @@ Convolutional atoms take about K places for each patch of area.`,
 }
 
 // approximationCurves returns the PSNR against the number of atoms, beside the DCT's.
-func approximationCurves(title string, done *job.Approximated) plots.Panel {
+func approximationCurves(title string, done *restoring.Approximated) plots.Panel {
 	own, dct := plots.Series{Name: "DCT"}, plots.Series{Name: "DCT"}
 	if method := done.Dictionary.Settings.Method; method != dctName {
 		own.Name = "learned (" + method + ")"

@@ -9,14 +9,14 @@ import (
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 // task is one image to restore, and the file for the result.
 type task struct {
 	name string
-	out  job.Output
+	out  restoring.Output
 }
 
 // writesFolder reports whether output is to be a folder, with a file for each image.
@@ -47,7 +47,7 @@ func tasksInto(dir string, inputs []string) ([]task, error) {
 		}
 		taken[key] = name
 		tasks[i].name = name
-		if tasks[i].out, err = job.OutputAt(path); err != nil {
+		if tasks[i].out, err = restoring.OutputAt(path); err != nil {
 			return nil, err
 		}
 	}

@@ -25,9 +25,9 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/samples"
 )

@@ -22,8 +22,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 // openServed opens the page of a running server at a phone's width. It differs from
@@ -202,7 +202,7 @@ func rebuildsAsTheCommandDoes(d desk, b browser) {
 	b.expect(`document.querySelectorAll("#terms canvas").length`, "3")
 
 	stdout, _ := d.run(exitDone, strings.Fields("approx photo.png --dict result --keep 3 -o 3.png --json")...)
-	want := decode[job.Approximated](d, stdout)
+	want := decode[restoring.Approximated](d, stdout)
 	b.expect(`document.getElementById("learned-psnr").textContent`, want.PSNR.String())
 	b.expect(`document.getElementById("dct-psnr").textContent`, want.DCT.String())
 	b.expect(`document.documentElement.scrollWidth <= 390`, "true")

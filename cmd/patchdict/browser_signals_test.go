@@ -12,8 +12,8 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/photo"
 	"github.com/patchdict/patchdict/samples"

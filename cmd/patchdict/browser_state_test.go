@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/server"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 // visit is the page of a server, open in a browser, with the result of photo.png at patch 3.
@@ -225,7 +225,7 @@ func (v visit) checkSmallCopy() {
 	}
 	command := strings.Fields(v.text(`document.getElementById("command").textContent`))
 	stdout, _ := desk{v.t, v.desk.path("large")}.run(exitDone, append(command[1:], "--json")...)
-	want := decode[job.Approximated](v.desk, stdout)
+	want := decode[restoring.Approximated](v.desk, stdout)
 	v.expect(`["learned-psnr", "dct-psnr"].map((id) => document.getElementById(id).textContent)`,
 		want.PSNR.String()+","+want.DCT.String())
 }

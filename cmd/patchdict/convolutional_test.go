@@ -14,9 +14,9 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/format/npyfile"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/encode"
 )
 
 const fewMotifs = " --method convolutional --atoms 6 --patch 5 --iterations 20"
@@ -34,9 +34,9 @@ func (d desk) numbersIn(name string) (rows []map[string]float64) {
 	return rows
 }
 
-func (d desk) encode(args string) job.Encoded {
+func (d desk) encode(args string) encode.Encoded {
 	stdout, _ := d.run(exitDone, strings.Fields("encode --json "+args)...)
-	return decode[job.Encoded](d, stdout)
+	return decode[encode.Encoded](d, stdout)
 }
 
 func TestSharesAndCountsAreThoseOfThePlaces(t *testing.T) {

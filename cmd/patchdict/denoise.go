@@ -12,16 +12,16 @@ import (
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/restoring"
+	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/restore"
 )
 
 // denoise is one run of the command of that name.
 type denoise struct {
 	*terminal
-	job.Denoising
+	restoring.Denoising
 	output    string
 	given     dictionaryFlags
 	reading   imagefile.Options
@@ -82,7 +82,7 @@ func (d *denoise) run(ctx context.Context, inputs []string, flags *pflag.FlagSet
 	if toFolder {
 		tasks, err = tasksInto(d.output, inputs)
 	} else {
-		tasks[0].out, err = job.OutputAt(d.output)
+		tasks[0].out, err = restoring.OutputAt(d.output)
 	}
 	if err != nil {
 		return err
@@ -129,7 +129,7 @@ func (d *denoise) agree(files ...*imagefile.File) (reference *imagefile.File, er
 // runAll names each image that fails, and finishes the rest.
 func (d *denoise) runAll(ctx context.Context, tasks []task) error {
 	var files []*imagefile.File
-	var outputs []job.Output
+	var outputs []restoring.Output
 	for _, t := range tasks {
 		file, err := input.StatAll(d.reading, input.Named(t.name))
 		if err != nil {
@@ -144,7 +144,7 @@ func (d *denoise) runAll(ctx context.Context, tasks []task) error {
 		return err
 	}
 
-	all := []job.Denoised{}
+	all := []restoring.Denoised{}
 	progress := d.progress("denoising")
 	for i, file := range files {
 		done, err := d.Run(ctx, file, reference, outputs[i], progress.Nth(i, len(files)))
@@ -172,7 +172,7 @@ func (d *denoise) runAll(ctx context.Context, tasks []task) error {
 	return err
 }
 
-func describeDenoised(w io.Writer, d job.Denoised) {
+func describeDenoised(w io.Writer, d restoring.Denoised) {
 	fmt.Fprintf(w, "%s noise, σ = %.3g on 0..255, ", d.Noise, d.Sigma)
 	if math.Abs(d.SigmaInFile-d.Sigma) > 1e-9*d.Sigma {
 		fmt.Fprintf(w, "or %.4g in the file's units, ", d.SigmaInFile)

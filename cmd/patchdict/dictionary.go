@@ -10,10 +10,10 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job/motif"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/usage"
+	"github.com/patchdict/patchdict/jobs/motif"
+	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/patches"
 )
 

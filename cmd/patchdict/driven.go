@@ -17,8 +17,8 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
+	"github.com/patchdict/patchdict/jobs/stored"
 )
 
 // drivenFlag, as the only argument, is how the Python package runs the binary that it carries.

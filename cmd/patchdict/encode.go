@@ -10,9 +10,9 @@ import (
 
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/encode"
 )
 
 func encodeCommand(t *terminal) *cobra.Command {
@@ -33,7 +33,7 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 		Args: cobra.ExactArgs(1),
 	}
 	flags := cmd.Flags()
-	var e job.Encoding
+	var e encode.Encoding
 	var given dictionaryFlags
 	output := flags.StringP("output", "o", "", "the .npy, .mat, .csv or .tsv file to write")
 	given.register(cmd, "a dictionary.npz, a result folder, or dct")
@@ -70,7 +70,7 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 	return cmd
 }
 
-func describeEncoded(w io.Writer, e *job.Encoded) {
+func describeEncoded(w io.Writer, e *encode.Encoded) {
 	atoms := warning.Count(e.Atoms, "atom")
 	if e.Placed != nil {
 		fmt.Fprintf(w, "Wrote %s: %s at %s, with λ = %.3g\n", printable(e.Output), atoms,

@@ -8,18 +8,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/internal/format/matrix"
-	"github.com/patchdict/patchdict/internal/job"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/importing"
+	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/stored"
 )
 
 // exportedVariable is the name of the array in a .mat.
 const exportedVariable = "D"
 
 // phraseOf returns words such as "256 atoms of 8x8 grey pixels".
-func phraseOf(a job.AtomArray) string {
+func phraseOf(a importing.AtomArray) string {
 	atoms := warning.Count(a.Atoms, "atom")
 	switch {
 	case a.Patch == nil:
@@ -40,7 +40,7 @@ func atomOrientationFlag(cmd *cobra.Command, to *matrix.Orientation) {
 type exported struct {
 	Output string      `json:"output"`
 	View   mosaic.View `json:"view"`
-	job.AtomArray
+	importing.AtomArray
 	warning.List
 }
 
@@ -90,7 +90,7 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 		if err != nil {
 			return err
 		}
-		done := exported{Output: output, View: chosen, AtomArray: job.ArrayOf(d, orientation)}
+		done := exported{Output: output, View: chosen, AtomArray: importing.ArrayOf(d, orientation)}
 		if d.Means != nil {
 			done.Add(warning.New(warning.NotCarried, "the array lacks the channels' means, which coding takes off "+
 				"the signals first; they are the member means of the dictionary's .npz"))

@@ -12,9 +12,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 func TestHolesComeFromAMaskTransparencyOrNaN(t *testing.T) {
@@ -47,7 +47,7 @@ func TestHolesComeFromAMaskTransparencyOrNaN(t *testing.T) {
 	} {
 		stdout, stderr := d.run(exitDone, strings.Fields("inpaint --json -o out.png "+args)...)
 		got := d.picture("out.png")
-		if said := decode[job.Inpainted](d, stdout); said.Filled != count || stderr != "" ||
+		if said := decode[restoring.Inpainted](d, stdout); said.Filled != count || stderr != "" ||
 			plainPSNR(got.Image, clean) < 32 {
 			t.Errorf("%s: %+v, %.1f dB, %s", args, said, plainPSNR(got.Image, clean), stderr)
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/jobs/importing"
 )
 
 func importCommand(t *terminal) *cobra.Command {
@@ -32,7 +32,7 @@ together. In a .mat it runs down its columns, one colour after the other.`,
 		Args: cobra.ExactArgs(1),
 	}
 	var output string
-	var im job.Importing
+	var im importing.Importing
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write, which ends in .npz")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	atomOrientationFlag(cmd, &im.Matrix)

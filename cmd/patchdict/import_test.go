@@ -14,7 +14,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/matrix"
-	"github.com/patchdict/patchdict/internal/job"
+	"github.com/patchdict/patchdict/jobs/importing"
 )
 
 // gaussianAtoms returns r atoms of n samples, of unit length if asked.
@@ -40,10 +40,10 @@ func (d desk) saveAtoms(name string, atoms mat.Matrix) {
 }
 
 // importAtoms writes d.npz, and checks that each warning was also on stderr.
-func (d desk) importAtoms(args string) (job.Imported, *dict.Dictionary) {
+func (d desk) importAtoms(args string) (importing.Imported, *dict.Dictionary) {
 	d.t.Helper()
 	stdout, stderr := d.run(exitDone, strings.Fields("import --json -o d.npz "+args)...)
-	done := decode[job.Imported](d, stdout)
+	done := decode[importing.Imported](d, stdout)
 	d.mentions(stderr, done.Texts...)
 	stored, err := dict.Open(d.path("d.npz"))
 	if err != nil {

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 func inpaintCommand(t *terminal) *cobra.Command {
@@ -23,7 +23,7 @@ that it learns on the others. Those come back unchanged.`,
   patchdict inpaint frame.npy -o filled.npy`,
 		Args: cobra.ExactArgs(1),
 	}
-	var in job.Inpainting
+	var in restoring.Inpainting
 	var out imageOutput
 	var given dictionaryFlags
 	flags := cmd.Flags()

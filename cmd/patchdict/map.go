@@ -107,7 +107,7 @@ func writeMap(ctx context.Context, t *terminal, out *plotOutput, heat *patchdict
 		Levels: raster.Levels{White: 1}}
 	done := mapped{Output: out.Path, Baseline: heat.Baseline, Median: heat.Median, X: heat.Peak.X, Y: heat.Peak.Y,
 		Peak: values.Row(heat.Peak.Y)[heat.Peak.X], List: warning.ListOf(heat.Warnings)}
-	figure := plots.Heat{Picture: raster.From(heat.Image, raster.Channels(heat.Image)), Values: values, Peak: heat.Peak}
+	figure := plots.Heat{Picture: raster.Of(heat.Image), Values: values, Peak: heat.Peak}
 	// The colours span at least a set range, so that chance in an even image does not look like a finding.
 	figure.Cold, figure.Hot = heat.Baseline, min(float64(done.Peak), 0.75*heat.Baseline)
 	figure.Title = "Where " + plot.Caption(name, 40) + " is sparse"

@@ -12,9 +12,9 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 func TestDenoiseWritesSeveralImagesToAFolder(t *testing.T) {
@@ -27,7 +27,7 @@ func TestDenoiseWritesSeveralImagesToAFolder(t *testing.T) {
 	stdout, stderr := d.run(exitFailed, "denoise", "in", "--json", "-o", "out")
 	d.mentions(stderr, "broken.png", "1 of the 3")
 	d.run(exitDone, "denoise", "in/a.tif", "-o", "alone.tif")
-	if len(decode[[]job.Denoised](d, stdout)) != 2 || !bytes.Equal(d.read("out/a.tif"), d.read("alone.tif")) {
+	if len(decode[[]restoring.Denoised](d, stdout)) != 2 || !bytes.Equal(d.read("out/a.tif"), d.read("alone.tif")) {
 		t.Errorf("got %s", stdout)
 	}
 	d.picture("out/b.png")
@@ -51,7 +51,7 @@ func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
 		"stars.png":            "few areas are flat",
 	} {
 		stdout, stderr := d.run(exitDone, strings.Fields("denoise --json -o out.png "+args)...)
-		said := decode[job.Denoised](d, stdout)
+		said := decode[restoring.Denoised](d, stdout)
 		d.mentions(stderr, want)
 		removed := 255 * math.Pow(10, -plainPSNR(d.picture("out.png").Image, d.picture(said.Input).Image)/20)
 		if want == "" && stderr != "" || said.Texts == nil || said.Noise != "white" ||

@@ -3,14 +3,14 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/patchdict/patchdict/internal/job"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 // imageOutput is the value of a flag that names an image to write.
-type imageOutput struct{ job.Output }
+type imageOutput struct{ restoring.Output }
 
 func (o *imageOutput) Set(path string) (err error) {
-	o.Output, err = job.OutputAt(path)
+	o.Output, err = restoring.OutputAt(path)
 	return err
 }
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/encode"
 )
 
 // plainPursuitPSNR adds to each block, keep times, the atom that lowers its
@@ -179,11 +179,11 @@ func TestEncodeGivesSparseCodes(t *testing.T) {
 	d.save("a.png", img)
 	d.learn("a.png --patch 4 --atoms 24 --keep 3")
 	atoms, y := d.dictionary("result/dictionary.npz").Atoms, plainBlocks(img, 4, 0, false)
-	residualOf := func(flags string) (*mat.Dense, job.Encoded) {
+	residualOf := func(flags string) (*mat.Dense, encode.Encoded) {
 		stdout, _ := d.run(exitDone, strings.Fields("encode a.png --dict result --json -o x.npy "+flags)...)
 		var residual mat.Dense
 		residual.Sub(y, product(atoms, d.array("x.npy")))
-		return &residual, decode[job.Encoded](d, stdout)
+		return &residual, decode[encode.Encoded](d, stdout)
 	}
 	for flags, keep := range map[string]int{"": 3, "--keep 2": 2} {
 		residual, said := residualOf(flags)

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 // vectorKinds is the value of --figures. PNG is not among them, since a folder
@@ -60,7 +60,7 @@ type plotOutput struct {
 func (o *plotOutput) Set(path string) error {
 	kind := plot.Vector(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 	if slices.Contains(plot.Vectors, kind) {
-		*o = plotOutput{imageOutput: imageOutput{job.Output{Path: path}}, vector: kind}
+		*o = plotOutput{imageOutput: imageOutput{restoring.Output{Path: path}}, vector: kind}
 		return nil
 	}
 	o.vector = ""

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
-	"github.com/patchdict/patchdict/internal/job/recovery"
+	"github.com/patchdict/patchdict/jobs/recovery"
 )
 
 func recoverCommand(t *terminal) *cobra.Command {

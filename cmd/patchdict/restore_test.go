@@ -12,9 +12,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/restoring"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore"
 )
@@ -47,7 +47,7 @@ func TestDenoiseKeepsSizeColourAndDepth(t *testing.T) {
 			d.save("noisy.png", noisy)
 			const args = "denoise noisy.png --sigma 20 --reference clean.png --json -o out.png"
 			stdout, _ := d.run(exitDone, strings.Fields(args)...)
-			got, figures := d.picture("out.png"), decode[job.Denoised](d, stdout)
+			got, figures := d.picture("out.png"), decode[restoring.Denoised](d, stdout)
 			if got.Size() != clean.Size() || got.Channels != channels || got.Deep != deep ||
 				*figures.PSNR < *figures.NoisyPSNR+6 {
 				t.Errorf("%d channels, deep %t: %v, %s", channels, deep, got.Size(), stdout)
@@ -72,7 +72,7 @@ func TestDenoiseMeasuresAnArrayInItsOwnUnits(t *testing.T) {
 		t.Fatal(err)
 	}
 	got.Sub(&got, &clean)
-	want, figures := 20*math.Log10(255*64/got.Norm(2)), decode[job.Denoised](d, stdout)
+	want, figures := 20*math.Log10(255*64/got.Norm(2)), decode[restoring.Denoised](d, stdout)
 	if math.Abs(float64(*figures.PSNR)-want) > 0.01 || math.Abs(figures.Sigma-25) > 2 {
 		t.Errorf("the arrays give %.2f dB at σ = 25, and it prints %s", want, stdout)
 	}
@@ -105,7 +105,7 @@ func TestApproxInBandsGivesWhatTheLibraryGivesAtOnce(t *testing.T) {
 			t.Fatalf("%d rows: the pixels differ, or %v", height, err)
 		}
 		psnr, _ := restore.PSNR(want, img)
-		got := decode[job.Approximated](d, stdout)
+		got := decode[restoring.Approximated](d, stdout)
 		if math.Abs(float64(got.PSNR)-psnr) > 1e-9 || got.DCT != got.PSNR {
 			t.Errorf("%d rows: got %+v, want %v", height, got, psnr)
 		}
@@ -118,7 +118,7 @@ func TestADictionaryRemovesTheSigmaThatIsPrinted(t *testing.T) {
 	d.save("noisy.png", noisy)
 	for _, flags := range []string{"", "--sigma 5"} {
 		stdout, _ := d.run(exitDone, strings.Fields("denoise noisy.png --dict dct --json -o out.png "+flags)...)
-		sigma := decode[job.Denoised](d, stdout).Sigma / 255
+		sigma := decode[restoring.Denoised](d, stdout).Sigma / 255
 		want, err := restore.DenoiseWith(t.Context(), noisy, dict.DCT(patches.Shape{}), sigma, nil)
 		if err != nil || !slices.Equal(d.picture("out.png").Pix, raster.From(want, 1).Pix) {
 			t.Errorf("%q: the pixels differ from the library's, or %v", flags, err)

@@ -15,13 +15,13 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/job"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/restoring"
+	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/render"
 )
@@ -201,7 +201,7 @@ func (s *show) writeImage(ctx context.Context, tiles mosaic.Mosaic) error {
 		return fmt.Errorf("the mosaic would be %dx%d pixels; lower --scale, --gap or --columns, or write an .svg",
 			size.X, size.Y)
 	}
-	out, err := job.OutputAt(s.output)
+	out, err := restoring.OutputAt(s.output)
 	if err != nil {
 		return err
 	}
@@ -209,5 +209,5 @@ func (s *show) writeImage(ctx context.Context, tiles mosaic.Mosaic) error {
 	if err != nil {
 		return err
 	}
-	return out.Write(ctx, &imagefile.Picture{Image: raster.From(img, raster.Channels(img))})
+	return out.Write(ctx, &imagefile.Picture{Image: raster.Of(img)})
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/format/npyfile"
-	"github.com/patchdict/patchdict/internal/job"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/restoring"
 	"github.com/patchdict/patchdict/samples"
 )
 
@@ -89,7 +89,7 @@ func TestEveryCommandTakesAStack(t *testing.T) {
 		"psnr")-want) > pursuitSlack {
 		t.Errorf("evaluate gives %v, and approx %s", want, approx)
 	}
-	if got := decode[job.Approximated](d, approx); got.DCT != got.PSNR {
+	if got := decode[restoring.Approximated](d, approx); got.DCT != got.PSNR {
 		t.Errorf("the DCT differs from itself: %+v", got)
 	}
 	_, stderr := d.run(exitDone, strings.Fields("denoise out.tif -o one.tif")...)

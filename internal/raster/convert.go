@@ -170,3 +170,6 @@ func (m *Image) PackRow(to []byte, y int, deep bool) {
 		}
 	}
 }
+
+// Of is [From] with the channels that img has.
+func Of(img image.Image) *Image { return From(img, Channels(img)) }

@@ -35,7 +35,7 @@ func EncodePNG(w io.Writer, img image.Image) error {
 		fill := func(row []byte, y int) { dropAlpha(row, img.Pix[y*img.Stride:]) }
 		return scanlines{size: size, channels: 3, sampleBytes: 1, fill: fill}.encode(w)
 	}
-	return EncodeRasterPNG(w, raster.From(img, raster.Channels(img)), raster.Deep(img))
+	return EncodeRasterPNG(w, raster.Of(img), raster.Deep(img))
 }
 
 // EncodeRasterPNG is EncodePNG with 16 bits a sample if deep, and else 8. A second or

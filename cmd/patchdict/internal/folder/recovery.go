@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
-	"github.com/patchdict/patchdict/internal/job/recovery"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/jobs/recovery"
 )
 
 const (

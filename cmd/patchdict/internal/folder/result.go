@@ -17,11 +17,11 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/format/matrix"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
-	"github.com/patchdict/patchdict/internal/job/stored"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/patches"
 )
 

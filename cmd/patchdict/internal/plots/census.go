@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/jobs/mosaic"
 )
 
 // Census draws the histograms of the atoms' figures side by side.

@@ -127,7 +127,7 @@ func (c *Comparison) newRow(e *patchdict.Entry) (row comparisonRow, err error) {
 		side /= 2
 	}
 	if photo := pictures.Photo(); photo != nil {
-		row.Thumbnail, err = DataURL(raster.From(photo, raster.Channels(photo)).Thumbnail(side).Standard(), false)
+		row.Thumbnail, err = DataURL(raster.Of(photo).Thumbnail(side).Standard(), false)
 	}
 	if err != nil || pictures.Basis == nil {
 		return row, err

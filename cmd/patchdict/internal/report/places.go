@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/patchdict/patchdict"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/jobs/mosaic"
 )
 
 // places is what the page shows of convolutional atoms.

@@ -13,9 +13,9 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/measure"
 )
 
@@ -38,7 +38,7 @@ type Result struct {
 func NewResult(result *patchdict.Result) *Result {
 	r := &Result{Result: result, Coefficients: sync.OnceValue(result.Coefficients)}
 	if r.Image != nil {
-		r.Picture = raster.From(r.Image, raster.Channels(r.Image))
+		r.Picture = raster.Of(r.Image)
 	}
 	r.PictureFile = sync.OnceValues(func() ([]byte, error) {
 		var file bytes.Buffer

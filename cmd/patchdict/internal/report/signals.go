@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
 	"github.com/patchdict/patchdict/internal/num/ica"
+	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 )

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/measure"
 )
 

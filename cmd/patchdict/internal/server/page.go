@@ -40,7 +40,7 @@ var sampleButtons = sync.OnceValues(func() ([]sampleButton, error) {
 		if err != nil {
 			return nil, err
 		}
-		picture, err := report.DataURL(raster.From(img, raster.Channels(img)).Thumbnail(side).Standard(), true)
+		picture, err := report.DataURL(raster.Of(img).Thumbnail(side).Standard(), true)
 		if err != nil {
 			return nil, err
 		}

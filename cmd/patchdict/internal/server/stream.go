@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/internal/job/mosaic"
+	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/render"
 )

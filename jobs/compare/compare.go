@@ -1,0 +1,90 @@
+// Package compare ranks images by how sparse they are, and says which groups of them differ.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/jobs"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// Comparison ranks images, as compare.json does.
+type Comparison struct {
+	Version int `json:"version"`
+	// Images is in the order of Options.By, or without that of ℓ1/ℓ2 if there is one.
+	Images []jobs.Entry `json:"images"`
+	// Ranking holds the indices of Images, sparsest first.
+	Ranking []int `json:"-"`
+	// Cross[i][j] is ℓ1/ℓ2 of image i under the filters of image j. It is nil for more than
+	// 50 images, and if a stored result lacks its blocks.
+	Cross [][]float64 `json:"cross_sparsity"`
+	// CrossBasis is Cross where image i keeps its own whitening, and takes only j's basis.
+	CrossBasis [][]float64 `json:"cross_sparsity_basis"`
+	// Failed has a message for each input that could not be used.
+	Failed []string `json:"failed"`
+	// Warnings are about the ranking as a whole.
+	Warnings []jobs.Warning `json:"-"`
+	// By is the score of Ranking and of Groups.
+	By jobs.Criterion `json:"by"`
+	// Groups is nil unless groups were asked for.
+	Groups []Group `json:"groups"`
+	// GroupsP is the p of the Kruskal–Wallis test between them.
+	GroupsP *float64 `json:"groups_p"`
+	// Pairs holds each group against each later one. It is nil for more than 50 groups.
+	Pairs []Pair `json:"pairs"`
+	// ScoresOnly says that nothing was learned, and that no figure of a basis was used.
+	ScoresOnly bool `json:"scores_only"`
+	// Verdict is the sentence that says which groups differ, or without groups how the images rank.
+	Verdict string `json:"verdict"`
+}
+
+// Compare is the job that patchdict.Compare describes.
+func Compare(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*Comparison, error) {
+	if len(inputs) == 0 {
+		return nil, jobs.ErrNoInput
+	}
+	if err := check(jobs.Plan{Options: options}, inputs); err != nil {
+		return nil, err
+	}
+	c := &Comparison{Version: 1, By: cmp.Or(options.By, jobs.ByRobust), Failed: []string{}, ScoresOnly: options.ScoresOnly}
+	found := gather(ctx, options, inputs)
+	c.Images = found.entries
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	for _, err := range found.failures {
+		c.Failed = append(c.Failed, err.Error())
+	}
+	if len(c.Images) == 0 {
+		return nil, errors.Join(found.failures...)
+	}
+
+	c.order(options.By != "" || c.ScoresOnly)
+	repeats := repeatedPhotos(c.Images) // This needs the names as they were stored.
+	setNames(c.Images)
+	c.summarizeGroups(options.Groups, jobs.Plan{Options: options}.RandomSeed())
+	c.Verdict = c.verdict()
+	c.Warnings = append(c.warnings(found.greys), repeats...)
+	return c, c.cross(ctx, found.coded)
+}
+
+// setNames makes the entries' Image unique, and gives each its Label.
+func setNames(entries []jobs.Entry) {
+	uses := map[string]int{}
+	for _, e := range entries {
+		uses[e.Image]++
+	}
+	paths := make([]string, len(entries))
+	for i, e := range entries {
+		if uses[e.Image] > 1 {
+			entries[i].Image = e.Source
+		}
+		paths[i] = entries[i].Image
+	}
+	for i, label := range input.ShortestEnds(paths) {
+		entries[i].Label = label
+	}
+}

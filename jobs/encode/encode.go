@@ -1,0 +1,202 @@
+// Package encode writes the codes of an image or a data matrix in a dictionary.
+package encode
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/format/matrix"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sys/ram"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/stored"
+	"github.com/patchdict/patchdict/patches"
+)
+
+// Encoding writes the coefficients of an image's blocks, or of a data matrix's signals.
+type Encoding struct {
+	Dictionary *dict.Dictionary
+	// DictionaryName stands for it in messages.
+	DictionaryName string
+	dict.Coding
+	// Size, Stride and Offset say how an image is cut. A Size of 0 keeps every pixel.
+	Size, Stride, Offset int
+	Reading              imagefile.Options
+	// Matrix is empty for an image.
+	Matrix matrix.Orientation
+}
+
+// Encoded is what an encoding gave.
+type Encoded struct {
+	Output string `json:"output"`
+	Atoms  int    `json:"atoms"`
+	Blocks int    `json:"blocks"`
+	// Across and Down are 0 for a data matrix.
+	Across int `json:"across"`
+	Down   int `json:"down"`
+	// Frames counts those of a stack, whose blocks follow each other.
+	Frames int `json:"frames"`
+	// Used is the mean number of a block's coefficients that are not zero.
+	Used float64 `json:"used"`
+	// Placed is nil unless the atoms are convolutional. Then a block is a patch of area, and Across
+	// and Down are those of a map.
+	*Placed
+	warning.List
+}
+
+// Placed is what an encoding with convolutional atoms adds.
+type Placed struct {
+	// Places counts the weights that are not zero.
+	Places int     `json:"places"`
+	Lambda float64 `json:"lambda"`
+}
+
+// Run writes the codes of source to the array file at path.
+func (e Encoding) Run(ctx context.Context, source input.Source, path string) (done *Encoded, err error) {
+	d := e.Dictionary
+	if d.Kind() == dict.KindConvolutional {
+		return e.place(ctx, source, path)
+	}
+	done = &Encoded{Output: path, Atoms: d.Len()}
+	var y mat.Matrix
+	if e.Matrix != "" {
+		var read matrix.Signals
+		read, err = matrix.Read(source, e.Matrix, stored.Expected(d))
+		y = read.Y
+		done.Add(read.Warnings...)
+	} else {
+		y, err = e.cutImage(source, done)
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, done.Blocks = y.Dims()
+	if err := checkCodesFit(d, done.Blocks); err != nil {
+		return nil, fmt.Errorf("%s: %w", source.Name(), err)
+	}
+	coder := d.Coder(e.Coding)
+	if coder.Coding != e.Coding {
+		done.Add(warning.New(warning.DefaultKeep,
+			"the dictionary is no basis, so each block got %s; --keep and --lambda change that",
+			warning.Count(coder.Keep, "atom")))
+	}
+
+	// The lasso and the pursuit lose what they are asked to, which needs no warning.
+	mayLose := d.Len() < d.Samples() && coder.Coding == dict.Coding{}
+	var loss lossTally
+	batch := func(first, count int) *mat.Dense {
+		blocks := columnRange(y, first, count)
+		x := coder.Encode(blocks)
+		if mayLose {
+			loss.add(d, blocks, x)
+		}
+		done.Used += float64(floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data))
+		return x
+	}
+	err = safefile.Write(ctx, path, func(w io.Writer) error {
+		return matrix.WriteBatches(w, path, "X", d.Len(), done.Blocks, cmp.Or(e.Matrix, matrix.Columns), batch)
+	})
+	if err != nil {
+		return nil, err
+	}
+	done.Used /= float64(done.Blocks)
+	if share := loss.share(); share > 0 {
+		done.Add(warning.New(warning.LostDetail,
+			"the dictionary has only %s for blocks of %d samples, so the codes lose %.3g%% of the energy of their detail",
+			warning.Count(d.Len(), "atom"), d.Samples(), 100*share))
+	}
+	return done, nil
+}
+
+// cutImage returns the blocks of an image, and notes in document how they lie.
+func (e Encoding) cutImage(source input.Source, document *Encoded) (mat.Matrix, error) {
+	d, name := e.Dictionary, source.Name()
+	grid := patches.Grid{Stride: e.Stride, Offset: e.Offset}
+	var arePatches bool
+	grid.Shape, arePatches = d.Shape()
+	if !arePatches {
+		return nil, stored.NoPatches(e.DictionaryName)
+	}
+	e.Reading.Channels = e.Reading.Channels.ForBlocks(grid.Color)
+	files, err := input.StatAll(e.Reading, source)
+	if err != nil {
+		return nil, err
+	}
+	file := files[0]
+	size := raster.Shrunk(file.Size, e.Size)
+	document.Frames = file.Frames
+	document.Across, document.Down, err = grid.Dims(size)
+	perFrame := document.Across * document.Down
+	if err = cmp.Or(err, checkCodesFit(d, perFrame*file.Frames)); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	y := mat.NewDense(grid.Len(), perFrame*file.Frames, nil)
+	filled := 0
+	for picture, err := range file.Each(imagefile.StoredChannels, e.Size) {
+		if err != nil {
+			return nil, err
+		}
+		if grid.Channels() > picture.Channels {
+			return nil, fmt.Errorf("%s: the image is grey and the dictionary %s is in colour", name, e.DictionaryName)
+		}
+		document.Add(picture.Warnings()...)
+		blocks, err := patches.Cut(picture.Image, grid)
+		if err != nil {
+			return nil, err
+		}
+		y.Slice(0, grid.Len(), filled, filled+perFrame).(*mat.Dense).Copy(blocks)
+		filled += perFrame
+	}
+	if size != file.Size {
+		document.Add(warning.OfScaling(file.Size, size))
+	}
+	return y, nil
+}
+
+// checkCodesFit refuses more blocks than there is memory for, with their codes.
+func checkCodesFit(d *dict.Dictionary, blocks int) error {
+	const bytesPerEntry = 8
+	n, atoms := d.Atoms.Dims()
+	return ram.Check("its coefficients", bytesPerEntry*float64(n+atoms)*float64(blocks))
+}
+
+// columnRange returns a view of count columns of y, from first on.
+func columnRange(y mat.Matrix, first, count int) mat.Matrix {
+	if single, ok := y.(kernel.Matrix[float32]); ok {
+		return single.ColRange(first, count)
+	}
+	return kernel.View(y).ColRange(first, count)
+}
+
+// lossTally adds up what codes do not give back of their blocks.
+type lossTally struct {
+	// lost is the energy of the residuals, and detail that of the blocks less their means.
+	lost, detail float64
+}
+
+func (t *lossTally) add(d *dict.Dictionary, y mat.Matrix, x *mat.Dense) {
+	residual := d.Decode(x)
+	residual.Sub(residual, y)
+	t.lost += math.Pow(residual.Norm(2), 2)
+	t.detail += math.Pow(patches.Center(y).Norm(2), 2)
+}
+
+// share returns lost as a share of detail, and 0 where it is rounding error.
+func (t lossTally) share() float64 {
+	const rounding = 1e-12
+	if t.lost <= rounding*t.detail || t.detail == 0 {
+		return 0
+	}
+	return t.lost / t.detail
+}

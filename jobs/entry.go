@@ -1,0 +1,22 @@
+package jobs
+
+// Entry is what a comparison keeps of one image: little, as there may be thousands.
+type Entry struct {
+	Summary
+	// Source is the name of the image or the result folder.
+	Source string `json:"source"`
+	// Group is nil unless groups were asked for.
+	Group *string `json:"group"`
+	// NotComparable says why its ℓ1/ℓ2 and its dictionary are not, or is empty.
+	NotComparable string `json:"not_comparable"`
+	// Place is the one in the ranking, from 1.
+	Place int `json:"place"`
+	// TiedFrom and TiedTo bound the places that are left by the images that are clearly sparser, and
+	// clearly less sparse. Both are 0 if it is tied with no other.
+	TiedFrom int `json:"-"`
+	TiedTo   int `json:"-"`
+	// Label is the shortest name that keeps the image apart from the others.
+	Label string `json:"-"`
+	// Input is its index among the inputs.
+	Input int `json:"-"`
+}

@@ -1,0 +1,113 @@
+// Package fit learns a dictionary from the blocks of pictures or the signals of data matrices, and judges it.
+package fit
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
+	"github.com/patchdict/patchdict/jobs"
+	"github.com/patchdict/patchdict/jobs/recording"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// signals holds what a dictionary is learned and tested with, beside the result's Blocks.
+type signals struct {
+	// heldOut holds other signals to test on, one a column, and may be nil.
+	heldOut *mat.Dense
+	// pool holds many more for the refinement, and may be nil.
+	pool mat.Matrix
+	form dict.Form
+	// channels holds the names that a table gives the samples, or is nil.
+	channels []string
+	// grid has the stride that was used. It is zero for data matrices.
+	grid patches.Grid
+}
+
+// Learn learns one dictionary from the blocks of all the inputs, and measures it on blocks that it held out.
+func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*jobs.Result, error) {
+	o, err := jobs.Settle(options)
+	if err != nil {
+		return nil, err
+	}
+	if len(inputs) == 0 {
+		return nil, jobs.ErrNoInput
+	}
+	reading, learning := o.ProgressParts(len(inputs))
+	r := jobs.NewResult(o, inputs)
+	var s *signals
+	if o.Matrix != "" {
+		s, err = readMatrices(r, o, inputs)
+	} else {
+		s, err = cutPictures(ctx, r, o, inputs, reading)
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = s.fit(ctx, r, o, learning)
+	if r.Summary.Patches > r.Blocks.RawMatrix().Cols {
+		runtime.GC() // Otherwise the whole recording is still there, twice, beside what measuring needs.
+	}
+	if err == nil {
+		err = s.judge(r)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.Summary.Image, err)
+	}
+	return r, nil
+}
+
+// readMatrices takes the signals from data matrices, and notes them in r.
+func readMatrices(r *jobs.Result, o jobs.Plan, sources []photo.Source) (*signals, error) {
+	read, err := recording.Read(o, sources)
+	if err != nil {
+		return nil, err
+	}
+	r.Blocks, r.Stretch = read.Y, read.Stretch
+	r.Summary.Warnings, r.Summary.Patches = read.Warnings, read.Count
+	r.Summary.FlatShare = measure.FlatShare(read.Y, o.Shape())
+	return &signals{heldOut: read.HeldOut, pool: read.Pool, form: read.Form, channels: read.Channels}, nil
+}
+
+// fit learns the dictionary, and then lets go of the pool, which is large.
+func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress parallel.Progress) error {
+	if !o.OnPatches() { // Only now is the length of the signals known.
+		var err error
+		if o, err = o.SettledFor(r.Blocks.RawMatrix().Rows); err != nil {
+			return err
+		}
+	}
+	settings := o.Fitting()
+	settings.Form = s.form
+	settings.Pool, s.pool = s.pool, nil
+	settings.Progress = progress
+	if o.Observe != nil {
+		settings.Observe = func(step learn.Step) { o.Observe(r.Name, step) }
+	}
+	start := time.Now()
+	fit, err := learn.Fit(ctx, r.Blocks, settings)
+	if err != nil {
+		return err
+	}
+	r.Summary.Seconds = time.Since(start).Seconds()
+	noteSolves(&r.Summary, fit)
+	r.Dictionary, r.Solved = fit.Dictionary.WithChannels(s.channels), fit.Solved
+	if fit.FirstRound != nil {
+		r.Minima = fit.FirstRound.Minima
+	}
+
+	record := &r.Dictionary.Settings
+	record.MaxPatches = o.MostPatches()
+	if o.Matrix == "" {
+		record.Size, record.Stride, record.Offset = o.SizeLimit(), s.grid.Stride, s.grid.Offset
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package jobs
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"sync"
+
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/jobs/stored"
+	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// NewResult returns a result that knows only its inputs.
+func NewResult(o Plan, inputs []photo.Source) *Result {
+	r := &Result{Name: input.Source(inputs[0]).Name()}
+	if len(inputs) > 1 {
+		r.Name += fmt.Sprintf(" and %d more", len(inputs)-1)
+	}
+	r.Summary = Summary{Version: stored.GeneralVersion, Image: r.Name, Images: len(inputs)}
+	for _, source := range inputs {
+		r.Summary.Fingerprints = append(r.Summary.Fingerprints, input.Source(source).Fingerprint())
+	}
+	if o.Init != nil {
+		r.Summary.Fingerprints = append(r.Summary.Fingerprints, o.Init.Summary.Fingerprints...)
+	}
+	return r
+}
+
+// NotePictures tells r how many pictures its inputs hold, and the header of the first.
+func NotePictures(r *Result, count int, first *imagefile.File) {
+	s := &r.Summary
+	if count > s.Images {
+		s.Image += fmt.Sprintf(" (%d frames)", count)
+		s.Images = count
+	}
+	s.Pixels, s.JPEGFile = new(first.Size.X*first.Size.Y), first.IsJPEG()
+}
+
+// ShowPicture keeps in r what a report shows of its next picture.
+func ShowPicture(r *Result, img image.Image) {
+	const mostOthers, otherSide = 24, 256 // These bound the size of a report.
+	if r.Image == nil {
+		r.Image = img
+	} else if len(r.Others) < mostOthers {
+		r.Others = append(r.Others, raster.Of(img).Thumbnail(otherSide).Standard())
+	}
+}
+
+// NoteSurvey fills in the scores of the pictures.
+func NoteSurvey(ctx context.Context, s *Summary, survey *measure.Survey) error {
+	var counting sync.WaitGroup // Counting the atoms uses only one core.
+	counting.Go(func() { s.AtomsNeeded = survey.AtomsNeeded() })
+	robust, err := survey.Robust(ctx)
+	counting.Wait()
+	s.JPEGGrid = survey.JPEGGrid()
+	if robust != nil {
+		s.SparsityRobust, s.SparsityRobustSE = &robust.Sparsity, &robust.StandardError
+		s.SparsityRobustNoise = &robust.Noise
+	}
+	return err
+}

@@ -1,0 +1,113 @@
+// Package recording reads the signals of data matrices, and chooses those to learn from and those to test on.
+package recording
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/format/matrix"
+	"github.com/patchdict/patchdict/internal/input"
+	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs"
+	"github.com/patchdict/patchdict/jobs/stored"
+	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/photo"
+)
+
+// Signals are those of data matrices. Each matrix here has one signal a column.
+type Signals struct {
+	// Y holds those to learn from. HeldOut holds others to test on, and may be nil.
+	Y, HeldOut *mat.Dense
+	// Pool holds all signals where ICA has more than Y may hold, and is otherwise nil.
+	Pool mat.Matrix
+	// Count is the number of signals that are learned from.
+	Count int
+	// Stretch holds the first signals, in their order.
+	Stretch *mat.Dense
+	Form    dict.Form
+	// Channels holds the names that a table gives the samples, or is nil.
+	Channels []string
+	Warnings []jobs.Warning
+}
+
+// Read takes the signals from data matrices.
+func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
+	s.Form = dict.SignalForm()
+	var expect matrix.Expect
+	if o.OnPatches() {
+		s.Form = dict.PatchForm(o.Shape())
+		expect = matrix.Expect{Samples: o.Shape().Len(), Side: o.Shape().Side}
+	} else if o.Init != nil {
+		expect.Samples = o.Init.Dictionary.Samples()
+	}
+	if o.Init != nil {
+		expect.Channels = o.Init.Dictionary.Channels()
+	}
+	var all selection
+	for _, source := range sources {
+		part, err := matrix.Read(input.Source(source), o.Matrix, expect)
+		if err != nil {
+			return s, err
+		}
+		expect.Samples, _ = part.Y.Dims()
+		if expect.Channels == nil {
+			expect.Channels = part.Channels
+		}
+		s.Warnings = append(s.Warnings, part.Warnings...)
+		all.add(part.Y)
+	}
+	s.Channels = expect.Channels
+
+	name, n, total := input.Source(sources[0]).Name(), expect.Samples, len(all.chosen)
+	facts := fmt.Sprintf("--matrix %s makes it %s of %d samples", o.Matrix, warning.Count(total, "signal"), n)
+	switch {
+	case n > stored.MaxSignalLen:
+		return s, fmt.Errorf("%s: %s, and the limit is %d; is it the wrong way round?", name, facts,
+			stored.MaxSignalLen)
+	case total < n && (o.Atoms == 0 || o.Atoms >= total):
+		return s, fmt.Errorf("%s: %s, too few for as many atoms; is it the wrong way round?", name, facts)
+	case total < n:
+		s.Warnings = append(s.Warnings, warning.New(warning.FewSignals,
+			"there %s only %s of %s, so the matrix may be the wrong way round",
+			warning.Form(total, "is", "are"), warning.Count(total, "signal"), warning.Count(n, "sample")))
+	}
+
+	if !o.OnPatches() {
+		var silence, glitches []jobs.Warning
+		all, silence = all.withoutSilence()
+		if !o.KeepOutliers {
+			all, glitches = all.withoutGlitches(o.Method != learn.Overcomplete && o.Atoms <= n)
+		}
+		s.Warnings = slices.Concat(s.Warnings, silence, glitches)
+	}
+	s.divide(o, all)
+	return s, nil
+}
+
+// divide holds a seeded tenth of the signals out, and of the rest keeps at most MaxPatches.
+// ICA holds none out, and has all as its pool.
+func (s *Signals) divide(o jobs.Plan, all selection) {
+	const stretch = 500
+	total, most := len(all.chosen), o.MostPatches()
+	s.Stretch = all.without(func(row int) bool { return row >= stretch }).dense()
+	order := random.New(o.RandomSeed(), random.Signals).Perm(total)
+	heldOut, learned := order[:total/10], order[total/10:]
+	if o.Method == learn.ICA && !o.OnPatches() {
+		heldOut, learned = nil, order
+	}
+	s.Count = min(len(learned), most)
+	switch {
+	case len(learned) <= most:
+	case o.Method == learn.ICA && !o.SkipRefinement:
+		s.Pool, s.Count = all.at(learned).T(), len(learned)
+	default:
+		s.Warnings = append(s.Warnings,
+			warning.New(warning.Sampled, "a sample of %d of the %d signals was drawn", most, len(learned)))
+	}
+	s.Y = all.at(learned[:min(len(learned), most)]).dense()
+	s.HeldOut = all.at(heldOut[:min(len(heldOut), most)]).dense()
+}

@@ -1,0 +1,138 @@
+package jobs
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/conv"
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/learn"
+)
+
+// Result is a dictionary with its figures, and with what it was learned from.
+//
+// To hand any other dictionary to Evaluate or [Options.Init], set only Name and Dictionary.
+type Result struct {
+	// Name stands for the result in messages and tables: its inputs, or the path that it was loaded from.
+	Name       string
+	Dictionary *dict.Dictionary
+	Summary    Summary
+	// Image is the first picture as it was cut up: upright and scaled. It is nil for data matrices.
+	Image image.Image
+	// Blocks holds those that were learned from, one a column and with their means. It is nil
+	// for convolutional atoms.
+	Blocks *mat.Dense
+
+	// The remaining fields are not stored, and so [Load] leaves them empty.
+
+	// Verdict is the sentence that sums the figures up.
+	Verdict string
+	// Finding says in plain words, and without figures, whether the atoms are good.
+	Finding string
+	// Others holds small copies of the next few pictures.
+	Others []image.Image
+	// Stretch holds the first 500 signals of a data matrix, one a column and in their order.
+	Stretch *mat.Dense
+	// Minima are those of the first round of Sphere and Deflate.
+	Minima []learn.Minimum
+	// Solved is the basis before its refinement.
+	Solved *mat.Dense
+	// Motifs says how each convolutional atom is used.
+	Motifs []Motif
+}
+
+// Warning is one thing that the user should know beside a result. Its Code is a word that
+// never changes, such as "scaled". Its Text is a sentence, which ends with what a flag of
+// the command can do about it. Its String method leaves that remedy out.
+type Warning = warning.Warning
+
+// check refuses a result without a dictionary.
+func (r *Result) check() error {
+	if r == nil || r.Dictionary == nil || r.Dictionary.Atoms == nil || r.Dictionary.Atoms.IsEmpty() {
+		return errors.New("patchdict: the result has no dictionary")
+	}
+	return nil
+}
+
+// CheckForBlocks refuses a result that has no dictionary which codes blocks.
+func CheckForBlocks(r *Result) error {
+	if r.check() == nil && r.Dictionary.Kind() == dict.KindConvolutional {
+		return fmt.Errorf("%s: %w", r.Name, conv.ErrNoBlocks)
+	}
+	return r.check()
+}
+
+// Mosaic draws the atoms as the command's atoms.png has them: those of a basis whitened and
+// sparsest first, and others by their use while learning. Atoms that are no patches are drawn over their channels.
+// Package render draws the dictionary's other arrays, and in other layouts.
+func (r *Result) Mosaic() (image.Image, error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	m, err := mosaic.Basis.Mosaic(r.Dictionary)
+	if err != nil {
+		return nil, err
+	}
+	return m.Image()
+}
+
+// Coefficients returns a list for each atom, or nil if there are no Blocks and no Motifs. For a
+// basis it has the coefficients of all blocks, centred first if it was learned so. For an overcomplete
+// dictionary it has those that a pursuit of the blocks did not leave zero. For
+// convolutional atoms it has the weights of the Motifs.
+func (r *Result) Coefficients() (lists [][]float64) {
+	if r != nil && r.Motifs != nil {
+		for _, m := range r.Motifs {
+			lists = append(lists, m.Weights)
+		}
+		return lists
+	}
+	if r.check() != nil || r.Blocks == nil || r.Blocks.IsEmpty() {
+		return nil
+	}
+	coder := r.Dictionary.Coder(dict.Coding{})
+	if r.Dictionary.Kind() == dict.KindOvercomplete {
+		return usedCoefficients(coder, r.Dictionary.Len(), r.Blocks)
+	}
+	x := coder.Encode(coder.AsLearned(r.Blocks)).RawMatrix()
+	return slices.Collect(slices.Chunk(x.Data, x.Cols))
+}
+
+// usedCoefficients returns, for each atom, its coefficients that are not zero in
+// the pursuit of the blocks y.
+func usedCoefficients(coder *dict.Coder, atoms int, y *mat.Dense) [][]float64 {
+	const batch = 512 // The codes of a batch are held in full.
+	blocks := kernel.View(y)
+	used := make([][]float64, atoms)
+	for first := 0; first < blocks.Cols; first += batch {
+		x := coder.Encode(blocks.ColRange(first, batch))
+		for k := range used {
+			for _, v := range x.RawRowView(k) {
+				if v != 0 {
+					used[k] = append(used[k], v)
+				}
+			}
+		}
+	}
+	return used
+}
+
+// Motif says how one convolutional atom is used: in the first picture, and in up to a megapixel of the others.
+type Motif struct {
+	// Share is its part of the sum of all squared weights.
+	Share float64
+	// Weights has one for each use. The first are those of Places.
+	Weights []float64
+	// Places holds its uses in the first picture.
+	Places []Place
+}
+
+// Place is the centre of an atom, in pixels right of and below the picture's first.
+type Place struct{ X, Y float32 }

@@ -31,7 +31,7 @@ func NewResult(o Plan, inputs []photo.Source) *Result {
 }
 
 // NotePictures tells r how many pictures its inputs hold, and the header of the first.
-func NotePictures(r *Result, count int, first *imagefile.File) {
+func NotePictures(r *Result, count int, first *imagefile.Header) {
 	s := &r.Summary
 	if count > s.Images {
 		s.Image += fmt.Sprintf(" (%d frames)", count)

@@ -126,16 +126,18 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	d := drawing{plan: p, visit: settings.Visit, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
 	d.pool = pool{blocks: make([]pooledBlock, 0, sum(p.poolQuotas)), shape: p.grid.Shape}
 	tick := parallel.Progress(settings.Progress).Counter(len(p.frames))
+	visitUnscaled := func(img *raster.Image) {
+		if settings.VisitUnscaled != nil {
+			settings.VisitUnscaled(img, len(p.frames))
+		}
+	}
 	outliers := 0
 	for _, file := range p.files {
 		if d.Pictures > 0 && sum(p.quotas[d.Pictures:][:file.Frames]) == 0 {
 			d.Pictures += file.Frames
 			continue
 		}
-		if settings.VisitUnscaled != nil {
-			file.BeforeScaling = func(img *raster.Image) { settings.VisitUnscaled(img, len(p.frames)) }
-		}
-		for picture, err := range file.Each(p.grid.Channels(), p.limit) {
+		for picture, err := range file.EachShowing(p.grid.Channels(), p.limit, visitUnscaled) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}

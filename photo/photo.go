@@ -18,8 +18,6 @@ import (
 // begin with its name.
 type Source input.Source
 
-func (s Source) open() (*imagefile.File, error) { return input.Source(s).Stat() }
-
 // File returns the picture in the file at path, or in the array file.mat:NAME.
 func File(path string) Source { return Source(input.File(path)) }
 
@@ -46,12 +44,9 @@ func Image(name string, img image.Image) Source {
 // full precision of measured data. Three channels are colours, and of any other
 // separate channels it returns the first.
 func (s Source) Decode() (image.Image, error) {
-	file, err := s.open()
-	if err == nil {
-		err = imagefile.Agree(imagefile.Options{}, file)
-	}
+	file, err := input.Source(s).Open(imagefile.Options{})
 	if err == nil && file.Planes == 3 {
-		err = imagefile.Agree(imagefile.Options{Channels: imagefile.ColorChannels}, file)
+		file, err = file.Alone(imagefile.Options{Channels: imagefile.ColorChannels})
 	}
 	if err != nil {
 		return nil, err

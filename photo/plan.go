@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/ram"
@@ -53,17 +54,19 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 		p.grid.Shape, _ = patches.ShapeOf(p.grid.Len()) // This fills in the default side.
 	}
 	p.grid.Stride = cmp.Or(p.grid.Stride, p.grid.Side)
+	var headers []*imagefile.Header
 	for _, source := range sources {
-		file, err := source.open()
+		header, err := input.Source(source).Stat()
 		if err != nil {
 			return nil, err
 		}
-		if _, _, err := p.grid.Dims(p.scaledSize(file)); err != nil {
-			return nil, fmt.Errorf("%s: %w", file.Name, err)
+		if _, _, err := p.grid.Dims(raster.Shrunk(header.Size, p.limit)); err != nil {
+			return nil, fmt.Errorf("%s: %w", header.Name, err)
 		}
-		p.files = append(p.files, file)
+		headers = append(headers, header)
 	}
-	if err := imagefile.Agree(settings.reading(), p.files...); err != nil {
+	var err error
+	if p.files, err = imagefile.Agree(settings.reading(), headers...); err != nil {
 		return nil, err
 	}
 	for _, file := range p.files {

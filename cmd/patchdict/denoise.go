@@ -98,15 +98,15 @@ func (d *denoise) run(ctx context.Context, inputs []string, flags *pflag.FlagSet
 	if toFolder {
 		return d.runAll(ctx, tasks)
 	}
-	file, err := input.Named(inputs[0]).Stat()
+	header, err := input.Named(inputs[0]).Stat()
 	if err != nil {
 		return err
 	}
-	reference, err := d.agree(file)
+	files, reference, err := d.agree(header)
 	if err != nil {
 		return err
 	}
-	done, err := d.Run(ctx, file, reference, tasks[0].out, d.progress("denoising"))
+	done, err := d.Run(ctx, files[0], reference, tasks[0].out, d.progress("denoising"))
 	if err != nil {
 		return err
 	}
@@ -114,32 +114,37 @@ func (d *denoise) run(ctx context.Context, inputs []string, flags *pflag.FlagSet
 	return present(d.terminal, done, func(w io.Writer) { describeDenoised(w, done) })
 }
 
-// agree gives the files one range, with the reference if there is one, and returns that.
-func (d *denoise) agree(files ...*imagefile.File) (reference *imagefile.File, err error) {
-	if d.reference != "" {
-		reference, err = input.Named(d.reference).Stat()
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, reference)
+// agree gives the files one range, with the reference if there is one.
+func (d *denoise) agree(headers ...*imagefile.Header) (files []*imagefile.File, reference *imagefile.File, err error) {
+	if d.reference == "" {
+		files, err = imagefile.Agree(d.reading, headers...)
+		return files, nil, err
 	}
-	return reference, imagefile.Agree(d.reading, files...)
+	clean, err := input.Named(d.reference).Stat()
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err = imagefile.Agree(d.reading, append(headers, clean)...)
+	if err != nil {
+		return nil, nil, err
+	}
+	return files[:len(headers)], files[len(headers)], nil
 }
 
 // runAll names each image that fails, and finishes the rest.
 func (d *denoise) runAll(ctx context.Context, tasks []task) error {
-	var files []*imagefile.File
+	var headers []*imagefile.Header
 	var outputs []restoring.Output
 	for _, t := range tasks {
-		file, err := input.StatAll(d.reading, input.Named(t.name))
+		file, err := input.Named(t.name).Open(d.reading)
 		if err != nil {
 			d.warn(err.Error())
 			continue
 		}
-		files = append(files, file[0])
+		headers = append(headers, file.Header)
 		outputs = append(outputs, t.out)
 	}
-	reference, err := d.agree(files...)
+	files, reference, err := d.agree(headers...)
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func Path(name string) string {
 }
 
 // Stat reads the header of the picture.
-func (s Source) Stat() (*imagefile.File, error) {
+func (s Source) Stat() (*imagefile.Header, error) {
 	switch {
 	case s.err != nil:
 		return nil, fmt.Errorf("%s: %w", s.name, s.err)
@@ -88,16 +88,25 @@ func (s Source) Stat() (*imagefile.File, error) {
 	return imagefile.Stat(s.name)
 }
 
-// StatAll reads the headers of a run's pictures, and agrees on their frames and range.
-func StatAll(options imagefile.Options, sources ...Source) (files []*imagefile.File, err error) {
-	files = make([]*imagefile.File, len(sources))
+// Open makes the picture ready to be read, as the only input of its run.
+func (s Source) Open(options imagefile.Options) (*imagefile.File, error) {
+	header, err := s.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return header.Alone(options)
+}
+
+// OpenAll reads the headers of a run's pictures, and agrees on their frames and range.
+func OpenAll(options imagefile.Options, sources ...Source) (_ []*imagefile.File, err error) {
+	headers := make([]*imagefile.Header, len(sources))
 	for i, source := range sources {
-		files[i], err = source.Stat()
+		headers[i], err = source.Stat()
 		if err != nil {
 			return nil, err
 		}
 	}
-	return files, imagefile.Agree(options, files...)
+	return imagefile.Agree(options, headers...)
 }
 
 // WithContent calls use with the bytes of the file, and with the NAME of file.mat:NAME.

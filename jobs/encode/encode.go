@@ -129,11 +129,10 @@ func (e Encoding) cutImage(source input.Source, document *Encoded) (mat.Matrix, 
 		return nil, stored.NoPatches(e.DictionaryName)
 	}
 	e.Reading.Channels = e.Reading.Channels.ForBlocks(grid.Color)
-	files, err := input.StatAll(e.Reading, source)
+	file, err := source.Open(e.Reading)
 	if err != nil {
 		return nil, err
 	}
-	file := files[0]
 	size := raster.Shrunk(file.Size, e.Size)
 	document.Frames = file.Frames
 	document.Across, document.Down, err = grid.Dims(size)

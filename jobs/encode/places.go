@@ -44,11 +44,11 @@ func (e Encoding) place(ctx context.Context, source input.Source, path string) (
 			"%s: convolutional codes are written as maps to a .npy, or as places to a .csv or .tsv", path)
 	}
 	e.Reading.Channels = e.Reading.Channels.ForBlocks(shape.Color)
-	files, err := input.StatAll(e.Reading, source)
+	file, err := source.Open(e.Reading)
 	if err != nil {
 		return nil, err
 	}
-	file, size := files[0], raster.Shrunk(files[0].Size, e.Size)
+	size := raster.Shrunk(file.Size, e.Size)
 	if _, _, err := (patches.Grid{Shape: shape}).Dims(size); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}

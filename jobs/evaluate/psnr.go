@@ -42,20 +42,22 @@ func testInputsOf(o jobs.Plan, inputs []photo.Source) ([]testInput, error) {
 		return nil, err
 	}
 	tested := make([]testInput, len(inputs))
-	var files []*imagefile.File
+	sources := make([]input.Source, len(inputs))
 	for i, source := range inputs {
+		sources[i] = input.Source(source)
 		tested[i] = testInput{Source: input.Source(source), options: o}
-		if o.Matrix != "" {
-			continue
-		}
-		file, err := tested[i].Stat()
-		if err != nil {
-			return nil, err
-		}
-		tested[i].file = file
-		files = append(files, file)
 	}
-	return tested, imagefile.Agree(o.Reading(), files...)
+	if o.Matrix != "" {
+		return tested, nil
+	}
+	files, err := input.OpenAll(o.Reading(), sources...)
+	if err != nil {
+		return nil, err
+	}
+	for i, file := range files {
+		tested[i].file = file
+	}
+	return tested, nil
 }
 
 // psnr returns the PSNR under c for each number of atoms up to keep.

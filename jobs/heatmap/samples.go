@@ -44,7 +44,7 @@ func (m *mapping) open(picture input.Source, good []photo.Source) error {
 		m.warnings.Add(warning.New(warning.LeftOut, "%s is among the good samples, and was left out of them",
 			picture.Name()))
 	}
-	files, err := input.StatAll(m.options.Reading(), sources...)
+	files, err := input.OpenAll(m.options.Reading(), sources...)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func planReading(o jobs.Plan, sources []photo.Source, warnings *warning.List) (p
 	for i, source := range sources {
 		inputs[i] = input.Source(source)
 	}
-	if p.files, err = input.StatAll(o.Reading(), inputs...); err != nil {
+	if p.files, err = input.OpenAll(o.Reading(), inputs...); err != nil {
 		return p, err
 	}
 	var sizes, scaled []image.Point
@@ -110,7 +110,7 @@ func readPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []ph
 	case allFlat:
 		return nil, fmt.Errorf("%s and the other images are flat: each has one colour", plan.files[0].Name)
 	}
-	jobs.NotePictures(r, count, plan.files[0])
+	jobs.NotePictures(r, count, plan.files[0].Header)
 	return s, nil
 }
 

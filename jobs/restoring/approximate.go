@@ -50,18 +50,22 @@ func (a Approximation) Run(ctx context.Context, source input.Source, out Output,
 	progress parallel.Progress) (*Approximated, error) {
 	const learningShare = 0.2 // This is a share of the time of one frame.
 	a.Reading.Channels = a.Reading.Channels.ForBlocks(a.Shape.Color || stored.InColour(a.Dictionary))
-	files, err := input.StatAll(a.Reading, source)
+	file, err := source.Open(a.Reading)
+	if err != nil {
+		return nil, err
+	}
+	file, err = file.CarriedTo(out.Kind)
 	if err != nil {
 		return nil, err
 	}
 	if a.Dictionary.Kind() == dict.KindConvolutional {
-		return a.convolve(ctx, files[0], out, progress)
+		return a.convolve(ctx, file, out, progress)
 	}
 	// A decoder uses one core, so the learning reads the image beside the rebuilding.
 	learning, stopLearning := context.WithCancel(ctx)
 	var warnings []warning.Warning
 	dictionary := sync.OnceValues(func() (d *dict.Dictionary, err error) {
-		d, warnings, err = a.dictionary(learning, source, progress.Part(0, learningShare/float64(files[0].Frames)))
+		d, warnings, err = a.dictionary(learning, source, progress.Part(0, learningShare/float64(file.Frames)))
 		return d, err
 	})
 	go dictionary()
@@ -83,7 +87,7 @@ func (a Approximation) Run(ctx context.Context, source input.Source, out Output,
 		}
 		return p, nil
 	}
-	list, err := rework(ctx, files[0], out, progress, rebuildFrame)
+	list, err := rework(ctx, file, out, progress, rebuildFrame)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,13 @@ type Denoising struct {
 // Run writes source without its noise. reference is a clean image to measure against, or nil.
 func (d Denoising) Run(ctx context.Context, source, reference *imagefile.File, out Output,
 	progress parallel.Progress) (Denoised, error) {
+	source, err := source.CarriedTo(out.Kind)
+	if err != nil {
+		return Denoised{}, err
+	}
+	if reference != nil {
+		reference = reference.Like(source)
+	}
 	score := &scorer{reference: reference, source: source, stop: func() {}}
 	defer score.close()
 	var tally noiseTally

@@ -31,13 +31,10 @@ type reworking struct {
 	warnings warning.List
 }
 
-// rework writes what work makes of each frame of source. It returns what the user
-// should know of reading and writing them.
+// rework writes what work makes of each frame of source, which is carried to out.Kind.
+// It returns what the user should know of reading and writing them.
 func rework(ctx context.Context, source *imagefile.File, out Output, progress parallel.Progress,
 	work frameWork) (warning.List, error) {
-	if err := source.CarryTo(out.Kind); err != nil {
-		return warning.List{}, err
-	}
 	read, stop := iter.Pull2(source.Each(imagefile.StoredChannels, 0))
 	defer stop()
 	r := &reworking{out: out, work: work, progress: progress, read: read, total: source.Frames}

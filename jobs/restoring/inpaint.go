@@ -35,18 +35,23 @@ type Inpainted struct {
 // Run writes source with its holes filled.
 func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 	progress parallel.Progress) (*Inpainted, error) {
-	file, err := source.Stat()
+	header, err := source.Stat()
 	if err != nil {
 		return nil, err
 	}
 	done := &Inpainted{Output: out.Path}
-	mask, err := readMask(in.Mask, file, &done.List)
+	mask, err := readMask(in.Mask, header, &done.List)
 	if err != nil {
 		return nil, err
 	}
 	in.Reading.Channels = in.Reading.Channels.ForBlocks(stored.InColour(in.Dictionary))
 	in.Reading.Holes, in.Reading.Mask = true, mask
-	if err := imagefile.Agree(in.Reading, file); err != nil {
+	file, err := header.Alone(in.Reading)
+	if err != nil {
+		return nil, err
+	}
+	file, err = file.CarriedTo(out.Kind)
+	if err != nil {
 		return nil, err
 	}
 	fill := func(p *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {

@@ -13,15 +13,14 @@ import (
 )
 
 // readMask returns the mask with missing pixels white, or nil if there is none.
-func readMask(mask input.Source, source *imagefile.File, said *warning.List) (*image.Gray, error) {
+func readMask(mask input.Source, source *imagefile.Header, said *warning.List) (*image.Gray, error) {
 	if mask.Name() == "" {
 		return nil, nil
 	}
-	files, err := input.StatAll(imagefile.Options{Channels: imagefile.ColorChannels, Holes: true}, mask)
+	file, err := mask.Open(imagefile.Options{Channels: imagefile.ColorChannels, Holes: true})
 	if err != nil {
 		return nil, err
 	}
-	file := files[0]
 	if file.Size != source.Size {
 		return nil, fmt.Errorf("%s: the mask is %dx%d, and the image %dx%d", file.Name, file.Size.X, file.Size.Y,
 			source.Size.X, source.Size.Y)

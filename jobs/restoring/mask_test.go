@@ -31,8 +31,8 @@ func TestMasksAsTheyAreSaved(t *testing.T) {
 		for x, c := range pixels {
 			img.SetNRGBA(x, 0, c)
 		}
-		file := imagefile.OfImage(name, img)
-		if err := imagefile.Agree(imagefile.Options{Holes: true}, file); err != nil {
+		file, err := imagefile.OfImage(name, img).Alone(imagefile.Options{Holes: true})
+		if err != nil {
 			t.Fatal(err)
 		}
 		p, _ := file.Read(imagefile.StoredChannels, 0)
@@ -76,7 +76,8 @@ func TestLabelsAllCountAndSoftEdgesKeepTheirThreshold(t *testing.T) {
 		"a coarse JPEG":            {compressed(30), 127},
 		"a fine JPEG":              {compressed(98), 127},
 	} {
-		p, _ := imagefile.OfImage(name, c.img).Read(imagefile.StoredChannels, 0)
+		file, _ := imagefile.OfImage(name, c.img).Alone(imagefile.Options{})
+		p, _ := file.Read(imagefile.StoredChannels, 0)
 		levels := imaging.Clone(c.img).Pix
 		var said warning.List
 		mask := maskOf(p, &said)

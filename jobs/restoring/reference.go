@@ -30,7 +30,6 @@ func (s *scorer) addNoisy(noisy *imagefile.Picture) (err error) {
 	if s.reference == nil {
 		return nil
 	}
-	s.reference.ReadLike(s.source)
 	if frames := s.reference.Frames; frames != 1 && frames != s.source.Frames {
 		return fmt.Errorf("%s: it has %d frames, and %s has %d", s.reference.Name, frames, s.source.Name,
 			s.source.Frames)

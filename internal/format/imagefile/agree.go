@@ -47,63 +47,79 @@ type Options struct {
 //
 // An ordinary picture, and an array of uint8 or uint16, has the range of its type.
 // All other arrays get one range, from all their values.
-func Agree(options Options, files ...*File) error {
+func Agree(options Options, headers ...*Header) ([]*File, error) {
 	stated := options.Range != Range{}
 	if r := options.Range; stated && !(r.Black < r.White && !math.IsInf(r.White-r.Black, 0)) {
-		return fmt.Errorf("the range from %v to %v is empty, or not finite", r.Black, r.White)
+		return nil, fmt.Errorf("the range from %v to %v is empty, or not finite", r.Black, r.White)
 	}
-	var typed, measured []*File
+	var files, typed, measured []*File
 	values := noValues
 	var level meanSize
-	for _, f := range files {
-		f.holes, f.mask, f.keepsUnits = options.Holes, nil, options.OwnUnits
-		if options.Mask != nil && options.Mask.Rect.Size() == f.header.size && f.header.orientation <= 1 {
-			f.mask = options.Mask.Pix
+	for _, h := range headers {
+		f, err := newFile(h, options)
+		if err != nil {
+			return nil, err
 		}
-		f.warnings = slices.Clone(f.header.warnings)
-		if err := f.chooseChannels(options.Channels); err != nil {
-			return err
-		}
-		if err := f.chooseFrames(options); err != nil {
-			return err
-		}
-		if hasOwnRange(f.header.numbers) {
+		files = append(files, f)
+		if hasOwnRange(h.layout.numbers) {
 			typed = append(typed, f)
-			f.span = &span{Range: rangeOfType(f.header.numbers)}
+			f.span = span{Range: rangeOfType(h.layout.numbers)}
 			continue
 		}
 		measured = append(measured, f)
 		if err := f.scan(&values, &level); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if stated {
 		for _, f := range files {
-			f.span = &span{Range: options.Range, values: values, stated: true}
+			f.span = span{Range: options.Range, values: values, stated: true}
 		}
-		return nil
+		return files, nil
 	}
 	if len(measured) == 0 {
-		return nil
+		return files, nil
 	}
 	decided, err := rangeBeside(typed, values, level.mean())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, f := range measured {
-		f.span = &span{Range: decided, values: values}
+		f.span = span{Range: decided, values: values}
 		if !values.fillUnitRange() {
 			f.warnings = append(f.warnings, warning.New(warning.GuessedRange,
 				"the values run from %.6g to %.6g, so black was taken to be %.6g and white %.6g",
 				values.low, values.high, decided.Black, decided.White))
 		}
 	}
-	return nil
+	return files, nil
+}
+
+// Alone is [Agree] for the only input of a run.
+func (h *Header) Alone(options Options) (*File, error) {
+	files, err := Agree(options, h)
+	if err != nil {
+		return nil, err
+	}
+	return files[0], nil
+}
+
+// newFile decides what does not depend on the other inputs of a run: all but the span.
+func newFile(h *Header, options Options) (*File, error) {
+	f := &File{Header: h, Frames: 1, Planes: 1, holes: options.Holes, keepsUnits: options.OwnUnits,
+		warnings: slices.Clone(h.layout.warnings)}
+	if options.Mask != nil && options.Mask.Rect.Size() == h.layout.size && h.layout.orientation <= 1 {
+		f.mask = options.Mask.Pix
+	}
+	if err := f.chooseChannels(options.Channels); err != nil {
+		return nil, err
+	}
+	return f, f.chooseFrames(options)
 }
 
 func (f *File) chooseFrames(options Options) error {
-	h, frames := f.header, options.Frames
-	f.Frames, f.tookPages = f.Planes, false
+	h, frames := f.layout, options.Frames
+	f.Frames = f.Planes
 	switch {
 	case frames == AllFrames && h.unlike > 0:
 		return fmt.Errorf("%s: frame %d differs from the first in its size or type, so they make no stack", f.Name,
@@ -142,7 +158,7 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 					switch missing := isMissing(v); {
 					case missing && f.holes || f.masked(at) || unusable != nil:
 					case missing || math.IsInf(v, 0):
-						unusable = unusableValue(v, at/channels, f.header.size.X)
+						unusable = unusableValue(v, at/channels, f.layout.size.X)
 					case channels < 4 || at%4 < 3:
 						e.low, e.high = min(e.low, v), max(e.high, v)
 						level.add(v)

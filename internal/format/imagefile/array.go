@@ -23,9 +23,9 @@ type valueReader interface {
 func isColour(channels int) bool { return channels == 3 || channels == 4 }
 
 // arrayHeader describes frames of the given lengths, which hold values of type t.
-func arrayHeader(t entries.Type, frames, height, width, channels int) header {
+func arrayHeader(t entries.Type, frames, height, width, channels int) layout {
 	const tall, longestSignal = 16, 4096 // A data matrix has many more signals than samples.
-	h := header{size: image.Pt(width, height), frames: frames, channels: channels, numbers: t, volume: true}
+	h := layout{size: image.Pt(width, height), frames: frames, channels: channels, numbers: t, volume: true}
 	h.planes, h.meaning, h.alpha = channels, meaningInArray(t, channels), channels == 4
 	short, long := min(width, height), max(width, height)
 	if frames == 1 && channels == 1 && short <= longestSignal && long >= tall*short {
@@ -52,17 +52,17 @@ func imageAxes(shape []int) []int {
 	return shape
 }
 
-func numpyHeader(content *io.SectionReader, _ *File) (header, error) {
+func numpyHeader(content *io.SectionReader, _ string) (layout, error) {
 	array, err := npyfile.Open(rewound(content))
 	if err != nil {
-		return header{}, err
+		return layout{}, err
 	}
 	if !array.Numeric() {
-		return header{}, refusal{fmt.Errorf("the array holds %s", array.Type.Refusal())}
+		return layout{}, refusal{fmt.Errorf("the array holds %s", array.Type.Refusal())}
 	}
 	shape := imageAxes(array.Shape)
 	if shape == nil {
-		return header{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
+		return layout{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
 			array.Shape)}
 	}
 	h := arrayHeader(array.Type, shape[0], shape[1], shape[2], shape[3])
@@ -73,7 +73,7 @@ func numpyHeader(content *io.SectionReader, _ *File) (header, error) {
 }
 
 func numpyFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
-	h := f.header
+	h := f.layout
 	var array *npyfile.Array
 	return framesOf(h.frames, func(k int, put sink) (err error) {
 		// In Fortran's order the frames are interleaved, and each takes a pass over the file.
@@ -111,7 +111,7 @@ func framesOf(count int, read func(k int, put sink) error) iter.Seq[frame] {
 
 // readColumns reads a frame that runs down its columns, channel after channel. Its
 // values are number k of every so many.
-func readColumns(array valueReader, h header, k, every int, put sink) error {
+func readColumns(array valueReader, h layout, k, every int, put sink) error {
 	for c := range h.channels {
 		for x := range h.size.X {
 			values, err := array.Read(h.size.Y * every)
@@ -128,10 +128,10 @@ func readColumns(array valueReader, h header, k, every int, put sink) error {
 }
 
 // matlabHeader takes a third axis of 3 for channels, and the last for the frames.
-func matlabHeader(content *io.SectionReader, f *File) (header, error) {
-	array, err := matfile.Open(content, content.Size(), f.variable)
+func matlabHeader(content *io.SectionReader, variable string) (layout, error) {
+	array, err := matfile.Open(content, content.Size(), variable)
 	if err != nil {
-		return header{}, refusal{err}
+		return layout{}, refusal{err}
 	}
 	shape := append(slices.Clone(array.Shape), 1, 1)
 	height, width, channels, frames := shape[0], shape[1], shape[2], shape[3]
@@ -139,7 +139,7 @@ func matlabHeader(content *io.SectionReader, f *File) (header, error) {
 		channels, frames = 1, channels
 	}
 	if len(array.Shape) > 4 || channels != 1 && channels != 3 {
-		return header{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
+		return layout{}, refusal{fmt.Errorf("the array has the shape %v, and is neither an image nor a stack",
 			array.Shape)}
 	}
 	h := arrayHeader(array.Type, frames, height, width, channels)
@@ -151,24 +151,24 @@ func matlabHeader(content *io.SectionReader, f *File) (header, error) {
 
 func matlabFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
 	var array *matfile.Array
-	return framesOf(f.header.frames, func(k int, put sink) (err error) {
+	return framesOf(f.layout.frames, func(k int, put sink) (err error) {
 		if k == 0 {
 			array, err = matfile.Open(content, content.Size(), f.variable)
 		}
 		if err == nil {
-			err = readColumns(array, f.header, 0, 1, put)
+			err = readColumns(array, f.layout, 0, 1, put)
 		}
-		if err == nil && k == f.header.frames-1 {
+		if err == nil && k == f.layout.frames-1 {
 			err = array.End()
 		}
 		return err
 	})
 }
 
-func fitsHeader(content *io.SectionReader, _ *File) (header, error) {
+func fitsHeader(content *io.SectionReader, _ string) (layout, error) {
 	img, err := fitsfile.Open(content, content.Size())
 	if err != nil {
-		return header{}, err
+		return layout{}, err
 	}
 	h := arrayHeader(img.Type, img.Frames, img.Height, img.Width, 1)
 	if img.Others > 0 {
@@ -180,7 +180,7 @@ func fitsHeader(content *io.SectionReader, _ *File) (header, error) {
 
 func fitsFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
 	img, err := fitsfile.Open(content, content.Size())
-	return framesOf(f.header.frames, func(k int, put sink) error {
+	return framesOf(f.layout.frames, func(k int, put sink) error {
 		if err != nil {
 			return err
 		}

@@ -20,13 +20,7 @@ import (
 // valuesOf returns the frames of a file, each in the file's own units.
 func valuesOf(t *testing.T, options Options, content []byte) (frames [][]float64, last *Picture) {
 	t.Helper()
-	f, err := StatBytes("a", content)
-	if err == nil {
-		err = Agree(options, f)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	f := mustOpen(t, options, content)
 	for p, err := range f.Each(StoredChannels, 0) {
 		if err != nil {
 			t.Fatal(err)
@@ -124,12 +118,13 @@ func TestTheInputsOfARunShareOneRange(t *testing.T) {
 		"stated": {Options{Range: Range{10, 50}}, [][]byte{picture, counts, row(0, 30)},
 			[]float64{40, 40, 40}},
 	} {
-		var files []*File
+		var headers []*Header
 		for _, content := range c.contents {
-			f, _ := StatBytes("a", content)
-			files = append(files, f)
+			h, _ := StatBytes("a", content)
+			headers = append(headers, h)
 		}
-		if err := Agree(c.options, files...); err != nil {
+		files, err := Agree(c.options, headers...)
+		if err != nil {
 			t.Fatal(err)
 		}
 		for i, f := range files {
@@ -142,7 +137,7 @@ func TestTheInputsOfARunShareOneRange(t *testing.T) {
 
 func TestAStackComesBackAsAStack(t *testing.T) {
 	values := []float64{-1.5, 2, 3, 4, 5, 6, 7, 1e6}
-	source, _ := StatBytes("a", numpy("<f8", "False", "(2, 2, 2)", values...))
+	source := mustOpen(t, Options{}, numpy("<f8", "False", "(2, 2, 2)", values...))
 	for _, kind := range []Output{".npy", ".tif"} {
 		var file bytes.Buffer
 		if err := kind.EncodeFrames(&file, 2, source.Each(StoredChannels, 0)); err != nil {
@@ -159,7 +154,7 @@ func TestAStackComesBackAsAStack(t *testing.T) {
 		}
 	}
 	pages, _ := StatBytes("a", fromBase64(twoPageTIFF))
-	if err := Agree(Options{Frames: AllFrames}, pages); err == nil ||
+	if _, err := pages.Alone(Options{Frames: AllFrames}); err == nil ||
 		!strings.Contains(err.Error(), "frame 2 differs") {
 		t.Errorf("pages of two sizes gave %v", err)
 	}
@@ -184,8 +179,7 @@ func TestValuesThatCannotBeWorkedAreRefused(t *testing.T) {
 		{row(3, 200), Range{1e20, 2e20}, "cannot be worked"},
 		{row(3, 200), Range{0, 1}, "far outside the stated range"},
 	} {
-		f, _ := StatBytes("a", c.content)
-		err := Agree(Options{Range: c.stated}, f)
+		f, err := openBytes(Options{Range: c.stated}, c.content)
 		said := fmt.Sprint(err)
 		if err == nil {
 			p, err := f.Read(1, 0)
@@ -201,21 +195,15 @@ func TestValuesThatCannotBeWorkedAreRefused(t *testing.T) {
 
 func TestAStatedWhiteIsOpaque(t *testing.T) {
 	pixel := numpy[uint16]("<u2", "False", "(1, 1, 4)", 100, 200, 300, 4095)
-	f, _ := StatBytes("a", pixel)
-	if err := Agree(Options{Channels: ColorChannels, Range: Range{0, 4095}}, f); err != nil {
-		t.Fatal(err)
-	}
+	f := mustOpen(t, Options{Channels: ColorChannels, Range: Range{0, 4095}}, pixel)
 	if p, _ := f.Read(3, 0); p.Transparent || !slices.Equal(p.Pix, []float32{100, 200, 300}) {
 		t.Errorf("got %v", p.Pix)
 	}
 }
 
 func TestMaskedValuesDecideNothing(t *testing.T) {
-	f, _ := StatBytes("a", row(0, -9999, math.Inf(1), 1))
 	mask := &image.Gray{Pix: []uint8{0, 255, 255, 0}, Stride: 4, Rect: image.Rect(0, 0, 4, 1)}
-	if err := Agree(Options{Holes: true, Mask: mask}, f); err != nil {
-		t.Fatal(err)
-	}
+	f := mustOpen(t, Options{Holes: true, Mask: mask}, row(0, -9999, math.Inf(1), 1))
 	if p, _ := f.Read(1, 0); math.Abs(p.Span()-1) > 1e-9 || len(p.Warnings()) > 0 {
 		t.Errorf("the span is %v, with %v", p.Span(), p.Warnings())
 	}

@@ -13,21 +13,21 @@ import (
 	"github.com/patchdict/patchdict/internal/warning"
 )
 
-// CarryTo makes the frames of f, which has been agreed on, bear its metadata to a file of the given
-// kind. If that has a place for alpha they bear theirs too, and are not laid over white. If it holds
-// one image, only the first page is read unless the options asked for more.
-func (f *File) CarryTo(kind Output) error {
-	h := f.header
+// CarriedTo returns a copy of f whose frames bear its metadata to a file of the given kind. If that
+// has a place for alpha they bear theirs too, and are not laid over white. If it holds one image,
+// only the first page is read unless the options asked for more.
+func (f File) CarriedTo(kind Output) (*File, error) {
+	h := f.layout
 	if f.tookPages && !kind.KeepsValues() {
 		f.Frames = f.Planes
-		f.warnings = slices.DeleteFunc(f.warnings, func(w warning.Warning) bool {
+		f.warnings = slices.DeleteFunc(slices.Clone(f.warnings), func(w warning.Warning) bool {
 			return w.Code == warning.SeparateChannels || w.Code == warning.FirstFrame
 		})
 		f.warnOfUnread(h.frames)
 	}
 	holdsAlpha := kind == ".npy" || kind.isTIFF() || kind == ".png" && hasOwnRange(h.numbers)
 	f.keepsAlpha = holdsAlpha && !f.holes
-	return f.withContent(func(content *io.SectionReader) error {
+	err := f.withContent(func(content *io.SectionReader) error {
 		m := f.readMetadata(content)
 		if r := &m.Resolution; h.orientation.Turns() {
 			r.X, r.Y = r.Y, r.X
@@ -45,6 +45,10 @@ func (f *File) CarryTo(kind Output) error {
 		f.metadata = m
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return &f, nil
 }
 
 // Warnings returns what the user should know of writing p to a file of this kind.

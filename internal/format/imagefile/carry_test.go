@@ -16,14 +16,14 @@ import (
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/format/tifffile"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/internal/warning"
 )
 
 const noWarnings = "[] []"
 
 func metadataOf(content []byte) metadata.Metadata {
-	f, _ := StatBytes("a", content)
-	Agree(Options{Frames: AllFrames}, f)
-	f.CarryTo(".tif")
+	f, _ := openBytes(Options{Frames: AllFrames}, content)
+	f, _ = f.CarriedTo(".tif")
 	return f.metadata
 }
 
@@ -109,12 +109,14 @@ func TestTheFirstPageOfAHyperstackCanBeWrittenAlone(t *testing.T) {
 	if shape, _ := arrayIn(file); !slices.Equal(shape, []int{3, 5}) {
 		t.Errorf("the first frame has the shape %v", shape)
 	}
-	noisy, _ := StatBytes("noisy", source)
-	reference, _ := StatBytes("reference", source)
-	Agree(Options{}, noisy, reference)
-	noisy.CarryTo(".png")
-	if reference.ReadLike(noisy); reference.Frames != 1 {
+	whole := mustOpen(t, Options{}, source)
+	before := whole.Frames
+	noisy, _ := whole.CarriedTo(".png")
+	if reference := whole.Like(noisy); reference.Frames != 1 {
 		t.Errorf("its reference has %d frames", reference.Frames)
+	}
+	if p, _ := whole.Read(1, 0); whole.Frames != before || p.Warnings()[0].Code != warning.SeparateChannels {
+		t.Errorf("the copies left the file %d of its %d frames, and the warnings %v", whole.Frames, before, p.Warnings())
 	}
 }
 
@@ -251,13 +253,16 @@ func FuzzCarry(f *testing.F) {
 		f.Add(content, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, content []byte, choices uint8) {
-		source, err := StatBytes("a", content)
-		options := Options{Channels: Channels(choices % 3), Frames: Frames(choices / 3 % 3)}
-		if err != nil || source.Size.X*source.Size.Y*source.header.frames > 1<<14 || Agree(options, source) != nil {
+		header, err := StatBytes("a", content)
+		if err != nil || header.Size.X*header.Size.Y*header.layout.frames > 1<<14 {
+			return
+		}
+		agreed, err := header.Alone(Options{Channels: Channels(choices % 3), Frames: Frames(choices / 3 % 3)})
+		if err != nil {
 			return
 		}
 		for _, kind := range []Output{".png", ".jpg", ".tif", ".fits", ".npy"} {
-			source.CarryTo(kind)
+			source, _ := agreed.CarriedTo(kind)
 			p, err := source.Read(StoredChannels, 0)
 			var file bytes.Buffer
 			if err != nil || kind.Holds(p, source.Frames) != nil ||

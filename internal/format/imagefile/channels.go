@@ -65,8 +65,7 @@ func meaningInArray(t entries.Type, channels int) meaning {
 
 // chooseChannels sets f.Planes, and warns of a guess.
 func (f *File) chooseChannels(choice Channels) (err error) {
-	h := f.header
-	f.Planes = 1
+	h := f.layout
 	arePages := h.planes == 1 && h.together > 1
 	cannotBeColours := arePages || h.planes > 1 && h.meaning == noColours && !isColour(h.planes)
 	switch {
@@ -108,15 +107,16 @@ func warningOfGuess(channels int, separate bool) warning.Warning {
 	return warning.New(warning.ThreePlanes, "the array's three planes were taken for red, green and blue")
 }
 
-// ReadLike makes f give its frames as other does, so that they can be compared. Both have been agreed on.
-func (f *File) ReadLike(other *File) {
+// Like returns a copy of f that gives its frames as other does, so that they can be compared.
+func (f File) Like(other *File) *File {
 	f.keepsAlpha = other.keepsAlpha
 	if f.tookPages && other.Frames == other.Planes {
 		f.Frames = f.Planes
 	}
-	if f.header.planes == 3 && other.header.planes == 3 {
+	if f.layout.planes == 3 && other.layout.planes == 3 {
 		f.Frames, f.Planes = f.Frames/f.Planes*other.Planes, other.Planes
 	}
+	return &f
 }
 
 // channels returns the number in a frame that is read, or 0 if only its decoder can tell.
@@ -124,12 +124,12 @@ func (f *File) channels() int {
 	if f.Planes > 1 {
 		return 1
 	}
-	return f.header.channels
+	return f.layout.channels
 }
 
 // FrameName says where in the file the frame with the given index lies.
 func (f *File) FrameName(index int) string {
-	channels := f.Planes * max(f.header.together, 1)
+	channels := f.Planes * max(f.layout.together, 1)
 	switch channels {
 	case 1:
 		return fmt.Sprintf("frame %d", index+1)
@@ -161,7 +161,7 @@ func (f *File) planesOf(whole frame) func(channel int) frame {
 	switch {
 	case whole.plane != nil:
 		return whole.plane
-	case f.header.numbers != "":
+	case f.layout.numbers != "":
 		return f.planesOfArray(whole)
 	}
 	decoded := sync.OnceValues(func() (*Picture, error) { return f.ordinaryPicture(whole, 3) })
@@ -179,7 +179,7 @@ func (f *File) planesOf(whole frame) func(channel int) frame {
 }
 
 func (f *File) planesOfArray(whole frame) func(channel int) frame {
-	pixels := f.header.size.X * f.header.size.Y
+	pixels := f.layout.size.X * f.layout.size.Y
 	decoded := sync.OnceValues(func() ([]float64, error) {
 		planes := make([]float64, f.Planes*pixels)
 		return planes, whole.values(func(first, step int, values []float64) {

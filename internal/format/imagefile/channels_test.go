@@ -46,13 +46,7 @@ func countingTIFF(frames, height, width, channels int, m metadata.Metadata) []by
 // carry copies a file to one of the given kind, and returns that with the warnings.
 func carry(t *testing.T, options Options, content []byte, kind Output) (file []byte, said string) {
 	t.Helper()
-	f, err := StatBytes("a", content)
-	if err == nil {
-		err = Agree(options, f)
-	}
-	if err == nil {
-		err = f.CarryTo(kind)
-	}
+	f, err := mustOpen(t, options, content).CarriedTo(kind)
 	var out bytes.Buffer
 	if err == nil {
 		err = kind.EncodeFrames(&out, f.Frames, f.Each(StoredChannels, 0))
@@ -170,7 +164,7 @@ func TestChannelsAreGuessedUnlessTheyAreStated(t *testing.T) {
 		}
 	}
 	two, _ := StatBytes("a", countingTIFF(1, 2, 2, 2, metadata.Metadata{Separate: true}))
-	if err := Agree(Options{Channels: ColorChannels}, two); !strings.Contains(fmt.Sprint(err), "2 channels") {
+	if _, err := two.Alone(Options{Channels: ColorChannels}); !strings.Contains(fmt.Sprint(err), "2 channels") {
 		t.Errorf("two channels as colours gave %v", err)
 	}
 }
@@ -183,11 +177,11 @@ func TestAPhotoTakenApartIsPutTogether(t *testing.T) {
 }
 
 func TestAHoleLiesInOneSeparateChannel(t *testing.T) {
-	f, _ := StatBytes("a", numpy("<f8", "False", "(1, 2, 4)", 1, 2, math.NaN(), 4, 5, 6, 7, 8))
-	if err := Agree(Options{}, f); !strings.Contains(fmt.Sprint(err), "channel 3") {
+	h, _ := StatBytes("a", numpy("<f8", "False", "(1, 2, 4)", 1, 2, math.NaN(), 4, 5, 6, 7, 8))
+	if _, err := h.Alone(Options{}); !strings.Contains(fmt.Sprint(err), "channel 3") {
 		t.Errorf("got %v", err)
 	}
-	Agree(Options{Holes: true}, f)
+	f, _ := h.Alone(Options{Holes: true})
 	var holed []bool
 	for p := range f.Each(StoredChannels, 0) {
 		holed = append(holed, p.Holes != nil)

@@ -37,6 +37,11 @@ func InFolder(dir string) ([]string, error) {
 // beginsAsImage reports whether a file is an image by its content, sound or not. The
 // kinds that MATLAB and Octave write hold any data, and count only if they can be read.
 func beginsAsImage(name string) bool {
-	f, err := Stat(name)
-	return err == nil || !errors.As(err, new(notImage)) && f.format != matlabFormat
+	var kind *format
+	if content, release, err := openFile(name); err == nil {
+		defer release()
+		kind, _ = sniff(content)
+	}
+	_, err := Stat(name)
+	return err == nil || !errors.As(err, new(notImage)) && kind != matlabFormat
 }

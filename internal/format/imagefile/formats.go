@@ -33,8 +33,9 @@ const Kinds = "PNG, JPEG, GIF, TIFF, BMP, WebP, Netpbm, FITS, .npy and .mat"
 type format struct {
 	name string
 	// magic is a pattern for the first bytes, each taken as one character.
-	magic  string
-	header func(content *io.SectionReader, f *File) (header, error)
+	magic string
+	// header is told which array of a .mat file is meant.
+	header func(content *io.SectionReader, variable string) (layout, error)
 	frames func(content *io.SectionReader, f *File) iter.Seq[frame]
 }
 
@@ -61,16 +62,16 @@ func bytesPerPixel(model color.Model) int {
 // still returns the format of ordinary pictures of which one frame is decoded.
 func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader) (image.Config, error),
 	decode func(io.Reader) (image.Image, error)) *format {
-	readHeader := func(content *io.SectionReader, _ *File) (header, error) {
+	readLayout := func(content *io.SectionReader, _ string) (layout, error) {
 		c, err := decodeWith(config, content)
 		if err != nil {
-			return header{}, err
+			return layout{}, err
 		}
 		if most := densest[name]; most > 0 && c.Width <= MaxPixels/max(c.Height, 1) &&
 			int64(c.Width)*int64(c.Height) > most*content.Size() {
-			return header{}, io.ErrUnexpectedEOF
+			return layout{}, io.ErrUnexpectedEOF
 		}
-		h := header{size: image.Pt(c.Width, c.Height), frames: 1, orientation: readOrientation(content, meta)}
+		h := layout{size: image.Pt(c.Width, c.Height), frames: 1, orientation: readOrientation(content, meta)}
 		h.canvas = bytesPerPixel(c.ColorModel)
 		if meta == imagemeta.PNG {
 			if frames := pngFrames(content); frames > 1 {
@@ -87,7 +88,7 @@ func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader
 	frames := func(content *io.SectionReader, _ *File) iter.Seq[frame] {
 		return slices.Values([]frame{{picture: func() (image.Image, error) { return decodeWith(decode, content) }}})
 	}
-	return &format{name: name, magic: magic, header: readHeader, frames: frames}
+	return &format{name: name, magic: magic, header: readLayout, frames: frames}
 }
 
 // decodeWith runs a decoder of ordinary pictures. Those have many words for a file that is cut
@@ -155,8 +156,8 @@ func (kind notImage) Error() string { return "not an image: " + string(kind) }
 
 const errNotImage = notImage("patchdict reads " + Kinds)
 
-func refuseArchive(*io.SectionReader, *File) (header, error) {
-	return header{}, refusal{notImage("a NumPy .npz is an archive of arrays; unzip it, and give one of its .npy files")}
+func refuseArchive(*io.SectionReader, string) (layout, error) {
+	return layout{}, refusal{notImage("a NumPy .npz is an archive of arrays; unzip it, and give one of its .npy files")}
 }
 
 // sniff tells the format from the first bytes, and fails unless it is one that is read.

@@ -15,9 +15,9 @@ func (f *File) looksSeparate() (separate bool, err error) {
 	err = f.eachFrame(func(first frame) (more bool, err error) {
 		return false, f.decode(func() (err error) {
 			switch {
-			case f.header.planes == 3:
+			case f.layout.planes == 3:
 				separate, err = f.areNoColours(first)
-			case f.header.volume:
+			case f.layout.volume:
 				separate, err = isNoAlphaOfArray(first)
 			default:
 				separate, err = f.isNoAlpha(first.plane(3))
@@ -48,7 +48,7 @@ func isNoAlphaOfArray(whole frame) (bool, error) {
 // isNoAlpha reports whether less than a quarter of what the channel shows would be half opaque or more.
 func (f *File) isNoAlpha(channel frame) (bool, error) {
 	opaque := 1.0
-	if f.header.numbers == "" {
+	if f.layout.numbers == "" {
 		opaque = rangeOfType(entries.Uint16).White
 	}
 	shown, solid := 0, 0
@@ -96,7 +96,7 @@ func (f *File) areNoColours(whole frame) (bool, error) {
 // difference of the diagonals of its first 2×2 pixels, in which little but noise is left.
 // White noise alone makes the two equally large.
 func (f *File) detailOfTiles(whole frame) (coarse, fine [3][]float64, err error) {
-	size := f.header.size
+	size := f.layout.size
 	side := min(max(min(size.X, size.Y)/16&^1, 4), 16) // A small image gets small tiles, so that it has enough.
 	across, down := size.X/side, size.Y/side
 	tiles := make([]struct{ coarse, fine [3]float64 }, across*down)

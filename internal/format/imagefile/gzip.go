@@ -15,31 +15,31 @@ import (
 const maxUnpacked = 1_000_000_000
 
 // gzipHeader reads through a gzipped FITS file, which checks it and gives its size.
-func gzipHeader(content *io.SectionReader, f *File) (header, error) {
+func gzipHeader(content *io.SectionReader, variable string) (layout, error) {
 	start := make([]byte, len(fitsfile.Magic))
 	_, _ = unpacked(content, math.MaxInt64).ReadAt(start, 0) // An error shows in what is missing.
 	if string(start) != fitsfile.Magic {
-		return header{}, refusal{notImage("a gzip file without FITS inside; unpack it with gunzip")}
+		return layout{}, refusal{notImage("a gzip file without FITS inside; unpack it with gunzip")}
 	}
 	stream, err := gzip.NewReader(rewound(content))
 	if err != nil {
-		return header{}, err
+		return layout{}, err
 	}
 	size, err := io.Copy(io.Discard, io.LimitReader(stream, maxUnpacked+1))
 	if err != nil {
-		return header{}, err
+		return layout{}, err
 	}
 	if size > maxUnpacked {
-		return header{}, refusal{fmt.Errorf("the file expands past the limit of %d GB for gzip; unpack it with gunzip",
+		return layout{}, refusal{fmt.Errorf("the file expands past the limit of %d GB for gzip; unpack it with gunzip",
 			maxUnpacked/1_000_000_000)}
 	}
-	h, err := fitsHeader(unpacked(content, size), f)
+	h, err := fitsHeader(unpacked(content, size), variable)
 	h.unpackedSize = size
 	return h, err
 }
 
 func gzipFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
-	return fitsFrames(unpacked(content, f.header.unpackedSize), f)
+	return fitsFrames(unpacked(content, f.layout.unpackedSize), f)
 }
 
 // unpacked returns the first size bytes that a gzip file expands to.

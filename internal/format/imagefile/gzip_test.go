@@ -86,9 +86,11 @@ func FuzzRead(f *testing.F) {
 			forms = append(forms, gzipped(content))
 		}
 		for _, form := range forms {
-			file, err := StatBytes("a", form)
-			if err == nil && file.Size.X*file.Size.Y < 1<<16 && Agree(Options{Holes: true}, file) == nil {
-				_, err = file.Read(StoredChannels, 0)
+			header, err := StatBytes("a", form)
+			if err == nil && header.Size.X*header.Size.Y < 1<<16 {
+				if file, refused := header.Alone(Options{Holes: true}); refused == nil {
+					_, err = file.Read(StoredChannels, 0)
+				}
 			}
 			if strings.Contains(fmt.Sprint(err), "runtime error") { // A decoder's panic becomes an error.
 				t.Fatal(err)

@@ -63,9 +63,9 @@ func TestAMarkThatNoPixelBearsChangesNothing(t *testing.T) {
 }
 
 func TestAFrameOfNaNIsNamedBeforeAnyWork(t *testing.T) {
-	f, _ := StatBytes("a", numpy("<f8", "False", "(3, 1, 5)",
+	_, err := openBytes(Options{Holes: true}, numpy("<f8", "False", "(3, 1, 5)",
 		slices.Replace(make([]float64, 15), 5, 10, slices.Repeat([]float64{math.NaN()}, 5)...)...))
-	if err := Agree(Options{Holes: true}, f); !strings.Contains(fmt.Sprint(err), "a: frame 2: every pixel is missing") {
+	if !strings.Contains(fmt.Sprint(err), "a: frame 2: every pixel is missing") {
 		t.Errorf("got %v", err)
 	}
 }

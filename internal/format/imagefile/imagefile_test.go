@@ -33,6 +33,24 @@ func save(t *testing.T, content []byte) string {
 	return path
 }
 
+// openBytes returns a file named "a", as the only input of its run.
+func openBytes(options Options, content []byte) (*File, error) {
+	header, err := StatBytes("a", content)
+	if err != nil {
+		return nil, err
+	}
+	return header.Alone(options)
+}
+
+func mustOpen(t *testing.T, options Options, content []byte) *File {
+	t.Helper()
+	f, err := openBytes(options, content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
 func load(t *testing.T, content []byte, channels int) *Picture {
 	t.Helper()
 	p, err := Read(save(t, content), channels)
@@ -85,7 +103,7 @@ func TestLosslessKindsKeepEverySample(t *testing.T) {
 
 func TestScalingKeepsDepthAndShape(t *testing.T) {
 	ramp := testimage.Draw(301, 200, func(x, y int) uint16 { return uint16(10*x + y) }) // 12 bits
-	file, _ := Stat(save(t, encoded(".png", ramp, true)))
+	file := mustOpen(t, Options{}, encoded(".png", ramp, true))
 	for limit, want := range map[int]image.Point{100: {151, 100}, 200: {301, 200}, 999: {301, 200}, 0: {301, 200}} {
 		p, err := file.Read(1, limit)
 		if err != nil || p.Size() != want {

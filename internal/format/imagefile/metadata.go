@@ -48,7 +48,7 @@ func (f *File) readMetadata(content *io.SectionReader) (m metadata.Metadata) {
 	case "FITS":
 		return fitsMetadata(content)
 	case "gzipped FITS":
-		return fitsMetadata(unpacked(content, f.header.unpackedSize))
+		return fitsMetadata(unpacked(content, f.layout.unpackedSize))
 	}
 	return m
 }
@@ -58,7 +58,7 @@ func (f *File) tiffMetadata(content *io.SectionReader) (m metadata.Metadata) {
 	if err != nil {
 		return m
 	}
-	m = file.Metadata(len(file.Pages) * (f.Frames / f.Planes) / f.header.frames)
+	m = file.Metadata(len(file.Pages) * (f.Frames / f.Planes) / f.layout.frames)
 	m.Separate = m.Separate && f.Planes > 1
 	first := file.Pages[0]
 	if f.Planes == 1 && first.HasSpareBands() {

@@ -115,7 +115,7 @@ func (p *Picture) Warnings() []warning.Warning {
 // pictureOf decodes a frame, as it is stored.
 func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
 	decode := f.ordinaryPicture
-	if f.header.numbers != "" {
+	if f.layout.numbers != "" {
 		decode = f.arrayPicture
 	}
 	p, err := decode(next, channels)
@@ -125,7 +125,7 @@ func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
 	if err := f.markMissing(p, next); err != nil {
 		return nil, err
 	}
-	p.fileWarnings, p.planes, p.metadata, p.numbers = f.warnings, f.Planes, f.metadata, f.header.numbers
+	p.fileWarnings, p.planes, p.metadata, p.numbers = f.warnings, f.Planes, f.metadata, f.layout.numbers
 	if !f.holes {
 		p.Holes = nil
 	}
@@ -142,12 +142,12 @@ func (f *File) ordinaryPicture(next frame, channels int) (*Picture, error) {
 		*p = *known
 		decoded = known.Image
 	}
-	if decoded.Bounds().Size() != f.header.size {
-		return nil, fmt.Errorf("its header says %v, and its pixels are %v", f.header.size, decoded.Bounds().Size())
+	if decoded.Bounds().Size() != f.layout.size {
+		return nil, fmt.Errorf("its header says %v, and its pixels are %v", f.layout.size, decoded.Bounds().Size())
 	}
 	channels = cmp.Or(channels, f.channels(), raster.Channels(decoded))
 	// The frames of a stack must be alike, so only its header can give them alpha.
-	hasAlpha := f.header.alpha && f.Planes == 1 || p.Transparent && f.Frames == f.Planes
+	hasAlpha := f.layout.alpha && f.Planes == 1 || p.Transparent && f.Frames == f.Planes
 	if _, isLaidOver := decoded.(*raster.Image); f.keepsAlpha && hasAlpha && !isLaidOver {
 		decoded, p.alpha = withoutAlpha(decoded)
 		p.Transparent = false
@@ -163,7 +163,7 @@ func (f *File) ordinaryPicture(next frame, channels int) (*Picture, error) {
 }
 
 func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
-	h := f.header
+	h := f.layout
 	h.channels = f.channels()
 	units := f.span.unitsFor(h.numbers)
 	levels := f.span.levels(units, hasOwnRange(h.numbers))

@@ -14,16 +14,16 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-func tiffHeader(content *io.SectionReader, _ *File) (header, error) {
+func tiffHeader(content *io.SectionReader, _ string) (layout, error) {
 	file, err := tifffile.Open(content, content.Size())
 	if err != nil {
-		return header{}, err
+		return layout{}, err
 	}
 	first := file.Pages[0]
 	if axes := rowsAsPages(file); axes != nil {
 		return arrayHeader(first.Type, axes[0], axes[1], axes[2], axes[3]), nil
 	}
-	h := header{
+	h := layout{
 		size:        image.Pt(first.Width, first.Height),
 		orientation: raster.Orientation(first.Orientation),
 		frames:      len(file.Pages),
@@ -110,21 +110,21 @@ func readRows(rows []tifffile.Page, put sink) error {
 	return nil
 }
 
-func gifHeader(content *io.SectionReader, _ *File) (header, error) {
+func gifHeader(content *io.SectionReader, _ string) (layout, error) {
 	config, err := decodeWith(gif.DecodeConfig, content)
 	if err != nil {
-		return header{}, err
+		return layout{}, err
 	}
 	frames, err := gifframes.Count(bufio.NewReader(rewound(content)))
 	size := image.Pt(config.Width, config.Height)
-	return header{size: size, frames: frames, canvas: 4, planes: raster.ChannelsOf(config.ColorModel)}, err
+	return layout{size: size, frames: frames, canvas: 4, planes: raster.ChannelsOf(config.ColorModel)}, err
 }
 
 // gifFrames gives each frame as it is shown, on the whole canvas.
 func gifFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
 	return func(yield func(frame) bool) {
 		if f.Frames == 1 { // A frame that fills the canvas keeps its palette, which may be grey.
-			if first, err := gif.Decode(rewound(content)); err == nil && first.Bounds().Size() == f.header.size {
+			if first, err := gif.Decode(rewound(content)); err == nil && first.Bounds().Size() == f.layout.size {
 				yield(frame{picture: func() (image.Image, error) { return first, nil }})
 				return
 			}

@@ -92,6 +92,22 @@ func TestPatchesOfMATLABRunDownTheColumns(t *testing.T) {
 	}
 }
 
+func TestPatchesInAnotherOrderThanImportedAtomsAreWarnedOf(t *testing.T) {
+	files := map[bool][]byte{
+		true:  matlab(t, []int{4, 1}, 1, 2, 3, 4),
+		false: numpy[uint8]("|u1", "False", "(4, 1)", 1, 2, 3, 4),
+	}
+	for signalsOfMATLAB, file := range files {
+		for _, atomsOfMATLAB := range []bool{false, true} {
+			expect := Expect{Samples: 4, Side: 2, Imported: true, MATLAB: atomsOfMATLAB}
+			got, err := Read(input.Bytes("patches", file, nil), Columns, expect)
+			if err != nil || (len(got.Warnings) > 0) != (signalsOfMATLAB != atomsOfMATLAB) {
+				t.Errorf("signals of MATLAB %v, %+v: got %v, %v", signalsOfMATLAB, expect, got.Warnings, err)
+			}
+		}
+	}
+}
+
 func TestReadUndoesWrite(t *testing.T) {
 	source := rand.New(rand.NewPCG(1, 2))
 	for trial := range 96 {

@@ -31,6 +31,7 @@ func TestSavedVariantsOfATableGiveTheCleanResult(t *testing.T) {
 		"sep=,\n" + clean:                     "",
 		strings.ReplaceAll(clean, "\n", "\r"): "",
 		strings.ReplaceAll(clean, ",", "  "):  "",
+		strings.ReplaceAll(clean, ",", "|"):   "",
 		"\uFEFFa;b;c\r\n1,5;-2;7\r\n0,25;4;1e3\r\n;;\r\n":                 "",
 		"a,b,c,\n\"1,5\", -2 ,7,\n\n\"0,25\",4,1e3,\n":                    "",
 		",a,b,c\n7,1.5,-2,7\n3,0.25,4,1e3\n":                              "column 1",
@@ -63,6 +64,13 @@ func TestAColumnThatClimbsEvenlyIsAClock(t *testing.T) {
 	}
 }
 
+func TestAFirstRowThatClimbsLikeTheNextIsData(t *testing.T) {
+	want := mat.NewDense(3, 3, []float64{1, 2, 3, 10, 20, 30, 5, 9, 4}).T()
+	if got, err := readText("1,2,3\n10,20,30\n5,9,4\n", Rows); err != nil || !mat.Equal(got.Y, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestABadTableIsRefusedByItsCause(t *testing.T) {
 	for text, cause := range map[string]string{
 		"a,b\n1,2\n3,NA\n":            `"NA" at row 3, column 2`,
@@ -72,6 +80,7 @@ func TestABadTableIsRefusedByItsCause(t *testing.T) {
 		"a;b\n1.234,5;2\n2.345,5;4\n": `"1.234,5" at row 2, column 1`,
 		"a;b\n1.234;2,5\n3;4\n":       "has a point",
 		"a\tb\n1,234\t2\n987\t4\n":    "a fraction or thousands",
+		"a;b\n1.234;2\n987;4\n":       "a fraction or thousands",
 		"a,b\n1,5,2,5\n3,5,4,5\n":     "row 1 has 2 names",
 		"1,2\n3,4\n5,6\n7,8,9\n":      "row 4 has 3 cells",
 		"a,b\n":                       "no row of numbers",
@@ -97,6 +106,30 @@ func TestChannelsAreReadByTheirNames(t *testing.T) {
 		}
 		if got, err := readText(text, o, "p", "q", "r"); err != nil || len(got.Warnings) != 1 {
 			t.Errorf("%s, other names: got %v, %v", o, got, err)
+		}
+	}
+}
+
+func TestNamesThatLeaveAChannelInDoubtAreRefused(t *testing.T) {
+	for text, doubtful := range map[string]string{
+		"a,b,a\n1,5,2\n7,3,4\n": `"a"`, // Either of two columns may be a.
+		"b,x\n1,5\n7,3\n":       `"a"`, // In the order of the file, b would be taken for a.
+	} {
+		if got, err := readText(text, Rows, "a", "b"); err == nil || !strings.HasSuffix(err.Error(), doubtful) {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestOnlyWhatASpreadsheetWouldRunGetsAnApostrophe(t *testing.T) {
+	for _, formula := range []string{"=A1", "+A1", "-A1", "@SUM(A1)", "\t=A1", "\r=A1", "\n=A1", "  =A1"} {
+		if cell := SpreadsheetText(formula); cell != "'"+formula || plainName(cell) != formula {
+			t.Errorf("%q is written as %q, and read as %q", formula, cell, plainName(cell))
+		}
+	}
+	for _, name := range []string{"", "a=b", "Fp1-F7", "'tis"} {
+		if SpreadsheetText(name) != name || plainName(name) != name {
+			t.Errorf("%q is written as %q, and read as %q", name, SpreadsheetText(name), plainName(name))
 		}
 	}
 }

@@ -45,6 +45,44 @@ def test_codes_are_those_of_scikit_learn_even_with_offsets():
     assert np.allclose(learner.inverse_transform(learner.transform(signals)), signals)
 
 
+def test_transform_alpha_goes_before_alpha():
+    signals = np.random.default_rng(0).laplace(size=(300, 6))
+    learner = DictionaryLearning(1, transform_algorithm="lasso_cd", alpha=2, transform_alpha=0.5, random_state=0)
+    codes = learner.fit_transform(signals)
+    # With one unit atom, the lasso shrinks the inner product by its weight. The tolerance allows for float32.
+    products = signals @ learner.components_.T
+    assert np.allclose(codes, np.sign(products) * np.maximum(np.abs(products) - 0.5, 0), atol=1e-5)
+
+
+def test_a_dictionary_is_learned_from_every_row_but_the_tenth_that_is_held_out():
+    signals = np.random.default_rng(0).laplace(size=(20000, 3))  # The command alone would draw 16,384 of them.
+    summary = DictionaryLearning(3, transform_n_nonzero_coefs=1, random_state=0).fit(signals).result_.summary
+    assert summary["patches"] == 18000
+
+
+def test_the_random_state_decides_the_atoms():
+    signals = np.random.default_rng(0).laplace(size=(300, 6))
+    first, again, other = (DictionaryLearning(8, random_state=seed).fit(signals).components_ for seed in (5, 5, 6))
+    assert np.array_equal(first, again) and not np.allclose(first, other)
+
+
+def test_sources_are_white_and_add_up_to_signals_with_offsets():
+    rng = np.random.default_rng(0)
+    signals = rng.laplace(size=(2000, 3)) @ rng.normal(size=(3, 3)) + [5, -20, 100]
+    ica = ICA(random_state=0).fit(signals)
+    sources = ica.transform(signals)
+    # Centring and whitening are exact on the signals of the fit. The tolerance allows for float32.
+    assert np.allclose(sources.mean(axis=0), 0, atol=1e-5)
+    assert np.allclose(sources.T @ sources / len(sources), np.eye(3), atol=1e-5)
+    assert np.allclose(ica.inverse_transform(sources), signals)
+
+
+def test_max_iter_limits_the_steps_of_ica():
+    rng = np.random.default_rng(0)
+    signals = rng.laplace(size=(2000, 6)) @ rng.normal(size=(6, 6))
+    assert ICA(max_iter=1, random_state=0).fit(signals).n_iter_ < ICA(random_state=0).fit(signals).n_iter_
+
+
 @pytest.mark.parametrize(("name", "slack"), [("denoise.py", 0), ("separate.py", 1e-4)])
 def test_a_script_does_as_well_as_with_scikit_learns_import(name, slack):
     ours = (EXAMPLES / name).read_text()

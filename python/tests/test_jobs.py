@@ -88,6 +88,29 @@ def test_a_map_finds_a_flaw():
     assert values.shape == part.shape and 60 <= y < 80 and 30 <= x < 50
 
 
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+def test_a_map_is_the_commands_with_its_keywords_and_all_its_samples(grey, command):
+    for name, part in {"part": grey[:64], "good": grey[64:, :80], "other": grey[64:, 80:]}.items():
+        np.save(name, part)
+    command("map part.npy --against good.npy other.npy --patch 4 --seed 3 -o want.npy")
+    got = patchdict.map("part.npy", against=["good.npy", "other.npy"], patch=4, seed=3)
+    assert np.array_equal(got, np.load("want.npy"))
+
+
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+def test_inpainting_is_the_commands_with_its_keywords(grey, command):
+    np.save("holed", np.where(np.eye(64), np.nan, grey[:64, :64]))
+    command("inpaint holed.npy --dict dct --patch 4 --own-units -o want.npy")
+    assert np.array_equal(patchdict.inpaint("holed.npy", dictionary="dct", patch=4), np.load("want.npy"))
+
+
+def test_a_mosaic_is_the_commands_with_its_keywords(grey, command):
+    result = patchdict.learn(grey, patch=4)
+    result.save("out")
+    command("show out --columns 8 --scale 3 -o want.png")
+    assert np.array_equal(result.mosaic(columns=8, scale=3), Image.open("want.png"))
+
+
 def test_groups_are_compared_and_an_unreadable_image_is_named(grey):
     noise = np.random.default_rng(0).integers(0, 256, (5, 96, 96), dtype="u1")
     parts = [grey[:, left : left + 96] for left in range(0, 50, 10)]

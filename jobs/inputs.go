@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/measure"
@@ -16,13 +15,13 @@ import (
 
 // NewResult returns a result that knows only its inputs.
 func NewResult(o Plan, inputs []photo.Source) *Result {
-	r := &Result{Name: input.Source(inputs[0]).Name()}
+	r := &Result{Name: inputs[0].Name()}
 	if len(inputs) > 1 {
 		r.Name += fmt.Sprintf(" and %d more", len(inputs)-1)
 	}
 	r.Summary = Summary{Version: stored.GeneralVersion, Image: r.Name, Images: len(inputs)}
 	for _, source := range inputs {
-		r.Summary.Fingerprints = append(r.Summary.Fingerprints, input.Source(source).Fingerprint())
+		r.Summary.Fingerprints = append(r.Summary.Fingerprints, source.Fingerprint())
 	}
 	if o.Init != nil {
 		r.Summary.Fingerprints = append(r.Summary.Fingerprints, o.Init.Summary.Fingerprints...)

@@ -41,8 +41,8 @@ func (o Plan) refines() bool {
 // Reading returns how pictures are read.
 func (o Plan) Reading() imagefile.Options {
 	return imagefile.Options{
-		Frames:   imagefile.Frames(o.Frames),
-		Channels: imagefile.Channels(o.Channels).ForBlocks(o.Color),
+		Frames:   o.Frames,
+		Channels: o.Channels.ForBlocks(o.Color),
 		Range:    imagefile.Range{Black: o.Black, White: o.White},
 	}
 }

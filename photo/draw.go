@@ -60,34 +60,34 @@ type Settings struct {
 }
 
 // Frames is a choice among the frames of a stack.
-type Frames int
+type Frames = imagefile.Frames
 
 // The choices.
 const (
 	// UsualFrames is all frames of an array, and the first of a TIFF or a GIF.
-	UsualFrames Frames = iota
-	FirstFrame
-	AllFrames
+	UsualFrames Frames = imagefile.UsualFrames
+	FirstFrame  Frames = imagefile.FirstFrame
+	AllFrames   Frames = imagefile.AllFrames
 )
 
 // Channels is a choice of what the channels of a pixel are.
-type Channels int
+type Channels = imagefile.Channels
 
 // The choices.
 const (
 	// AutoChannels follows the file, and guesses where that says nothing. For blocks in
 	// colour it is ColorChannels.
-	AutoChannels Channels = iota
+	AutoChannels Channels = imagefile.AutoChannels
 	// ColorChannels takes three for red, green and blue, and the fourth of an array for alpha.
-	ColorChannels
+	ColorChannels Channels = imagefile.ColorChannels
 	// SeparateChannels takes each for a grey picture.
-	SeparateChannels
+	SeparateChannels Channels = imagefile.SeparateChannels
 )
 
 func (s Settings) reading() imagefile.Options {
 	return imagefile.Options{
-		Frames:   imagefile.Frames(s.Frames), // The types of the two packages count alike.
-		Channels: imagefile.Channels(s.Channels).ForBlocks(s.Grid.Color),
+		Frames:   s.Frames,
+		Channels: s.Channels.ForBlocks(s.Grid.Color),
 		Range:    imagefile.Range{Black: s.Black, White: s.White},
 	}
 }

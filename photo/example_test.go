@@ -33,7 +33,7 @@ func ExampleDraw() {
 	// 1 of the 3 images was scaled down to a shorter side of 512
 }
 
-func ExampleSource_Decode() {
+func ExampleSource() {
 	file, err := samples.PNG("camera")
 	if err != nil {
 		log.Fatal(err)

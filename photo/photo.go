@@ -10,16 +10,23 @@ import (
 	"image"
 	"io"
 
-	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
 )
 
-// Source is a picture or a stack that has not been decoded yet. Errors about it
-// begin with its name.
-type Source input.Source
+// Source is a picture or a stack that has not been decoded yet. [File], [Reader] and [Image]
+// make one. Errors about it begin with its name. Two of its methods are meant for callers:
+//
+//	func (s Source) Name() string
+//	func (s Source) Decode() (image.Image, error)
+//
+// Decode returns the whole first frame, in grey or in colour as it is stored. Its
+// At gives 16 bits from black to white, while the packages of this module see the
+// full precision of measured data. Three channels are colours, and of any other
+// separate channels it returns the first.
+type Source = input.Source
 
 // File returns the picture in the file at path, or in the array file.mat:NAME.
-func File(path string) Source { return Source(input.File(path)) }
+func File(path string) Source { return input.File(path) }
 
 // Reader returns the picture in the file that r holds. It reads r to its end at
 // once, and keeps the bytes.
@@ -28,7 +35,7 @@ func Reader(name string, r io.Reader) Source {
 		return Source{}
 	}
 	content, err := io.ReadAll(r)
-	return Source(input.Bytes(name, content, err))
+	return input.Bytes(name, content, err)
 }
 
 // Image returns a picture that is in memory already. It keeps img without a copy.
@@ -36,24 +43,5 @@ func Image(name string, img image.Image) Source {
 	if img == nil {
 		return Source{}
 	}
-	return Source(input.Image(name, img))
-}
-
-// Decode returns the whole first frame, in grey or in colour as it is stored. Its
-// At gives 16 bits from black to white, while the packages of this module see the
-// full precision of measured data. Three channels are colours, and of any other
-// separate channels it returns the first.
-func (s Source) Decode() (image.Image, error) {
-	file, err := input.Source(s).Open(imagefile.Options{})
-	if err == nil && file.Planes == 3 {
-		file, err = file.Alone(imagefile.Options{Channels: imagefile.ColorChannels})
-	}
-	if err != nil {
-		return nil, err
-	}
-	picture, err := file.Read(imagefile.StoredChannels, 0)
-	if err != nil {
-		return nil, err
-	}
-	return picture.Image, nil
+	return input.Image(name, img)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/ram"
@@ -56,7 +55,7 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 	p.grid.Stride = cmp.Or(p.grid.Stride, p.grid.Side)
 	var headers []*imagefile.Header
 	for _, source := range sources {
-		header, err := input.Source(source).Stat()
+		header, err := source.Stat()
 		if err != nil {
 			return nil, err
 		}

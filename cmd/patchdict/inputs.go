@@ -18,7 +18,7 @@ func expandInputs(inputs []string, o matrix.Orientation) ([]string, error) {
 // sourcesOf returns the named inputs.
 func sourcesOf(names []string) (sources []photo.Source) {
 	for _, name := range names {
-		sources = append(sources, photo.Source(input.Named(name)))
+		sources = append(sources, input.Named(name))
 	}
 	return sources
 }

@@ -82,8 +82,8 @@ func (f *optionFlags) options() (patchdict.Options, error) {
 
 // withReading returns o with the options that say how images are read.
 func withReading(o patchdict.Options, reading imagefile.Options) patchdict.Options {
-	o.Frames, o.Black, o.White = photo.Frames(reading.Frames), reading.Black, reading.White
-	o.Channels = photo.Channels(reading.Channels)
+	o.Frames, o.Black, o.White = reading.Frames, reading.Black, reading.White
+	o.Channels = reading.Channels
 	return o
 }
 

@@ -18,8 +18,7 @@ import (
 	"github.com/patchdict/patchdict/internal/samplefiles"
 )
 
-// Source is an input that has not been read yet. photo.Source is the same without these
-// methods, and each converts to the other.
+// Source is an input that has not been read yet. Users of the library know it as photo.Source.
 type Source struct {
 	// name begins each error. Without content and picture it is a path, or file.mat:NAME.
 	name    string
@@ -97,6 +96,22 @@ func (s Source) Open(options imagefile.Options) (*imagefile.File, error) {
 	return header.Alone(options)
 }
 
+// Decode returns the whole first frame, as the comment of photo.Source tells its users.
+func (s Source) Decode() (image.Image, error) {
+	file, err := s.Open(imagefile.Options{})
+	if err == nil && file.Planes == 3 {
+		file, err = file.Alone(imagefile.Options{Channels: imagefile.ColorChannels})
+	}
+	if err != nil {
+		return nil, err
+	}
+	picture, err := file.Read(imagefile.StoredChannels, 0)
+	if err != nil {
+		return nil, err
+	}
+	return picture.Image, nil
+}
+
 // OpenAll reads the headers of a run's pictures, and agrees on their frames and range.
 func OpenAll(options imagefile.Options, sources ...Source) (_ []*imagefile.File, err error) {
 	headers := make([]*imagefile.Header, len(sources))
@@ -109,9 +124,9 @@ func OpenAll(options imagefile.Options, sources ...Source) (_ []*imagefile.File,
 	return imagefile.Agree(options, headers...)
 }
 
-// WithContent calls use with the bytes of the file, and with the NAME of file.mat:NAME.
+// WithContent calls use with the bytes of the file of s, and with the NAME of file.mat:NAME.
 // Its errors do not name the file.
-func (s Source) WithContent(use func(content *io.SectionReader, variable string) error) error {
+func WithContent(s Source, use func(content *io.SectionReader, variable string) error) error {
 	switch {
 	case s.err != nil:
 		return s.err
@@ -141,7 +156,7 @@ func (s Source) WithContent(use func(content *io.SectionReader, variable string)
 func (s Source) Fingerprint() string {
 	const length = 8 // Among millions of files, no two share this many bytes.
 	hash := sha256.New()
-	err := s.WithContent(func(content *io.SectionReader, variable string) error {
+	err := WithContent(s, func(content *io.SectionReader, variable string) error {
 		_, err := io.Copy(hash, io.MultiReader(strings.NewReader(variable), content))
 		return err
 	})

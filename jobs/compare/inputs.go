@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/jobs"
@@ -73,8 +72,8 @@ func gather(ctx context.Context, o jobs.Options, inputs []photo.Source) *gathere
 // resultOf loads a result folder, and learns from any other source or only scores it.
 func resultOf(ctx context.Context, o jobs.Options, source photo.Source) (*jobs.Result, error) {
 	switch {
-	case input.Source(source).IsFolder():
-		return loadComparable(ctx, input.Source(source).Name(), o.ScoresOnly)
+	case source.IsFolder():
+		return loadComparable(ctx, source.Name(), o.ScoresOnly)
 	case !o.ScoresOnly:
 		return fit.Learn(ctx, o, source)
 	}

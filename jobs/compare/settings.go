@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/stored"
@@ -74,12 +73,12 @@ func check(o jobs.Plan, inputs []photo.Source) error {
 // checkStored holds each stored result against the first, and against the choices that were
 // asked for: all of them if there are images to learn, else those that o states.
 func checkStored(o jobs.Plan, inputs []photo.Source, asked []choice) error {
-	learns := slices.ContainsFunc(inputs, func(s photo.Source) bool { return !input.Source(s).IsFolder() })
+	learns := slices.ContainsFunc(inputs, func(s photo.Source) bool { return !s.IsFolder() })
 	var first []choice
 	var firstPaths []string // This names the result that each of those choices is from.
 	for _, source := range inputs {
-		path := input.Source(source).Name()
-		if !input.Source(source).IsFolder() {
+		path := source.Name()
+		if !source.IsFolder() {
 			continue
 		}
 		for i, c := range storedChoices(path, o.ScoresOnly) {

@@ -42,15 +42,13 @@ func testInputsOf(o jobs.Plan, inputs []photo.Source) ([]testInput, error) {
 		return nil, err
 	}
 	tested := make([]testInput, len(inputs))
-	sources := make([]input.Source, len(inputs))
 	for i, source := range inputs {
-		sources[i] = input.Source(source)
-		tested[i] = testInput{Source: input.Source(source), options: o}
+		tested[i] = testInput{Source: source, options: o}
 	}
 	if o.Matrix != "" {
 		return tested, nil
 	}
-	files, err := input.OpenAll(o.Reading(), sources...)
+	files, err := input.OpenAll(o.Reading(), inputs...)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -38,7 +37,7 @@ func cutPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []pho
 	if err != nil {
 		return nil, err
 	}
-	first, err := input.Source(sources[0]).Stat()
+	first, err := sources[0].Stat()
 	if err != nil {
 		return nil, err
 	}

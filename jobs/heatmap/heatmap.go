@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/num/local"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
@@ -49,7 +48,7 @@ func Map(ctx context.Context, options jobs.Options, picture photo.Source, good .
 		return nil, err
 	}
 	m := &mapping{options: o}
-	if err := m.open(input.Source(picture), good); err != nil {
+	if err := m.open(picture, good); err != nil {
 		return nil, err
 	}
 	heat := &HeatMap{Width: m.file.Size.X, Height: m.file.Size.Y, Image: m.picture}

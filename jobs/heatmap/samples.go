@@ -34,10 +34,7 @@ type mapping struct {
 
 // open reads the picture, and the headers of the good samples. All get one black and white.
 func (m *mapping) open(picture input.Source, good []photo.Source) error {
-	sources, own := []input.Source{picture}, picture.Fingerprint()
-	for _, source := range good {
-		sources = append(sources, input.Source(source))
-	}
+	sources, own := append([]photo.Source{picture}, good...), picture.Fingerprint()
 	isPicture := func(s input.Source) bool { return own != "" && s.Fingerprint() == own }
 	if others := slices.DeleteFunc(slices.Clone(sources[1:]), isPicture); len(others) > 0 && len(others) < len(good) {
 		sources = append(sources[:1], others...)

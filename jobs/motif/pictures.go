@@ -39,11 +39,7 @@ type readingPlan struct {
 // planReading reads the headers. One picture is kept whole, and of several as much as learning gets to see.
 func planReading(o jobs.Plan, sources []photo.Source, warnings *warning.List) (p readingPlan, err error) {
 	const mostPixels, leastSide = 1 << 23, 256
-	inputs := make([]input.Source, len(sources))
-	for i, source := range sources {
-		inputs[i] = input.Source(source)
-	}
-	if p.files, err = input.OpenAll(o.Reading(), inputs...); err != nil {
+	if p.files, err = input.OpenAll(o.Reading(), sources...); err != nil {
 		return p, err
 	}
 	var sizes, scaled []image.Point

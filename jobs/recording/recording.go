@@ -9,7 +9,6 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/matrix"
-	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
@@ -49,7 +48,7 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 	}
 	var all selection
 	for _, source := range sources {
-		part, err := matrix.Read(input.Source(source), o.Matrix, expect)
+		part, err := matrix.Read(source, o.Matrix, expect)
 		if err != nil {
 			return s, err
 		}
@@ -62,7 +61,7 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 	}
 	s.Channels = expect.Channels
 
-	name, n, total := input.Source(sources[0]).Name(), expect.Samples, len(all.chosen)
+	name, n, total := sources[0].Name(), expect.Samples, len(all.chosen)
 	facts := fmt.Sprintf("--matrix %s makes it %s of %d samples", o.Matrix, warning.Count(total, "signal"), n)
 	switch {
 	case n > stored.MaxSignalLen:

@@ -105,9 +105,9 @@ func (a Approximation) dictionary(ctx context.Context, source input.Source,
 	}
 	const everyPixel = -1
 	drawing := photo.Settings{Grid: patches.Grid{Shape: a.Shape}, Size: everyPixel, Seed: a.Seed, SkipPool: true,
-		Frames: photo.Frames(a.Reading.Frames), Channels: photo.Channels(a.Reading.Channels),
+		Frames: a.Reading.Frames, Channels: a.Reading.Channels,
 		Black: a.Reading.Black, White: a.Reading.White}
-	blocks, err := photo.Draw(ctx, drawing, photo.Source(source))
+	blocks, err := photo.Draw(ctx, drawing, source)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -67,7 +67,7 @@ func (a *array) flatten(o Orientation) error {
 
 // withArray calls use while the array is open. Its errors begin with the source's name.
 func withArray(source input.Source, o Orientation, use func(*array) error) error {
-	err := source.WithContent(func(content *io.SectionReader, variable string) error {
+	err := input.WithContent(source, func(content *io.SectionReader, variable string) error {
 		a, err := openArray(content, content.Size(), variable, o)
 		if err != nil {
 			return err

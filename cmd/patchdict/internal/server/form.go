@@ -66,12 +66,12 @@ func (f *form) add(field, fileName string, content []byte) error {
 			f.madeUp = append(f.madeUp, name)
 		}
 		f.names = append(f.names, name)
-		f.sources = append(f.sources, photo.Source(input.Bytes(name, content, nil)))
+		f.sources = append(f.sources, input.Bytes(name, content, nil))
 	case field == "sample":
 		name := input.SamplePrefix + string(content)
 		if !slices.Contains(f.names, name) {
 			f.names = append(f.names, name)
-			f.sources = append(f.sources, photo.Source(input.Named(name)))
+			f.sources = append(f.sources, input.Named(name))
 		}
 	case controls[field] != "" && len(f.flags) < len(controls):
 		f.flags = append(f.flags, "--"+field+"="+string(content))

@@ -25,7 +25,7 @@ type notSettled struct {
 }
 
 func unsettled(result *Result) (w notSettled, warned bool) {
-	for _, cause := range warning.Among(result.Causes) {
+	for _, cause := range result.Warnings {
 		if cause.Code == warning.Unsettled {
 			figures := regexp.MustCompile(`[\d.]+`).FindAllString(cause.Text, 2)
 			fmt.Sscan(strings.Join(figures, " "), &w.Iterations, &w.Fall)

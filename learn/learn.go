@@ -40,11 +40,8 @@ type Result struct {
 	Stops map[sphere.Stop]int
 	// Steps counts those of ICA and Overcomplete.
 	Steps int
-	// Warnings are sentences for the user.
-	Warnings []string
-	// Causes holds the same warnings in the form of photo.Blocks.Warnings, so that
-	// the two lists can be joined.
-	Causes []fmt.Stringer
+	// Warnings say what was decided for the caller, and what may mislead.
+	Warnings []warning.Warning
 	// Solved is the basis before refinement: column k is the atom that became
 	// column k of the dictionary's. It is nil without Settings.Pool, and for Overcomplete and ICA.
 	Solved *mat.Dense
@@ -156,9 +153,6 @@ func (f *fit) find(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) 
 	return f.whitened(ctx, y)
 }
 
-func (f *fit) warn(cause warning.Warning) {
-	f.Causes = append(f.Causes, cause)
-	f.Warnings = append(f.Warnings, cause.String())
-}
+func (f *fit) warn(w warning.Warning) { f.Warnings = append(f.Warnings, w) }
 
 var errFlatBlocks = errors.New("learn: every block is flat, so nothing is left once the means are removed")

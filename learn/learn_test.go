@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -170,7 +171,7 @@ func TestSphereEndsSparserJointlyThanByRounds(t *testing.T) {
 
 func TestPaperPruningWarns(t *testing.T) {
 	result := mustFit(t, smallBlocks(), Settings{Prune: PrunePaper, Starts: 10})
-	warnings := strings.Join(result.Warnings, "\n")
+	warnings := fmt.Sprint(result.Warnings)
 	warned := strings.Contains(warnings, "fewer than 25") && strings.Contains(warnings, "condition number")
 	if result.Dictionary.Len() != 25 || !warned {
 		t.Errorf("%d atoms, and the warnings are: %s", result.Dictionary.Len(), warnings)

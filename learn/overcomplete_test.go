@@ -179,7 +179,7 @@ func TestOvercompleteWarnsOfBlocksThatAreAllAlike(t *testing.T) {
 	y := mat.NewDense(50, 6, slices.Repeat([]float64{1, -2, 0, 0, 3, 0}, 50))
 	result := mustFit(t, y.T(), Settings{Method: Overcomplete, Atoms: 5, Iterations: 20})
 	left := dict.NewPursuit(result.Dictionary).ErrorsUpTo(y.T(), 1)[1]
-	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "4 of them are random") || !(left < 1e-10) {
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Text, "4 of them are random") || !(left < 1e-10) {
 		t.Errorf("one atom leaves %g, and the warnings are %q", left, result.Warnings)
 	}
 }

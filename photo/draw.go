@@ -110,7 +110,7 @@ type Blocks struct {
 	// First is the first picture as it was cut up: upright and scaled.
 	First image.Image
 	// Warnings say what was decided for the caller, and what may mislead.
-	Warnings []fmt.Stringer
+	Warnings []warning.Warning
 }
 
 // Draw takes equally many blocks from each picture, as far as it has them. It
@@ -188,7 +188,7 @@ func (d *drawing) add(picture *imagefile.Picture) error {
 	p, i := d.plan, d.Pictures
 	d.Pictures++
 	for _, w := range picture.Warnings() {
-		if !slices.Contains(d.Warnings, fmt.Stringer(w)) {
+		if !slices.Contains(d.Warnings, w) {
 			d.Warnings = append(d.Warnings, w)
 		}
 	}

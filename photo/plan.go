@@ -38,7 +38,7 @@ type plan struct {
 	quotas []int
 	// poolQuotas holds the same for the pool.
 	poolQuotas []int
-	warnings   []fmt.Stringer
+	warnings   []warning.Warning
 }
 
 func newPlan(settings Settings, sources []Source) (*plan, error) {

@@ -28,15 +28,6 @@ func (w Warning) String() string { return strings.TrimSuffix(w.Text, w.Code.reme
 // About returns w with the name of an input before its text.
 func (w Warning) About(name string) Warning { return Warning{Code: w.Code, Text: name + ": " + w.Text} }
 
-// Among returns the warnings in a list of photo.Blocks or learn.Result.
-func Among(causes []fmt.Stringer) []Warning {
-	warnings := make([]Warning, len(causes))
-	for i, cause := range causes {
-		warnings[i] = cause.(Warning)
-	}
-	return warnings
-}
-
 // List holds warnings as the two fields that every JSON document has for them.
 type List struct {
 	Texts neverNull[string] `json:"warnings"`

@@ -8,7 +8,6 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
-	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/learn"
@@ -44,7 +43,7 @@ func cutPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []pho
 	jobs.NotePictures(r, blocks.Pictures, first)
 	r.Blocks = blocks.Y
 	summary := &r.Summary
-	summary.Warnings = warning.Among(blocks.Warnings)
+	summary.Warnings = blocks.Warnings
 	summary.Patches, summary.FlatShare = blocks.Y.RawMatrix().Cols, measure.FlatShare(blocks.Y, o.Shape())
 	summary.BlocksArray = !picturesHoldBlocks(r)
 	if o.Method != learn.Overcomplete {

@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/learn/sphere"
@@ -12,7 +11,7 @@ import (
 func noteSolves(s *jobs.Summary, fit *learn.Result) {
 	s.Method = fit.Dictionary.Settings.Method
 	s.Refined = fit.Dictionary.Settings.Refined
-	s.Warnings = append(s.Warnings, warning.Among(fit.Causes)...)
+	s.Warnings = append(s.Warnings, fit.Warnings...)
 	if s.Method == learn.ICA.String() || s.Method == learn.Overcomplete.String() {
 		s.Steps = new(fit.Steps)
 	}

@@ -133,7 +133,7 @@ func (m *mapping) eachSample(ctx context.Context, use func(img *raster.Image) er
 			if shape.Color && read.Grey() {
 				return fmt.Errorf("%s: the image is grey, so --color has no colours to learn", file.Name)
 			}
-			for _, w := range warning.Among(drawn.Warnings) {
+			for _, w := range drawn.Warnings {
 				if w.Code == warning.Outliers {
 					m.warnings.Add(w.About(file.Name))
 				}
@@ -173,7 +173,7 @@ func (m *mapping) learn(ctx context.Context, count int, blindToHue bool) (local.
 	if err != nil {
 		return local.Bank{}, fmt.Errorf("%s: %w", m.samplesName(), err)
 	}
-	m.warnings.Add(warning.Among(fit.Causes)...)
+	m.warnings.Add(fit.Warnings...)
 	withoutFlat := kernel.View(fit.Dictionary.Filters).RowRange(0, fit.Dictionary.Len()-1)
 	return local.Bank{Filters: withoutFlat.Dense(), Side: shape.Side}, nil
 }

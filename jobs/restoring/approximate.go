@@ -116,7 +116,7 @@ func (a Approximation) dictionary(ctx context.Context, source input.Source,
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", source.Name(), err)
 	}
-	warnings := warning.Among(append(blocks.Warnings, fit.Causes...))
+	warnings := append(blocks.Warnings, fit.Warnings...)
 	// Only the learning saw the image over white. If the output does too, the rebuilding says so.
 	warnings = slices.DeleteFunc(warnings, func(w warning.Warning) bool { return w.Code == warning.Transparent })
 	for i, w := range warnings {

@@ -23,14 +23,14 @@ func TestEveryCoderTakesTheMeansOff(t *testing.T) {
 	if got := d.Decode(d.Encode(y)); !mat.EqualApprox(got, y, 1e-12) {
 		t.Errorf("decoded as %v", mat.Formatted(got))
 	}
-	d.Settings.Center = true
+	d.Centered = true
 	if got := d.Coder(Coding{}).AsLearned(y); !slices.Equal(got.RawMatrix().Data, []float64{99.5, -6.5}) {
 		t.Errorf("centred as %v", mat.Formatted(got))
 	}
 }
 
 func TestOnlyMeansNeedVersion3(t *testing.T) {
-	d := (&Dictionary{Atoms: mat.NewDense(2, 1, []float64{1, 2}), Form: SignalForm()}).WithChannels([]string{"Fz", "<Cz>"})
+	d := &Dictionary{Atoms: mat.NewDense(2, 1, []float64{1, 2}), Form: SignalForm(), Channels: []string{"Fz", "<Cz>"}}
 	for want, means := range map[int]*mat.VecDense{2: nil, 3: mat.NewVecDense(2, []float64{5, 6})} {
 		d.Means = means
 		var file bytes.Buffer
@@ -40,12 +40,12 @@ func TestOnlyMeansNeedVersion3(t *testing.T) {
 		archive, _ := zip.NewReader(bytes.NewReader(file.Bytes()), int64(file.Len()))
 		version, _ := readVersion(archive)
 		got, err := Read(bytes.NewReader(file.Bytes()), int64(file.Len()))
-		if err != nil || version != want || !slices.Equal(got.means(), d.means()) || !slices.Equal(got.Channels(), d.Channels()) {
+		if err != nil || version != want || !slices.Equal(got.means(), d.means()) || !slices.Equal(got.Channels, d.Channels) {
 			t.Errorf("version %d for %d: %+v, %v", version, want, got, err)
 		}
 	}
 	for _, bad := range []*Dictionary{
-		d.WithChannels([]string{"Fz"}),
+		{Atoms: d.Atoms, Form: d.Form, Channels: []string{"Fz"}},
 		{Atoms: d.Atoms, Means: mat.NewVecDense(3, nil)},
 		{Atoms: mat.NewDense(4, 1, nil), Means: mat.NewVecDense(4, nil)}, // These are patches.
 	} {

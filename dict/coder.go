@@ -34,14 +34,14 @@ type Coder struct {
 // Coder prepares d for the given way of coding.
 func (d *Dictionary) Coder(coding Coding) *Coder {
 	d = d.orZero()
-	c := &Coder{encode: d.Encode, centred: d.Settings.Center, means: d.means()}
+	c := &Coder{encode: d.Encode, centred: d.Centered, means: d.means()}
 	switch {
 	case coding.Lambda > 0:
 		c.Lambda = coding.Lambda
 		lasso := NewLasso(d)
 		c.encode = func(y mat.Matrix) *mat.Dense { return lasso.Encode(y, coding.Lambda) }
 	case coding.Keep > 0 || d.Filters == nil:
-		keep := cmp.Or(max(coding.Keep, 0), d.Settings.Keep, min(DefaultKeep, d.Len(), d.Samples()))
+		keep := cmp.Or(max(coding.Keep, 0), d.Coding.Keep, min(DefaultKeep, d.Len(), d.Samples()))
 		c.Keep = keep
 		pursuit := NewPursuit(d)
 		c.encode = func(y mat.Matrix) *mat.Dense { return pursuit.Encode(y, keep) }

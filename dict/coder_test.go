@@ -16,7 +16,7 @@ func TestADictionaryKnowsItsKindAndItsCoder(t *testing.T) {
 	var atoms mat.Dense
 	atoms.Augment(basis.Atoms.Slice(0, 16, 1, 16), mat.NewVecDense(16, slices.Repeat([]float64{0.25}, 16)))
 	plain := &Dictionary{Atoms: &atoms}
-	learned := &Dictionary{Atoms: basis.Atoms, Settings: Settings{Keep: 3}}
+	learned := &Dictionary{Atoms: basis.Atoms, Coding: Coding{Keep: 3}}
 	if basis.Kind() != KindBasis || plain.Kind() != KindOvercomplete {
 		t.Errorf("the kinds are %v and %v", basis.Kind(), plain.Kind())
 	}
@@ -47,7 +47,7 @@ func TestADictionaryKnowsItsKindAndItsCoder(t *testing.T) {
 	if basis.Coder(Coding{}).AsLearned(y) != y {
 		t.Error("the blocks of an uncentred dictionary were changed")
 	}
-	basis.Settings.Center = true
+	basis.Centered = true
 	if sum := mat.Sum(basis.Coder(Coding{}).AsLearned(y)); math.Abs(sum) > 1e-12 {
 		t.Errorf("the centred block sums to %v", sum)
 	}

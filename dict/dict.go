@@ -46,17 +46,21 @@ type Dictionary struct {
 	Means *mat.VecDense
 	// Convolution is nil unless the atoms may stand at any pixel.
 	Convolution *Convolution
-	// Settings records how the dictionary was learned.
-	Settings Settings
+	// Centered says that the basis was learned on blocks less their means, and that its last atom is flat.
+	Centered bool
+	// Coding is the way of coding that the atoms were learned for, or zero.
+	Coding Coding
 	// Form says whether the atoms are patches of an image.
 	Form Form
-
-	// channels may be nil. It is a pointer so that dictionaries stay comparable.
-	channels *[]string
+	// Channels names each sample of a signal, as the header of a table did, or is nil.
+	Channels []string
+	// Settings records how the dictionary was learned.
+	Settings Settings
 }
 
 // Settings record how a dictionary was learned, under the names of the
-// command's flags. They are stored with it and take no part in coding.
+// command's flags. They take no part in coding. The file holds Center and Keep only once, and so
+// [Dictionary.Write] takes those two from the dictionary's Centered and Coding.
 type Settings struct {
 	Method     string  `json:"method"`
 	Solver     string  `json:"solver,omitempty"`

@@ -97,10 +97,10 @@ func (d *Dictionary) check() error {
 
 // checkChannels reports why the means or the names do not fit the atoms.
 func (d *Dictionary) checkChannels() error {
-	n, means, names := d.Samples(), d.means(), d.Channels()
+	n, means, names := d.Samples(), d.means(), d.Channels
 	_, arePatches := d.Shape()
 	switch {
-	case names != nil && len(names) != n:
+	case len(names) > 0 && len(names) != n:
 		return fmt.Errorf("it names %s for atoms of %d", warning.Count(len(names), "channel"), n)
 	case means == nil:
 		return nil

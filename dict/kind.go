@@ -38,7 +38,7 @@ func (d *Dictionary) HasFlatAtom() bool {
 		return false
 	}
 	if d.Kind() == KindBasis {
-		return d.Settings.Center
+		return d.Centered
 	}
 	last := mat.Col(nil, d.Len()-1, d.Atoms)
 	return slices.Min(last) == slices.Max(last)

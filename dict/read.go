@@ -173,8 +173,8 @@ func (d *Dictionary) readMeta(archive *zip.Reader) error {
 	if err := json.Unmarshal(text, &stored); err != nil {
 		return err
 	}
-	*d = *d.WithChannels(stored.Channels)
-	d.Settings, d.Convolution = stored.Settings, stored.Convolution
+	d.Settings, d.Convolution, d.Channels = stored.Settings, stored.Convolution, stored.Channels
+	d.Centered, d.Coding.Keep = stored.Settings.Center, stored.Settings.Keep
 	if stored.Signals {
 		d.Form = SignalForm()
 	}

@@ -40,7 +40,8 @@ func (d *Dictionary) Write(w io.Writer) error {
 			return err
 		}
 	}
-	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm(), Channels: d.Channels(), Convolution: d.Convolution}
+	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm(), Channels: d.Channels, Convolution: d.Convolution}
+	stored.Settings.Center, stored.Settings.Keep = d.Centered, d.Coding.Keep
 	if shape, ok := d.Shape(); ok {
 		stored.Patch = &patchMeta{Height: shape.Side, Width: shape.Side, Channels: shape.Channels()}
 	}

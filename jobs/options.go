@@ -24,6 +24,8 @@ type Options struct {
 	Color bool
 	// Center removes each block's mean.
 	Center bool
+	// KeepMeans leaves each block its mean, even where Init was learned with Center.
+	KeepMeans bool
 
 	// Size is the longest that a picture's shorter side may be before it is scaled down. 0 means
 	// 512, and a negative Size keeps every pixel. For Evaluate, so does 0.

@@ -46,6 +46,8 @@ func (o Plan) CheckInputs() error {
 	switch {
 	case o.Patch < 0 || o.Patch > dict.MaxLen:
 		return fmt.Errorf("--patch %d is no side of a block", o.Patch)
+	case o.Center && o.KeepMeans:
+		return errors.New("--center contradicts --center=false")
 	case o.Color && o.Channels == photo.SeparateChannels:
 		return o.Refuse("--channels separate", ColorFlag)
 	case o.Matrix == "" && o.KeepOffsets:
@@ -186,10 +188,10 @@ func (o Plan) startedFromInit() (Plan, error) {
 	}
 	switch o.Method {
 	case learn.Overcomplete:
-		o.Keep = cmp.Or(o.Keep, d.Settings.Keep)
+		o.Keep = cmp.Or(o.Keep, d.Coding.Keep)
 	case learn.Joint:
 		o.Atoms = cmp.Or(o.Atoms, min(d.Len(), n))
-		o.Center = o.Center || d.Settings.Center
+		o.Center = o.Center || d.Centered && !o.KeepMeans
 	}
 
 	switch {

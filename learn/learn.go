@@ -110,7 +110,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 		return nil, err
 	}
 	d.Settings = f.Record()
-	d.Form = settings.Form
+	d.Form, d.Centered, d.Coding.Keep = f.Form, f.Center, f.Keep
 	f.Dictionary = d
 	if f.Prune == PrunePaper {
 		f.warn(warning.New(warning.PaperPruning, "the paper's pruning gave a basis with condition number %.1f; "+

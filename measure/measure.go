@@ -181,7 +181,7 @@ func filtersOf(d *dict.Dictionary) *mat.Dense {
 // codingAtoms leaves out the flat atom of a centred dictionary, which no
 // centred block uses.
 func codingAtoms(d *dict.Dictionary) int {
-	if d.Settings.Center {
+	if d.Centered {
 		return max(d.Len()-1, 1)
 	}
 	return d.Len()

@@ -43,7 +43,7 @@ func TestFiguresOfBlocksThatCanBeScoredByHand(t *testing.T) {
 
 func TestACentredBasisIsBlindToTheMeansOfAllBlocks(t *testing.T) {
 	d := pixelBasis()
-	d.Settings.Center = true
+	d.Centered = true
 	y := columns(6, 4, 5, 5, -3, -3, -1, -5) // Without its mean, each block is a pair of pixels.
 	f, err := Basis(d, y, y)
 	if err != nil || math.Abs(f.Sparsity.Mean-math.Sqrt2) > 1e-12 || math.Abs(f.HeldOut.Sparsity-math.Sqrt2) > 1e-12 {
@@ -100,7 +100,7 @@ func TestBasisRefusesWhatDoesNotFit(t *testing.T) {
 
 func TestAnOvercompleteDictionaryIsJudgedByWhatItsCodesLose(t *testing.T) {
 	// The atoms are the four pixels and the flat one, and a block takes one of them.
-	d := &dict.Dictionary{Settings: dict.Settings{Keep: 1}, Atoms: mat.NewDense(4, 5, []float64{
+	d := &dict.Dictionary{Coding: dict.Coding{Keep: 1}, Atoms: mat.NewDense(4, 5, []float64{
 		1, 0, 0, 0, 0.5,
 		0, 1, 0, 0, 0.5,
 		0, 0, 1, 0, 0.5,

@@ -34,7 +34,7 @@ func TestARecordingsPageInABrowser(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r.Dictionary = r.Dictionary.WithChannels(names)
+		r.Dictionary.Channels = names
 		files := folder.Extent{Report: true, Vectors: plot.Vectors}.OfResult(r)
 		if err := stored.Folder.Write(t.Context(), d.path("out"), files); err != nil {
 			t.Fatal(err)

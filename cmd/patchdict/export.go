@@ -85,7 +85,7 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 		}
 		shape, _ := d.Shape()
 		err = safefile.Write(ctx, output, func(w io.Writer) error {
-			return matrix.Write(w, output, exportedVariable, columns, orientation, shape.Side, d.Channels()...)
+			return matrix.Write(w, output, exportedVariable, columns, orientation, shape.Side, d.Channels...)
 		})
 		if err != nil {
 			return err

@@ -62,7 +62,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	flags.BoolVar(&given.KeepOffsets, "keep-offsets", false, "leave the offsets of a matrix's channels in its signals")
 	addExtentFlags(flags, &l.extent)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
-		given.SkipHighpass = !highpass
+		given.SkipHighpass, given.KeepMeans = !highpass, flags.Changed("center") && !given.Center
 		l.options, err = given.options()
 		if flags.Changed("color") { // Even --color=false sets the shape, for a matrix and against --init.
 			l.options.Patch = cmp.Or(l.options.Patch, defaultPatch)
@@ -93,9 +93,6 @@ func (l *learning) run(ctx context.Context, inputs []string, flags *pflag.FlagSe
 		l.options.Init, err = patchdict.Load(ctx, l.init)
 		if err != nil {
 			return err
-		}
-		if flags.Changed("center") {
-			l.options.Init.Dictionary.Settings.Center = l.options.Center
 		}
 		used = append(used, dictionaryInputs(l.init)...)
 	}

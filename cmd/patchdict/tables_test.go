@@ -44,8 +44,8 @@ func TestATableKeepsItsNamesAndItsMeans(t *testing.T) {
 	}
 	d.mentions(d.says("export out --matrix rows -o atoms.tsv"), "means")
 	d.mentions(string(d.read("atoms.tsv")), "Fz\t'=Cz\n")
-	if _, imported := d.importAtoms("atoms.tsv --matrix rows"); !slices.Equal(imported.Channels(), []string{"Fz", "=Cz"}) {
-		t.Errorf("imported the names %q", imported.Channels())
+	if _, imported := d.importAtoms("atoms.tsv --matrix rows"); !slices.Equal(imported.Channels, []string{"Fz", "=Cz"}) {
+		t.Errorf("imported the names %q", imported.Channels)
 	}
 
 	// One atom leaves the distance of a signal, less the means, from the nearer atom's line.

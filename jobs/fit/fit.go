@@ -99,7 +99,8 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 	}
 	r.Summary.Seconds = time.Since(start).Seconds()
 	noteSolves(&r.Summary, fit)
-	r.Dictionary, r.Solved = fit.Dictionary.WithChannels(s.channels), fit.Solved
+	r.Dictionary, r.Solved = fit.Dictionary, fit.Solved
+	r.Dictionary.Channels = s.channels
 	if fit.FirstRound != nil {
 		r.Minima = fit.FirstRound.Minima
 	}

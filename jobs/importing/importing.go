@@ -114,7 +114,7 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 		d = &dict.Dictionary{Atoms: atoms, Form: form, Settings: d.Settings, Convolution: im.Convolution}
 		warnings.Add(scaleToUnitLength(atoms)...)
 	}
-	d = d.WithChannels(read.Channels)
+	d.Channels = read.Channels
 	d.Settings.MATLAB = header.MATLAB && arePatches
 	done := &Imported{Input: name, Output: path, AtomArray: ArrayOf(d, im.Matrix), Filters: d.Kind() == dict.KindBasis,
 		List: warnings, Reordered: d.Settings.MATLAB && header.Tile == 0}

@@ -49,7 +49,7 @@ func (v View) Mosaic(d *dict.Dictionary) (Mosaic, error) {
 	columns, err := v.Of(d)
 	m := Mosaic{Atoms: columns, Layout: render.Layout{KeepFlat: v.KeepsFlat(d)}}
 	if _, arePatches := d.Shape(); !arePatches && err == nil {
-		m.Curves, m.Channels = true, d.Channels()
+		m.Curves, m.Channels = true, d.Channels
 		m.Atoms, m.Scaled = InOwnUnits(columns)
 	} else if v == Atoms && d.Kind() == dict.KindBasis {
 		m.Atoms, m.Layout.KeepFlat = patterns(d), Basis.KeepsFlat(d)

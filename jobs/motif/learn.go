@@ -92,7 +92,7 @@ func fit(ctx context.Context, r *jobs.Result, o jobs.Plan, s *pictures, progress
 	}
 	r.Summary.Seconds = time.Since(start).Seconds()
 	r.Dictionary = &dict.Dictionary{Atoms: rows.Transposed().Dense(), Settings: record, Form: dict.PatchForm(shape),
-		Convolution: &dict.Convolution{Lambda: lambda, Highpass: !o.SkipHighpass}}
+		Coding: dict.Coding{Keep: record.Keep}, Convolution: &dict.Convolution{Lambda: lambda, Highpass: !o.SkipHighpass}}
 	return err
 }
 

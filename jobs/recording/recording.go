@@ -44,7 +44,7 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 		expect.Samples = o.Init.Dictionary.Samples()
 	}
 	if o.Init != nil {
-		expect.Channels = o.Init.Dictionary.Channels()
+		expect.Channels = o.Init.Dictionary.Channels
 	}
 	var all selection
 	for _, source := range sources {

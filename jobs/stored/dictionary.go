@@ -49,7 +49,7 @@ func NoPatches(path string) error {
 // Expected returns what d needs of a data matrix.
 func Expected(d *dict.Dictionary) matrix.Expect {
 	shape, _ := d.Shape()
-	return matrix.Expect{Samples: d.Samples(), Side: shape.Side, Channels: d.Channels(),
+	return matrix.Expect{Samples: d.Samples(), Side: shape.Side, Channels: d.Channels,
 		Imported: d.Settings.Method == "imported", MATLAB: d.Settings.MATLAB}
 }
 

@@ -98,7 +98,7 @@ func (s cellSums) add(d *dict.Dictionary, y, x *mat.Dense, first, cellSide int) 
 			}
 		}
 	}
-	if d.Settings.Center {
+	if d.Centered {
 		x = d.Encode(patches.Center(y))
 	}
 	for column, ratio := range dict.Ratios(x) {

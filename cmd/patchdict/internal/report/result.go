@@ -84,7 +84,7 @@ func (r *Result) WritePage(w io.Writer) error {
 		FlatPercent: 100 * r.Summary.FlatShare,
 		Verdict:     r.Verdict,
 		Finding:     r.Finding,
-		Centered:    d.Settings.Center,
+		Centered:    d.Centered,
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 		Highpass:    d.Convolution != nil && d.Convolution.Highpass,
 	}
@@ -151,7 +151,7 @@ func (data *resultData) setHistograms(r *Result) {
 	for _, row := range r.Coefficients() {
 		data.PerAtom = append(data.PerAtom, newAtomData(row))
 	}
-	if d := r.Dictionary; d.Settings.Center {
+	if d := r.Dictionary; d.Centered {
 		// Centring leaves the flat atom only rounding errors. Like its map, its
 		// histogram is of the blocks with their means.
 		flat := d.Len() - 1

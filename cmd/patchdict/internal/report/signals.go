@@ -41,7 +41,7 @@ func (page *resultPage) fillSignals(r *Result) error {
 	d := r.Dictionary
 	stretch := d.Coder(dict.Coding{}).Encode(r.Stretch)
 	atoms, scaled := mosaic.InOwnUnits(d.Atoms)
-	s := &signals{Channels: d.Channels(), AsBars: d.Samples() <= mosaic.MostBars, Moments: stretch.RawMatrix().Cols}
+	s := &signals{Channels: d.Channels, AsBars: d.Samples() <= mosaic.MostBars, Moments: stretch.RawMatrix().Cols}
 	if scaled {
 		s.UnitsNote = mosaic.UnitsNote
 	}

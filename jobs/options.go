@@ -10,7 +10,7 @@ import (
 // Options hold the choices of a job. The zero value is the command without flags.
 // Learn and Compare refuse an option that their method has no use for.
 type Options struct {
-	// Method is the way to learn. Where it is zero and Solver is nil, the other options
+	// Method is the way to learn. Where it is nil or Sphere, and Solver is nil, the other options
 	// choose: more Atoms than a block has samples take Overcomplete, Init takes Joint for a
 	// basis and Overcomplete for other atoms, and all else takes Sphere.
 	Method learn.Method

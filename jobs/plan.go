@@ -65,8 +65,9 @@ func (o Plan) Drawing() photo.Settings {
 
 // Fitting returns how atoms are learned from blocks.
 func (o Plan) Fitting() learn.Settings {
+	method, _ := o.Method.(learn.BlockMethod) // No method means Sphere, which is zero.
 	settings := learn.Settings{
-		Method:      o.Method,
+		Method:      method,
 		Solver:      o.Solver,
 		Prune:       o.Prune,
 		Starts:      o.Starts,
@@ -80,7 +81,7 @@ func (o Plan) Fitting() learn.Settings {
 	if o.Init != nil {
 		settings.Init = o.Init.Dictionary
 	}
-	if o.Solver == nil && (o.Method == learn.Sphere || o.Method == learn.Deflate) {
+	if o.Solver == nil && (method == learn.Sphere || method == learn.Deflate) {
 		settings.Solver, settings.Iterations = sphere.Momentum{Iterations: o.Iterations}, 0
 	}
 	return settings

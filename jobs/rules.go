@@ -19,8 +19,11 @@ import (
 func Settle(options Options) (Plan, error) {
 	o := Plan{options}
 	foreign := o.Refuse("any --method but convolutional", LambdaFlag, HighpassFlag)
-	if err := cmp.Or(learn.Settings{Method: o.Method}.Validate(), o.CheckInputs(), foreign); err != nil {
+	if err := cmp.Or(o.CheckInputs(), foreign); err != nil {
 		return o, usage.Error{Cause: err}
+	}
+	if _, ofBlocks := o.Method.(learn.BlockMethod); o.Method != nil && !ofBlocks {
+		return o, usage.Errorf("--method %v does not learn from blocks", o.Method)
 	}
 	if o.Init != nil {
 		return o.startedFromInit()
@@ -102,7 +105,7 @@ func (o Plan) States(choice Flag) bool {
 		KeepFlag:       o.Keep != 0,
 		LambdaFlag:     o.Lambda != 0,
 		MaxPatchesFlag: o.MaxPatches != 0,
-		MethodFlag:     o.Method != learn.Sphere || o.Solver != nil,
+		MethodFlag:     o.Method != nil && o.Method != learn.Sphere || o.Solver != nil,
 		OffsetFlag:     o.Offset != 0,
 		PatchFlag:      o.Patch != 0,
 		PruneFlag:      o.Prune != learn.PruneSpan,
@@ -122,28 +125,18 @@ func (o Plan) Refuse(choice string, options ...Flag) error {
 	return nil
 }
 
-// foreign lists, for each method, the options that take no part in it.
-var foreign = map[learn.Method][]Flag{
-	learn.Sphere:       {KeepFlag, InitFlag},
-	learn.Deflate:      {KeepFlag, InitFlag, PruneFlag},
-	learn.Joint:        {KeepFlag, PruneFlag, SolverFlag, StartsFlag},
-	learn.ICA:          {KeepFlag, InitFlag, PruneFlag, SolverFlag, StartsFlag},
-	learn.Orthonormal:  {KeepFlag, InitFlag, PruneFlag, SolverFlag, StartsFlag, AtomsFlag},
-	learn.Overcomplete: {PruneFlag, SolverFlag, StartsFlag, CenterFlag},
-}
-
 // SettledFor is [Settle] once it is known that a block has n samples.
 func (o Plan) SettledFor(n int) (Plan, error) {
 	if o.Atoms > n && !o.States(MethodFlag) {
 		o.Method = learn.Overcomplete
 	}
-	if err := cmp.Or(o.checkSizes(n), o.Refuse("--method "+o.Method.String(), foreign[o.Method]...)); err != nil {
+	if err := cmp.Or(o.checkSizes(n), o.Fitting().Validate()); err != nil {
 		return o, err
 	}
 	if o.Atoms == n && o.Method != learn.Overcomplete {
 		o.Atoms = 0 // All atoms make the same job whether or not they are asked for.
 	}
-	return o, o.Fitting().Validate()
+	return o, nil
 }
 
 // checkSizes reports a number that does not fit blocks of n samples.
@@ -159,8 +152,6 @@ func (o Plan) checkSizes(n int) error {
 	case o.Atoms > n && !overcomplete:
 		return fmt.Errorf("--atoms %d is more than the %d samples of a block, which takes --method overcomplete",
 			o.Atoms, n)
-	case o.Atoms == 1 && o.Center:
-		return errors.New("--atoms 1 with --center leaves only the flat atom")
 	case overcomplete && o.Keep > min(n, cmp.Or(o.Atoms, n)):
 		return fmt.Errorf("--keep %d is more than the atoms, or the %d samples of a block", o.Keep, n)
 	case o.Method == learn.Orthonormal && !o.OnPatches():

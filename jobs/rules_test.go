@@ -37,7 +37,7 @@ func TestOptionsThatTakeNoPartAreRefused(t *testing.T) {
 		"--size":    {Matrix: patchdict.Rows, Size: 100},
 		"--matrix":  {Matrix: "diagonal"},
 		"--patch":   {Patch: -1},
-		"no method": {Method: 99},
+		"no method": {Method: learn.BlockMethod(99)},
 		"--atoms":   {Method: learn.Joint, Atoms: 65},
 	} {
 		if _, err := patchdict.Learn(t.Context(), o, smallPhoto()); err == nil || !strings.Contains(err.Error(), word) {

@@ -68,10 +68,7 @@ type Minimum struct {
 // Fit learns a dictionary from the columns of y, which it leaves untouched.
 func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) {
 	if err := settings.Validate(); err != nil {
-		return nil, err
-	}
-	if settings.Method == Convolutional {
-		return nil, errors.New("learn: method convolutional needs whole pictures, not blocks; patchdict.Learn takes it")
+		return nil, fmt.Errorf("learn: %w", err)
 	}
 	n, m := kernel.Dims(y)
 	if n == 0 || m == 0 {

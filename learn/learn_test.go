@@ -21,7 +21,7 @@ import (
 	"github.com/patchdict/patchdict/samples"
 )
 
-var methods = []Method{Sphere, Deflate, Joint, Orthonormal}
+var methods = []BlockMethod{Sphere, Deflate, Joint, Orthonormal}
 
 func mustFit(t testing.TB, y mat.Matrix, settings Settings) *Result {
 	t.Helper()

@@ -8,7 +8,6 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/conv"
-	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
 
@@ -27,7 +26,7 @@ const (
 // the chosen method must be left zero.
 type Settings struct {
 	// Method is the way to find the basis. The default is Sphere.
-	Method Method
+	Method BlockMethod
 	// Solver serves Sphere and Deflate. Nil means sphere.Momentum{}.
 	Solver sphere.Solver
 	// Prune is Sphere's way to choose atoms. The default is PruneSpan.
@@ -81,41 +80,6 @@ type Settings struct {
 	Init *dict.Dictionary
 }
 
-// Method is a way to find the basis.
-type Method int
-
-// The methods.
-const (
-	// Sphere solves for one atom from many starts, prunes the solutions, and
-	// solves again in the complement of those kept. With the default Solver it
-	// finds the less sparse two thirds of the basis at once, as Joint does.
-	Sphere Method = iota
-	// Deflate finds one atom at a time, each orthogonal to those before.
-	Deflate
-	// Joint minimises the ℓ1 norm of all atoms at once, over the orthogonal group.
-	Joint
-	// Orthonormal finds an orthonormal basis of the pixels, without whitening,
-	// for approximation by few terms. The blocks must be square patches.
-	Orthonormal
-	// Overcomplete finds any number of atoms, usually more than a block has
-	// samples, of which a pursuit needs only a few for each block. They are no
-	// basis, so the dictionary has no whitening and no filters.
-	Overcomplete
-	// ICA finds the basis whose coefficients are the most independent, be they sparser
-	// than noise or flatter. It removes the offsets of signals that are no patches.
-	ICA
-	// Convolutional finds atoms that may stand at any pixel. It needs whole pictures, so
-	// patchdict.Learn takes it, and [Fit] does not.
-	Convolutional
-)
-
-func (m Method) String() string {
-	return [...]string{"sphere", "deflate", "joint", "orthonormal", "overcomplete", "ica", "convolutional"}[m]
-}
-
-// solvesOnSphere reports whether the method finds its atoms one by one, by a solver.
-func (m Method) solvesOnSphere() bool { return m == Sphere || m == Deflate }
-
 // Pruning is a way to choose atoms among the solutions.
 type Pruning int
 
@@ -131,42 +95,51 @@ const (
 
 func (p Pruning) String() string { return [...]string{"span", "paper"}[p] }
 
-// Validate reports a setting that is out of range or foreign to the method.
+// Validate reports a setting that is out of range or foreign to the method. It calls a setting by the command's flag.
 func (s Settings) Validate() error {
-	solves := s.Method.solvesOnSphere()
-	switch {
-	case s.Method < Sphere || s.Method > Convolutional || s.Prune < PruneSpan || s.Prune > PrunePaper:
-		return fmt.Errorf("learn: there is no method %d with pruning %d", int(s.Method), int(s.Prune))
-	case s.Starts < 0 || s.Iterations < 0:
-		return fmt.Errorf("learn: starts %d and iterations %d must not be negative", s.Starts, s.Iterations)
-	case s.Center && s.Method == Overcomplete:
-		return errors.New("learn: method overcomplete sees for itself whether to remove the means")
+	if s.Method < Sphere || s.Method > ICA || s.Prune < PruneSpan || s.Prune > PrunePaper {
+		return fmt.Errorf("there is no method %d with pruning %d", int(s.Method), int(s.Prune))
+	}
+	switch flag := s.foreignFlag(); {
+	case flag != "":
+		return fmt.Errorf("%s does not apply to --method %v", flag, s.Method)
+	case min(s.Starts, s.Iterations, s.Keep, s.Atoms) < 0:
+		return errors.New("--starts, --iterations, --keep and --atoms must not be negative")
 	case s.Atoms > MaxAtoms && s.Method == Overcomplete:
-		return fmt.Errorf("learn: %d atoms are more than the limit of %d", s.Atoms, MaxAtoms)
-	case s.KeepOffsets && s.Method == ICA:
-		return errors.New("learn: method ica always removes the offsets")
-	case s.Keep < 0:
-		return fmt.Errorf("learn: keep %d must not be negative", s.Keep)
-	case s.Keep > 0 && s.Method != Overcomplete:
-		return fmt.Errorf("learn: method %v does not learn for a number of atoms a block", s.Method)
+		return fmt.Errorf("%d atoms are more than the limit of %d", s.Atoms, MaxAtoms)
+	case s.Atoms == 1 && s.Center:
+		return errors.New("--atoms 1 with --center leaves only the flat atom")
 	case s.Init.Kind() == dict.KindConvolutional:
-		return fmt.Errorf("learn: %w", conv.ErrNoBlocks)
-	case s.Init != nil && s.Method != Overcomplete && s.Method != Joint:
-		return fmt.Errorf("learn: method %v cannot start from a dictionary; joint and overcomplete can", s.Method)
-	case s.Atoms < 0 || s.Atoms == 1 && s.Center:
-		return fmt.Errorf("learn: with %s there is none to learn", warning.Count(s.Atoms, "atom"))
-	case s.Atoms > 0 && s.Method == Orthonormal:
-		return errors.New("learn: method orthonormal always learns a complete basis")
+		return conv.ErrNoBlocks
 	case s.Pool != nil && s.Prune == PrunePaper:
-		return errors.New("learn: refinement would undo the paper's pruning")
-	case s.Prune != PruneSpan && s.Method != Sphere:
-		return fmt.Errorf("learn: method %v does not prune", s.Method)
-	case !solves && (s.Solver != nil || s.Starts != 0):
-		return fmt.Errorf("learn: method %v takes no solver and no starts", s.Method)
-	case solves && s.Iterations != 0:
-		return errors.New("learn: with this method, iterations are a parameter of the solver")
+		return errors.New("refinement would undo the paper's pruning")
+	case s.Method.solvesOnSphere() && s.Iterations != 0:
+		return errors.New("with this method, iterations are a parameter of the solver")
 	case s.Solver != nil:
 		return s.Solver.Validate()
 	}
 	return nil
+}
+
+// foreignFlag names the first setting that is made though the method has no use for it, or returns "".
+func (s Settings) foreignFlag() string {
+	switch m := s.Method; {
+	case s.Keep != 0 && m != Overcomplete:
+		return "--keep"
+	case s.Init != nil && m != Overcomplete && m != Joint:
+		return "--init"
+	case s.Prune != PruneSpan && m != Sphere:
+		return "--prune"
+	case s.Solver != nil && !m.solvesOnSphere():
+		return "--solver"
+	case s.Starts != 0 && !m.solvesOnSphere():
+		return "--starts"
+	case s.Atoms != 0 && m == Orthonormal:
+		return "--atoms"
+	case s.Center && m == Overcomplete:
+		return "--center"
+	case s.KeepOffsets && m == ICA:
+		return "--keep-offsets"
+	}
+	return ""
 }

@@ -46,7 +46,7 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		return cmp.Or(cmd.ValidateRequiredFlags(), matrix.CheckOutput(*output), checkMatrixFlags(flags, e.Matrix))
+		return cmp.Or(cmd.ValidateRequiredFlags(), matrix.CheckOutput(*output))
 	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) (err error) {
 		if err := safefile.Check(*output, append(dictionaryInputs(given.path), input.Path(args[0]))); err != nil {

@@ -51,9 +51,6 @@ the PSNR, beside the DCT's. The blocks do not overlap, and only --size scales an
 		if table != "" && !strings.EqualFold(filepath.Ext(table), ".csv") {
 			return fmt.Errorf("%s: the name of the table must end in .csv", table)
 		}
-		if flags.Changed("size") {
-			return checkMatrixFlags(flags, options.Matrix)
-		}
 		return nil
 	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {

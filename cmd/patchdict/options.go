@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -77,7 +75,7 @@ func (f *optionFlags) options() (patchdict.Options, error) {
 	case refines && o.Prune == learn.PrunePaper:
 		return o, errors.New("--refine does not apply to --prune paper")
 	}
-	return o, cmp.Or(checkMatrixFlags(f.flags, o.Matrix), f.solving.check())
+	return o, f.solving.check()
 }
 
 // withReading returns o with the options that say how images are read.
@@ -154,15 +152,6 @@ func addConvolutionFlags(flags *pflag.FlagSet, lambda *float64, highpass *bool) 
 func addMatrixFlag(cmd *cobra.Command, o *matrix.Orientation) {
 	optionalChoiceFlag(cmd, o, "matrix", "the inputs are data matrices, whose signals are their",
 		matrix.Rows, matrix.Columns)
-}
-
-// checkMatrixFlags refuses the flags of images beside --matrix.
-func checkMatrixFlags(flags *pflag.FlagSet, o matrix.Orientation) error {
-	ofImages := []string{"size", "stride", "offset", "frames", "channels", "range"}
-	if i := slices.IndexFunc(ofImages, flags.Changed); i >= 0 && o != "" {
-		return fmt.Errorf("--%s does not apply to --matrix %s", ofImages[i], o)
-	}
-	return nil
 }
 
 // addExtentFlags adds the flags that say which files a folder gets.

@@ -19,9 +19,12 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/ram"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/patches"
+	"github.com/patchdict/patchdict/photo"
 )
 
 // Encoding writes the coefficients of an image's blocks, or of a data matrix's signals.
@@ -64,6 +67,12 @@ type Placed struct {
 
 // Run writes the codes of source to the array file at path.
 func (e Encoding) Run(ctx context.Context, source input.Source, path string) (done *Encoded, err error) {
+	reading := jobs.Options{Matrix: e.Matrix, Size: e.Size, Stride: e.Stride, Offset: e.Offset,
+		Frames: photo.Frames(e.Reading.Frames), Channels: photo.Channels(e.Reading.Channels),
+		Black: e.Reading.Black, White: e.Reading.White}
+	if err := (jobs.Plan{Options: reading}).CheckInputs(); err != nil {
+		return nil, usage.Error{Cause: err}
+	}
 	d := e.Dictionary
 	if d.Kind() == dict.KindConvolutional {
 		return e.place(ctx, source, path)

@@ -16,6 +16,7 @@ import (
 	"github.com/patchdict/patchdict/internal/num/sparse"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/ram"
+	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/stored"
@@ -38,8 +39,10 @@ type testInput struct {
 
 // testInputsOf reads the headers of the inputs, if they are pictures.
 func testInputsOf(o jobs.Plan, inputs []photo.Source) ([]testInput, error) {
-	if err := (jobs.Plan{Options: jobs.Options{Matrix: o.Matrix}}).CheckInputs(); err != nil {
-		return nil, err
+	lessRange := o
+	lessRange.Black, lessRange.White = 0, 0 // Here the range applies to a data matrix too.
+	if err := lessRange.CheckInputs(); err != nil {
+		return nil, usage.Error{Cause: err}
 	}
 	tested := make([]testInput, len(inputs))
 	for i, source := range inputs {

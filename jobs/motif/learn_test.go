@@ -171,9 +171,6 @@ func TestWorkOnBlocksRefusesConvolutionalAtoms(t *testing.T) {
 			t.Errorf("call %d: %v", i, err)
 		}
 	}
-	if _, err := learn.Fit(ctx, y, learn.Settings{Method: learn.Convolutional}); err == nil || !strings.Contains(err.Error(), "whole pictures") {
-		t.Error(err)
-	}
 }
 
 func errorOf[Value any](_ Value, err error) error { return err }

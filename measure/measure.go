@@ -49,6 +49,8 @@ type Figures struct {
 	Condition, Coherence float64
 	// Dimension is the number of samples in a block, and Atoms that of the atoms.
 	Dimension, Atoms int
+	// Signals says that the columns of Y are no blocks of an image, which the verdict's words follow.
+	Signals bool
 	// Keep is the number of atoms that an overcomplete dictionary gives a block, and 0 for a basis.
 	Keep int
 	// PSNR is that of the blocks with Keep atoms each, as [PSNR] gives it. It is 0 where HeldOut has the fairer figure.
@@ -101,6 +103,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		Coherence: coherence,
 		Dimension: n,
 		Atoms:     r,
+		Signals:   d.Form == dict.SignalForm(),
 	}
 	if f.L1 == 0 {
 		return Figures{}, errors.New("measure: all blocks are zero")
@@ -121,6 +124,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 // overcomplete returns the figures of a dictionary that is no basis.
 func overcomplete(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	f := Figures{Keep: d.Coder(dict.Coding{}).Keep, Coherence: d.Coherence(), Dimension: d.Samples(), Atoms: d.Len()}
+	f.Signals = d.Form == dict.SignalForm()
 	f.Keep = cmp.Or(f.Keep, d.Len()) // Filters use every atom.
 	if heldOut == nil {
 		own, err := PSNR(d, y, f.Keep)

@@ -7,7 +7,7 @@ import (
 )
 
 // NearlySingular is the condition number above which the ℓ1/ℓ2 of a basis means
-// little. It is far above the 1.5 to 2 that pruning against the span gives.
+// little. It is far above the 1 to 2 that the default pruning gives.
 const NearlySingular = 30
 
 // leastGap is the smallest difference that two decimals show.
@@ -27,7 +27,17 @@ func (f Figures) Finding() string {
 	return finding
 }
 
-const untested = "They are untested, as there were too few blocks to keep some for a test."
+// unit is the word for a column of Y.
+func (f Figures) unit() string {
+	if f.Signals {
+		return "signal"
+	}
+	return "block"
+}
+
+func (f Figures) untested() string {
+	return "They are untested, as there were too few " + f.unit() + "s to keep some for a test."
+}
 
 func (f Figures) judge() (verdict, finding string) {
 	if f.Keep > 0 {
@@ -35,20 +45,20 @@ func (f Figures) judge() (verdict, finding string) {
 	}
 	if f.HeldOut == nil {
 		return fmt.Sprintf("The learned basis scores %s. "+
-			"No blocks could be held out, so this does not show which is sparser.",
-			f.scores(f.Sparsity.Mean, f.DCT)), untested
+			"No %ss could be held out, so this does not show which is sparser.",
+			f.scores(f.Sparsity.Mean, f.DCT), f.unit()), f.untested()
 	}
 	verdict, finding = f.judgeHeldOut()
-	return "On held-out blocks the learned basis " + verdict, finding
+	return "On held-out " + f.unit() + "s the learned basis " + verdict, finding
 }
 
 func (f Figures) judgeOvercomplete() (verdict, finding string) {
 	const leastGain = 0.1 // This is in decibels.
 	if f.HeldOut == nil {
-		return "No blocks could be held out, so test the dictionary with patchdict evaluate.", untested
+		return "No " + f.unit() + "s could be held out, so test the dictionary with patchdict evaluate.", f.untested()
 	}
-	verdict = fmt.Sprintf("With %s each, held-out blocks have a PSNR of %s", warning.Count(f.Keep, "atom"),
-		Decibels(f.HeldOut.PSNR))
+	verdict = fmt.Sprintf("With %s each, held-out %ss have a PSNR of %s", warning.Count(f.Keep, "atom"),
+		f.unit(), Decibels(f.HeldOut.PSNR))
 	if f.HeldOut.PSNRDCT == 0 {
 		return verdict + ".", "There are no fixed atoms to hold them against."
 	}
@@ -76,10 +86,8 @@ func (f Figures) scores(learned, dct float64) string {
 }
 
 func (f Figures) judgeHeldOut() (verdict, finding string) {
-	const (
-		likeNoise   = "They have found no structure: a block needs as many of them as random noise does."
-		unlikeNoise = "They have found structure: a block needs fewer of them than random noise does."
-	)
+	likeNoise := "They have found no structure: a " + f.unit() + " needs as many of them as random noise does."
+	unlikeNoise := "They have found structure: a " + f.unit() + " needs fewer of them than random noise does."
 	learned, dct := f.HeldOut.Sparsity, f.HeldOut.DCT
 	doubt := max(2*f.HeldOut.GapError, leastGap)
 	beatsNoise := learned <= f.Noise-max(doubt, 2*f.Sparsity.StandardError)

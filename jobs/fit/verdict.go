@@ -3,16 +3,15 @@ package fit
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/ica"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
+	"github.com/patchdict/patchdict/jobs/recording"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 )
@@ -30,11 +29,8 @@ func (s *signals) judge(r *jobs.Result) error {
 	case d.Kind() == dict.KindOvercomplete && r.Image == nil && s.heldOut != nil:
 		explain(r, s.heldOut)
 	case s.form == dict.SignalForm() && d.Settings.Method == learn.ICA.String():
-		r.Verdict = componentsVerdict(r)
+		r.Verdict = recording.Verdict(recording.Characters(r))
 		r.Finding = r.Verdict
-	case s.form == dict.SignalForm():
-		r.Verdict = strings.ReplaceAll(r.Verdict, "blocks", "signals")
-		r.Finding = strings.ReplaceAll(r.Finding, "block", "signal")
 	}
 	return nil
 }
@@ -74,24 +70,4 @@ func noiseLike(y kernel.Matrix[float64], seed uint64) *mat.Dense {
 		weights.Data[i] = rng.NormFloat64()
 	}
 	return kernel.Product(y, weights)
-}
-
-// componentsVerdict counts the components that differ from noise. The flat atom of centred
-// signals is none: it has only rounding errors.
-func componentsVerdict(r *jobs.Result) string {
-	components := r.Coefficients()
-	if r.Dictionary.HasFlatAtom() {
-		components = components[:len(components)-1]
-	}
-	counts := map[ica.Character]int{}
-	for _, x := range components {
-		counts[ica.CharacterOf(x, len(components))]++
-	}
-	sparser := counts[ica.Sparser]
-	text := fmt.Sprintf("Of the %s, %d %s sparser than Gaussian noise and %d flatter.",
-		warning.Count(len(components), "component"), sparser, warning.Form(sparser, "is", "are"), counts[ica.Flatter])
-	if like := counts[ica.LikeNoise]; like > 1 {
-		text += fmt.Sprintf(" The other %d are much like noise, and may be mixed with each other.", like)
-	}
-	return text
 }

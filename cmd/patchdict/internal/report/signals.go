@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/ica"
 	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/recording"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 )
@@ -61,22 +61,23 @@ func (page *resultPage) fillSignals(r *Result) error {
 // judgeComponents holds each component of a basis against noise. Only ICA can single out the
 // flatter ones, and it also finds one that is like noise, as what the others leave.
 func (s *signals) judgeComponents(r *Result) {
-	notes := map[ica.Character]string{
-		ica.Sparser: "sparser than noise", ica.Flatter: "flatter than noise", ica.LikeNoise: "much like noise",
+	notes := map[recording.Character]string{
+		recording.Sparser:   "sparser than noise",
+		recording.Flatter:   "flatter than noise",
+		recording.LikeNoise: "much like noise",
 	}
-	judged, counts := r.pooled(), map[ica.Character]int{}
+	judged, counts := recording.Characters(r.Result), map[recording.Character]int{}
 	for k := range s.Components {
 		c := &s.Components[k]
 		c.Title, c.Note = fmt.Sprintf("Component %d", k+1), "the mean of the channels"
 		if k < len(judged) {
-			character := ica.CharacterOf(judged[k], len(judged))
-			c.Note = notes[character]
-			counts[character]++
+			c.Note = notes[judged[k]]
+			counts[judged[k]]++
 		}
 	}
-	s.Good = counts[ica.Sparser] == len(judged) && *r.Summary.Condition <= measure.NearlySingular
+	s.Good = counts[recording.Sparser] == len(judged) && *r.Summary.Condition <= measure.NearlySingular
 	if r.Summary.Method == learn.ICA.String() {
-		s.Good = counts[ica.LikeNoise] < min(2, len(judged))
+		s.Good = counts[recording.LikeNoise] < min(2, len(judged))
 	}
 }
 

@@ -77,11 +77,10 @@ func writeError(path string, err error) error {
 // Write replaces path in one step, and makes its folder if need be. A link is
 // followed, and the new file gets the permissions of the one that it replaces.
 func Write(ctx context.Context, path string, content Content) error {
-	return writeError(path, replace(ctx, path, path, content))
+	return writeError(path, replace(ctx, path, content))
 }
 
-// replace is Write, with the permissions of the file model if that exists.
-func replace(ctx context.Context, path, model string, content Content) error {
+func replace(ctx context.Context, path string, content Content) error {
 	target, err := resolve(path)
 	if err != nil {
 		return err
@@ -91,7 +90,7 @@ func replace(ctx context.Context, path, model string, content Content) error {
 	if err != nil {
 		return err
 	}
-	if err := create(ctx, p.path, model, content); err != nil {
+	if err := create(ctx, p.path, target, content); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {

@@ -32,7 +32,8 @@ var errInUse = errors.New("the folder is in use by another run")
 // A new set is written aside, and one rename commits it. Only then are the old
 // files replaced, with the seal removed first and put back last, so a folder
 // that has the seal never mixes two sets. If the process dies among those few
-// renames, the next Check or Sealed completes them. Processes take turns at this.
+// renames, the next Check or Sealed completes them. Processes take turns at this,
+// where folders can be locked. A file of the set that has become a link is replaced, and its target is left alone.
 type Set struct {
 	// Seal is the name of the file whose presence shows that the set is whole.
 	Seal string
@@ -102,7 +103,7 @@ func (s Set) Check(dir string, inputs []string, planned ...string) error {
 	}
 	defer unlock()
 	leftOut := func(name string) bool { return slices.Contains(s.Optional, name) && !slices.Contains(planned, name) }
-	return s.checkNames(dir, slices.DeleteFunc(s.names(), leftOut), inputs)
+	return s.checkNames(target, slices.DeleteFunc(s.names(), leftOut), inputs)
 }
 
 // checkNames reports why the set in dir may not give way to files of the given names.
@@ -113,15 +114,14 @@ func (s Set) checkNames(dir string, names, inputs []string) error {
 			return err
 		}
 	}
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = filepath.Join(dir, name)
-		if !isMissing(paths[i]) && !slices.Contains(old, name) {
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if !isMissing(path) && !slices.Contains(old, name) {
 			return fmt.Errorf("%s: it exists and is not part of an earlier result of this command; "+
-				"remove it or choose another folder", paths[i])
+				"remove it or choose another folder", path)
 		}
 	}
-	return Distinct(paths...)
+	return nil
 }
 
 // Write replaces the set in dir by files, whose contents it makes concurrently.
@@ -146,7 +146,7 @@ func (s Set) Write(ctx context.Context, dir string, files map[string]Content) er
 		return writeError(dir, err)
 	}
 	defer unlock()
-	if err := s.checkNames(dir, slices.Sorted(maps.Keys(files)), nil); err != nil {
+	if err := s.checkNames(target, slices.Sorted(maps.Keys(files)), nil); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
@@ -224,7 +224,7 @@ func (s Set) finish(dir string) error {
 		if !slices.Contains(waiting, name) {
 			continue
 		}
-		if err := move(filepath.Join(from, name), filepath.Join(dir, name)); err != nil {
+		if err := os.Rename(filepath.Join(from, name), filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
@@ -239,41 +239,12 @@ func (s Set) removeOld(dir string, waiting []string) error {
 	if old == nil {
 		return nil
 	}
-	var paths []string
-	for _, name := range old {
-		if !slices.Contains(waiting, name) {
-			paths = append(paths, filepath.Join(dir, name))
-		}
-	}
-	seal, err := resolve(filepath.Join(dir, s.Seal))
-	if err != nil {
-		return err
-	}
-	for _, path := range append(paths, seal) {
-		err := os.Remove(path)
+	replaced := func(name string) bool { return slices.Contains(waiting, name) }
+	for _, name := range append(slices.DeleteFunc(old, replaced), s.Seal) {
+		err := os.Remove(filepath.Join(dir, name))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
 	return nil
-}
-
-// move renames a file. If to is a link, which may lead to another disk, the file is copied through it.
-func move(from, to string) error {
-	if _, err := os.Readlink(to); err != nil {
-		return os.Rename(from, to)
-	}
-	err := replace(context.Background(), to, from, func(w io.Writer) error {
-		file, err := os.Open(from)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		_, err = io.Copy(w, file)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return os.Remove(from)
 }

@@ -40,11 +40,12 @@ func TestOnlyWrittenFilesAreReplacedOrRemoved(t *testing.T) {
 	expectFiles(t, dir, renewed)
 }
 
-func TestModesAreKeptAndLinksFollowed(t *testing.T) {
+func TestModesAreKeptAndOnlyALoneFileIsWrittenThroughItsLink(t *testing.T) {
 	dir, _ := folderWithOldSet(t)
 	away := t.TempDir()
 	t.Chdir(dir)
-	must(t, os.Rename("seal", away+"/seal"), os.Symlink(away+"/seal", "seal"), os.Symlink(away+"/file", "dangling"))
+	must(t, os.Rename("seal", away+"/seal"), os.Symlink(away+"/seal", "seal"),
+		os.Rename("notes", away+"/notes"), os.Symlink(away+"/notes", "notes"))
 	for _, mode := range []fs.FileMode{0o600, 0o664, 0o666} {
 		must(t, os.Chmod("a", mode), os.Chmod("seal", mode), os.Chmod("notes", mode))
 		must(t, set.Write(t.Context(), ".", setOf("new")), Write(t.Context(), "notes", text("new")))
@@ -56,8 +57,29 @@ func TestModesAreKeptAndLinksFollowed(t *testing.T) {
 			}
 		}
 	}
-	must(t, Check("dangling", nil), Write(t.Context(), "dangling", text("new")))
-	expectFiles(t, away, map[string]string{"seal": "new", "file": "new"})
+	expectFiles(t, away, map[string]string{"seal": "old", "notes": "new"})
+}
+
+func TestAPathThatLeadsToNothingIsRefused(t *testing.T) {
+	dir, old := folderWithOldSet(t)
+	t.Chdir(dir)
+	must(t, os.Symlink("later", "dangling"))
+	for _, path := range []string{"dangling", "dangling/x", "missing/../notes"} {
+		if Check(path, nil) == nil || Write(t.Context(), path, text("new")) == nil ||
+			set.Check(path, nil) == nil || set.Write(t.Context(), path, setOf("new")) == nil {
+			t.Errorf("allowed %s", path)
+		}
+	}
+	must(t, os.Remove("dangling"))
+	expectFiles(t, dir, old)
+}
+
+func TestASetIsCheckedWhereItIsWritten(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.MkdirAll("far/inner", 0o777), os.Symlink("far/inner", "link"), os.WriteFile("far/a", nil, 0o666))
+	if set.Check("link/..", nil) == nil || set.Write(t.Context(), "link/..", setOf("new")) == nil {
+		t.Error("the user's far/a may be replaced")
+	}
 }
 
 func TestWritersTakeTurns(t *testing.T) {

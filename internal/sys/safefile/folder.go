@@ -21,7 +21,8 @@ import (
 const incoming = ".patchdict-incoming"
 
 // finishingTime is how long a living writer is given to move its files into
-// place, where folders cannot be locked.
+// place, where folders cannot be locked, as on Windows. Without it, a reader would
+// take that writer for dead, move its files for it, and make it fail.
 const finishingTime = 200 * time.Millisecond
 
 var errInUse = errors.New("the folder is in use by another run")

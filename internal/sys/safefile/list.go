@@ -40,7 +40,7 @@ func (s Set) Written(dir string) []string {
 
 // written is Written for a caller whose turn it is. A listed file that the seal
 // does not imply counts only while it is unchanged, as the user may have put
-// another in its place.
+// another in its place, such as an SVG that was edited for a paper.
 func (s Set) written(dir string) []string {
 	if !s.whole(dir) {
 		return nil

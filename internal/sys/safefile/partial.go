@@ -6,17 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-	"time"
 )
 
-const (
-	// partialPrefix begins the name of anything that is still being written.
-	partialPrefix = ".patchdict-partial-"
-	// abandonedAge is the age from which partial files are taken for those of a killed process.
-	abandonedAge = time.Hour
-)
+// partialPrefix begins the name of anything that is still being written, or that a killed process has left.
+const partialPrefix = ".patchdict-partial-"
 
 var (
 	// changing is held while hidden names are made, so that Abandon misses none.
@@ -46,7 +40,6 @@ type partial struct {
 
 // newPartial chooses a hidden name in dir, and makes dir if need be.
 func newPartial(dir string) (*partial, error) {
-	removeAbandoned(dir)
 	p := &partial{path: filepath.Join(dir, partialPrefix+rand.Text())}
 	for folder := dir; isMissing(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		p.made = append(p.made, folder)
@@ -91,18 +84,5 @@ func (p *partial) remove() {
 	os.RemoveAll(p.path)
 	for _, folder := range p.made {
 		os.Remove(folder)
-	}
-}
-
-// removeAbandoned clears away what killed processes left in dir, as far as it can.
-func removeAbandoned(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), partialPrefix) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAge {
-			os.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
 	}
 }

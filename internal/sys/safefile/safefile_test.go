@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
-	"time"
 )
 
 var set = Set{
@@ -61,9 +60,6 @@ var renewed = map[string]string{"seal": "new", "a": "new", "b": "new", "notes": 
 
 func TestWriteReplacesTheSetAndNothingElse(t *testing.T) {
 	dir, _ := folderWithOldSet(t)
-	abandoned := filepath.Join(dir, partialPrefix+"of-a-killed-process")
-	os.Mkdir(abandoned, 0o777)
-	os.Chtimes(abandoned, time.Time{}, time.Now().Add(-2*time.Hour))
 	files := map[string]Content{"seal": text("new"), "a": text("new"), "b": text("new")}
 	if err := set.Write(t.Context(), dir, files); err != nil {
 		t.Fatal(err)

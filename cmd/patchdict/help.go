@@ -61,6 +61,10 @@ func withoutSwitchValues(flags *pflag.FlagSet) string {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		copied := *flag
 		copied.Value = struct{ pflag.Value }{flag.Value} // This hides the method by which pflag knows a switch.
+		// It also hides that a flag is a list, so pflag would print an empty list as a default.
+		if copied.DefValue == "[]" {
+			copied.DefValue = ""
+		}
 		shown.AddFlag(&copied)
 	})
 	return shown.FlagUsages()

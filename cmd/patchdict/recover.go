@@ -41,6 +41,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 	floatFlag(flags, &e.Tolerance, "tolerance", 1e-6, 1, "the distance within which an atom is found")
 	intFlag(flags, &e.Atoms, "atoms", 1, large, "how many atoms make a success (default all)")
 	solving.register(cmd)
+	flags.Lookup("starts").Usage = "the most random starts of an instance (default round(5·n·ln n))"
 	var figures vectorKinds
 	figures.register(cmd.Flags())
 	cmd.PreRunE = func(*cobra.Command, []string) error {

@@ -4,8 +4,8 @@ import (
 	"github.com/patchdict/patchdict/measure"
 )
 
-// Summary holds the figures of a result, as summary.json does. The page on formats in the
-// manual defines each under its name in JSON. A figure that does not apply is nil.
+// Summary holds the figures of a result, as summary.json does. docs/summary.md
+// defines each under its name in JSON. A figure that does not apply is nil.
 type Summary struct {
 	Version int    `json:"version"`
 	Image   string `json:"image"`

@@ -24,7 +24,7 @@ class HasArrayInterface(Protocol):
 Path: TypeAlias = str | os.PathLike[str]
 Image: TypeAlias = Path | HasArray | HasArrayInterface
 Floats: TypeAlias = NDArray[np.float64]
-# A JSON object of the command. The page on formats in the manual defines its fields.
+# A JSON object of the command. docs/summary.md and docs/comparing.md define its fields.
 Document: TypeAlias = dict[str, Any]
 
 

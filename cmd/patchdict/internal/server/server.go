@@ -17,7 +17,7 @@ import (
 	"github.com/patchdict/patchdict/learn"
 )
 
-// The limits, which docs/formats.md repeats.
+// The limits, which docs/limits.md repeats.
 const (
 	megabyte = 1_000_000
 	// maxUpload is the number of bytes in all photos of a run.

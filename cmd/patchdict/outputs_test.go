@@ -40,6 +40,17 @@ func TestUsersPictureStaysInAResultFolder(t *testing.T) {
 	}
 }
 
+func TestUsersImageStaysBesideFiguresThatHaveLostTheirList(t *testing.T) {
+	d := newDesk(t)
+	d.save("a.png", testimage.Photo(80, 80, 1))
+	d.learn("a.png --patch 4 --report=false")
+	d.write("result/image.png", []byte("mine"))
+	if err := os.Remove(d.path("result/.patchdict-files-summary.json")); err != nil {
+		t.Fatal(err)
+	}
+	d.refuses(exitFailed, "learn a.png --patch 4 -o result", "image.png", "not part of an earlier result")
+}
+
 func TestCompareIntoItsOwnInput(t *testing.T) {
 	for _, args := range []string{"ph/a -o ph/a", "ph -o ph --groups", "ph -o ph/a --groups", "ph -o ph/c --groups"} {
 		t.Run(args, func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
@@ -49,15 +50,16 @@ var Folder = safefile.Set{
 	Implied:  impliedFiles,
 }
 
-// impliedFiles returns the files that the summary in dir shows to be a result's.
+// impliedFiles returns the files that the summary in dir shows to be a result's. Early releases wrote no
+// hidden list, and a copy may lose it. Such a folder must be replaceable, yet a picture of the user's in it must stay.
 func impliedFiles(dir string) []string {
 	_, noReport := os.Stat(filepath.Join(dir, ReportFile))
 	_, noImage := os.Stat(filepath.Join(dir, ImageFile))
-	if noReport != nil && noImage != nil { // It was written with --report=false.
+	summary := Glance(dir)
+	if noReport != nil && noImage != nil || strings.Contains(summary.Command, "--report=false") {
 		return nil
 	}
 	names := append([]string{ReportFile}, Plots...)
-	summary := Glance(dir)
 	if summary.Version > BasisVersion && summary.Pixels == nil { // It is of a data matrix.
 		return names
 	}

@@ -49,7 +49,6 @@ a folder, are written to a folder.`,
 	floatFlag(flags, &d.Sigma, "sigma", 1e-9, 255,
 		"the noise's standard deviation on 0..255, whatever the depth (default: estimated)")
 	floatFlag(flags, &d.SigmaInFile, "sigma-file", 1e-300, 1e300, "the same in the file's own units, such as counts")
-	cmd.MarkFlagsMutuallyExclusive("sigma", "sigma-file")
 	d.given.registerOptional(cmd, "remove white noise by pursuit in a dictionary.npz, a result folder, or dct")
 	flags.StringVar(&d.reference, "reference", "", "a clean image, to print the PSNR against")
 	addSeedFlag(flags, &d.Seed)
@@ -64,6 +63,8 @@ func (d *denoise) checkUsage(inputs []string, flags *pflag.FlagSet) error {
 	switch toFolder := writesFolder(inputs, d.output); {
 	case d.output == "":
 		return nil // Cobra says that it is required.
+	case flags.Changed("sigma") && flags.Changed("sigma-file"):
+		return errors.New("--sigma and --sigma-file exclude each other")
 	case !toFolder && notAnImage != nil:
 		return notAnImage
 	case toFolder && notAnImage == nil && !input.IsFolder(d.output):

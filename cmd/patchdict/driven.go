@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
@@ -23,8 +25,8 @@ import (
 
 // drivenFlag, as the only argument, is how the Python package runs the binary that it carries.
 // The real arguments then come on stdin, where there is room for any number: first their count,
-// and each with a zero byte after it. Progress goes to stderr in lines. When stdin ends, the
-// caller has died, and the command stops.
+// and each with a zero byte after it. Progress goes to stderr in lines, and so does an error.
+// When stdin ends, the caller has died, and the command stops.
 //
 // None of this is promised to other programs, nor are the hidden flags and commands.
 const drivenFlag = "--driven"
@@ -57,6 +59,29 @@ func progressLines(label string) parallel.Progress {
 			fmt.Fprintf(os.Stderr, "progress %s %.2f\n", label, done)
 		}
 	}
+}
+
+// errorParts is an error as the Python package gets it, to put in its own words.
+type errorParts struct {
+	Message string `json:"message,omitempty"`
+	// Unknown is the name of a flag that the command does not have.
+	Unknown string `json:"unknown,omitempty"`
+	// Invalid is the name of a flag that cannot take Value. Message then gives only the reason.
+	Invalid string `json:"invalid,omitempty"`
+	Value   string `json:"value"`
+}
+
+// writeErrorParts writes the line "error JSON".
+func writeErrorParts(err error) {
+	parts := errorParts{Message: printable(err.Error())}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		parts = errorParts{Unknown: unknown.GetSpecifiedName()}
+	} else if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		parts = errorParts{Invalid: invalid.GetFlag().Name, Value: invalid.GetValue()}
+		parts.Message = invalid.Unwrap().Error()
+	}
+	text, _ := json.Marshal(parts) // Strings cannot fail.
+	fmt.Fprintf(os.Stderr, "error %s\n", text)
 }
 
 // storeCommand lets Python load and save folders under the rules of the other commands.

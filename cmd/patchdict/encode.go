@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -42,10 +43,12 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 	addPlacementFlags(flags, &e.Size, &e.Stride, &e.Offset)
 	addMatrixFlag(cmd, &e.Matrix)
 	addReadingFlags(cmd, &e.Reading)
-	cmd.MarkFlagsMutuallyExclusive("keep", "lambda")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
 	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if flags.Changed("keep") && flags.Changed("lambda") {
+			return errors.New("--keep and --lambda exclude each other")
+		}
 		return cmp.Or(cmd.ValidateRequiredFlags(), matrix.CheckOutput(*output))
 	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) (err error) {

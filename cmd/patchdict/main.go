@@ -51,6 +51,10 @@ func main() {
 	go func() { ended <- root.ExecuteContext(ctx) }()
 	select {
 	case err := <-ended:
+		if t.driven && err != nil {
+			writeErrorParts(err)
+			os.Exit(exitFailed)
+		}
 		os.Exit(conclude(err))
 	case stop := <-stops:
 		cancel()

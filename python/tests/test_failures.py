@@ -31,6 +31,17 @@ def test_errors_speak_of_keywords(grey, options, want):
     assert str(caught.value).startswith(want) and "--" not in str(caught.value)
 
 
+def test_keywords_that_are_missing_or_clash_are_named(grey):
+    with pytest.raises(patchdict.PatchdictError, match="^keep= must be given$"):
+        patchdict.approx(grey)
+    with pytest.raises(patchdict.PatchdictError, match="^keep= and lambda_= exclude each other$"):
+        patchdict.encode(grey, "dct", keep=2, lambda_=1)
+    with pytest.raises(patchdict.PatchdictError, match="^sigma= and sigma_file= exclude each other$"):
+        patchdict.denoise(grey, sigma=2, sigma_file=1)
+    with pytest.raises(patchdict.PatchdictError, match="^dictionary= must be given$"):
+        patchdict.encode(grey, None)
+
+
 @pytest.mark.parametrize(
     ("image", "want"),
     [

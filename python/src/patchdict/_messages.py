@@ -28,6 +28,15 @@ _WORDS = (
 )
 _FLAG = re.compile(rf"(?<![\w/.-])--([a-z][a-z-]*)(?:[ =]({_NUMBER}|{_WORDS})\b)?")
 _RENAMED = {"lambda": "lambda_", "dict": "dictionary"}
+_COMMANDS = {
+    "patchdict learn": "patchdict.learn",
+    "patchdict inpaint": "patchdict.inpaint",
+    "patchdict evaluate": "the command `patchdict evaluate`",
+}
+
+
+def _keyword(flag: str) -> str:
+    return _RENAMED.get(flag, flag.replace("-", "_")) + "="
 
 
 def _as_keyword(flag: re.Match[str]) -> str:
@@ -36,19 +45,24 @@ def _as_keyword(flag: re.Match[str]) -> str:
         value = value.title()
     elif value[:1].isalpha():
         value = f'"{value}"'
-    return _RENAMED.get(name, name.replace("-", "_")) + "=" + value
+    return _keyword(name) + value
 
 
 def reworded(message: str) -> str:
     """Returns a message of the command with keywords in place of its flags."""
-    message = message.removeprefix("patchdict: ").removesuffix(" (see --help)")
-    message = re.sub(r'invalid argument "(.*)" for "(--[a-z-]+)" flag:', r"\2 cannot be \1:", message)
-    message = re.sub(r'required flag\(s\) "([a-z-]+)" not set', r"--\1 must be given", message)
-    message = re.sub(r"unknown flag: (--[a-z-]+)", r"there is no keyword \1", message)
-    message = re.sub(r"if any flags in the group \[(\S+) (\S+)\].*", r"--\1 and --\2 exclude each other", message)
-    message = re.sub(r"patchdict (learn|inpaint)\b", r"patchdict.\1", message)
-    message = message.replace("patchdict evaluate", "the command `patchdict evaluate`")
+    for command, in_python in _COMMANDS.items():
+        message = message.replace(command, in_python)
     return _FLAG.sub(_as_keyword, message)
+
+
+def error_of(parts: dict[str, str]) -> PatchdictError:
+    """Returns the error whose parts the command has reported, as cmd/patchdict/driven.go defines them."""
+    if "unknown" in parts:
+        return PatchdictError(f"there is no keyword {_keyword(parts['unknown'])}")
+    message = reworded(parts["message"])
+    if "invalid" in parts:
+        message = f"{_keyword(parts['invalid'])} cannot be {parts['value']}: {message}"
+    return PatchdictError(message)
 
 
 def warn(message: str, code: str) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from _patchdict_binary import PATH
 
-from ._messages import PatchdictError, reworded, warn_of
+from ._messages import PatchdictError, error_of, warn_of
 from ._progress import Progress
 from ._types import Document, Floats, Image, Path
 
@@ -139,8 +139,11 @@ class Run:
             output.seek(0)
             printed = self._without_folder(output.read())
         if not printed:  # A comparison is printed even if some of its inputs have failed.
-            message = self._without_folder(last_line).decode(errors="replace").strip()
-            raise PatchdictError(reworded(message) or f"patchdict was ended with the status {status}")
+            if not last_line.startswith(b"error "):
+                said = last_line.decode(errors="replace")
+                raise PatchdictError(f"patchdict was ended with the status {status}. {said}".strip())
+            parts = json.loads(last_line.removeprefix(b"error "))
+            raise error_of({name: text.replace(os.path.join(self.folder, ""), "") for name, text in parts.items()})
         document: Document = json.loads(printed)
         warn_of(document)
         return document

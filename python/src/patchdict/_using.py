@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Unpack
 
 from ._learning import Result, dictionary_path
+from ._messages import PatchdictError
 from ._run import Run, as_array, flags, is_path, several
 from ._types import ApproxOptions, DenoiseOptions, EncodeOptions, Floats, Image, Path, ScoreOptions, Seeded
 
@@ -13,6 +14,8 @@ def encode(image: Image, dictionary: Result | Path, **options: Unpack[EncodeOpti
 
     With `matrix="rows"` a signal's code is a row. Convolutional atoms give a map each.
     """
+    if dictionary is None:
+        raise PatchdictError("dictionary= must be given")
     with Run() as run:
         return run.array("encode", run.image(image), *flags({"dict": dictionary_path(run, dictionary), **options}))
 
@@ -29,6 +32,8 @@ def _restore(
 
 def approx(image: Image, dictionary: Result | Path | None = None, **options: Unpack[ApproxOptions]) -> Floats:
     """Rebuilds the image from `keep` atoms a block, of a basis of its own if none is given."""
+    if options.get("keep") is None:
+        raise PatchdictError("keep= must be given")
     with Run() as run:
         return _restore(run, "approx", image, dictionary, options)
 

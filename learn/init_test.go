@@ -48,11 +48,11 @@ func TestStartsThatDoNotFitAreRefused(t *testing.T) {
 	twice := mat.DenseCopyOf(dct.Atoms)
 	twice.SetCol(3, mat.Col(nil, 2, twice))
 	for cause, settings := range map[string]Settings{
-		"not independent":  {Method: Joint, Init: &dict.Dictionary{Atoms: twice}},
-		"learns 9 atoms":   {Method: Joint, Init: dct, Atoms: 9},
-		"have 64 samples":  {Method: Joint, Init: dict.DCT(patches.Shape{})},
-		"cannot start":     {Method: Sphere, Init: dct},
-		"of atoms a block": {Method: Joint, Keep: 3},
+		"not independent":       {Method: Joint, Init: &dict.Dictionary{Atoms: twice}},
+		"learns 9 atoms":        {Method: Joint, Init: dct, Atoms: 9},
+		"have 64 samples":       {Method: Joint, Init: dict.DCT(patches.Shape{})},
+		"--init does not apply": {Method: Sphere, Init: dct},
+		"--keep does not apply": {Method: Joint, Keep: 3},
 	} {
 		if _, err := Fit(t.Context(), smallBlocks(), settings); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)

@@ -210,7 +210,7 @@ func TestOvercompleteRefuses(t *testing.T) {
 		{"not flat, and there are 100", y.Slice(0, 25, 0, 100), Settings{Pool: filled(0.3)}},
 		{"limit of 4096", y, Settings{Atoms: MaxAtoms + 1}},
 		{"negative", y, Settings{Keep: -1}},
-		{"means", y, Settings{Center: true}},
+		{"--center does not apply", y, Settings{Center: true}},
 		{"has no atoms", y, Settings{Init: &dict.Dictionary{}}},
 		{"have 64 samples", y, Settings{Init: dict.DCT(patches.Shape{})}},
 		{"start from are not finite", y, Settings{Init: &dict.Dictionary{Atoms: filled(math.NaN())}}},

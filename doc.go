@@ -11,14 +11,14 @@
 // Dictionaries". [Score] says how sparse a picture is, and learns nothing. [Compare]
 // ranks pictures, or groups of them. [Evaluate] tests dictionaries on pictures that they
 // have not seen. [Map] shows where a picture is sparse, or departs from good samples.
-// [Load] opens what the command has stored.
+// [Load] opens what the command, or the method Save of a [Result], has stored.
 //
-// [Options.Method] chooses other ways to learn, among them independent components, an
+// [jobs.Options.Method] chooses other ways to learn, among them independent components, an
 // overcomplete dictionary, and convolutional atoms, which may stand at any pixel.
 //
 // # Inputs
 //
-// An input is a [photo.Source]: a file, a reader or an image.Image. With [Options.Matrix]
+// An input is a [photo.Source]: a file, a reader or an image.Image. With [jobs.Options.Matrix]
 // it is an array file whose rows or columns are any signals.
 //
 // # Results
@@ -26,7 +26,7 @@
 // A [Result] holds its dictionary, which package dict codes with and stores, and package
 // restore applies to whole images. Each [Warning] says what was decided for the caller, or
 // what may mislead. Errors and warnings call an option by the command's flag, so
-// --max-patches is [Options.MaxPatches].
+// --max-patches is [jobs.Options.MaxPatches].
 //
 // The functions print nothing, write no file, and leave their arguments untouched. They run
 // on GOMAXPROCS cores, and for one seed give the same result on any number of them.
@@ -34,8 +34,10 @@
 // # Stages
 //
 // Packages photo, patches, precond, learn, prune, measure and render hold the stages, for
-// a program that puts them together in another way.
+// a program that puts them together in another way. The types of this package are declared under
+// jobs/, and each one's comment leads there: go doc jobs.Options lists the options, for instance.
 //
-// Exported names keep working from one release to the next. Fields may be added to any
-// struct, so write literals with field names.
+// The names of this package keep working from one release to the next, as do those that the
+// runnable examples of the stages show. Fields may be added to any struct, so write literals
+// with field names.
 package patchdict

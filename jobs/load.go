@@ -42,8 +42,7 @@ func Load(ctx context.Context, path string) (*Result, error) {
 
 // LoadFolder reads all of a result but its dictionary.
 func LoadFolder(ctx context.Context, r *Result, dir string) (err error) {
-	r.Summary, err = ReadSummary(dir)
-	if err != nil {
+	if err := ReadSummary(r, dir); err != nil {
 		return err
 	}
 	shape, arePatches := r.Dictionary.Shape()
@@ -76,17 +75,14 @@ func LoadFolder(ctx context.Context, r *Result, dir string) (err error) {
 	return nil
 }
 
-// ReadSummary reads that of the result folder dir.
-func ReadSummary(dir string) (Summary, error) {
+// ReadSummary gives r the summary and the verdict of the result folder dir.
+func ReadSummary(r *Result, dir string) error {
 	path := filepath.Join(dir, stored.SummaryFile)
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return Summary{}, err
+		return err
 	}
-	var file struct {
-		Summary
-		warning.List
-	}
+	var file SummaryDocument
 	err = json.Unmarshal(text, &file)
 	switch {
 	case file.Version > stored.GeneralVersion:
@@ -96,10 +92,11 @@ func ReadSummary(dir string) (Summary, error) {
 		err = errors.New("it is not a summary of patchdict learn")
 	}
 	if err != nil {
-		return Summary{}, fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	file.Warnings = file.All()
-	return file.Summary, nil
+	r.Summary, r.Verdict = file.Summary, file.Verdict
+	return nil
 }
 
 // loadBlocks returns the blocks again, from whichever file of dir holds them.

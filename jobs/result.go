@@ -24,6 +24,8 @@ type Result struct {
 	Name       string
 	Dictionary *dict.Dictionary
 	Summary    Summary
+	// Verdict is the sentence that sums the figures up.
+	Verdict string
 	// Image is the first picture as it was cut up: upright and scaled. It is nil for data matrices.
 	Image image.Image
 	// Blocks holds those that were learned from, one a column and with their means. It is nil
@@ -32,8 +34,6 @@ type Result struct {
 
 	// The remaining fields are not stored, and so [Load] leaves them empty.
 
-	// Verdict is the sentence that sums the figures up.
-	Verdict string
 	// Finding says in plain words, and without figures, whether the atoms are good.
 	Finding string
 	// Others holds small copies of the next few pictures.

@@ -23,6 +23,7 @@ import (
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
@@ -174,7 +175,7 @@ func learnsAsTheCommandDoes(d desk, b browser) {
 
 	files := b.download("photo")
 	d.sameFolder(files, "result", "summary.json", "report.html")
-	got := decode[folder.Summary](d, string(files["summary.json"]))
+	got := decode[jobs.SummaryDocument](d, string(files["summary.json"]))
 	got.Seconds = want.Seconds
 	if !reflect.DeepEqual(got, want) {
 		d.t.Errorf("the page's summary is %+v, and the command's %+v", got, want)

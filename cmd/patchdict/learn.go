@@ -17,6 +17,7 @@ import (
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/learn"
 )
@@ -106,8 +107,7 @@ func (l *learning) run(ctx context.Context, inputs []string, flags *pflag.FlagSe
 		return err
 	}
 	r.Summary.Command = commandLine("learn", inputs, flags)
-	r.Summary.BlocksArray = r.Summary.BlocksArray && l.extent.Report
-	summary := folder.SummaryOf(r)
+	summary := jobs.DocumentOf(r, l.extent.Report)
 	l.warn(summary.Texts...)
 	if err := stored.Folder.Write(ctx, l.dir, l.extent.OfResult(r)); err != nil {
 		return err

@@ -12,13 +12,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs"
 )
 
-func warnings(s folder.Summary) string { return strings.Join(s.Texts, "\n") }
+func warnings(s jobs.SummaryDocument) string { return strings.Join(s.Texts, "\n") }
 
 func coefficientsOf(r *patchdict.Result) *mat.Dense {
 	return mat.NewDense(r.Dictionary.Len(), r.Summary.Patches, slices.Concat(r.Coefficients()...))

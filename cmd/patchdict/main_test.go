@@ -12,10 +12,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs"
 )
 
 func TestMain(m *testing.M) {
@@ -155,10 +155,10 @@ func decode[Document any](d desk, text string) (document Document) {
 }
 
 // learn writes the folder "result", and checks that each warning was also a line on stderr.
-func (d desk) learn(args string) folder.Summary {
+func (d desk) learn(args string) jobs.SummaryDocument {
 	d.t.Helper()
 	stdout, stderr := d.run(exitDone, strings.Fields("learn --json -o result "+args)...)
-	summary := decode[folder.Summary](d, stdout)
+	summary := decode[jobs.SummaryDocument](d, stdout)
 	d.mentions(stderr, summary.Texts...)
 	if strings.Count(stderr, "\n") != len(summary.Texts) ||
 		stdout != string(d.read("result/summary.json")) {

@@ -11,8 +11,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
+	"github.com/patchdict/patchdict/jobs/stored"
 )
 
 // terminal puts results on stdout, and progress and warnings on stderr.
@@ -66,7 +66,7 @@ func (t *terminal) warn(warnings ...string) {
 func present[Document any](t *terminal, document Document, text func(w io.Writer)) error {
 	t.endProgress()
 	if t.json {
-		return folder.WriteJSON(os.Stdout, document)
+		return stored.WriteJSON(os.Stdout, document)
 	}
 	var lines strings.Builder
 	text(&lines)

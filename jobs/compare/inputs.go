@@ -90,7 +90,7 @@ func loadComparable(ctx context.Context, dir string, scoresOnly bool) (r *jobs.R
 			err = jobs.LoadFolder(ctx, r, dir)
 		}
 	case scoresOnly:
-		r.Summary, err = jobs.ReadSummary(dir)
+		err = jobs.ReadSummary(r, dir)
 	default:
 		err = fmt.Errorf("%s: it has a summary and no dictionary, which only --scores-only ranks", dir)
 	}

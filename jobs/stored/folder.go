@@ -3,6 +3,7 @@ package stored
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -107,4 +108,12 @@ func OwnFiles(dir string) []string {
 		return append(written, ArrayFile) // Without the hidden list, nothing implies it.
 	}
 	return Folder.Others
+}
+
+// WriteJSON writes a document as all of the command's are written.
+func WriteJSON[Document any](w io.Writer, document Document) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
 }

@@ -104,7 +104,7 @@ func RankingOf(c *report.Comparison) Ranking {
 // OfComparison returns the files of a comparison's folder.
 func (e Extent) OfComparison(c *report.Comparison) Files {
 	files := Files{
-		jsonFile:  func(w io.Writer) error { return WriteJSON(w, RankingOf(c)) },
+		jsonFile:  func(w io.Writer) error { return stored.WriteJSON(w, RankingOf(c)) },
 		tableFile: func(w io.Writer) error { return writeTable(w, c.Comparison) },
 	}
 	if !e.Report {

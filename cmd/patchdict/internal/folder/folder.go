@@ -3,9 +3,6 @@
 package folder
 
 import (
-	"encoding/json"
-	"io"
-
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
@@ -19,12 +16,4 @@ type Extent struct {
 	Report bool
 	// Vectors lists the kinds in which each plot is then written too.
 	Vectors []plot.Vector
-}
-
-// WriteJSON writes a document as all of the command's are written.
-func WriteJSON[Document any](w io.Writer, document Document) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
 }

@@ -3,39 +3,20 @@ package folder
 import (
 	"bytes"
 	"errors"
-	"image"
 	"io"
 	"slices"
 	"strconv"
 	"sync"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/plot"
-	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/jobs/stored"
-	"github.com/patchdict/patchdict/patches"
 )
-
-// Summary is summary.json.
-type Summary struct {
-	patchdict.Summary
-	warning.List
-	Verdict string `json:"verdict"`
-}
-
-// SummaryOf returns that of a result.
-func SummaryOf(r *patchdict.Result) Summary {
-	return Summary{Summary: r.Summary, List: warning.ListOf(r.Summary.Warnings), Verdict: r.Verdict}
-}
 
 // PlannedResult returns the optional files that are sure to be written for that many
 // pictures, which is 0 for data matrices.
@@ -56,10 +37,7 @@ func (e Extent) PlannedResult(pictures int) []string {
 // OfResult returns the files of a result folder.
 func (e Extent) OfResult(result *patchdict.Result) Files {
 	d := result.Dictionary
-	files := Files{
-		stored.SummaryFile:    func(w io.Writer) error { return WriteJSON(w, SummaryOf(result)) },
-		stored.DictionaryFile: d.Write,
-	}
+	files := jobs.FilesOf(result, e.Report)
 	if !e.Report {
 		return files
 	}
@@ -77,8 +55,7 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 		}
 		return plot.Coefficients(r.Histograms()), nil
 	})
-	shape, arePatches := d.Shape()
-	if arePatches {
+	if _, arePatches := d.Shape(); arePatches {
 		files[stored.AtlasFile] = func(w io.Writer) error {
 			return mosaic.Basis.In(d).WriteAtlas(w, r.Atlas(), usesOf(r.Motifs)...)
 		}
@@ -86,21 +63,13 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 	if r.Picture == nil {
 		return files
 	}
-	files[stored.ImageFile] = func(w io.Writer) error {
+	files[stored.ImageFile] = func(w io.Writer) error { // The page shows the same file, which is so encoded only once.
 		file, err := r.PictureFile()
 		if err != nil {
 			return err
 		}
 		_, err = w.Write(file)
 		return err
-	}
-	if r.Summary.BlocksArray {
-		files[stored.ArrayFile] = func(w io.Writer) error {
-			return matrix.Write(w, stored.ArrayFile, "", r.Blocks, matrix.Columns, 0)
-		}
-	}
-	if r.Summary.Images > 1 && r.Blocks != nil { // Then image.png is only the first, and does not give the blocks.
-		files[stored.BlocksFile] = func(w io.Writer) error { return writeSheet(w, r.Blocks, shape) }
 	}
 	return files
 }
@@ -141,21 +110,4 @@ func madeOnce(write func(io.Writer) error) func(io.Writer) error {
 		}
 		return err
 	}
-}
-
-// writeSheet writes a PNG of the blocks side by side.
-func writeSheet(w io.Writer, blocks *mat.Dense, shape patches.Shape) error {
-	_, count := blocks.Dims()
-	down := 1 // This becomes the largest divisor of count that is not above its root.
-	for divisor := 1; divisor*divisor <= count; divisor++ {
-		if count%divisor == 0 {
-			down = divisor
-		}
-	}
-	sheet, err := patches.Assemble(blocks, patches.Grid{Shape: shape}, image.Pt(count/down, down).Mul(shape.Side))
-	if err != nil {
-		return err
-	}
-	img := raster.From(sheet, shape.Channels())
-	return imagefile.EncodeRasterPNG(w, img, img.Needs16())
 }

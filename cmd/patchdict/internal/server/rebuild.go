@@ -14,12 +14,12 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore"
@@ -93,7 +93,7 @@ func serveRebuilt(w http.ResponseWriter, r *http.Request, o *outcome) {
 		if err != nil {
 			return err
 		}
-		return folder.WriteJSON(w, rebuiltPair{Learned: learned, DCT: dct})
+		return stored.WriteJSON(w, rebuiltPair{Learned: learned, DCT: dct})
 	})
 }
 
@@ -149,7 +149,7 @@ func serveBlock(w http.ResponseWriter, r *http.Request, o *outcome) {
 		if err != nil {
 			return err
 		}
-		return folder.WriteJSON(w, made)
+		return stored.WriteJSON(w, made)
 	})
 }
 

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/jobs/stored"
 )
 
 // outcome is the result of a run, as the page needs it.
@@ -94,7 +94,7 @@ func (s *shelf) handler(handle func(http.ResponseWriter, *http.Request, *outcome
 
 // serveResult sends the event with which the run ended.
 func serveResult(w http.ResponseWriter, _ *http.Request, o *outcome) {
-	respond(w, "application/json", func(w io.Writer) error { return folder.WriteJSON(w, o.finished()) })
+	respond(w, "application/json", func(w io.Writer) error { return stored.WriteJSON(w, o.finished()) })
 }
 
 // serveFile sends one file of the folder.

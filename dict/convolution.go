@@ -11,6 +11,10 @@ import (
 // MaxSide is the largest side of a convolutional atom, in grey and in colour.
 const MaxSide = 32
 
+// ErrNoBlocks is the cause for which work on blocks refuses convolutional atoms.
+var ErrNoBlocks = errors.New("the dictionary is convolutional, and its atoms are not made for blocks; " +
+	"only encode and approx code with it")
+
 // Convolution says how the atoms of [KindConvolutional] code a picture s. The code is the
 // set of maps z that minimises ½‖Σₖ atomₖ ∗ zₖ − s‖² + λ·Σₖ‖zₖ‖₁.
 type Convolution struct {

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs/mosaic"
@@ -64,7 +63,7 @@ func (r *Result) check() error {
 // CheckForBlocks refuses a result that has no dictionary which codes blocks.
 func CheckForBlocks(r *Result) error {
 	if r.check() == nil && r.Dictionary.Kind() == dict.KindConvolutional {
-		return fmt.Errorf("%s: %w", r.Name, conv.ErrNoBlocks)
+		return fmt.Errorf("%s: %w", r.Name, dict.ErrNoBlocks)
 	}
 	return r.check()
 }

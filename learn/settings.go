@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/learn/sphere"
 )
 
@@ -110,7 +109,7 @@ func (s Settings) Validate() error {
 	case s.Atoms == 1 && s.Center:
 		return errors.New("--atoms 1 with --center leaves only the flat atom")
 	case s.Init.Kind() == dict.KindConvolutional:
-		return conv.ErrNoBlocks
+		return dict.ErrNoBlocks
 	case s.Pool != nil && s.Prune == PrunePaper:
 		return errors.New("refinement would undo the paper's pruning")
 	case s.Method.solvesOnSphere() && s.Iterations != 0:

@@ -21,7 +21,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/sparse"
 )
@@ -155,7 +154,7 @@ func check(d *dict.Dictionary, y, heldOut *mat.Dense) error {
 		return errors.New("measure: the dictionary has no atoms, or a basis without its whitening")
 	}
 	if d.Kind() == dict.KindConvolutional {
-		return fmt.Errorf("measure: %w", conv.ErrNoBlocks)
+		return fmt.Errorf("measure: %w", dict.ErrNoBlocks)
 	}
 	if y == nil {
 		return errors.New("measure: there are no blocks")

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/sparse"
 )
@@ -26,7 +25,7 @@ func PSNR(d *dict.Dictionary, y mat.Matrix, keep int) ([]float64, error) {
 	case d == nil || kernel.IsEmpty(d.Atoms):
 		return nil, errors.New("measure: the dictionary has no atoms")
 	case d.Kind() == dict.KindConvolutional:
-		return nil, fmt.Errorf("measure: %w", conv.ErrNoBlocks)
+		return nil, fmt.Errorf("measure: %w", dict.ErrNoBlocks)
 	case n != d.Atoms.RawMatrix().Rows:
 		return nil, fmt.Errorf("measure: the blocks have %d samples and the atoms %d", n, d.Atoms.RawMatrix().Rows)
 	}

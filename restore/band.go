@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/patches"
@@ -59,7 +58,7 @@ func gridFor(img *raster.Image, d *dict.Dictionary) (patches.Grid, error) {
 	grid := patches.Grid{Shape: shape}
 	switch {
 	case d.Kind() == dict.KindConvolutional:
-		return grid, fmt.Errorf("restore: %w", conv.ErrNoBlocks)
+		return grid, fmt.Errorf("restore: %w", dict.ErrNoBlocks)
 	case !ok:
 		return grid, errors.New("restore: the dictionary's atoms are not square patches")
 	case shape.Channels() > img.Channels:

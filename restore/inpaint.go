@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/restore/internal/inpaint"
@@ -69,7 +68,7 @@ func (s InpaintSettings) method(channels int) (inpaint.Method, error) {
 		return nil, errors.New("restore: the dictionary has no atoms")
 	}
 	if s.Dictionary.Kind() == dict.KindConvolutional {
-		return nil, fmt.Errorf("restore: %w", conv.ErrNoBlocks)
+		return nil, fmt.Errorf("restore: %w", dict.ErrNoBlocks)
 	}
 	shape, ok := s.Dictionary.Shape()
 	if !ok {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/jobs/motif"
 	"github.com/patchdict/patchdict/jobs/stored"
@@ -93,7 +92,7 @@ func (f *dictionaryFlags) openOptional(flags *pflag.FlagSet) (*dict.Dictionary, 
 func (f *dictionaryFlags) openForBlocks(flags *pflag.FlagSet) (*dict.Dictionary, error) {
 	d, err := f.openOptional(flags)
 	if d.Kind() == dict.KindConvolutional {
-		return nil, fmt.Errorf("%s: %w", f.path, conv.ErrNoBlocks)
+		return nil, fmt.Errorf("%s: %w", f.path, dict.ErrNoBlocks)
 	}
 	return d, err
 }

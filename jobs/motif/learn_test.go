@@ -167,7 +167,7 @@ func TestWorkOnBlocksRefusesConvolutionalAtoms(t *testing.T) {
 		errorOf(blocks.Learn(ctx, jobs.Options{Init: r}, source)),
 		errorOf(evaluate.Evaluate(ctx, jobs.Options{}, []*jobs.Result{r}, source)),
 	} {
-		if !errors.Is(err, conv.ErrNoBlocks) {
+		if !errors.Is(err, dict.ErrNoBlocks) {
 			t.Errorf("call %d: %v", i, err)
 		}
 	}

@@ -10,14 +10,8 @@
 package conv
 
 import (
-	"errors"
-
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
-
-// ErrNoBlocks is the cause for which work on blocks refuses such atoms.
-var ErrNoBlocks = errors.New("the dictionary is convolutional, and its atoms are not made for blocks; " +
-	"only encode and approx code with it")
 
 // Atoms are unit atoms, laid out for coding.
 type Atoms struct {

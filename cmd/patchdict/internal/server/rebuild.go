@@ -2,54 +2,33 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
-	"slices"
 	"strconv"
-	"sync"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/restoring"
 	"github.com/patchdict/patchdict/jobs/stored"
-	"github.com/patchdict/patchdict/measure"
-	"github.com/patchdict/patchdict/patches"
-	"github.com/patchdict/patchdict/restore"
 )
 
 // rebuilder makes a result's photo of a few atoms a block.
 type rebuilder struct {
-	// photo is the picture as it was cut up.
-	photo *raster.Image
+	*restoring.Rebuilder
 	// shown holds the black and white of its pictures, which brighten a dim photo as the report does.
 	shown raster.Levels
-	// copyNote tells the user how photo differs from the file.
+	// copyNote tells the user how the photo differs from the file.
 	copyNote string
-	learned  *dict.Dictionary
-	shape    patches.Shape
-	// pursuit prepares the learned atoms when it is first called.
-	pursuit func() *dict.Pursuit
 }
 
 func newRebuilder(r *patchdict.Result) *rebuilder {
-	shape, _ := r.Dictionary.Shape()
-	photo := raster.From(r.Image, shape.Channels())
-	return &rebuilder{
-		photo:    photo,
-		shown:    photo.Thumbnail(max(photo.Width, photo.Height)).Levels,
-		copyNote: copyNote(r, photo),
-		learned:  r.Dictionary,
-		shape:    shape,
-		pursuit:  sync.OnceValue(func() *dict.Pursuit { return dict.NewPursuit(r.Dictionary) }),
-	}
+	b := restoring.NewRebuilder(r.Image, r.Dictionary)
+	shown := b.Photo.Thumbnail(max(b.Photo.Width, b.Photo.Height)).Levels
+	return &rebuilder{Rebuilder: b, shown: shown, copyNote: copyNote(r, b.Photo)}
 }
 
 // rebuilt is the photo in one dictionary.
@@ -72,7 +51,7 @@ func servePhoto(w http.ResponseWriter, r *http.Request, o *outcome) {
 		return
 	}
 	respond(w, "image/png", func(w io.Writer) error {
-		return imagefile.EncodePNG(w, b.photo.WithLevels(b.shown).Standard())
+		return imagefile.EncodePNG(w, b.Photo.WithLevels(b.shown).Standard())
 	})
 }
 
@@ -85,49 +64,30 @@ func serveRebuilt(w http.ResponseWriter, r *http.Request, o *outcome) {
 	}
 	respond(w, "application/json", func(w io.Writer) error {
 		b := o.rebuilder
-		learned, err := b.rebuild(r.Context(), b.learned, keep)
+		own, fixed, err := b.Rebuild(r.Context(), keep)
 		if err != nil {
 			return err
 		}
-		dct, err := b.rebuild(r.Context(), dict.DCT(b.shape), keep)
-		if err != nil {
+		learned, err := b.show(own)
+		dct, dctErr := b.show(fixed)
+		if err := cmp.Or(err, dctErr); err != nil {
 			return err
 		}
 		return stored.WriteJSON(w, rebuiltPair{Learned: learned, DCT: dct})
 	})
 }
 
-// rebuild gives the picture and the PSNR that the command approx gives for the photo.
-func (b *rebuilder) rebuild(ctx context.Context, d *dict.Dictionary, keep int) (rebuilt, error) {
-	img, err := restore.Approximate(ctx, b.photo, d, restore.ApproximateSettings{Keep: keep})
-	if err != nil {
-		return rebuilt{}, err
-	}
-	stored := raster.From(img, b.photo.Channels)
-	if !b.photo.Needs16() {
-		stored.RoundTo8()
-	}
-	psnr, err := restore.PSNR(stored, b.photo)
-	if err != nil {
-		return rebuilt{}, err
-	}
-	url, err := report.DataURL(stored.WithLevels(b.shown).Standard(), true)
-	return rebuilt{URL: string(url), PSNR: measure.Decibels(psnr).String()}, err
+// show returns a rebuilt photo as the page takes it.
+func (b *rebuilder) show(r restoring.Rebuilt) (rebuilt, error) {
+	url, err := report.DataURL(r.Image.WithLevels(b.shown).Standard(), true)
+	return rebuilt{URL: string(url), PSNR: r.PSNR.String()}, err
 }
 
 // recipe lists the atoms that make one block, the largest part first.
 type recipe struct {
-	Terms []term `json:"terms"`
+	Terms []restoring.Term `json:"terms"`
 	// Atoms has a tile for each term. It is nil for a black block, which needs none.
 	Atoms *report.Sprite `json:"atoms"`
-}
-
-type term struct {
-	// Atom counts from 1, as the report does.
-	Atom        int     `json:"atom"`
-	Coefficient float64 `json:"coefficient"`
-	// length is that of the atom times its coefficient.
-	length float64
 }
 
 // serveBlock sends the recipe, with "keep" atoms, of the block in a "column" and a "row" from 0.
@@ -138,14 +98,14 @@ func serveBlock(w http.ResponseWriter, r *http.Request, o *outcome) {
 		return
 	}
 	b := o.rebuilder
-	column, columnErr := number(r, "column", 0, (b.photo.Width-1)/b.shape.Side)
-	row, rowErr := number(r, "row", 0, (b.photo.Height-1)/b.shape.Side)
+	column, columnErr := number(r, "column", 0, (b.Photo.Width-1)/b.Shape.Side)
+	row, rowErr := number(r, "row", 0, (b.Photo.Height-1)/b.Shape.Side)
 	if err := cmp.Or(columnErr, rowErr); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	respond(w, "application/json", func(w io.Writer) error {
-		made, err := b.recipeOf(b.block(column, row), keep)
+		made, err := b.recipeOf(b.Terms(column, row, keep))
 		if err != nil {
 			return err
 		}
@@ -153,37 +113,11 @@ func serveBlock(w http.ResponseWriter, r *http.Request, o *outcome) {
 	})
 }
 
-// block returns one block as a column. Beyond the border it mirrors the photo, as
-// [restore.Approximate] does.
-func (b *rebuilder) block(column, row int) *mat.Dense {
-	side, photo := b.shape.Side, b.photo
-	var samples []float64
-	for y := range side {
-		line := photo.Row(raster.Mirror(row*side+y, photo.Height))
-		for x := range side {
-			pixel := raster.Mirror(column*side+x, photo.Width) * photo.Channels
-			for _, sample := range line[pixel : pixel+photo.Channels] {
-				samples = append(samples, photo.Share(sample))
-			}
-		}
-	}
-	return mat.NewDense(len(samples), 1, samples)
-}
-
-func (b *rebuilder) recipeOf(block *mat.Dense, keep int) (recipe, error) {
-	atoms := b.learned.Atoms
-	terms := []term{}
-	for k, coefficient := range mat.Col(nil, 0, b.pursuit().Encode(block, keep)) {
-		if coefficient != 0 {
-			length := math.Abs(coefficient) * mat.Norm(atoms.ColView(k), 2)
-			terms = append(terms, term{Atom: k + 1, Coefficient: coefficient, length: length})
-		}
-	}
+func (b *rebuilder) recipeOf(terms []restoring.Term) (recipe, error) {
 	if len(terms) == 0 {
 		return recipe{Terms: terms}, nil
 	}
-	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(b.length, a.length) })
-	all, err := mosaic.Atoms.Mosaic(b.learned)
+	all, err := mosaic.Atoms.Mosaic(b.Dictionary)
 	if err != nil {
 		return recipe{}, err
 	}

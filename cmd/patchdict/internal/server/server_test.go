@@ -218,7 +218,7 @@ func TestARecipeAddsUpToTheRebuiltBlock(t *testing.T) {
 	s := newServer()
 	address := lastEvent(t, s, upload(photoFile(t), "a.png")).Result.Address
 	b := s.shelf.kept[0].rebuilder
-	img, err := restore.Approximate(t.Context(), b.photo, b.learned, restore.ApproximateSettings{Keep: keep})
+	img, err := restore.Approximate(t.Context(), b.Photo, b.Dictionary, restore.ApproximateSettings{Keep: keep})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -237,7 +237,7 @@ func TestARecipeAddsUpToTheRebuiltBlock(t *testing.T) {
 			}
 			sum := 0.0
 			for _, term := range made.Terms {
-				sum += term.Coefficient * b.learned.Atoms.At(i, term.Atom-1)
+				sum += term.Coefficient * b.Dictionary.Atoms.At(i, term.Atom-1)
 			}
 			// The picture is rounded to 16 bits.
 			if want := whole.Share(whole.Row(y)[x]); math.Abs(sum-want) > 1.0/raster.White {

@@ -37,14 +37,14 @@ func (o *outcome) maxKeep() int {
 	if o.rebuilder == nil {
 		return 0
 	}
-	return min(o.rebuilder.learned.Len(), o.rebuilder.shape.Len())
+	return min(o.rebuilder.Dictionary.Len(), o.rebuilder.Shape.Len())
 }
 
 // finished returns what the page is told of o.
 func (o *outcome) finished() *finished {
 	f := &finished{Address: "/runs/" + o.id, Folder: o.folder, MaxKeep: o.maxKeep(), Last: o.last, Failures: o.failures}
 	if b := o.rebuilder; b != nil {
-		f.Side, f.Copy = b.shape.Side, b.copyNote
+		f.Side, f.Copy = b.Shape.Side, b.copyNote
 	}
 	return f
 }

@@ -28,8 +28,8 @@
 // what may mislead. Errors and warnings call an option by the command's flag, so
 // --max-patches is [jobs.Options.MaxPatches].
 //
-// The functions print nothing, write no file, and leave their arguments untouched. They run
-// on GOMAXPROCS cores, and for one seed give the same result on any number of them.
+// The functions print nothing and leave their arguments untouched, and only [jobs.Result.Save] writes
+// files. They run on GOMAXPROCS cores, and for one seed give the same result on any number of them.
 //
 // # Stages
 //

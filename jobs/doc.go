@@ -4,8 +4,3 @@
 //
 // Each folder below this one is one job, or one part that several jobs use.
 package jobs
-
-import "errors"
-
-// ErrNoInput is the error of a job that was given nothing to read.
-var ErrNoInput = errors.New("patchdict: there is no input")

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"sync"
@@ -12,6 +13,9 @@ import (
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/photo"
 )
+
+// ErrNoInput is the error of a job that was given nothing to read.
+var ErrNoInput = errors.New("patchdict: there is no input")
 
 // NewResult returns a result that knows only its inputs.
 func NewResult(o Plan, inputs []photo.Source) *Result {

@@ -100,7 +100,8 @@ reshape(D(:,k), 8, 8) is upright. In colour, add a last axis of 3 to either.`,
 			if c.Lambda > 0 {
 				again += fmt.Sprint(" --lambda ", c.Lambda)
 			}
-			done.Add(warning.New(warning.NotCarried, "the array does not say how the atoms code; import it with %s", again))
+			done.Add(warning.New(warning.NotCarried,
+				"the array does not say how the atoms code; import it with %s", again))
 		}
 		t.warn(done.Texts...)
 		return present(t, done, func(w io.Writer) {

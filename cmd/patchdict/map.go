@@ -129,7 +129,8 @@ func writeMap(ctx context.Context, t *terminal, out *plotOutput, heat *patchdict
 	}
 	t.warn(done.Texts...)
 	return present(t, done, func(w io.Writer) {
-		fmt.Fprintf(w, "%s is x %d, y %d, with %.2f. The median is %.2f, and %s %.3g.\nWrote %s\n", peak, done.X, done.Y,
+		fmt.Fprintf(w, "%s is x %d, y %d, with %.2f. The median is %.2f, and %s %.3g.\nWrote %s\n",
+			peak, done.X, done.Y,
 			done.Peak, done.Median, baseline, done.Baseline, printable(done.Output))
 	})
 }

@@ -39,7 +39,8 @@ func addOptionFlags(cmd *cobra.Command, methods ...learn.Method) *optionFlags {
 	flags := cmd.Flags()
 	f := &optionFlags{flags: flags}
 	choiceFlag(cmd, &f.Method, "method", "how the basis is found", methods...)
-	intFlag(flags, &f.Atoms, "atoms", 1, learn.MaxAtoms, "the number of atoms (default: as many as a block has samples)")
+	intFlag(flags, &f.Atoms, "atoms", 1, learn.MaxAtoms,
+		"the number of atoms (default: as many as a block has samples)")
 	addShapeFlags(flags, &f.Patch, &f.Color)
 	addPlacementFlags(flags, &f.Size, &f.Stride, &f.Offset)
 	intFlag(flags, &f.MaxPatches, "max-patches", 1, large, "learn from a sample if there are more blocks")

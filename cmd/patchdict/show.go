@@ -136,7 +136,9 @@ func (s *show) run(ctx context.Context, name string) (shown, error) {
 	}
 	switch kind := plot.Vector(s.extension()); kind {
 	case "csv":
-		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return s.view.In(d).WriteAtlas(w, entries) })
+		return done, safefile.Write(ctx, s.output, func(w io.Writer) error {
+			return s.view.In(d).WriteAtlas(w, entries)
+		})
 	case plot.SVG, plot.PDF:
 		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return tiles.WriteVector(w, kind) })
 	}

@@ -49,7 +49,8 @@ func Compare(ctx context.Context, options jobs.Options, inputs ...photo.Source) 
 	if err := check(jobs.Plan{Options: options}, inputs); err != nil {
 		return nil, err
 	}
-	c := &Comparison{Version: 1, By: cmp.Or(options.By, jobs.ByRobust), Failed: []string{}, ScoresOnly: options.ScoresOnly}
+	c := &Comparison{Version: 1, By: cmp.Or(options.By, jobs.ByRobust), Failed: []string{},
+		ScoresOnly: options.ScoresOnly}
 	found := gather(ctx, options, inputs)
 	c.Images = found.entries
 	if ctx.Err() != nil {

@@ -99,7 +99,8 @@ func loadComparable(ctx context.Context, dir string, scoresOnly bool) (r *jobs.R
 	}
 	s := &r.Summary
 	if s.Lambda != nil {
-		return nil, fmt.Errorf("%s: it holds convolutional atoms, which give no scores; compare the images themselves", dir)
+		return nil, fmt.Errorf("%s: it holds convolutional atoms, which give no scores; compare the images themselves",
+			dir)
 	}
 	_, arePatches := patches.ShapeOf(s.Dimension)
 	if scoresOnly {

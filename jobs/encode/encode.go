@@ -122,7 +122,8 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 	done.Used /= float64(done.Blocks)
 	if share := loss.share(); share > 0 {
 		done.Add(warning.New(warning.LostDetail,
-			"the dictionary has only %s for blocks of %d samples, so the codes lose %.3g%% of the energy of their detail",
+			"the dictionary has only %s for blocks of %d samples, so the codes lose "+
+				"%.3g%% of the energy of their detail",
 			warning.Count(d.Len(), "atom"), d.Samples(), 100*share))
 	}
 	return done, nil

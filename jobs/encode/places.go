@@ -60,8 +60,8 @@ func (e Encoding) place(ctx context.Context, source input.Source, path string) (
 	const mostBytes = 4 << 30
 	bytes := float32Size * float64(done.Frames) * float64(done.Atoms) * float64(done.Across) * float64(done.Down)
 	if extension == ".npy" && bytes > mostBytes {
-		return nil, fmt.Errorf("%s: the maps would take %.3g GB, nearly all of it zeros; a .csv lists the places instead",
-			path, bytes/(1<<30))
+		return nil, fmt.Errorf("%s: the maps would take %.3g GB, nearly all of it zeros; "+
+			"a .csv lists the places instead", path, bytes/(1<<30))
 	}
 
 	err = safefile.Write(ctx, path, func(w io.Writer) error {
@@ -105,7 +105,8 @@ func (e Encoding) placeFrames(ctx context.Context, file *imagefile.File, done *E
 			return fmt.Errorf("%s: %w", file.Name, motif.ErrGreyImage)
 		}
 		done.Add(p.Warnings()...)
-		code, lambda, err := motif.Code(ctx, atoms, motif.Signal(p.Image, p, d.Convolution.Highpass), coding, &done.List)
+		signal := motif.Signal(p.Image, p, d.Convolution.Highpass)
+		code, lambda, err := motif.Code(ctx, atoms, signal, coding, &done.List)
 		if err != nil {
 			return err
 		}
@@ -138,7 +139,8 @@ func mapsTo(w io.Writer, e *Encoded) placeWriter {
 		for first := 0; first < entries && err == nil; first += pieceEntries {
 			clear(piece)
 			for ; len(terms) > 0 && index(terms[0]) < first+pieceEntries; terms = terms[1:] {
-				binary.LittleEndian.PutUint32(piece[float32Size*(index(terms[0])-first):], math.Float32bits(terms[0].Weight))
+				at := float32Size * (index(terms[0]) - first)
+				binary.LittleEndian.PutUint32(piece[at:], math.Float32bits(terms[0].Weight))
 			}
 			_, err = w.Write(piece[:float32Size*min(pieceEntries, entries-first)])
 		}

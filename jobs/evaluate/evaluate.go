@@ -41,7 +41,8 @@ type EvaluationRow struct {
 }
 
 // Evaluate is the job that patchdict.Evaluate describes.
-func Evaluate(ctx context.Context, options jobs.Options, dictionaries []*jobs.Result, inputs ...photo.Source) (*Evaluation, error) {
+func Evaluate(ctx context.Context, options jobs.Options, dictionaries []*jobs.Result,
+	inputs ...photo.Source) (*Evaluation, error) {
 	if len(inputs) == 0 {
 		return nil, jobs.ErrNoInput
 	}
@@ -117,7 +118,8 @@ func withDCTs(o jobs.Options, dictionaries []*jobs.Result) (candidates []jobs.Re
 
 // keepsFor returns the numbers of atoms a block to test.
 func keepsFor(asked []int, candidates []jobs.Result) ([]int, error) {
-	smallest := slices.MinFunc(candidates, func(a, b jobs.Result) int { return a.Dictionary.Len() - b.Dictionary.Len() })
+	smallest := slices.MinFunc(candidates,
+		func(a, b jobs.Result) int { return a.Dictionary.Len() - b.Dictionary.Len() })
 	atoms := smallest.Dictionary.Len()
 	asked = slices.Compact(slices.Sorted(slices.Values(asked)))
 	switch {

@@ -50,8 +50,10 @@ func explain(r *jobs.Result, heldOut *mat.Dense) {
 	s.ExplainedHeldOut = new(share(atoms, signals))
 	s.ExplainedHeldOutNoise = new(share(atoms, noiseLike(kernel.View(signals), d.Settings.Seed)))
 	r.Verdict = fmt.Sprintf("With %s each, held-out signals keep %.1f%% of their energy, and Gaussian noise of the "+
-		"same covariance %.1f%%.", warning.Count(*s.Keep, "atom"), 100**s.ExplainedHeldOut, 100**s.ExplainedHeldOutNoise)
-	r.Finding = "They miss at least half as much of the signals as of noise, so the signals are not very sparse in them."
+		"same covariance %.1f%%.", warning.Count(*s.Keep, "atom"), 100**s.ExplainedHeldOut,
+		100**s.ExplainedHeldOutNoise)
+	r.Finding = "They miss at least half as much of the signals as of noise, " +
+		"so the signals are not very sparse in them."
 	if 1-*s.ExplainedHeldOut < (1-*s.ExplainedHeldOutNoise)/2 {
 		r.Finding = "They fit the signals much better than they fit noise, so the signals are sparse in them."
 	}

@@ -1,4 +1,4 @@
-// Package heatmap says where in a picture it is sparse, or departs from good samples.
+// Package heatmap says where a picture is sparse, or departs from good samples.
 package heatmap
 
 import (
@@ -105,8 +105,9 @@ func (m *mapping) fillDeparture(ctx context.Context, heat *HeatMap, progress par
 	const unlike = 2 // Another piece of one texture stays well below this in both figures.
 	switch {
 	case max(contrast, 1/contrast) > unlike:
-		m.warnings.Add(warning.New(warning.UnlikeSamples, "%s has %.2g times the contrast of the good samples, which may "+
-			"hide a flaw; check that they agree in exposure, depth and units", m.file.Name, contrast))
+		m.warnings.Add(warning.New(warning.UnlikeSamples,
+			"%s has %.2g times the contrast of the good samples, which may "+
+				"hide a flaw; check that they agree in exposure, depth and units", m.file.Name, contrast))
 	case heat.Median > unlike:
 		m.warnings.Add(warning.New(warning.UnlikeSamples, "most of %s departs from the good samples, which may "+
 			"hide a flaw; check that they agree in magnification, direction and compression", m.file.Name))

@@ -100,7 +100,8 @@ func (m *mapping) countSamples() error {
 	least, enough := 10*shape.Len(), int(float64(shape.Len())*local.WindowArea)
 	switch {
 	case blocks < least:
-		return fmt.Errorf("%s: too small to learn from, with %d blocks where a map needs %d", m.samplesName(), blocks, least)
+		return fmt.Errorf("%s: too small to learn from, with %d blocks where a map needs %d",
+			m.samplesName(), blocks, least)
 	case blocks < enough && m.samples[0] != m.file:
 		m.warnings.Add(warning.New(warning.FewBlocks,
 			"the good samples have %d blocks, below %d, so even sound places will depart from them", blocks, enough))

@@ -68,7 +68,8 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 func fit(ctx context.Context, r *jobs.Result, o jobs.Plan, s *pictures, progress parallel.Progress) error {
 	const glimpses, sampledPixels = 20, 1 << 19
 	shape, start := o.Shape(), time.Now()
-	record := dict.Settings{Method: learn.Convolutional.String(), Iterations: o.Iterations, Seed: o.RandomSeed(), Size: o.SizeLimit(),
+	record := dict.Settings{Method: learn.Convolutional.String(), Iterations: o.Iterations,
+		Seed: o.RandomSeed(), Size: o.SizeLimit(),
 		Atoms: cmp.Or(o.Atoms, DefaultAtoms)}
 	if o.Lambda == 0 {
 		record.Keep = cmp.Or(o.Keep, DefaultKeep)
@@ -92,7 +93,8 @@ func fit(ctx context.Context, r *jobs.Result, o jobs.Plan, s *pictures, progress
 	}
 	r.Summary.Seconds = time.Since(start).Seconds()
 	r.Dictionary = &dict.Dictionary{Atoms: rows.Transposed().Dense(), Settings: record, Form: dict.PatchForm(shape),
-		Coding: dict.Coding{Keep: record.Keep}, Convolution: &dict.Convolution{Lambda: lambda, Highpass: !o.SkipHighpass}}
+		Coding:      dict.Coding{Keep: record.Keep},
+		Convolution: &dict.Convolution{Lambda: lambda, Highpass: !o.SkipHighpass}}
 	return err
 }
 

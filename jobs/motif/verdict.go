@@ -35,14 +35,16 @@ func judge(ctx context.Context, r *jobs.Result, s *pictures) error {
 		return err
 	}
 	atoms, lambda := Atoms(d.Atoms, shape), d.Convolution.Lambda
-	noise := conv.NoiseLike(squares, sources, max(len(squares), fewestOfNoise), random.New(d.Settings.Seed, random.Noise))
+	noise := conv.NoiseLike(squares, sources, max(len(squares), fewestOfNoise),
+		random.New(d.Settings.Seed, random.Noise))
 	own, ofNoise := costs(ctx, atoms, squares, lambda), costs(ctx, atoms, noise, lambda)
 	summary.CostHeldOut = new(floats.Sum(own))
 	summary.CostHeldOutDCT = new(floats.Sum(costs(ctx, dct, squares, lambda)))
 	summary.CostHeldOutNoise = new(stat.Mean(ofNoise, nil) * float64(len(own)))
 
 	r.Verdict = fmt.Sprintf("Held-out parts cost %.4g to code, and %.4g with as many DCT atoms. "+
-		"Noise of the same spectrum costs %.4g", *summary.CostHeldOut, *summary.CostHeldOutDCT, *summary.CostHeldOutNoise)
+		"Noise of the same spectrum costs %.4g", *summary.CostHeldOut, *summary.CostHeldOutDCT,
+		*summary.CostHeldOutNoise)
 	if clearlyBelow(own, ofNoise) {
 		r.Verdict += ", so the atoms have found shapes that recur."
 		r.Finding = "They are good: they have found shapes that recur."

@@ -120,7 +120,8 @@ func (a Approximation) dictionary(ctx context.Context, source input.Source,
 	// Only the learning saw the image over white. If the output does too, the rebuilding says so.
 	warnings = slices.DeleteFunc(warnings, func(w warning.Warning) bool { return w.Code == warning.Transparent })
 	for i, w := range warnings {
-		if w.Code == warning.Sampled || w.Code == warning.OnJPEGGrid || w.Code == warning.Outliers { // Only learn has the flags that help.
+		// Only learn has the flags that help.
+		if w.Code == warning.Sampled || w.Code == warning.OnJPEGGrid || w.Code == warning.Outliers {
 			warnings[i].Text = w.String()
 		}
 	}

@@ -36,7 +36,8 @@ func (h Heat) Drawing() plot.Drawing {
 		corner := vg.Point{X: (page.X - width) / 2, Y: foot}
 		sheet.DrawImage(vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: width, Y: height})}, overlay)
 		peak := vg.Point{X: pixel * (vg.Length(h.Peak.X) + 0.5), Y: height - pixel*(vg.Length(h.Peak.Y)+0.5)}
-		sheet.DrawGlyph(draw.GlyphStyle{Color: color.RGBA{G: 0xff, B: 0xff, A: 0xff}, Radius: 9, Shape: draw.RingGlyph{}},
+		sheet.DrawGlyph(
+			draw.GlyphStyle{Color: color.RGBA{G: 0xff, B: 0xff, A: 0xff}, Radius: 9, Shape: draw.RingGlyph{}},
 			corner.Add(peak))
 		title := plot.TextStyle(10)
 		title.XAlign = draw.XCenter

@@ -37,7 +37,8 @@ type Point struct {
 
 const (
 	planeDPI = 300
-	// mostNamed is the number of images up to which each is named, and mostBars that up to which each has its error bar.
+	// mostNamed is the number of images up to which each is named, and mostBars that up to which each has its
+	// error bar.
 	mostNamed, mostBars = 16, 100
 	// mostKeyed is the number of groups whose dots can be told apart.
 	mostKeyed = 21

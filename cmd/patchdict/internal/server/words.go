@@ -37,7 +37,8 @@ func adviceOn(o patchdict.Options) string {
 	if atoms < manyAtoms || atoms > samples || o.Method != learn.Sphere && o.Method != learn.Deflate {
 		return ""
 	}
-	return fmt.Sprintf("This method is slow for %d atoms. For a quicker result, stop and choose the method joint.", atoms)
+	return fmt.Sprintf("This method is slow for %d atoms. For a quicker result, stop and choose the method joint.",
+		atoms)
 }
 
 // copyNote says how photo, the picture that r was cut from, differs from the user's file.

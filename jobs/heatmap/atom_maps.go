@@ -40,7 +40,8 @@ func UsageOf(d *dict.Dictionary, img *raster.Image, mostCells int) (*Usage, erro
 		return nil, err
 	}
 	u := newUsage(d.Len(), across, down, mostCells)
-	u.Area = image.Rect(0, 0, u.Across*u.side*grid.Side, u.Down*u.side*grid.Side).Add(image.Pt(grid.Offset, grid.Offset))
+	u.Area = image.Rect(0, 0, u.Across*u.side*grid.Side, u.Down*u.side*grid.Side).
+		Add(image.Pt(grid.Offset, grid.Offset))
 	coder := d.Coder(dict.Coding{})
 	for row := range down {
 		y, err := patches.Cut(img.Band(row*grid.Side, grid.Offset+(row+1)*grid.Side), grid)

@@ -42,8 +42,9 @@ func decisive(shape patches.Shape, s dict.Settings) []choice {
 // check reports why the inputs cannot be compared under o.
 func check(o jobs.Plan, inputs []photo.Source) error {
 	n := o.Shape().Len()
-	ofLearning := o.Refuse("--scores-only", jobs.MethodFlag, jobs.SolverFlag, jobs.AtomsFlag, jobs.CenterFlag, jobs.PruneFlag,
-		jobs.StartsFlag, jobs.IterationsFlag, jobs.StrideFlag, jobs.OffsetFlag, jobs.MaxPatchesFlag, jobs.KeepFlag)
+	ofLearning := o.Refuse("--scores-only", jobs.MethodFlag, jobs.SolverFlag, jobs.AtomsFlag, jobs.CenterFlag,
+		jobs.PruneFlag, jobs.StartsFlag, jobs.IterationsFlag, jobs.StrideFlag, jobs.OffsetFlag, jobs.MaxPatchesFlag,
+		jobs.KeepFlag)
 	switch {
 	case o.ScoresOnly && ofLearning != nil:
 		return usage.Error{Cause: ofLearning}

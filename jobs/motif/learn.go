@@ -69,8 +69,7 @@ func fit(ctx context.Context, r *jobs.Result, o jobs.Plan, s *pictures, progress
 	const glimpses, sampledPixels = 20, 1 << 19
 	shape, start := o.Shape(), time.Now()
 	record := dict.Settings{Method: learn.Convolutional.String(), Iterations: o.Iterations,
-		Seed: o.RandomSeed(), Size: o.SizeLimit(),
-		Atoms: cmp.Or(o.Atoms, DefaultAtoms)}
+		Seed: o.RandomSeed(), Size: o.SizeLimit(), Atoms: cmp.Or(o.Atoms, DefaultAtoms)}
 	if o.Lambda == 0 {
 		record.Keep = cmp.Or(o.Keep, DefaultKeep)
 		r.Summary.Keep = new(record.Keep)

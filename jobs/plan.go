@@ -47,6 +47,13 @@ func (o Plan) Reading() imagefile.Options {
 	}
 }
 
+// WithReading returns o with the options that say how pictures are read.
+func WithReading(o Options, reading imagefile.Options) Options {
+	o.Frames, o.Channels = reading.Frames, reading.Channels
+	o.Black, o.White = reading.Black, reading.White
+	return o
+}
+
 // Drawing returns how blocks are drawn from pictures.
 func (o Plan) Drawing() photo.Settings {
 	return photo.Settings{

@@ -19,6 +19,7 @@ import (
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/measure"
 )
 
@@ -84,7 +85,7 @@ the PSNR, beside the DCT's. The blocks do not overlap, and only --size scales an
 			dictionaries = append(dictionaries, r)
 		}
 		options.Progress = t.progress("evaluating")
-		e, err := patchdict.Evaluate(ctx, withReading(options, reading), dictionaries, sourcesOf(names)...)
+		e, err := patchdict.Evaluate(ctx, jobs.WithReading(options, reading), dictionaries, sourcesOf(names)...)
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs"
 )
 
 // mapped is what map prints.
@@ -69,7 +70,7 @@ the image's magnification and lighting. Only --color finds a flaw that lies in t
 		}
 		options.Progress = t.progress("mapping")
 		sources := sourcesOf(inputs)
-		heat, err := patchdict.Map(ctx, withReading(options, reading), sources[0], sources[1:]...)
+		heat, err := patchdict.Map(ctx, jobs.WithReading(options, reading), sources[0], sources[1:]...)
 		if err != nil {
 			return err
 		}

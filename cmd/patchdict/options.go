@@ -12,6 +12,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/format/matrix"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/learn/sphere"
 	"github.com/patchdict/patchdict/photo"
@@ -58,7 +59,7 @@ func addOptionFlags(cmd *cobra.Command, methods ...learn.Method) *optionFlags {
 // options returns what the parsed flags say. A flag that is given at its default
 // becomes an option that is stated, where the library can tell those apart.
 func (f *optionFlags) options() (patchdict.Options, error) {
-	o, given := withReading(f.Options, f.reading), f.flags.Changed
+	o, given := jobs.WithReading(f.Options, f.reading), f.flags.Changed
 	o.Starts, o.Seed, o.SkipRefinement = f.solving.starts, &f.solving.seed, !f.refine
 	if given("solver") || given("method") && o.Method == learn.Sphere {
 		o.Solver = f.solving.solver()
@@ -77,13 +78,6 @@ func (f *optionFlags) options() (patchdict.Options, error) {
 		return o, errors.New("--refine does not apply to --prune paper")
 	}
 	return o, f.solving.check()
-}
-
-// withReading returns o with the options that say how images are read.
-func withReading(o patchdict.Options, reading imagefile.Options) patchdict.Options {
-	o.Frames, o.Black, o.White = reading.Frames, reading.Black, reading.White
-	o.Channels = reading.Channels
-	return o
 }
 
 // solvingFlags choose a solver on the sphere. A number that is 0 leaves the choice to it.

@@ -24,7 +24,6 @@ import (
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/patches"
-	"github.com/patchdict/patchdict/photo"
 )
 
 // Encoding writes the coefficients of an image's blocks, or of a data matrix's signals.
@@ -67,10 +66,8 @@ type Placed struct {
 
 // Run writes the codes of source to the array file at path.
 func (e Encoding) Run(ctx context.Context, source input.Source, path string) (done *Encoded, err error) {
-	reading := jobs.Options{Matrix: e.Matrix, Size: e.Size, Stride: e.Stride, Offset: e.Offset,
-		Frames: photo.Frames(e.Reading.Frames), Channels: photo.Channels(e.Reading.Channels),
-		Black: e.Reading.Black, White: e.Reading.White}
-	if err := (jobs.Plan{Options: reading}).CheckInputs(); err != nil {
+	cutting := jobs.Options{Matrix: e.Matrix, Size: e.Size, Stride: e.Stride, Offset: e.Offset}
+	if err := (jobs.Plan{Options: jobs.WithReading(cutting, e.Reading)}).CheckInputs(); err != nil {
 		return nil, usage.Error{Cause: err}
 	}
 	d := e.Dictionary

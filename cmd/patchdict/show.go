@@ -15,12 +15,10 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs/mosaic"
-	"github.com/patchdict/patchdict/jobs/restoring"
 	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/render"
@@ -29,10 +27,12 @@ import (
 // show is one run of the command of that name.
 type show struct {
 	output string
-	view   mosaic.View
-	layout render.Layout
-	only   atomList
-	order  atomOrder
+	// picture is the output, unless that is a table.
+	picture plotOutput
+	view    mosaic.View
+	layout  render.Layout
+	only    atomList
+	order   atomOrder
 	// histograms asks for those of the atoms' figures, in place of the mosaic.
 	histograms bool
 }
@@ -84,14 +84,14 @@ orientation, frequency, place, extent and Gabor figures instead, in the chosen v
 		if flags.Changed("gap") && s.layout.Gap == 0 {
 			s.layout.Gap = -1 // To package render, zero means the default.
 		}
-		if s.histograms && s.extension() == "csv" {
+		if s.histograms && s.isTable() {
 			return errors.New("--histograms draws a picture; without it, a .csv gets the figures of each atom")
 		}
-		if s.output == "" || slices.Contains([]string{"svg", "pdf", "csv"}, s.extension()) {
+		if s.output == "" || s.isTable() {
 			return nil
 		}
-		if _, err := imagefile.OutputOf(s.output); err != nil {
-			return fmt.Errorf("%w; show also writes .svg, .pdf and .csv", err)
+		if err := s.picture.Set(s.output); err != nil {
+			return fmt.Errorf("%w; show also writes .svg, .pdf and .csv", errors.Unwrap(err))
 		}
 		return nil
 	}
@@ -107,9 +107,7 @@ orientation, frequency, place, extent and Gabor figures instead, in the chosen v
 	return cmd
 }
 
-func (s *show) extension() string {
-	return strings.ToLower(strings.TrimPrefix(filepath.Ext(s.output), "."))
-}
+func (s *show) isTable() bool { return strings.EqualFold(filepath.Ext(s.output), ".csv") }
 
 func (s *show) run(ctx context.Context, name string) (shown, error) {
 	if err := safefile.Check(s.output, dictionaryInputs(name)); err != nil {
@@ -124,23 +122,20 @@ func (s *show) run(ctx context.Context, name string) (shown, error) {
 		return shown{}, fmt.Errorf("%s: %w", name, err)
 	}
 	done := shown{Output: s.output, Atoms: len(entries)}
-	if s.histograms {
-		var out plotOutput
-		if err := out.Set(s.output); err != nil {
+	switch {
+	case s.histograms:
+		if err := s.picture.check(nil); err != nil {
 			return shown{}, err
 		}
-		if err := out.check(nil); err != nil {
-			return shown{}, err
-		}
-		return done, out.draw(ctx, plots.Census(mosaic.CensusOf(entries, s.view.Noun(d))))
-	}
-	switch kind := plot.Vector(s.extension()); kind {
-	case "csv":
+		return done, s.picture.draw(ctx, plots.Census(mosaic.CensusOf(entries, s.view.Noun(d))))
+	case s.isTable():
 		return done, safefile.Write(ctx, s.output, func(w io.Writer) error {
 			return s.view.In(d).WriteAtlas(w, entries)
 		})
-	case plot.SVG, plot.PDF:
-		return done, safefile.Write(ctx, s.output, func(w io.Writer) error { return tiles.WriteVector(w, kind) })
+	case s.picture.vector != "":
+		return done, safefile.Write(ctx, s.output, func(w io.Writer) error {
+			return tiles.WriteVector(w, s.picture.vector)
+		})
 	}
 	return done, s.writeImage(ctx, tiles)
 }
@@ -157,7 +152,7 @@ func (s *show) choose(d *dict.Dictionary) (tiles mosaic.Mosaic, entries []measur
 		return tiles, nil, err
 	}
 	var described []measure.AtlasEntry
-	if s.order == byOrientation || s.order == byFrequency || s.extension() == "csv" || s.histograms {
+	if s.order == byOrientation || s.order == byFrequency || s.isTable() || s.histograms {
 		described, err = s.view.Atlas(d)
 		if err != nil {
 			return tiles, nil, err
@@ -203,13 +198,9 @@ func (s *show) writeImage(ctx context.Context, tiles mosaic.Mosaic) error {
 		return fmt.Errorf("the mosaic would be %dx%d pixels; lower --scale, --gap or --columns, or write an .svg",
 			size.X, size.Y)
 	}
-	out, err := restoring.OutputAt(s.output)
-	if err != nil {
-		return err
-	}
 	img, err := tiles.Image()
 	if err != nil {
 		return err
 	}
-	return out.Write(ctx, &imagefile.Picture{Image: raster.Of(img)})
+	return s.picture.Write(ctx, &imagefile.Picture{Image: raster.Of(img)})
 }

@@ -112,7 +112,7 @@ func (e Extent) OfComparison(c *report.Comparison) Files {
 	}
 	files[stored.ReportFile] = c.WritePage
 	plots.AddFiles(files, planeFile, e.Vectors, c.DrawPlane)
-	files[planeFile] = c.WritePlane // The page has this picture too, and it is painted once.
+	files[planeFile] = c.PlaneFile().Write // The page has this picture too, and it is painted once.
 	if !c.ScoresOnly {
 		plots.AddFiles(files, pictureFile, e.Vectors, c.DrawColumns)
 	}

@@ -1,12 +1,10 @@
 package folder
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
@@ -46,7 +44,7 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 	e.addMosaic(files, stored.AtomsFile, d, mosaic.Basis)
 	e.addMosaic(files, stored.PixelAtomsFile, d, mosaic.Atoms)
 	if mosaic.Basis.In(d) == mosaic.Atoms {
-		files[stored.AtomsFile] = madeOnce(files[stored.AtomsFile])
+		files[stored.AtomsFile] = report.MadeOnce(files[stored.AtomsFile]).Write
 		files[stored.PixelAtomsFile] = files[stored.AtomsFile]
 	}
 	plots.AddFiles(files, stored.HistogramFile, e.Vectors, func() (plot.Drawing, error) {
@@ -60,16 +58,8 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 			return mosaic.Basis.In(d).WriteAtlas(w, r.Atlas(), usesOf(r.Motifs)...)
 		}
 	}
-	if r.Picture == nil {
-		return files
-	}
-	files[stored.ImageFile] = func(w io.Writer) error { // The page shows the same file, which is so encoded only once.
-		file, err := r.PictureFile()
-		if err != nil {
-			return err
-		}
-		_, err = w.Write(file)
-		return err
+	if r.Picture != nil {
+		files[stored.ImageFile] = r.PictureFile.Write // The page shows the same file, which is so encoded only once.
 	}
 	return files
 }
@@ -93,21 +83,5 @@ func (e Extent) addMosaic(files Files, png string, d *dict.Dictionary, view mosa
 	files[png] = tiles.WritePNG
 	for _, kind := range e.Vectors {
 		files[kind.Beside(png)] = func(w io.Writer) error { return tiles.WriteVector(w, kind) }
-	}
-}
-
-// madeOnce returns a function that writes what write does, and calls it only the first time.
-func madeOnce(write func(io.Writer) error) func(io.Writer) error {
-	content := sync.OnceValues(func() ([]byte, error) {
-		var buffer bytes.Buffer
-		err := write(&buffer)
-		return buffer.Bytes(), err
-	})
-	return func(w io.Writer) error {
-		made, err := content()
-		if err == nil {
-			_, err = w.Write(made)
-		}
-		return err
 	}
 }

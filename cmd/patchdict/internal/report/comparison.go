@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"html/template"
 	"io"
@@ -91,11 +90,12 @@ func (c *Comparison) WritePage(w io.Writer) error {
 	}
 	page.Unplaced = len(c.Images) - len(c.plane().Points)
 	if page.Unplaced < len(c.Images) {
-		var file bytes.Buffer
-		if err := c.WritePlane(&file); err != nil {
+		planeFile := c.PlaneFile()
+		file, err := planeFile()
+		if err != nil {
 			return err
 		}
-		page.Plane = urlOf("png", file.Bytes())
+		page.Plane = urlOf("png", file)
 	}
 	scripts := []string{"comparison.js", "comparison-save.js"}
 	if page.AnyHistograms {

@@ -18,14 +18,11 @@ import (
 // DrawPlane draws the images by their robust score and the atoms that they need.
 func (c *Comparison) DrawPlane() (plot.Drawing, error) { return c.plane().Drawing(), nil }
 
-// WritePlane writes that drawing as a PNG.
-func (c *Comparison) WritePlane(w io.Writer) error {
-	c.painting.Do(func() { c.planeErr = imagefile.EncodePNG(&c.planePNG, c.plane().Drawing().Image()) })
-	if c.planeErr != nil {
-		return c.planeErr
-	}
-	_, err := w.Write(c.planePNG.Bytes())
-	return err
+// PlaneFile returns that drawing as a PNG.
+func (c *Comparison) PlaneFile() File {
+	paint := func(w io.Writer) error { return imagefile.EncodePNG(w, c.plane().Drawing().Image()) }
+	c.painting.Do(func() { c.planePNG = MadeOnce(paint) })
+	return c.planePNG
 }
 
 // plane holds the images that have both scores.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
+	"io"
 	"slices"
 	"sync"
 
@@ -26,12 +27,33 @@ type Result struct {
 	// Picture is Image in the format that is computed on, or nil.
 	Picture *raster.Image
 	// PictureFile gives it as a PNG of the least depth that holds it.
-	PictureFile  func() ([]byte, error)
+	PictureFile  File
 	Coefficients func() [][]float64
 	// Histograms gives those of the coefficients of all atoms together.
 	Histograms func() plot.Histogram
 	// Atlas describes the tiles of the basis's mosaic. It gives nil if those are curves.
 	Atlas func() []measure.AtlasEntry
+}
+
+// File gives the bytes of a file that is needed more than once.
+type File func() ([]byte, error)
+
+// MadeOnce returns the file that write writes. It calls write when the file is first needed.
+func MadeOnce(write func(io.Writer) error) File {
+	return sync.OnceValues(func() ([]byte, error) {
+		var file bytes.Buffer
+		err := write(&file)
+		return file.Bytes(), err
+	})
+}
+
+// Write writes the file.
+func (f File) Write(w io.Writer) error {
+	content, err := f()
+	if err == nil {
+		_, err = w.Write(content)
+	}
+	return err
 }
 
 // NewResult prepares result for being shown.
@@ -40,10 +62,8 @@ func NewResult(result *patchdict.Result) *Result {
 	if r.Image != nil {
 		r.Picture = raster.Of(r.Image)
 	}
-	r.PictureFile = sync.OnceValues(func() ([]byte, error) {
-		var file bytes.Buffer
-		err := imagefile.EncodeRasterPNG(&file, r.Picture, r.Picture.Needs16())
-		return file.Bytes(), err
+	r.PictureFile = MadeOnce(func(w io.Writer) error {
+		return imagefile.EncodeRasterPNG(w, r.Picture, r.Picture.Needs16())
 	})
 	r.Histograms = sync.OnceValue(func() plot.Histogram { return plot.HistogramOf(r.pooled()...) })
 	r.Atlas = sync.OnceValue(func() []measure.AtlasEntry {
@@ -71,10 +91,9 @@ type Comparison struct {
 	// Command gives the comparison again.
 	Command string
 
-	// painting guards planePNG and planeErr.
+	// painting guards planePNG.
 	painting sync.Once
-	planePNG bytes.Buffer
-	planeErr error
+	planePNG File
 }
 
 // Gallery holds the pictures of a comparison's images, by their Source.

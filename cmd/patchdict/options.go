@@ -152,7 +152,7 @@ func addMatrixFlag(cmd *cobra.Command, o *matrix.Orientation) {
 // addExtentFlags adds the flags that say which files a folder gets.
 func addExtentFlags(flags *pflag.FlagSet, e *folder.Extent) {
 	flags.BoolVar(&e.Report, "report", true, "write the page and the pictures; --report=false writes the figures alone")
-	(*vectorKinds)(&e.Vectors).register(flags)
+	flags.Var((*vectorKinds)(&e.Vectors), "figures", figuresUsage)
 }
 
 func checkExtent(e folder.Extent) error {

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -23,9 +21,7 @@ import (
 // always has its PNGs.
 type vectorKinds []plot.Vector
 
-func (k *vectorKinds) register(flags *pflag.FlagSet) {
-	flags.Var(k, "figures", "write each plot as svg or pdf too, or as both: svg,pdf")
-}
+const figuresUsage = "write each plot as svg or pdf too, or as both: svg,pdf"
 
 func (k *vectorKinds) Set(text string) error {
 	for name := range strings.SplitSeq(strings.ToLower(text), ",") {

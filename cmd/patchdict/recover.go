@@ -43,7 +43,7 @@ find every atom. It writes recovery.csv and recovery.png as it goes.`,
 	solving.register(cmd)
 	flags.Lookup("starts").Usage = "the most random starts of an instance (default round(5·n·ln n))"
 	var figures vectorKinds
-	figures.register(cmd.Flags())
+	flags.Var(&figures, "figures", figuresUsage)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		switch {
 		case slices.Min(e.N) < max(2, e.Atoms):

@@ -38,7 +38,7 @@ func (d Denoising) Run(ctx context.Context, source, reference *imagefile.File, o
 		reference = reference.Like(source)
 	}
 	score := &scorer{reference: reference, source: source, stop: func() {}}
-	defer score.close()
+	defer func() { score.stop() }()
 	var tally noiseTally
 	denoiseFrame := func(noisy *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
 		if noisy.Flat() && source.Frames == 1 {

@@ -23,8 +23,6 @@ type scorer struct {
 	warnings []warning.Warning
 }
 
-func (s *scorer) close() { s.stop() }
-
 // addNoisy moves on to the next frame. A reference of one frame serves all.
 func (s *scorer) addNoisy(noisy *imagefile.Picture) (err error) {
 	if s.reference == nil {

@@ -1,11 +1,11 @@
 package folder
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/plotter"
 
@@ -35,13 +35,12 @@ func RecoveryPlots(kinds []plot.Vector) []string { return plot.NamesBeside(kinds
 func OfRecovery(cells []recovery.Cell, kinds ...plot.Vector) Files {
 	files := Files{
 		recoveryTable: func(w io.Writer) error {
-			var table strings.Builder
+			table := bufio.NewWriter(w) // It keeps its first error for Flush.
 			table.WriteString("n,theta,power,m,instances,recovered\n")
 			for _, c := range cells {
-				fmt.Fprintf(&table, "%d,%g,%g,%d,%d,%d\n", c.N, c.Theta, c.Power, c.M, c.Instances, c.Recovered)
+				fmt.Fprintf(table, "%d,%g,%g,%d,%d,%d\n", c.N, c.Theta, c.Power, c.M, c.Instances, c.Recovered)
 			}
-			_, err := io.WriteString(w, table.String())
-			return err
+			return table.Flush()
 		},
 	}
 	plots.AddFiles(files, recoveryPlot, kinds,

@@ -58,7 +58,8 @@ func TestSharesAndCountsAreThoseOfThePlaces(t *testing.T) {
 	}
 	// λ is found with warm starts, which keep a few tiny weights more.
 	density := float64(len(places)) * 25 / 9000
-	if done.Places != len(places) || math.Abs(done.Used-density) > 1e-9 || math.Abs(density-2) > 0.2 || done.Lambda != *s.Lambda {
+	if done.Places != len(places) || math.Abs(done.Used-density) > 1e-9 || math.Abs(density-2) > 0.2 ||
+		done.Lambda != *s.Lambda {
 		t.Errorf("%d places give %+v and %+v", len(places), done, done.Placed)
 	}
 	if done := d.encode("a.png --dict result --keep 4 -o places.csv"); math.Abs(done.Used-4) > 0.2 {
@@ -73,7 +74,8 @@ func TestSharesAndCountsAreThoseOfThePlaces(t *testing.T) {
 func TestAnImportedAtomIsFoundWhereItWasPlanted(t *testing.T) {
 	d := newDesk(t)
 	d.saveArray("atoms.npy", mat.NewDense(2, 4, []float64{1, 1, 1, 1, 6, -8, 0, 0}))
-	_, stderr := d.run(exitDone, strings.Fields("import atoms.npy --matrix rows --convolutional --highpass=false --lambda 0.1 -o d.npz")...)
+	_, stderr := d.run(exitDone,
+		strings.Fields("import atoms.npy --matrix rows --convolutional --highpass=false --lambda 0.1 -o d.npz")...)
 	d.mentions(stderr, "scaled")
 	// The values are far from 0..1, so black and white are their extremes, and 0 is neither.
 	picture := mat.NewDense(9, 12, nil)
@@ -84,7 +86,8 @@ func TestAnImportedAtomIsFoundWhereItWasPlanted(t *testing.T) {
 
 	d.encode("a.npy --dict d.npz -o places.csv")
 	places := d.numbersIn("places.csv")
-	if p := places[0]; len(places) != 1 || p["atom"] != 2 || p["x"] != 7.5 || p["y"] != 3.5 || p["frame"] != 2 || math.Abs(p["weight"]-want) > 1e-3 {
+	if p := places[0]; len(places) != 1 || p["atom"] != 2 || p["x"] != 7.5 || p["y"] != 3.5 ||
+		p["frame"] != 2 || math.Abs(p["weight"]-want) > 1e-3 {
 		t.Errorf("the places are %v", places)
 	}
 	d.encode("a.npy --dict d.npz -o maps.npy")
@@ -186,7 +189,8 @@ func TestThePageOfConvolutionalAtomsInABrowser(t *testing.T) {
 	before := b.text(`usage.toDataURL()`)
 	b.do(chromedp.Click(chromedp.CSS(`[aria-label="Atom 2"]`)))
 	row := d.numbersIn("result/atoms.csv")[1]
-	b.expect(`document.querySelector("[aria-selected=true]").parentNode.textContent`, fmt.Sprintf("%.1f%%%v×", 100*row["share"], row["count"]))
+	b.expect(`document.querySelector("[aria-selected=true]").parentNode.textContent`,
+		fmt.Sprintf("%.1f%%%v×", 100*row["share"], row["count"]))
 	b.expect(`document.getElementById("usage-caption").textContent`, fmt.Sprintf("It stands at %v places.", row["count"]))
 	if b.text(`usage.toDataURL()`) == before {
 		t.Error("the marks stay those of the first atom")

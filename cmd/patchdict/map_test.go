@@ -81,7 +81,8 @@ func TestMapOfOddInputs(t *testing.T) {
 	d.refuses(exitFailed, "map part.png --against good -o good/a.png", "a.png")
 	d.refuses(exitUsage, "map part.png dim.png --against good -o m.npy", "one image")
 	d.refuses(exitUsage, "map --against good/a.png good/b.tif part.png -o m.npy", "one image")
-	d.save("bars.png", testimage.Noisy(testimage.Draw(99, 99, func(x, _ int) uint16 { return uint16(x % 2 * 65535) }), 0.3))
+	bars := testimage.Draw(99, 99, func(x, _ int) uint16 { return uint16(x % 2 * 65535) })
+	d.save("bars.png", testimage.Noisy(bars, 0.3))
 	for args, words := range map[string]string{
 		"good/a.png --against dim.png": "16 times the contrast",
 		"flat.png --against good":      "times the contrast",

@@ -39,7 +39,8 @@ func TestATableKeepsItsNamesAndItsMeans(t *testing.T) {
 	d.mentions(d.says("learn x.csv --matrix rows --method ica --report=false -o out"), "column 1")
 	d.says("encode x.csv --matrix rows --dict out -o a.csv")
 	d.mentions(d.says("encode swapped.csv --matrix rows --dict out -o b.csv"), "by name")
-	if codes := d.read("a.csv"); !slices.Equal(codes, d.read("b.csv")) || !strings.HasPrefix(string(codes), "atom 1,atom 2\n") {
+	if codes := d.read("a.csv"); !slices.Equal(codes, d.read("b.csv")) ||
+		!strings.HasPrefix(string(codes), "atom 1,atom 2\n") {
 		t.Errorf("the codes differ, or have no header: %.60s", codes)
 	}
 	d.mentions(d.says("export out --matrix rows -o atoms.tsv"), "means")

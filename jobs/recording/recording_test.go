@@ -189,7 +189,8 @@ func TestICAEndsOnAllSignalsOnAnyNumberOfCores(t *testing.T) {
 func TestICAOnAPhotoBeatsTheDCT(t *testing.T) {
 	r, err := patchdict.Learn(t.Context(), patchdict.Options{Method: learn.ICA, Patch: 5},
 		photo.Image("a", testimage.Photo(200, 200, 1)))
-	if err != nil || r.Dictionary.Means != nil || codesOf(r) != "" || !strings.Contains(r.Verdict, "is sparser than the DCT") {
+	if err != nil || r.Dictionary.Means != nil || codesOf(r) != "" ||
+		!strings.Contains(r.Verdict, "is sparser than the DCT") {
 		t.Fatalf("%v, %q: %s", err, codesOf(r), r.Verdict)
 	}
 }
@@ -265,7 +266,9 @@ func TestTheExplainedShareHasNoUnitAndKnowsNoise(t *testing.T) {
 func TestASlowRecordingIsNoSilence(t *testing.T) {
 	clean := mix(3, 20000, spiky, spiky, spiky)
 	// Each value lasts 40 moments, but for the first and the last.
-	slow := clean.changed(func(channel, moment int, _ float64) float64 { return clean.channels.At(channel, (moment+35)/40) })
+	slow := clean.changed(func(channel, moment int, _ float64) float64 {
+		return clean.channels.At(channel, (moment+35)/40)
+	})
 	if got := slow.learn(t, patchdict.Options{Method: learn.ICA}); got.Summary.Patches != 20000 {
 		t.Errorf("%d signals are left, with %v", got.Summary.Patches, got.Summary.Warnings)
 	}
@@ -288,7 +291,8 @@ func TestAnOffsetDoesNotSplitASquareWave(t *testing.T) {
 	raised := func(rng *rand.Rand, moment int) float64 { return 10 + hum(rng, moment) }
 	r := mix(3, 4000, raised, square, spiky)
 	// About zero, the wave's highs and its lows would pass for two sparse sources.
-	if got := r.learn(t, patchdict.Options{Method: learn.Joint}); got.Dictionary.Means == nil || codesOf(got) != "not_sparse" {
+	if got := r.learn(t, patchdict.Options{Method: learn.Joint}); got.Dictionary.Means == nil ||
+		codesOf(got) != "not_sparse" {
 		t.Errorf("the means are %v, and the warnings %q", got.Dictionary.Means, codesOf(got))
 	}
 }

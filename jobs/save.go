@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"image"
 	"io"
 	"maps"
 	"slices"
@@ -87,9 +86,12 @@ func writeSheet(w io.Writer, blocks *mat.Dense, shape patches.Shape) error {
 			down = divisor
 		}
 	}
-	sheet, err := patches.Assemble(blocks, patches.Grid{Shape: shape}, image.Pt(count/down, down).Mul(shape.Side))
-	if err != nil {
-		return err
+	across, line := count/down, shape.Side*shape.Channels()
+	sheet := raster.New(across*shape.Side, down*shape.Side, shape.Channels())
+	for i := range shape.Len() {
+		for j, v := range blocks.RawRowView(i) {
+			sheet.Row(j/across*shape.Side + i/line)[j%across*line+i%line] = sheet.Sample(v)
+		}
 	}
-	return writePicture(w, raster.From(sheet, shape.Channels()))
+	return writePicture(w, sheet)
 }

@@ -1,4 +1,4 @@
-// Package patches turns an image into the matrix Y of its blocks, and back.
+// Package patches turns an image into the matrix Y of its blocks.
 //
 // Y is n×m, one block a column, with black at 0 and white at 1. The blocks run left to right, then top
 // to bottom, and so do the pixels of a block: channel c of pixel (x, y) is in

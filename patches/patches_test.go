@@ -34,33 +34,26 @@ func drawCase(t *rapid.T) (*raster.Image, Grid) {
 	return testimage.Noise(width, height, grid.Channels(), 1<<16, rapid.Uint64().Draw(t, "seed")), grid
 }
 
-func TestAssembleUndoesCut(t *testing.T) {
+func TestCutTakesEachBlockFromItsPlace(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		img, grid := drawCase(t)
 		y, err := Cut(img, grid)
 		if err != nil {
 			t.Fatal(err)
 		}
-		back, err := Assemble(y, grid, img.Size())
-		if err != nil {
-			t.Fatal(err)
-		}
-		covered := func(at, length int) bool {
-			for start := grid.Offset; start+grid.Side <= length; start += grid.Stride {
-				if start <= at && at < start+grid.Side {
-					return true
+		block, line := 0, grid.Side*img.Channels
+		for top := grid.Offset; top+grid.Side <= img.Height; top += grid.Stride {
+			for left := grid.Offset; left+grid.Side <= img.Width; left += grid.Stride {
+				for i, got := range mat.Col(nil, block, y) {
+					if want := img.Share(img.Row(top + i/line)[left*img.Channels+i%line]); got != want {
+						t.Fatalf("sample %d of block %d is %v, want %v", i, block, got, want)
+					}
 				}
+				block++
 			}
-			return false
 		}
-		for i, got := range raster.From(back, img.Channels).Pix {
-			want, pixel := img.Pix[i], i/img.Channels
-			if !covered(pixel%img.Width, img.Width) || !covered(pixel/img.Width, img.Height) {
-				want = 0
-			}
-			if got != want {
-				t.Fatalf("sample %d is %v, want %v", i, got, want)
-			}
+		if _, count := y.Dims(); count != block {
+			t.Fatalf("there are %d blocks, want %d", count, block)
 		}
 	})
 }
@@ -158,29 +151,5 @@ func TestRefusesWhatDoesNotFit(t *testing.T) {
 	}
 	if _, err := Sample(img, Grid{}, 0, 1); err == nil {
 		t.Error("drew no blocks")
-	}
-	for _, y := range []*mat.Dense{mat.NewDense(63, 1, nil), mat.NewDense(64, 2, nil)} {
-		if _, err := Assemble(y, Grid{}, img.Size()); err == nil {
-			t.Errorf("assembled a %dx%d matrix as one block", y.RawMatrix().Rows, y.RawMatrix().Cols)
-		}
-	}
-}
-
-func TestAssembleAveragesAndThenClips(t *testing.T) {
-	// Two 2×2 blocks share the middle column of a 3×2 image.
-	y := mat.NewDense(4, 2, []float64{
-		-1, 0.6,
-		0.2, 2,
-		0.2, -1,
-		1.4, 1,
-	})
-	img, err := Assemble(y, Grid{Shape: Shape{Side: 2}, Stride: 1}, image.Pt(3, 2))
-	if err != nil {
-		t.Fatal(err)
-	}
-	const fifth = 0xffff / 5
-	want := []float32{0, 2 * fifth, 5 * fifth, fifth, fifth, 5 * fifth}
-	if got := raster.From(img, 1).Pix; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
 	}
 }

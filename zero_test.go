@@ -38,14 +38,14 @@ import (
 // functions lists the exported functions of the public packages. The methods are found from the types in [arguments].
 var functions = []any{
 	patchdict.Compare, patchdict.Evaluate, patchdict.Learn, patchdict.Load, patchdict.Map, patchdict.Score,
-	patches.Assemble, patches.Center, patches.Cut, patches.Sample, patches.ShapeOf,
+	patches.Center, patches.Cut, patches.Sample, patches.ShapeOf,
 	precond.New,
 	prune.Decorrelate, prune.Distinct, prune.NewSpan,
 	learn.Fit,
 	sphere.DefaultStarts, sphere.Solve,
 	photo.Draw, photo.File, photo.Image, photo.Reader,
 	dict.DCT, dict.FromAtoms, dict.Measure, dict.New, dict.NewLasso, dict.NewPursuit, dict.NoiseSparsity, dict.Open,
-	dict.Orthonormal, dict.PatchForm, dict.Ratios, dict.Read, dict.SignalForm,
+	dict.Orthonormal, dict.PatchForm, dict.Read, dict.SignalForm,
 	measure.Atlas, measure.Basis, measure.FlatShare, measure.KruskalWallis, measure.Median, measure.NewSurvey,
 	measure.AtomsNeededByNoise, measure.Contrasts, measure.PSNR,
 	render.Mosaic,

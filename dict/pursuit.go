@@ -27,11 +27,6 @@ type Pursuit struct {
 	dictionary *Dictionary
 	// atoms holds its atoms, prepared for the pursuit.
 	atoms *sparse.Dictionary[float64]
-	spare *pursuitMemory
-}
-
-// pursuitMemory is what a Pursuit keeps from one call to the next.
-type pursuitMemory struct {
 	// single prepares the atoms in float32, when it is first called.
 	single func() *sparse.Dictionary[float32]
 	// chunks holds idle buffers for chunkBlocks blocks.
@@ -44,11 +39,12 @@ func NewPursuit(d *Dictionary) *Pursuit {
 		return &Pursuit{}
 	}
 	atoms := kernel.View(d.Atoms).Transposed()
-	spare := &pursuitMemory{
-		single: sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) }),
-		chunks: sync.Pool{New: func() any { return new(kernel.New[float64](chunkBlocks, atoms.Cols)) }},
+	return &Pursuit{
+		dictionary: d,
+		atoms:      sparse.NewDictionary[float64](atoms),
+		single:     sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) }),
+		chunks:     sync.Pool{New: func() any { return new(kernel.New[float64](chunkBlocks, atoms.Cols)) }},
 	}
-	return &Pursuit{dictionary: d, atoms: sparse.NewDictionary[float64](atoms), spare: spare}
 }
 
 // isEmpty reports whether p has no atoms.
@@ -60,12 +56,6 @@ func (p *Pursuit) Encode(y mat.Matrix, keep int) *mat.Dense {
 	if !p.isEmpty() && keep >= p.dictionary.Len() && p.dictionary.Filters != nil {
 		return p.dictionary.Encode(y)
 	}
-	return p.EncodeWithin(y, 0, keep)
-}
-
-// EncodeWithin is Encode that gives a block no further atom once the Euclidean
-// length of its residual is at most tolerance.
-func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.Dense {
 	_, m := kernel.Dims(y)
 	if m == 0 || p.isEmpty() {
 		return new(mat.Dense)
@@ -74,7 +64,7 @@ func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.D
 	p.share(y, func(_ int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		coder := p.atoms.NewCoder(keep)
 		for first, blocks := range chunks {
-			coder.Each(blocks, tolerance, func(i int, code *sparse.Code[float64]) {
+			coder.Each(blocks, 0, func(i int, code *sparse.Code[float64]) {
 				for k, atom := range code.Atoms {
 					x.Set(int(atom), first+i, code.Values[k])
 				}
@@ -84,17 +74,8 @@ func (p *Pursuit) EncodeWithin(y mat.Matrix, tolerance float64, keep int) *mat.D
 	return x
 }
 
-// Errors returns, at index k, the mean square error of a sample of y when each
-// block is made of k atoms, for k from 0 to all.
-func (p *Pursuit) Errors(y mat.Matrix) []float64 {
-	if p.isEmpty() {
-		return nil
-	}
-	return p.ErrorsUpTo(y, p.dictionary.Len())
-}
-
-// ErrorsUpTo is Errors for k from 0 to keep. Its memory does not grow with the
-// number of blocks.
+// ErrorsUpTo returns, at index k, the mean square error of a sample of y when each block is
+// made of k atoms, for k from 0 to keep. Its memory does not grow with the number of blocks.
 //
 // With an overcomplete dictionary, a small keep and thousands of blocks, it works
 // in float32 on each block whose error that moves by less than 0.004 dB.
@@ -109,7 +90,7 @@ func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 	// Each job has sums of its own, so that they are added in a fixed order.
 	sums := kernel.NewPadded[float64](mostJobs, most+1)
 	inSingle := r > n && keep > 0 && keep <= n/2 && m >= sparse.ManyBlocksAnAtom*r
-	meters := sync.Pool{New: func() any { return sparse.NewMeter(p.spare.single(), p.atoms, keep) }}
+	meters := sync.Pool{New: func() any { return sparse.NewMeter(p.single(), p.atoms, keep) }}
 	p.share(y, func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		sum := sums.Row(job)[:most+1]
 		if inSingle {
@@ -163,8 +144,8 @@ func (p *Pursuit) share(y mat.Matrix, work func(job int, chunks iter.Seq2[int, k
 	jobs := min(mostJobs, (m+chunkBlocks-1)/chunkBlocks)
 	parallel.Each(jobs, func(job int) {
 		work(job, func(yield func(int, kernel.Matrix[float64]) bool) {
-			buffer := p.spare.chunks.Get().(*kernel.Matrix[float64])
-			defer p.spare.chunks.Put(buffer)
+			buffer := p.chunks.Get().(*kernel.Matrix[float64])
+			defer p.chunks.Put(buffer)
 			for first := job * chunkBlocks; first < m; first += jobs * chunkBlocks {
 				blocks := buffer.RowRange(0, m-first)
 				kernel.CopyRows(blocks, y.T(), first)

@@ -38,7 +38,7 @@ func TestPursuitIsGreedyLeastSquares(t *testing.T) {
 			chosen[best], columns = true, append(columns, mat.Col(nil, best, d.Atoms)...)
 			x := pursuit.Encode(y, keep)
 			used := floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data)
-			got, told := residual(d.Decode(x)), pursuit.Errors(y)[keep]
+			got, told := residual(d.Decode(x)), pursuit.ErrorsUpTo(y, keep)[keep]
 			if used != keep || math.Abs(got-want) > 1e-10 || math.Abs(told-want) > 1e-10 {
 				t.Errorf("%s, %d atoms: %d used, error %g, reported %g, want %g",
 					d.Settings.Method, keep, used, got, told, want)
@@ -156,11 +156,11 @@ func TestErrorsOfManyBlocksStayExact(t *testing.T) {
 	}
 }
 
-func TestEncodeWithinStopsAtTheFirstAtomThatIsEnough(t *testing.T) {
+func TestACoderStopsAtTheFirstAtomThatIsEnough(t *testing.T) {
 	const n, keep, tolerance = 9, 4, 1.5
 	y := shiftedNoise(n, 200, 0, 0.9, 1)
 	for _, d := range []*Dictionary{{Atoms: shiftedNoise(n, 12, 0, 1, 2)}, DCT(patches.Shape{Side: 3})} {
-		x, counts := NewPursuit(d).EncodeWithin(y, tolerance, keep), map[int]bool{}
+		x, counts := encodeWithin(NewPursuit(d), y, tolerance, keep), map[int]bool{}
 		fit := d.Decode(x)
 		for j := range 200 {
 			squares := plainPursuit(d.Atoms, mat.Col(nil, j, y), keep)
@@ -183,9 +183,9 @@ func TestEncodeWithinStopsAtTheFirstAtomThatIsEnough(t *testing.T) {
 
 func TestCodesScaleWithTheBlocks(t *testing.T) {
 	pursuit, y := NewPursuit(&Dictionary{Atoms: shiftedNoise(9, 20, 0, 1, 1)}), shiftedNoise(9, 30, 0, 1, 2)
-	want := pursuit.EncodeWithin(y, 1, 6)
+	want := encodeWithin(pursuit, y, 1, 6)
 	for _, scale := range []float64{1e-250, 1e250} {
-		x := pursuit.EncodeWithin(shiftedNoise(9, 30, 0, scale, 2), scale, 6)
+		x := encodeWithin(pursuit, shiftedNoise(9, 30, 0, scale, 2), scale, 6)
 		x.Scale(1/scale, x)
 		if !mat.EqualApprox(x, want, 1e-10) {
 			t.Errorf("blocks times %g have other codes", scale)
@@ -197,7 +197,7 @@ func TestPursuitOfUnusableBlocks(t *testing.T) {
 	pursuit := NewPursuit(&Dictionary{Atoms: shiftedNoise(2, 3, 0, 1, 1)})
 	for _, v := range []float64{0, math.NaN(), math.Inf(1)} {
 		y := mat.NewDense(2, 1, []float64{v, 0})
-		left := pursuit.Errors(y)[2]
+		left := pursuit.ErrorsUpTo(y, 2)[2]
 		if mat.Norm(pursuit.Encode(y, 2), 1) != 0 || left != v && !(math.IsNaN(left) && math.IsNaN(v)) {
 			t.Errorf("a block of %v gets atoms, or has the error %v", v, left)
 		}
@@ -233,4 +233,16 @@ func BenchmarkPursuit(b *testing.B) {
 			b.ReportMetric(blocks*float64(b.N)/b.Elapsed().Seconds(), "blocks/s")
 		})
 	}
+}
+
+// encodeWithin codes y with the atoms of p, and with the tolerance that learning and denoising give a coder.
+func encodeWithin(p *Pursuit, y *mat.Dense, tolerance float64, keep int) *mat.Dense {
+	blocks := kernel.View(mat.DenseCopyOf(y.T()))
+	x := mat.NewDense(p.dictionary.Len(), blocks.Rows, nil)
+	p.atoms.NewCoder(keep).Each(blocks, tolerance, func(i int, code *sparse.Code[float64]) {
+		for k, atom := range code.Atoms {
+			x.Set(int(atom), i, code.Values[k])
+		}
+	})
+	return x
 }

@@ -11,13 +11,14 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/num/sparse"
 	"github.com/patchdict/patchdict/precond"
 )
 
 func TestAColumnThatIsNotFiniteGivesNaN(t *testing.T) {
 	for _, bad := range []float64{math.NaN(), math.Inf(-1)} {
 		x := mat.NewDense(2, 3, []float64{3, bad, 0, 4, 1, 0})
-		if got := Ratios(x); got[0] != 1.4 || !math.IsNaN(got[1]) || got[2] != 0 {
+		if got := sparse.NormsOf(x).Ratios(); got[0] != 1.4 || !math.IsNaN(got[1]) || got[2] != 0 {
 			t.Errorf("with %v the ratios are %v", bad, got)
 		}
 		if got := Measure(x); !math.IsNaN(got.Mean) || !math.IsNaN(got.StandardError) || got.Zero != 1 {
@@ -31,7 +32,8 @@ func TestAColumnThatIsNotFiniteGivesNaN(t *testing.T) {
 
 func TestNoBlocksGiveAZeroResult(t *testing.T) {
 	none, d := new(mat.Dense), skewed(t)
-	if Measure(none) != (Sparsity{}) || len(Ratios(none)) != 0 || NewPursuit(d).Errors(none)[0] != 0 {
+	ratios := sparse.NormsOf(none).Ratios()
+	if Measure(none) != (Sparsity{}) || len(ratios) != 0 || NewPursuit(d).ErrorsUpTo(none, 0)[0] != 0 {
 		t.Error("no blocks have a sparsity or an error")
 	}
 	for name, got := range map[string]*mat.Dense{

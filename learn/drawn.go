@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -11,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
-	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // drawable holds the blocks that an overcomplete dictionary is learned from.
@@ -26,41 +24,31 @@ type drawable struct {
 
 // eachColumn calls use, on all cores, with a copy of each column of the
 // sources, which are numbered through.
-func eachColumn(ctx context.Context, sources []mat.Matrix, use func(i int, block []float64)) error {
-	const chunk, jobs = 96, 16
+func eachColumn(sources []mat.Matrix, use func(i int, block []float64)) {
 	offset := 0
 	for _, source := range sources {
-		n, m := source.Dims()
-		err := parallel.For(ctx, jobs, func(job int) {
-			buffer := kernel.New[float64](chunk, n)
-			for first := job * chunk; first < m; first += jobs * chunk {
-				blocks := buffer.RowRange(0, m-first)
-				kernel.CopyRows(blocks, source.T(), first)
-				for i := range blocks.Rows {
-					use(offset+first+i, blocks.Row(i))
-				}
+		kernel.EachColumns(source, func(_, first int, blocks kernel.Matrix[float64]) {
+			for i := range blocks.Rows {
+				use(offset+first+i, blocks.Row(i))
 			}
 		})
-		if err != nil {
-			return err
-		}
+		_, m := source.Dims()
 		offset += m
 	}
-	return nil
 }
 
 // meansDominate reports whether most blocks are little more than their means, as
 // those of a photo are. Blocks that are zero do not count.
-func meansDominate(ctx context.Context, sources []mat.Matrix, m int) (bool, error) {
+func meansDominate(sources []mat.Matrix, m int) bool {
 	const dominant = 0.8 // This is the share of a block's energy. In photos the median is above 0.9.
 	votes := make([]float64, m)
-	err := eachColumn(ctx, sources, func(i int, block []float64) {
+	eachColumn(sources, func(i int, block []float64) {
 		if length := safeLength(block); length > 0 {
 			cosine := floats.Sum(block) / length / math.Sqrt(float64(len(block)))
 			votes[i] = math.Copysign(1, cosine*cosine-dominant)
 		}
 	})
-	return floats.Sum(votes) > 0, err
+	return floats.Sum(votes) > 0
 }
 
 // newDrawable prepares the m columns of the sources, without their means if
@@ -70,17 +58,14 @@ func meansDominate(ctx context.Context, sources []mat.Matrix, m int) (bool, erro
 // would minimise the squared error on these very blocks, but a lower one does
 // better on others. The longest few count as no longer than the next, so that a
 // handful of outliers cannot take all the draws.
-func newDrawable(ctx context.Context, sources []mat.Matrix, m int, centre bool) (*drawable, error) {
+func newDrawable(sources []mat.Matrix, m int, centre bool) (*drawable, error) {
 	const outliers = 0.005 // This is their share of the blocks.
 	n, _ := sources[0].Dims()
 	d := &drawable{blocks: kernel.New[float32](m, n)}
 	lengths := make([]float64, m)
-	err := eachColumn(ctx, sources, func(i int, block []float64) {
+	eachColumn(sources, func(i int, block []float64) {
 		lengths[i] = setUnit(d.blocks.Row(i), block, centre)
 	})
-	if err != nil {
-		return nil, err
-	}
 	if slices.ContainsFunc(lengths, math.IsNaN) {
 		return nil, errors.New("learn: the blocks are not finite")
 	}

@@ -33,13 +33,17 @@ func jointPolishStep(k int) float64 {
 // annealed like sphere.Momentum: the steps shrink while the rounded minibatches
 // grow, and the last few steps see all blocks in floats.
 //
-// Without Settings.Init, start is the identity. Whitened pixels are local and
+// Without Settings.Init, it starts at the identity. Whitened pixels are local and
 // sparse already, and on photos they lead to a lower minimum than a random start
 // or the DCT.
-func (f *fit) joint(ctx context.Context, blocks, start kernel.Matrix[float32]) (*mat.Dense, error) {
+func (f *fit) joint(ctx context.Context, blocks kernel.Matrix[float32], toSolver *mat.Dense) (*mat.Dense, error) {
 	const roughIterations = 20
 	if f.startsFromQuarters(blocks.Cols) {
 		return f.solveQuarters(ctx, blocks)
+	}
+	start, err := f.jointStart(toSolver)
+	if err != nil {
+		return nil, err
 	}
 	iterations, polishSteps := cmp.Or(f.Iterations, jointSteps), jointPolishSteps
 	if f.Pool != nil && f.Iterations == 0 && blocks.Cols > mostBatchedDimension {

@@ -32,12 +32,8 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 		_, more := f.Pool.Dims()
 		m += more
 	}
-	flat, err := meansDominate(ctx, sources, m)
-	if err != nil {
-		return nil, err
-	}
-	flat = flat && f.Keep > 1
-	data, err := newDrawable(ctx, sources, m, flat)
+	flat := f.Keep > 1 && meansDominate(sources, m)
+	data, err := newDrawable(sources, m, flat)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +80,7 @@ func (f *fit) countAtoms(n int) error {
 		}
 	}
 	f.Atoms = cmp.Or(f.Atoms, DefaultAtoms)
-	f.Keep = min(cmp.Or(f.Keep, DefaultKeep), n, f.Atoms)
+	f.Keep = min(cmp.Or(f.Keep, dict.DefaultKeep), n, f.Atoms)
 	return nil
 }
 

@@ -146,14 +146,14 @@ func TestOvercompleteSizes(t *testing.T) {
 		settings    Settings
 		atoms, keep int
 	}{
-		{Settings{}, DefaultAtoms, DefaultKeep},
+		{Settings{}, DefaultAtoms, dict.DefaultKeep},
 		{Settings{Atoms: 1}, 1, 1},
 		{Settings{Atoms: 2}, 2, 2},
 		{Settings{Atoms: 30, Keep: 1}, 30, 1},
 		{Settings{Atoms: 30, Keep: 99}, 30, 25},
-		{Settings{Init: dct}, 25, DefaultKeep},
-		{Settings{Init: dct, Atoms: 40}, 40, DefaultKeep},
-		{Settings{Init: &dict.Dictionary{Atoms: samples.Orthogonal(25, 1)}}, 25, DefaultKeep},
+		{Settings{Init: dct}, 25, dict.DefaultKeep},
+		{Settings{Init: dct, Atoms: 40}, 40, dict.DefaultKeep},
+		{Settings{Init: &dict.Dictionary{Atoms: samples.Orthogonal(25, 1)}}, 25, dict.DefaultKeep},
 	} {
 		c.settings.Method, c.settings.Iterations = Overcomplete, 15
 		d := mustFit(t, y, c.settings).Dictionary

@@ -63,7 +63,7 @@ func TestFiguresOnTheSamples(t *testing.T) {
 
 		orthonormal := dict.NewPursuit(mustFit(t, y, Settings{Method: Orthonormal}).Dictionary)
 		decibels := func(y *mat.Dense) float64 {
-			ratio := dict.NewPursuit(dct).Errors(y)[8] / orthonormal.Errors(y)[8]
+			ratio := dict.NewPursuit(dct).ErrorsUpTo(y, 8)[8] / orthonormal.ErrorsUpTo(y, 8)[8]
 			return 10 * math.Log10(ratio) / float64(len(references))
 		}
 		gain += decibels(y)

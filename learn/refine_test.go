@@ -97,7 +97,7 @@ func TestRefinedOrthonormalBasisApproximatesUnseenBlocksBetter(t *testing.T) {
 	blocks := drawBlocks(t, testimage.Photo(150, 150, 1), 6)
 	errorWith := func(pool mat.Matrix) float64 {
 		d := mustFit(t, blocks.Y, Settings{Method: Orthonormal, Pool: pool}).Dictionary
-		return dict.NewPursuit(d).Errors(blocks.HeldOut)[5]
+		return dict.NewPursuit(d).ErrorsUpTo(blocks.HeldOut, 5)[5]
 	}
 	if before, after := errorWith(nil), errorWith(blocks.Pool); after > 0.99*before {
 		t.Errorf("the error went from %g to %g", before, after)

@@ -186,11 +186,6 @@ func summarize(solutions []sphere.Solution) *Round {
 	var candidates [][]float64
 	for _, s := range solutions {
 		round.MeanObjective += s.Objective / float64(len(solutions))
-		// Starts that merged share their solution's memory.
-		if last := len(points) - 1; last >= 0 && &points[last].Q[0] == &s.Q[0] {
-			points[last].Starts++
-			continue
-		}
 		points = append(points, Minimum{Q: s.Q, Objective: s.Objective, Starts: 1})
 		candidates = append(candidates, s.Q)
 	}

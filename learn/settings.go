@@ -16,9 +16,6 @@ const (
 	// MaxAtoms is the most atoms that Overcomplete learns. It holds the inner
 	// products of all their pairs.
 	MaxAtoms = 4096
-	// DefaultKeep is the number of atoms a block that Overcomplete learns for
-	// unless it is told.
-	DefaultKeep = dict.DefaultKeep
 )
 
 // Settings control [Fit]. The zero value works. A field that does not apply to
@@ -70,7 +67,7 @@ type Settings struct {
 	// the dictionary has no Means. It does not apply to ICA.
 	KeepOffsets bool
 	// Keep is the number of atoms a block that Overcomplete learns for. 0 means
-	// DefaultKeep. It is cut down to the number of atoms, and of samples in a block.
+	// dict.DefaultKeep. It is cut down to the number of atoms, and of samples in a block.
 	Keep int
 	// Init, if not nil, is the dictionary from which Overcomplete or Joint starts.
 	// Its atoms must be as long as the blocks. Overcomplete adds to them if Atoms

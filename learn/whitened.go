@@ -54,22 +54,15 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 	f.frame = frame
 	toSolver := kernel.Product(white.P, frame)
 	blocks := solverBlocks(kernel.Product(data.T(), toSolver))
-	find := f.rounds
-	if f.Method == Joint {
-		start, err := f.jointStart(toSolver)
-		if err != nil {
-			return nil, err
-		}
-		find = func(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.Dense, error) {
-			return f.joint(ctx, blocks, start)
-		}
+	var solved *mat.Dense
+	switch f.Method {
+	case Joint:
+		solved, err = f.joint(ctx, blocks, toSolver)
+	case ICA:
+		solved, err = f.independent(ctx, blocks, toSolver)
+	default:
+		solved, err = f.rounds(ctx, blocks)
 	}
-	if f.Method == ICA {
-		find = func(ctx context.Context, blocks kernel.Matrix[float32]) (*mat.Dense, error) {
-			return f.independent(ctx, blocks, toSolver)
-		}
-	}
-	solved, err := find(ctx, blocks)
 	if err != nil {
 		return nil, err
 	}

@@ -95,7 +95,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		responses = sparse.NormsOfProduct(kernel.Product(d.Basis.T(), d.Whitening), y).L1
 	}
 	f := Figures{
-		Sparsity:  dict.Sparsity(norms.Sparsity()),
+		Sparsity:  norms.Sparsity(),
 		Noise:     dict.NoiseSparsity(codingAtoms(d)),
 		L1:        floats.Sum(responses) / float64(r*len(responses)),
 		Condition: d.Condition(),
@@ -125,17 +125,13 @@ func overcomplete(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	f := Figures{Keep: d.Coder(dict.Coding{}).Keep, Coherence: d.Coherence(), Dimension: d.Samples(), Atoms: d.Len()}
 	f.Signals = d.Form == dict.SignalForm()
 	f.Keep = cmp.Or(f.Keep, d.Len()) // Filters use every atom.
-	if heldOut == nil {
-		own, err := PSNR(d, y, f.Keep)
-		if err != nil {
-			return Figures{}, err
-		}
-		f.PSNR = own[f.Keep]
-		return f, nil
-	}
-	learned, err := PSNR(d, heldOut, f.Keep)
+	learned, err := PSNR(d, cmp.Or(heldOut, y), f.Keep)
 	if err != nil {
 		return Figures{}, err
+	}
+	if heldOut == nil {
+		f.PSNR = learned[f.Keep]
+		return f, nil
 	}
 	f.HeldOut = &HeldOut{PSNR: learned[f.Keep]}
 	if shape, ok := d.Shape(); ok {

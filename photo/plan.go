@@ -168,9 +168,7 @@ func (p *plan) warnOfScaling() {
 	for _, file := range p.frames {
 		from, to = append(from, file.Size), append(to, p.scaledSize(file))
 	}
-	for _, w := range warning.OfScalingAll(from, to, p.limit) {
-		p.warn(w)
-	}
+	p.warnings = append(p.warnings, warning.OfScalingAll(from, to, p.limit)...)
 }
 
 // onJPEGGrid reports whether all blocks of grid begin where those of a JPEG do.

@@ -15,6 +15,7 @@ import (
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/sparse"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/patches"
 )
 
 // ApproximateSettings control [Approximate].
@@ -32,8 +33,7 @@ type ApproximateSettings struct {
 func Approximate(
 	ctx context.Context, img image.Image, d *dict.Dictionary, settings ApproximateSettings,
 ) (image.Image, error) {
-	const defaultKeep = 8
-	settings.Keep = cmp.Or(settings.Keep, min(defaultKeep, d.Len()))
+	settings.Keep = cmp.Or(settings.Keep, min(dict.DefaultKeep, d.Len()))
 	if settings.Keep < 1 || settings.Keep > d.Len() {
 		return nil, fmt.Errorf("restore: cannot keep %d atoms of the dictionary's %d", settings.Keep, d.Len())
 	}
@@ -48,7 +48,7 @@ func Approximate(
 	if ok && source.Whole && source.Black == 0 {
 		err = truncation.Apply(ctx, out, source, settings.Progress)
 	} else {
-		err = pursueBands(ctx, out, source, d, settings)
+		err = pursueBands(ctx, out, source, d, grid, settings)
 	}
 	if err != nil {
 		return nil, err
@@ -57,10 +57,10 @@ func Approximate(
 }
 
 // pursueBands fills out with the approximation of source, for any dictionary and any data.
-func pursueBands(ctx context.Context, out, source *raster.Image, d *dict.Dictionary,
+func pursueBands(ctx context.Context, out, source *raster.Image, d *dict.Dictionary, grid patches.Grid,
 	settings ApproximateSettings) error {
 	pursuit := dict.NewPursuit(d)
-	return eachBand(ctx, source, d, settings.Progress, func(b band, blocks *mat.Dense) error {
+	return eachBand(ctx, source, grid, settings.Progress, func(b band, blocks *mat.Dense) {
 		coefficients := pursuit.Encode(blocks, settings.Keep)
 		b.setBlocks(d.Decode(coefficients))
 		b.eachSample(func(inBand, inSource int, mirrored bool) {
@@ -68,7 +68,6 @@ func pursueBands(ctx context.Context, out, source *raster.Image, d *dict.Diction
 				out.Pix[inSource] = b.Pix[inBand]
 			}
 		})
-		return nil
 	})
 }
 
@@ -81,12 +80,15 @@ const negligibleError = 1e-12
 // 16-bit step.
 func Curve(ctx context.Context, img image.Image, d *dict.Dictionary) ([]float64, error) {
 	source := raster.Of(img)
+	grid, err := gridFor(source, d)
+	if err != nil {
+		return nil, err
+	}
 	pursuit := dict.NewPursuit(d)
 	// Each band's errors are kept at its top row, so that they are summed in a fixed order.
 	errorsAtRow := make([][]float64, source.Height)
-	err := eachBand(ctx, source, d, nil, func(b band, blocks *mat.Dense) error {
-		errorsAtRow[b.top] = pursuit.Errors(blocks)
-		return nil
+	err = eachBand(ctx, source, grid, nil, func(b band, blocks *mat.Dense) {
+		errorsAtRow[b.top] = pursuit.ErrorsUpTo(blocks, d.Len())
 	})
 	if err != nil {
 		return nil, err

@@ -26,46 +26,38 @@ type band struct {
 }
 
 // eachBand calls use, in parallel, with every band of source and its blocks, one
-// a column, in the shape of d's atoms.
-func eachBand(
-	ctx context.Context, source *raster.Image, d *dict.Dictionary, progress parallel.Progress,
-	use func(b band, blocks *mat.Dense) error,
-) error {
-	grid, err := gridFor(source, d)
-	if err != nil {
-		return err
-	}
-	shape := grid.Shape
-	bands := (source.Height + shape.Side - 1) / shape.Side
-	failures := make([]error, bands)
+// a column. The grid is from [gridFor].
+func eachBand(ctx context.Context, source *raster.Image, grid patches.Grid, progress parallel.Progress,
+	use func(b band, blocks *mat.Dense)) error {
+	bands := (source.Height + grid.Side - 1) / grid.Side
 	tick := progress.Counter(bands)
-	err = parallel.For(ctx, bands, func(i int) {
-		defer tick()
-		b := newBand(source, i*shape.Side, grid)
-		blocks, err := patches.Cut(b.Image, grid)
-		if err != nil {
-			failures[i] = err
-			return
-		}
-		failures[i] = use(b, blocks)
+	return parallel.For(ctx, bands, func(i int) {
+		b := newBand(source, i*grid.Side, grid)
+		blocks, _ := patches.Cut(b.Image, grid) // A band is made of whole blocks.
+		use(b, blocks)
+		tick()
 	})
-	return cmp.Or(err, cmp.Or(failures...))
 }
 
 // gridFor returns the grid of d's blocks, or why they do not fit img.
 func gridFor(img *raster.Image, d *dict.Dictionary) (patches.Grid, error) {
-	shape, ok := d.Shape()
+	shape, _ := d.Shape()
 	grid := patches.Grid{Shape: shape}
-	switch {
-	case d.Kind() == dict.KindConvolutional:
-		return grid, fmt.Errorf("restore: %w", dict.ErrNoBlocks)
-	case !ok:
-		return grid, errors.New("restore: the dictionary's atoms are not square patches")
-	case shape.Channels() > img.Channels:
-		return grid, errors.New("restore: the dictionary is in colour and the image is grey")
-	}
 	_, _, err := grid.Dims(img.Size())
-	return grid, err
+	return grid, cmp.Or(checkAtoms(d, img.Channels), err)
+}
+
+// checkAtoms reports why the atoms of d are no blocks of an image with that many channels.
+func checkAtoms(d *dict.Dictionary, channels int) error {
+	switch shape, ok := d.Shape(); {
+	case d.Kind() == dict.KindConvolutional:
+		return fmt.Errorf("restore: %w", dict.ErrNoBlocks)
+	case !ok:
+		return errors.New("restore: the dictionary's atoms are not square patches")
+	case shape.Channels() > channels:
+		return errors.New("restore: the dictionary is in colour and the image is grey")
+	}
+	return nil
 }
 
 // newBand copies the band that begins at row top of source.

@@ -56,9 +56,9 @@ func (s DenoiseSettings) model(noisy tamed) denoise.Model {
 	sigma := min(s.Sigma/noisy.unit(), 1)
 	switch {
 	case s.Sigma == 0:
-		return denoise.Estimate(noisy.Image, denoise.Kind(s.Noise), s.Seed)
+		return denoise.Estimate(noisy.Image, s.Noise, s.Seed)
 	case s.Noise == AutoNoise || s.Noise == WhiteNoise:
 		return denoise.WhiteModel(noisy.Image, sigma)
 	}
-	return denoise.Estimate(noisy.Image, denoise.Kind(s.Noise), s.Seed).Scaled(sigma)
+	return denoise.Estimate(noisy.Image, s.Noise, s.Seed).Scaled(sigma)
 }

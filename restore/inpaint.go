@@ -67,20 +67,14 @@ func (s InpaintSettings) method(channels int) (inpaint.Method, error) {
 	if kernel.IsEmpty(s.Dictionary.Atoms) {
 		return nil, errors.New("restore: the dictionary has no atoms")
 	}
-	if s.Dictionary.Kind() == dict.KindConvolutional {
-		return nil, fmt.Errorf("restore: %w", dict.ErrNoBlocks)
-	}
-	shape, ok := s.Dictionary.Shape()
-	if !ok {
-		return nil, errors.New("restore: the dictionary's atoms are not square patches")
-	}
-	if shape.Channels() > channels {
-		return nil, errors.New("restore: the dictionary is in colour and the image is grey")
+	if err := checkAtoms(s.Dictionary, channels); err != nil {
+		return nil, err
 	}
 	sum := mat.Sum(s.Dictionary.Atoms)
 	if math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return nil, errors.New("restore: the dictionary's atoms are not finite")
 	}
+	shape, _ := s.Dictionary.Shape()
 	return inpaint.Pursuit(s.Dictionary.Atoms, shape), nil
 }
 

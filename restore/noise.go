@@ -11,36 +11,22 @@ import (
 	"github.com/patchdict/patchdict/restore/internal/denoise"
 )
 
-// NoiseKind says how noise varies with frequency and with brightness.
-type NoiseKind int
+// NoiseKind says how noise varies with frequency and with brightness. It prints as
+// "auto", "white", "smeared" or "photon".
+type NoiseKind = denoise.Kind
 
 const (
 	// AutoNoise leaves the kind to be found from the image.
-	AutoNoise = NoiseKind(denoise.Auto)
+	AutoNoise = denoise.Auto
 	// WhiteNoise is equally strong at every frequency and brightness.
-	WhiteNoise = NoiseKind(denoise.White)
+	WhiteNoise = denoise.White
 	// SmearedNoise is shared by neighbouring pixels, as it is after a camera's
 	// processing, scaling or JPEG. Each frequency has a σ of its own.
-	SmearedNoise = NoiseKind(denoise.Smeared)
+	SmearedNoise = denoise.Smeared
 	// PhotonNoise has a variance that grows with the brightness, as that of counts
 	// does. It may be smeared too.
-	PhotonNoise = NoiseKind(denoise.Photon)
+	PhotonNoise = denoise.Photon
 )
-
-// String returns "auto", "white", "smeared" or "photon".
-func (k NoiseKind) String() string {
-	switch k {
-	case AutoNoise:
-		return "auto"
-	case WhiteNoise:
-		return "white"
-	case SmearedNoise:
-		return "smeared"
-	case PhotonNoise:
-		return "photon"
-	}
-	return fmt.Sprintf("NoiseKind(%d)", int(k))
-}
 
 // Noise describes the noise of an image, where black is 0 and white is 1.
 type Noise struct {
@@ -70,12 +56,12 @@ func EstimateNoise(img image.Image, kind NoiseKind, seed uint64) (Noise, error) 
 	if err != nil {
 		return Noise{}, err
 	}
-	model := denoise.Estimate(noisy.Image, denoise.Kind(kind), seed)
+	model := denoise.Estimate(noisy.Image, kind, seed)
 	unit, planes := noisy.unit(), model.Planes()
 	floats.Scale(unit, planes)
 	gain := unit * model.Growth.Gain
 	return Noise{
-		Kind:    NoiseKind(model.Kind),
+		Kind:    model.Kind,
 		Sigma:   unit * model.Sigma(),
 		Planes:  planes,
 		Gain:    gain,
@@ -87,7 +73,7 @@ func EstimateNoise(img image.Image, kind NoiseKind, seed uint64) (Noise, error) 
 // noisyRaster returns the pixels of img, or an error if it is smaller than a block or kind is unknown.
 func noisyRaster(img image.Image, kind NoiseKind) (tamed, error) {
 	if kind < AutoNoise || kind > PhotonNoise {
-		return tamed{}, fmt.Errorf("restore: %v is no kind of noise", kind)
+		return tamed{}, fmt.Errorf("restore: %d is no kind of noise", kind)
 	}
 	grid := patches.Grid{Shape: patches.Shape{Side: denoise.BlockSide}}
 	if _, _, err := grid.Dims(raster.Bounds(img).Size()); err != nil {

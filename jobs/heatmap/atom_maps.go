@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/sparse"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -53,7 +54,7 @@ func UsageOf(d *dict.Dictionary, img *raster.Image, mostCells int) (*Usage, erro
 		if d.Centered {
 			x = d.Encode(patches.Center(y))
 		}
-		u.addRatios(dict.Ratios(x), row)
+		u.addRatios(sparse.NormsOf(x).Ratios(), row)
 	}
 	for _, atom := range u.Atoms {
 		floats.Div(atom, u.blocks)

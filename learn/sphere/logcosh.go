@@ -16,8 +16,6 @@ import (
 type LogCosh struct {
 	// Mu is the width of the smoothing. 0 means 0.05.
 	Mu float64
-	// Step multiplies the gradient. 0 means 2·Mu, since the curvature grows as 1/Mu.
-	Step float64
 	// Iterations is the most steps that a start takes. 0 means 1500.
 	Iterations int
 }
@@ -31,7 +29,6 @@ const (
 func (l LogCosh) Validate() error {
 	return errors.Join(
 		notNegative("mu", l.Mu),
-		notNegative("the step", l.Step),
 		notNegative("iterations", float64(l.Iterations)),
 	)
 }
@@ -39,7 +36,7 @@ func (l LogCosh) Validate() error {
 func (l LogCosh) descend(ctx context.Context, r *run) error {
 	mu := cmp.Or(l.Mu, defaultMu)
 	iterations := cmp.Or(l.Iterations, defaultLogCoshIterations)
-	step := cmp.Or(l.Step, 2*mu)
+	step := 2 * mu // The curvature grows as 1/mu.
 	tick := r.progress.Counter(kernel.Groups(len(r.live)) * iterations)
 	return r.eachGroup(ctx, func(starts []int, q kernel.Group) {
 		g := kernel.NewGroup(r.blocks.Cols)

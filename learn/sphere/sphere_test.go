@@ -183,7 +183,6 @@ func TestEveryNegativeParameterIsNamed(t *testing.T) {
 		{"iterations", Settings{Solver: Subgradient{Iterations: -1}}},
 		{"evaluations", Settings{Solver: BFGS{Evaluations: -1}}},
 		{"mu", Settings{Solver: LogCosh{Mu: math.Inf(1)}}},
-		{"the step", Settings{Solver: LogCosh{Step: -1}}},
 		{"iterations", Settings{Solver: LogCosh{Iterations: -1}}},
 	} {
 		_, err := Solve(t.Context(), kernel.Identity[float64](3), c.settings)

@@ -79,7 +79,7 @@ func (n Norms) Ratios() []float64 {
 	return ratios
 }
 
-// Sparsity is dict.Sparsity, to which it converts.
+// Sparsity is published as dict.Sparsity, whose comment defines the fields.
 type Sparsity struct {
 	Mean          float64
 	StandardError float64

@@ -19,6 +19,8 @@ const (
 	Photon              // Photon noise grows with the brightness, and may be smeared too.
 )
 
+func (k Kind) String() string { return [...]string{"auto", "white", "smeared", "photon"}[k] }
+
 // leastTellingArea is the number of noisy pixels below which noise is taken to be
 // white, since chance would too often make it look otherwise.
 const leastTellingArea = 64 * 64

@@ -5,7 +5,6 @@
 package fitsfile
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -36,20 +35,15 @@ type Image struct {
 	// file and unit hold the image.
 	file *io.SectionReader
 	unit *dataUnit
-	// data holds the values of all frames.
-	data *io.SectionReader
-	// coding turns its bytes into physical values.
+	// coding turns the unit's bytes into physical values.
 	coding coding
 }
 
-// Open finds the first image, primary or extension, from the headers alone. It
-// fails with [Unsupported] if there is none to read, and with an error that wraps
+// Open finds the first image, primary or extension, of a file that begins with [Magic], from the headers
+// alone. It fails with [Unsupported] if there is none to read, and with an error that wraps
 // io.ErrUnexpectedEOF if the file is too short for what a header claims.
 func Open(r io.ReaderAt, size int64) (*Image, error) {
 	file := io.NewSectionReader(r, 0, size)
-	if !begins(file, 0, Magic) {
-		return nil, errors.New("it is not a FITS file")
-	}
 	const noImage Unsupported = "a FITS file without an image"
 	refusal := noImage
 	for offset := int64(0); offset == 0 || begins(file, offset, "XTENSION="); {
@@ -162,7 +156,6 @@ func newImage(file *io.SectionReader, u *dataUnit) (*Image, error) {
 		Others: imagesFrom(file, u.next),
 		file:   file,
 		unit:   u,
-		data:   data,
 		coding: coding,
 	}, nil
 }
@@ -175,15 +168,12 @@ const runLength = 1 << 13
 // may end within a row, and its memory is used again. The values are scaled by
 // BZERO and BSCALE, and BLANK is NaN.
 func (m *Image) Samples(frame int, put func(first, step int, values []float64)) error {
-	if frame < 0 || frame >= m.Frames {
-		return fmt.Errorf("the FITS image has no frame %d", frame)
-	}
 	count, size := m.Width*m.Height, m.coding.stored.Size()
 	values := make([]float64, min(count, runLength))
 	raw := make([]byte, len(values)*size)
 	for first := 0; first < count; first += runLength {
 		length := min(runLength, count-first)
-		if err := readAt(m.data, raw[:length*size], int64(frame*count+first)*int64(size)); err != nil {
+		if err := readAt(m.unit.data, raw[:length*size], int64(frame*count+first)*int64(size)); err != nil {
 			return fmt.Errorf("reading the FITS image: %w", err)
 		}
 		m.coding.decode(values[:length], raw)

@@ -117,9 +117,6 @@ func TestRandomCubesComeBackAndAreMissedWhenCut(t *testing.T) {
 		if m.Width != width || m.Height != height || !slices.Equal(got, want) {
 			t.Fatalf("%s: the image differs", cards)
 		}
-		if m.Samples(m.Frames, nil) == nil || m.Samples(-1, nil) == nil {
-			t.Fatal("a frame outside the cube was read")
-		}
 		cut := len(before) + 1 + rng.IntN(len(file)-len(before)-1)
 		if _, err := open(file[:cut]); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Fatalf("cut to %d of %d bytes: %v", cut, len(file), err)

@@ -29,7 +29,7 @@ func counting[T uint8 | uint16 | float32 | float64](count int) []T {
 // tiffOf returns a TIFF of the samples, which lie pixel after pixel.
 func tiffOf(s tifffile.Stack, samples []float32) []byte {
 	var file bytes.Buffer
-	w, _ := tifffile.NewWriter(&file, s)
+	w := tifffile.NewWriter(&file, s)
 	for frame := range slices.Chunk(samples, len(samples)/s.Frames) {
 		w.WriteFrame(frame)
 	}

@@ -104,11 +104,8 @@ func (o Output) EncodeFrames(w io.Writer, count int, frames iter.Seq2[*Picture, 
 }
 
 func encodeTIFF(w io.Writer, m metadata.Metadata, first *Picture, count int, frames iter.Seq[*Picture]) error {
-	pages, err := tifffile.NewWriter(w, tifffile.Stack{Frames: count, Height: first.Height, Width: first.Width,
+	pages := tifffile.NewWriter(w, tifffile.Stack{Frames: count, Height: first.Height, Width: first.Width,
 		Channels: first.Channels, Type: first.storedType(), Metadata: m})
-	if err != nil {
-		return err
-	}
 	for p := range frames {
 		if err := pages.WriteFrame(p.tiffValues(float32(m.Black))); err != nil {
 			return err

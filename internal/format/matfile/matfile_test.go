@@ -144,7 +144,7 @@ func TestAnyLayoutGivesTheStoredValues(t *testing.T) {
 			l.variable(name, 6, shape, l.element(kinds[i], data)),
 			l.variable("", 9, []int32{1, 1}, l.element(2, []byte{0})))
 		a, got, err := readAll(file, "", 1+source.IntN(9))
-		if err != nil || a.Name != name || a.Type != "f8" || len(a.Shape) != len(shape) || !slices.Equal(got, want) {
+		if err != nil || a.Type != "f8" || len(a.Shape) != len(shape) || !slices.Equal(got, want) {
 			t.Fatalf("%+v, %v of type %d: got %+v, %v, %v", l, shape, kinds[i], a, got, err)
 		}
 	}
@@ -177,8 +177,6 @@ func TestWriteFollowsTheFormat(t *testing.T) {
 		cause, name string
 		shape       []int
 	}{
-		{"cannot name", "1st", []int{5, 6}},
-		{"two or more", "D", []int{30}},
 		{"was given 30", "D", []int{5, 5}},
 		{"2 GB", "D", []int{1 << 14, 1 << 14}},
 	} {

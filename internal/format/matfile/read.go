@@ -14,8 +14,6 @@ import (
 type Array struct {
 	// Reader gives the entries, with the first index running fastest.
 	*entries.Reader
-	// Name is that of the variable.
-	Name string
 	// Shape holds the lengths of the two or more axes. Their product fits an int.
 	Shape []int
 	// Type is the array's class in MATLAB, whatever type its entries are stored in.
@@ -130,7 +128,6 @@ func (f *file) openArray(offset int64) (*Array, error) {
 	}
 	a := &Array{
 		Reader:   entries.NewReader(data.data, stored, f.order, count),
-		Name:     v.name,
 		Shape:    v.shape,
 		Type:     classTypes[v.class],
 		inflated: c.inflated,

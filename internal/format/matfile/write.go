@@ -6,25 +6,15 @@ import (
 	"io"
 	"iter"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 )
 
-// identifier matches the names that every version of MATLAB loads.
-var identifier = regexp.MustCompile(`^[A-Za-z]\w{0,62}$`)
-
 // Write writes an uncompressed file with one array of doubles, which has two or
 // more axes. Its entries come in parts of any size, with the first index running
 // fastest. No part is kept, so all may share one buffer. Equal arrays give equal bytes.
 func Write(w io.Writer, name string, shape []int, parts iter.Seq[[]float64]) error {
-	if !identifier.MatchString(name) {
-		return fmt.Errorf("%q cannot name a variable in MATLAB", name)
-	}
-	if len(shape) < 2 {
-		return fmt.Errorf("an array in MATLAB has two or more axes, and not the shape %v", shape)
-	}
 	little := binary.LittleEndian
 	var lengths []byte
 	for _, length := range shape {

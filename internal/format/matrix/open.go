@@ -68,7 +68,7 @@ func (a *array) flatten(o Orientation) error {
 // withArray calls use while the array is open. Its errors begin with the source's name.
 func withArray(source input.Source, o Orientation, use func(*array) error) error {
 	err := input.WithContent(source, func(content *io.SectionReader, variable string) error {
-		a, err := openArray(content, content.Size(), variable, o)
+		a, err := openArray(content, variable, o)
 		if err != nil {
 			return err
 		}
@@ -83,8 +83,8 @@ func withArray(source input.Source, o Orientation, use func(*array) error) error
 	return nil
 }
 
-func openArray(file *io.SectionReader, size int64, variable string, o Orientation) (*array, error) {
-	start := make([]byte, min(size, matfile.HeaderSize))
+func openArray(file *io.SectionReader, variable string, o Orientation) (*array, error) {
+	start := make([]byte, min(file.Size(), matfile.HeaderSize))
 	if _, err := file.ReadAt(start, 0); err != nil && err != io.EOF {
 		return nil, err
 	}
@@ -92,16 +92,16 @@ func openArray(file *io.SectionReader, size int64, variable string, o Orientatio
 	case npyfile.Is(start) && variable != "":
 		return nil, errors.New("it is a NumPy array, which has no variables to pick from")
 	case npyfile.Is(start):
-		return openNumPy(file, size)
+		return openNumPy(file)
 	case matfile.Is(start):
-		return openMATLAB(file, size, variable)
+		return openMATLAB(file, variable)
 	case variable != "":
 		return nil, errors.New("it is no MATLAB .mat of version 5 to 7")
 	}
 	return openTable(file, o)
 }
 
-func openNumPy(file *io.SectionReader, size int64) (*array, error) {
+func openNumPy(file *io.SectionReader) (*array, error) {
 	a, err := npyfile.Open(file)
 	if err != nil {
 		return nil, err
@@ -110,11 +110,11 @@ func openNumPy(file *io.SectionReader, size int64) (*array, error) {
 		return nil, fmt.Errorf("the array holds %s", a.Type.Refusal())
 	}
 	end := func() error { return nil } // There is no checksum, and numpy.load ignores what follows.
-	return &array{Reader: a.Reader, shape: a.Shape, kind: a.Type, fortran: a.Fortran, end: end}, a.CheckSize(size)
+	return &array{Reader: a.Reader, shape: a.Shape, kind: a.Type, fortran: a.Fortran, end: end}, a.CheckSize(file.Size())
 }
 
-func openMATLAB(file *io.SectionReader, size int64, variable string) (*array, error) {
-	a, err := matfile.Open(file, size, variable)
+func openMATLAB(file *io.SectionReader, variable string) (*array, error) {
+	a, err := matfile.Open(file, file.Size(), variable)
 	if err != nil {
 		return nil, err
 	}

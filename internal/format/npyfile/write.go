@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"strconv"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // alignment is the multiple of bytes at which NumPy begins the entries, so that they can be mapped.
 const alignment = 64
 
-// Write writes an array of float64 with any number of axes. Its entries come in
+// Write writes an array of float64 with a few axes. Its entries come in
 // parts of any size, with the last index running fastest. No part is kept, so
 // all may share one buffer.
 func Write(w io.Writer, shape []int, parts iter.Seq[[]float64]) error {
@@ -30,9 +29,6 @@ func WriteHeader(w io.Writer, descr string, shape []int) error {
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': %s, }", descr, tuple(shape))
 	const before = len(Magic) + 4 // The version and the length have two bytes each.
 	text += strings.Repeat(" ", alignment-1-(before+len(text))%alignment) + "\n"
-	if len(text) > math.MaxUint16 {
-		return fmt.Errorf("an array cannot have %d axes", len(shape))
-	}
 	start := binary.LittleEndian.AppendUint16([]byte(Magic+"\x01\x00"), uint16(len(text)))
 	_, err := w.Write(append(start, text...))
 	return err

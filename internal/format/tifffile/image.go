@@ -70,8 +70,6 @@ func (p Page) Image() (image.Image, error) {
 	switch {
 	case p.err != nil:
 		return nil, p.err
-	case !l.isPicture():
-		return nil, errors.New("a page of floating-point, signed or wide samples is read by Samples")
 	case l.photometric == inks && (l.alpha != 0 || l.bits%8 != 0):
 		return nil, Unsupported("TIFF in CMYK with alpha, or with other than 8 or 16 bits,")
 	}

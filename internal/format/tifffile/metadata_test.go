@@ -27,10 +27,7 @@ func TestEveryTagOfGeoTIFFIsKeptForACopy(t *testing.T) {
 		{Number: 34737, Type: typeText, Count: 8, Data: []byte("WGS 84|\x00")},  // GeoAsciiParams
 	}
 	var file bytes.Buffer
-	w, err := NewWriter(&file, Stack{1, 1, 2, 1, entries.Uint8, metadata.Metadata{Tags: want}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	w := NewWriter(&file, Stack{1, 1, 2, 1, entries.Uint8, metadata.Metadata{Tags: want}})
 	if err := w.WriteFrame([]float32{1, 2}); err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,6 @@ package tifffile
 
 import (
 	"bytes"
-	"errors"
 	"math"
 
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
@@ -17,9 +16,6 @@ func (p Page) Samples(put func(first, step int, values []float64)) error {
 		return p.err
 	}
 	l := p.layout
-	if !l.plain() {
-		return errors.New("a page of packed, min-is-white, palette or CMYK samples is read by Image")
-	}
 	stride := l.interleaved()
 	return p.eachRow(p.band, p.band+p.Channels-1, func(c chunk, y int, data []byte) error {
 		count := c.columns * stride

@@ -35,25 +35,18 @@ type Writer struct {
 	written int
 }
 
-// NewWriter returns a writer whose file is complete once all frames are written.
-func NewWriter(w io.Writer, s Stack) (*Writer, error) {
-	if s.Type != entries.Uint8 && s.Type != entries.Uint16 && s.Type != entries.Float32 {
-		return nil, fmt.Errorf("a TIFF is not written with samples of the type %s", s.Type)
-	}
-	const mostBytes = 1 << 60 // It keeps every offset within an int64.
-	bytes := float64(s.Width) * float64(s.Height) * float64(s.Channels*s.Type.Size()) * float64(s.Frames)
-	if min(s.Width, s.Height, s.Channels, s.Frames) < 1 || max(s.Width, s.Height) >= math.MaxInt32 ||
-		s.Frames > mostPages || s.Channels > math.MaxUint16 || bytes > mostBytes {
-		return nil, fmt.Errorf("a TIFF cannot hold %d×%d×%d×%d samples", s.Frames, s.Height, s.Width, s.Channels)
-	}
+// NewWriter returns a writer whose file is complete once all frames are written. The stack must be
+// within the limits of reading, which are far below those of a TIFF.
+func NewWriter(w io.Writer, s Stack) *Writer {
 	writer := &Writer{out: w, Stack: s, order: binary.LittleEndian, word: 4}
 	if s.BigEndian {
 		writer.order = binary.BigEndian
 	}
+	bytes := float64(s.Width) * float64(s.Height) * float64(s.Channels*s.Type.Size()) * float64(s.Frames)
 	if float64(len(writer.directories(0)))+bytes > math.MaxUint32 {
 		writer.word = 8
 	}
-	return writer, nil
+	return writer
 }
 
 // strips returns their number in a frame.

@@ -20,10 +20,7 @@ func TestWrittenFramesAreReadBack(t *testing.T) {
 			metadata       metadata.Metadata
 		}{{1, 4, plain}, {3, 4, plain}, {1, 8, plain}, {3, 8, plain}, {3, 4, other}, {3, 8, other}} {
 			var file bytes.Buffer
-			w, err := NewWriter(&file, Stack{frames, height, width, form.channels, sampleType, form.metadata})
-			if err != nil {
-				t.Fatal(err)
-			}
+			w := NewWriter(&file, Stack{frames, height, width, form.channels, sampleType, form.metadata})
 			w.word = form.word
 			var want []float64
 			frame := make([]float32, width*height*form.channels)
@@ -32,7 +29,7 @@ func TestWrittenFramesAreReadBack(t *testing.T) {
 					frame[i] = step * float32(len(want))
 					want = append(want, float64(frame[i]))
 				}
-				err = w.WriteFrame(frame)
+				err := w.WriteFrame(frame)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -51,9 +48,9 @@ func TestWrittenFramesAreReadBack(t *testing.T) {
 func TestBigTIFFIsWrittenFromFourGibibytes(t *testing.T) {
 	for frames, word := range map[int]int{1023: 4, 1024: 8} {
 		stack := Stack{Frames: frames, Height: 1024, Width: 1024, Channels: 1, Type: entries.Float32}
-		w, err := NewWriter(io.Discard, stack)
-		if err != nil || w.word != word {
-			t.Errorf("%d frames: got %+v, %v", frames, w, err)
+		w := NewWriter(io.Discard, stack)
+		if w.word != word {
+			t.Errorf("%d frames: got %+v", frames, w)
 		}
 	}
 }

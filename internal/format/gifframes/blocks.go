@@ -27,7 +27,8 @@ const (
 	disposalBits  = 0x07
 )
 
-// walker steps through the blocks of a GIF without decoding them.
+// walker steps through the blocks of a GIF without decoding them. It copies them only to
+// memory or to nowhere, which cannot fail.
 type walker struct {
 	source *bufio.Reader
 	// head holds the file's bytes up to the end of its global palette.
@@ -41,9 +42,6 @@ func newWalker(r io.Reader) (*walker, error) {
 	screen, err := w.pass(&w.head, screenSize)
 	if err != nil {
 		return nil, err
-	}
-	if !bytes.HasPrefix(screen, []byte("GIF87a")) && !bytes.HasPrefix(screen, []byte("GIF89a")) {
-		return nil, errors.New("it is not a GIF")
 	}
 	_, err = w.pass(&w.head, paletteSize(screen[screenFlagsAt]))
 	return w, err
@@ -67,9 +65,7 @@ func (w *walker) pass(out io.Writer, count int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := out.Write(data); err != nil {
-		return nil, err
-	}
+	out.Write(data)
 	_, err = w.source.Discard(count)
 	return data, err
 }
@@ -132,16 +128,14 @@ func (w *walker) passExtension(out io.Writer) (control []byte, err error) {
 		return nil, err
 	}
 	control = append(control, rest...)
-	_, err = out.Write(control)
-	return control, err
+	out.Write(control)
+	return control, nil
 }
 
 // passFrame copies a frame whose code has been read.
 func (w *walker) passFrame(out io.Writer) error {
 	const codeWidthSize = 1 // This byte stands between the palette and the compressed pixels.
-	if _, err := out.Write([]byte{imageCode}); err != nil {
-		return err
-	}
+	out.Write([]byte{imageCode})
 	descriptor, err := w.pass(out, descriptorSize)
 	if err != nil {
 		return err

@@ -15,11 +15,6 @@ import (
 	"github.com/patchdict/patchdict/internal/warning"
 )
 
-// valueReader gives the entries of an array in the order of its file.
-type valueReader interface {
-	Read(count int) ([]float64, error)
-}
-
 func isColour(channels int) bool { return channels == 3 || channels == 4 }
 
 // arrayHeader describes frames of the given lengths, which hold values of type t.
@@ -84,7 +79,7 @@ func numpyFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
 		case err != nil:
 			return err
 		case array.Fortran:
-			return readColumns(array, h, k, h.frames, put)
+			return readColumns(array.Reader, h, k, h.frames, put)
 		}
 		line := h.size.X * h.channels
 		for y := range h.size.Y {
@@ -111,7 +106,7 @@ func framesOf(count int, read func(k int, put sink) error) iter.Seq[frame] {
 
 // readColumns reads a frame that runs down its columns, channel after channel. Its
 // values are number k of every so many.
-func readColumns(array valueReader, h layout, k, every int, put sink) error {
+func readColumns(array *entries.Reader, h layout, k, every int, put sink) error {
 	for c := range h.channels {
 		for x := range h.size.X {
 			values, err := array.Read(h.size.Y * every)
@@ -156,7 +151,7 @@ func matlabFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
 			array, err = matfile.Open(content, content.Size(), f.variable)
 		}
 		if err == nil {
-			err = readColumns(array, f.layout, 0, 1, put)
+			err = readColumns(array.Reader, f.layout, 0, 1, put)
 		}
 		if err == nil && k == f.layout.frames-1 {
 			err = array.End()

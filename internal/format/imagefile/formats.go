@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/webp"
@@ -141,14 +140,6 @@ var formats = []*format{
 	{name: "floating-point PFM", magic: `P[fF]\s+\d`},
 }
 
-// magicPatterns holds the pattern of each of formats, compiled.
-var magicPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
-	for _, f := range formats {
-		patterns = append(patterns, regexp.MustCompile(`(?s)^(`+f.magic+`)`))
-	}
-	return patterns
-})
-
 // notImage is the error for a file that a folder of images may well hold beside them. It says what the file is.
 type notImage string
 
@@ -173,8 +164,8 @@ func sniff(content *io.SectionReader) (*format, error) {
 	for _, b := range start {
 		text.WriteRune(rune(b))
 	}
-	for i, f := range formats {
-		if magicPatterns()[i].MatchString(text.String()) {
+	for _, f := range formats {
+		if regexp.MustCompile(`(?s)^(` + f.magic + `)`).MatchString(text.String()) {
 			if f.header == nil {
 				return nil, notRead(f.name)
 			}

@@ -1,7 +1,6 @@
 package imagefile
 
 import (
-	"bufio"
 	"image"
 	"image/gif"
 	"io"
@@ -115,7 +114,7 @@ func gifHeader(content *io.SectionReader, _ string) (layout, error) {
 	if err != nil {
 		return layout{}, err
 	}
-	frames, err := gifframes.Count(bufio.NewReader(rewound(content)))
+	frames, err := gifframes.Count(rewound(content))
 	size := image.Pt(config.Width, config.Height)
 	return layout{size: size, frames: frames, canvas: 4, planes: raster.ChannelsOf(config.ColorModel)}, err
 }
@@ -129,7 +128,7 @@ func gifFrames(content *io.SectionReader, f *File) iter.Seq[frame] {
 				return
 			}
 		}
-		for img, err := range gifframes.Each(bufio.NewReader(rewound(content))) {
+		for img, err := range gifframes.Each(rewound(content)) {
 			if !yield(frame{picture: func() (image.Image, error) { return img, err }}) {
 				return
 			}

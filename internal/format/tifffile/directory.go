@@ -113,6 +113,14 @@ type field struct {
 	value []byte
 }
 
+// values returns all values of a field, each of size bytes, as they are stored.
+func (s *source) values(f field, size int) ([]byte, error) {
+	if f.count <= uint64(s.word/size) {
+		return f.value[:int(f.count)*size], nil
+	}
+	return s.read(unsigned(f.value, s.order), f.count, size)
+}
+
 // valueSize returns the bytes of one value, or 0 for a type that holds no whole numbers.
 func valueSize(valueType uint16) int {
 	switch valueType {

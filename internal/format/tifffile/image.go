@@ -174,13 +174,9 @@ func (l *layout) readPalette() (color.Palette, error) {
 		return nil, nil
 	}
 	order := l.file.order
-	data := l.colourMap.value // One colour fits into a field of BigTIFF.
-	if l.colourMap.count > uint64(l.file.word/2) {
-		var err error
-		data, err = l.file.read(unsigned(l.colourMap.value, order), l.colourMap.count, 2)
-		if err != nil {
-			return nil, err
-		}
+	data, err := l.file.values(l.colourMap, 2)
+	if err != nil {
+		return nil, err
 	}
 	count := int(l.colourMap.count / 3)
 	palette := make(color.Palette, min(count, 1<<l.bits))

@@ -118,14 +118,9 @@ func (d *directory) stored(name tag) metadata.Tag {
 	if size == 0 || f.count == 0 || f.valueType > typeDouble {
 		return metadata.Tag{}
 	}
-	t := metadata.Tag{Number: uint16(name), Type: f.valueType, Count: f.count}
-	if f.count <= uint64(d.file.word/size) {
-		t.Data = f.value[:int(f.count)*size]
-		return t
-	}
-	var err error
-	if t.Data, err = d.file.read(unsigned(f.value, d.file.order), f.count, size); err != nil {
+	data, err := d.file.values(f, size)
+	if err != nil {
 		return metadata.Tag{}
 	}
-	return t
+	return metadata.Tag{Number: uint16(name), Type: f.valueType, Count: f.count, Data: data}
 }

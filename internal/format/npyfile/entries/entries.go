@@ -135,16 +135,11 @@ func (r *Reader) fill(raw []byte) error {
 
 // Write writes parts as little-endian float64. It fails unless they hold count entries in all.
 func Write(w io.Writer, count int, parts iter.Seq[[]float64]) error {
-	size := Float64.Size()
 	buffered := bufio.NewWriterSize(w, bufferSize)
-	raw := make([]byte, bufferSize)
 	written := 0
 	for part := range parts {
-		for values := range slices.Chunk(part, len(raw)/size) {
-			for i, v := range values {
-				binary.LittleEndian.PutUint64(raw[i*size:], math.Float64bits(v))
-			}
-			if _, err := buffered.Write(raw[:len(values)*size]); err != nil {
+		for values := range slices.Chunk(part, bufferSize/widest) {
+			if err := binary.Write(buffered, binary.LittleEndian, values); err != nil {
 				return err
 			}
 		}

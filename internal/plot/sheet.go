@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"git.sr.ht/~sbinet/gg"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
@@ -42,10 +43,14 @@ func (d Drawing) size() vg.Point {
 // Image paints the drawing in pixels.
 func (d Drawing) Image() image.Image {
 	dpi := float64(d.DPI)
-	blank := image.NewRGBA(image.Rect(0, 0, int(math.Round(d.Width*dpi)), int(math.Round(d.Height*dpi))))
-	canvas := vgimg.NewWith(vgimg.UseImage(blank), vgimg.UseDPI(d.DPI))
-	d.Paint(Sheet{Canvas: draw.New(canvas), pixels: canvas.Image()})
-	return canvas.Image()
+	pixels := image.NewRGBA(image.Rect(0, 0, int(math.Round(d.Width*dpi)), int(math.Round(d.Height*dpi))))
+	// Left to make this context itself, vgimg would allocate the pixels twice and copy them.
+	pen := gg.NewContextForRGBA(pixels)
+	pen.SetLineCapButt()
+	pen.InvertY()
+	canvas := vgimg.NewWith(vgimg.UseImageWithContext(pixels, pen), vgimg.UseDPI(d.DPI))
+	d.Paint(Sheet{Canvas: draw.New(canvas), pixels: pixels})
+	return pixels
 }
 
 // WriteVector paints it as vector graphics.

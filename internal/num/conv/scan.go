@@ -13,7 +13,7 @@ import (
 // the highest of those exceeds λ, or 0 if there is none. A coarse scan rounds both to bytes.
 func (c *Code) scan(ctx context.Context, limit float32, coarse bool) float32 {
 	excesses := make([]float32, len(c.segments)/c.columns)
-	parallel.For(ctx, len(excesses), func(row int) {
+	parallel.Seldom(ctx, len(excesses), func(row int) {
 		var s *scanner
 		for column := range c.columns {
 			segment := &c.segments[row*c.columns+column]

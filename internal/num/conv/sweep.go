@@ -43,7 +43,7 @@ func (c *Code) eachBand(ctx context.Context, work func(band []segment)) {
 			work(c.segments[first:min(first+length, len(c.segments))])
 		}
 		if c.across*c.down*c.atoms.channels >= worthSharing {
-			parallel.For(ctx, jobs, job)
+			parallel.Seldom(ctx, jobs, job)
 			continue
 		}
 		for i := range jobs {

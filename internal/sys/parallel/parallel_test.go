@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // setWorkers sets GOMAXPROCS until the test ends.
@@ -30,21 +31,26 @@ func TestEachFinishesEveryJobOnce(t *testing.T) {
 	}
 }
 
-func TestAJobMayCallEach(t *testing.T) {
+// The pauses fall on both sides of the workers' patience.
+func TestWorkersServeManyCallersAndThenEnd(t *testing.T) {
 	setWorkers(t, 4)
 	const callers, calls, jobs = 3, 40, 5
 	var done atomic.Int64
 	Each(callers, func(int) {
-		for range calls {
+		for call := range calls {
 			Each(jobs, func(int) { done.Add(1) })
+			time.Sleep(patience * time.Duration(call%4) / 2)
 		}
 	})
 	if got := done.Load(); got != callers*calls*jobs {
 		t.Errorf("%d jobs were done", got)
 	}
+	for idle.Load() > 0 || len(offers) > 0 { // If a worker never ends, the test times out.
+		time.Sleep(patience)
+	}
 }
 
-// Jobs that wait for each other end only if each has a worker.
+// Jobs that wait for each other end only if each has a worker, whether new or idle.
 func TestEveryCoreGetsAJob(t *testing.T) {
 	const workers = 4
 	setWorkers(t, workers)

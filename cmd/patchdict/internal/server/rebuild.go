@@ -51,7 +51,7 @@ func servePhoto(w http.ResponseWriter, r *http.Request, o *outcome) {
 		return
 	}
 	respond(w, "image/png", func(w io.Writer) error {
-		return imagefile.EncodeRasterPNG(w, b.Photo.WithLevels(b.shown), false)
+		return imagefile.EncodePNG(w, b.Photo.WithLevels(b.shown).Standard())
 	})
 }
 

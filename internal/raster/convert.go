@@ -51,7 +51,7 @@ func (m *Image) withChannels(channels int) *Image {
 	if m.Channels == channels {
 		return m
 	}
-	out := m.Levels.New(m.Width, m.Height, channels)
+	out := m.Levels.New(m.Width, m.Height, channels).Within(m.Region)
 	parallel.Each(m.Height, func(y int) {
 		row := out.Row(y)
 		for i := range row {

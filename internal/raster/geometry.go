@@ -37,6 +37,9 @@ func (m *Image) Upright(o Orientation) *Image {
 			}
 		}
 	})
+	if m.Region != nil {
+		out.Region = NewRegion(out.Size(), func(x, y int) bool { return m.Region.Pix[origin+x*dx+y*dy] != 0 })
+	}
 	return out
 }
 

@@ -24,6 +24,8 @@ type Image struct {
 	// Channels is 1 for grey, or 3 for red, green and blue.
 	Channels int
 	Levels
+	// Region is the part that counts. A block counts only if it lies wholly inside.
+	Region *Region
 }
 
 // Levels says what the samples of an image mean.
@@ -86,7 +88,7 @@ func (m *Image) Row(y int) []float32 {
 func (m *Image) Band(top, bottom int) *Image {
 	band, line := *m, m.Width*m.Channels
 	band.Pix = m.Pix[top*line : bottom*line]
-	band.Height = bottom - top
+	band.Height, band.Region = bottom-top, m.Region.Crop(image.Rect(0, top, m.Width, bottom))
 	return &band
 }
 
@@ -175,9 +177,10 @@ func (m *Image) Luma(x, y int) float32 {
 	return m.round((299*float64(p[0]) + 587*float64(p[1]) + 114*float64(p[2])) / 1000)
 }
 
-// Flat reports whether all pixels have one colour.
+// Flat reports whether all pixels that count have one colour.
 func (m *Image) Flat() bool {
-	return slices.Equal(m.Pix[m.Channels:], m.Pix[:len(m.Pix)-m.Channels])
+	pix := m.Extended().Pix
+	return slices.Equal(pix[m.Channels:], pix[:len(pix)-m.Channels])
 }
 
 // FlatIn reports whether all pixels of area have one colour.

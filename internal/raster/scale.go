@@ -60,6 +60,9 @@ func (m *Image) Scale(size image.Point) *Image {
 	if size == m.Size() {
 		return m
 	}
+	if m.Region != nil {
+		return m.scaleWithin(size)
+	}
 	narrow := m.Levels.New(size.X, m.Height, m.Channels)
 	across := catmullRom(size.X, m.Width)
 	parallel.Each(m.Height, func(y int) {

@@ -43,13 +43,14 @@ func NotePictures(r *Result, count int, first *imagefile.Header) {
 	s.Pixels, s.JPEGFile = new(first.Size.X*first.Size.Y), first.IsJPEG()
 }
 
-// ShowPicture keeps in r what a report shows of its next picture.
-func ShowPicture(r *Result, img image.Image) {
+// ShowPicture keeps in r what a report shows of its next picture. counted is nil if all of that was.
+func ShowPicture(r *Result, img image.Image, counted *image.Gray) {
 	const mostOthers, otherSide = 24, 256 // These bound the size of a report.
+	shown := Result{Image: raster.Of(img).Within(nil), Region: counted}
 	if r.Image == nil {
-		r.Image = img
+		r.Image, r.Region = shown.Image, counted
 	} else if len(r.Others) < mostOthers {
-		r.Others = append(r.Others, raster.Of(img).Thumbnail(otherSide).Standard())
+		r.Others = append(r.Others, Counted(&shown).Thumbnail(otherSide).Veiled().Standard())
 	}
 }
 
@@ -59,7 +60,7 @@ func NoteSurvey(ctx context.Context, s *Summary, survey *measure.Survey) error {
 	counting.Go(func() { s.AtomsNeeded = survey.AtomsNeeded() })
 	robust, err := survey.Robust(ctx)
 	counting.Wait()
-	s.JPEGGrid = survey.JPEGGrid()
+	s.JPEGGrid, s.RegionShare = survey.JPEGGrid(), new(survey.RegionShare())
 	if robust != nil {
 		s.SparsityRobust, s.SparsityRobustSE = &robust.Sparsity, &robust.StandardError
 		s.SparsityRobustNoise = &robust.Noise

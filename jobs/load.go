@@ -54,6 +54,12 @@ func LoadFolder(ctx context.Context, r *Result, dir string) (err error) {
 		return err
 	}
 	r.Image = picture.Image
+	if slices.Contains(stored.Folder.Written(dir), stored.RegionFile) {
+		header := imagefile.OfImage(dir, r.Image)
+		if r.Region, _, err = input.Marks(input.File(filepath.Join(dir, stored.RegionFile)), "region", header); err != nil {
+			return err
+		}
+	}
 	if r.Dictionary.Kind() == dict.KindConvolutional {
 		return nil
 	}

@@ -37,6 +37,11 @@ type Options struct {
 	// MaxPatches is the most blocks that are learned from. 0 means 16,384.
 	MaxPatches int
 
+	// Region, unless it is zero, is an image of the inputs' size that is white where to look. It may also be
+	// the path of a folder, in which each input has such an image of its own name. A block counts only if it
+	// lies wholly inside. Without it the scores and the map leave out a surround that they find.
+	Region photo.Source
+
 	// KeepOutliers leaves hot pixels, bright stars and the glitches of a recording as they are: see [photo.Settings].
 	KeepOutliers bool
 

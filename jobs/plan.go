@@ -44,6 +44,7 @@ func (o Plan) Reading() imagefile.Options {
 		Frames:   o.Frames,
 		Channels: o.Channels.ForBlocks(o.Color),
 		Range:    imagefile.Range{Black: o.Black, White: o.White},
+		Regions:  true,
 	}
 }
 

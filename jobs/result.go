@@ -10,6 +10,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/learn"
@@ -27,6 +28,9 @@ type Result struct {
 	Verdict string
 	// Image is the first picture as it was cut up: upright and scaled. It is nil for data matrices.
 	Image image.Image
+	// Region is white where the scores counted Image, or for convolutional atoms where those were learned.
+	// It is nil if that is all of it.
+	Region *image.Gray
 	// Blocks holds those that were learned from, one a column and with their means. It is nil
 	// for convolutional atoms.
 	Blocks *mat.Dense
@@ -66,6 +70,14 @@ func CheckForBlocks(r *Result) error {
 		return fmt.Errorf("%s: %w", r.Name, dict.ErrNoBlocks)
 	}
 	return r.check()
+}
+
+// Counted returns r.Image, which is not nil, with the region that was counted.
+func Counted(r *Result) *raster.Image {
+	if r.Region == nil {
+		return raster.Of(r.Image)
+	}
+	return raster.Of(r.Image).Within(&raster.Region{Gray: *r.Region})
 }
 
 // Mosaic draws the atoms as the command's atoms.png has them: those of a basis whitened and

@@ -41,7 +41,8 @@ func Settle(options Options) (Plan, error) {
 // SettleReading is [Settle] for a job that takes only the options that say how pictures are read and cut.
 func SettleReading(o Options) (Plan, error) {
 	return Settle(Options{Patch: o.Patch, Color: o.Color, Size: o.Size, Frames: o.Frames, Channels: o.Channels,
-		Black: o.Black, White: o.White, KeepOutliers: o.KeepOutliers, Seed: o.Seed, SkipRefinement: true})
+		Black: o.Black, White: o.White, KeepOutliers: o.KeepOutliers, Region: o.Region, Seed: o.Seed,
+		SkipRefinement: true})
 }
 
 // CheckInputs reports options that cannot say how the inputs are read.
@@ -61,7 +62,7 @@ func (o Plan) CheckInputs() error {
 		return fmt.Errorf("--matrix is %q, and must be rows or columns", o.Matrix)
 	}
 	return o.Refuse("--matrix "+string(o.Matrix), SizeFlag, StrideFlag, OffsetFlag, FramesFlag, ChannelsFlag,
-		RangeFlag)
+		RangeFlag, RegionFlag)
 }
 
 // Flag is the command's name for a field of Options.
@@ -85,6 +86,7 @@ const (
 	PatchFlag      Flag = "patch"
 	PruneFlag      Flag = "prune"
 	RangeFlag      Flag = "range"
+	RegionFlag     Flag = "region"
 	SizeFlag       Flag = "size"
 	SolverFlag     Flag = "solver"
 	StartsFlag     Flag = "starts"
@@ -110,6 +112,7 @@ func (o Plan) States(choice Flag) bool {
 		PatchFlag:      o.Patch != 0,
 		PruneFlag:      o.Prune != learn.PruneSpan,
 		RangeFlag:      o.Black != 0 || o.White != 0,
+		RegionFlag:     !o.Region.IsZero(),
 		SizeFlag:       o.Size != 0,
 		SolverFlag:     o.Solver != nil,
 		StartsFlag:     o.Starts != 0,

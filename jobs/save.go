@@ -60,6 +60,9 @@ func FilesOf(r *Result, withPictures bool) map[string]safefile.Content {
 		return files
 	}
 	files[stored.ImageFile] = func(w io.Writer) error { return writePicture(w, raster.Of(r.Image)) }
+	if r.Region != nil {
+		files[stored.RegionFile] = func(w io.Writer) error { return imagefile.EncodePNG(w, r.Region) }
+	}
 	if document.BlocksArray {
 		files[stored.ArrayFile] = func(w io.Writer) error {
 			return matrix.Write(w, stored.ArrayFile, "", r.Blocks, Columns, 0)

@@ -9,39 +9,23 @@ import (
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// trim returns what is left of img without the rows and columns at its edges
-// that are of one colour, such as margins, frames and letterbox bars.
-func trim(img *raster.Image) image.Rectangle {
-	r := img.Bounds()
-	for !r.Empty() {
-		switch {
-		case img.FlatIn(image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+1)):
-			r.Min.Y++
-		case img.FlatIn(image.Rect(r.Min.X, r.Max.Y-1, r.Max.X, r.Max.Y)):
-			r.Max.Y--
-		case img.FlatIn(image.Rect(r.Min.X, r.Min.Y, r.Min.X+1, r.Max.Y)):
-			r.Min.X++
-		case img.FlatIn(image.Rect(r.Max.X-1, r.Min.Y, r.Max.X, r.Max.Y)):
-			r.Max.X--
-		default:
-			return r
-		}
-	}
-	return r
-}
-
-// drawDetail adds the survey's quota of the blocks that lie in area.
+// drawDetail adds the survey's quota of the blocks that lie in the region of img.
 //
 // The robust score weighs a block by its energy, which a few edges hold most of.
 // So blocks are drawn in proportion to their roughness, a cheap stand-in for that
 // energy, and weighted by its inverse. The sums stay unbiased, and scatter far
 // less than those of a uniform sample.
-func (s *Survey) drawDetail(img *raster.Image, area image.Rectangle, rng *rand.Rand) {
+func (s *Survey) drawDetail(img *raster.Image, rng *rand.Rand) {
+	area, corners := img.Box(), img.Region.Corners(s.shape.Side)
 	bands, coverage := bandsOf(area, s.shape.Side, rng)
-	rough := roughnessOf(img, bands, s.shape.Side)
+	rough := roughnessOf(img, corners, bands, s.shape.Side)
 	s.detailed += rough.detailed
 	across, down := max(area.Dx()-s.shape.Side+1, 0), max(area.Dy()-s.shape.Side+1, 0)
-	s.places += across * down
+	if corners == nil {
+		s.places += across * down
+	} else {
+		s.places += corners.Count()
+	}
 	if rough.total == 0 {
 		return
 	}

@@ -39,7 +39,7 @@ func TestRoughnessIsTheSumOfSquaredStepsWhereWhiteIsOne(t *testing.T) {
 	step := func(x, y, right, down int) float64 {
 		return math.Pow(float64(img.Row(y + down)[x+right]-img.Row(y)[x])/(white-black), 2)
 	}
-	rows := roughnessOf(img, []image.Rectangle{img.Bounds()}, side).rows
+	rows := roughnessOf(img, nil, []image.Rectangle{img.Bounds()}, side).rows
 	for top := range img.Height - side + 1 {
 		for left := range img.Width - side + 1 {
 			want := 0.0

@@ -18,13 +18,13 @@ import (
 // Robust is the score by which pictures are compared. Unlike ℓ1/ℓ2 it hardly
 // moves with JPEG, faint noise, brightness or flat areas.
 //
-// Margins of one colour are trimmed, and the block at every pixel is taken, each
+// The picture's surround is left out, and the block at every pixel of the rest is taken, each
 // channel less its mean. The blocks are whitened in their strongest n/4 principal
 // directions only. The score is the least Σ‖x‖₁‖x‖₂ / Σ‖x‖₂² over all rotations
 // of those: ℓ1/ℓ2 with each block weighted by its energy. Several pictures count
 // as the one set of all their blocks.
 //
-// Its weakness is one long, straight, strong edge, which lowers it a lot.
+// Its weakness is one long, straight, strong edge within the picture, which lowers it a lot.
 type Robust struct {
 	// Sparsity is the score. Lower is sparser.
 	Sparsity float64

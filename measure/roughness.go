@@ -12,6 +12,8 @@ import (
 // the squared steps along the sides of the block's 2×2 cells, and so 0 for a flat block alone.
 type roughness struct {
 	rows []roughRow
+	// corners holds those of the blocks that count. All others have no roughness.
+	corners *raster.Region
 	// total is the sum over all blocks, and detailed counts those that are not flat.
 	total    float64
 	detailed int
@@ -24,7 +26,8 @@ type roughRow struct {
 }
 
 // roughnessOf measures the blocks that lie within one of the bands.
-func roughnessOf(img *raster.Image, bands []image.Rectangle, side int) (r roughness) {
+func roughnessOf(img *raster.Image, corners *raster.Region, bands []image.Rectangle, side int) roughness {
+	r := roughness{corners: corners}
 	for _, band := range bands {
 		if side > 1 && min(band.Dx(), band.Dy()) >= side {
 			r.add(img, band, side)
@@ -46,20 +49,20 @@ func (r *roughness) add(img *raster.Image, area image.Rectangle, side int) {
 		cellRoughness(oldest, img, area.Min.X, area.Min.Y+y)
 		floats.Add(columns, oldest)
 		if y >= span-1 {
-			r.addRow(area.Min.Y+y-span+1, columns, span, gain)
+			r.addRow(area.Min.X, area.Min.Y+y-span+1, columns, span, gain)
 		}
 	}
 }
 
 // addRow appends the sums of every span columns in a row, times gain.
-func (r *roughness) addRow(top int, columns []float64, span int, gain float64) {
+func (r *roughness) addRow(left, top int, columns []float64, span int, gain float64) {
 	blocks := make([]float32, len(columns)-span+1)
 	sum, leaving := floats.Sum(columns[:span-1]), 0.0
 	total, detailed := r.total, r.detailed
 	for x, entering := range columns[span-1:] {
 		sum += entering - leaving
 		leaving = columns[x]
-		if sum > 0 {
+		if sum > 0 && r.corners.Has(left+x, top) {
 			blocks[x] = float32(sum * gain)
 			total += float64(blocks[x])
 			detailed++

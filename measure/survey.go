@@ -8,6 +8,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/num/surround"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -27,7 +28,9 @@ type Survey struct {
 	origins []origin
 	// places counts the blocks of all pictures, and detailed those that are not flat.
 	places, detailed int
-	jpegGrid         bool
+	// pixels counts those of all pictures, and counted those inside their regions.
+	pixels, counted int
+	jpegGrid        bool
 	// sums is the covariance of the blocks, once it has been asked for.
 	sums     *mat.Dense
 	sumsLock sync.Mutex
@@ -55,25 +58,35 @@ func NewSurvey(shape patches.Shape, pictures int) *Survey {
 	return &Survey{shape: shape, quota: quota, blocks: blocks, origins: make([]origin, 0, surveyBlocks)}
 }
 
-// Add takes a picture in. It keeps no reference to it.
-func (s *Survey) Add(img image.Image) {
+// Add takes a picture in, without its surround. It keeps no reference to it. It returns a mask that is
+// white where the picture was counted, or nil if all of it was.
+func (s *Survey) Add(img image.Image) (counted *image.Gray) {
 	if s == nil || s.quota == 0 || raster.Bounds(img).Empty() {
-		return
+		return nil
 	}
-	picture := raster.From(img, s.shape.Channels())
-	inner := trim(picture)
+	picture := surround.Without(raster.From(img, s.shape.Channels()))
 	s.sums = nil
 	var detail sync.WaitGroup
-	detail.Go(func() { s.drawDetail(picture, inner, random.New(0, random.Survey)) })
-	s.jpegGrid = s.jpegGrid || hasJPEGGrid(picture, inner, random.New(0, random.Survey))
+	detail.Go(func() { s.drawDetail(picture, random.New(0, random.Survey)) })
+	s.jpegGrid = s.jpegGrid || hasJPEGGrid(picture, picture.Box(), random.New(0, random.Survey))
 	detail.Wait()
+	s.pixels, s.counted = s.pixels+picture.Width*picture.Height, s.counted+picture.Area()
+	return picture.Region.Mask()
+}
+
+// RegionShare returns the share of the pictures' pixels that were counted.
+func (s *Survey) RegionShare() float64 {
+	if s == nil {
+		return 0
+	}
+	return float64(s.counted) / float64(max(s.pixels, 1))
 }
 
 // AddUnscaled looks for a JPEG's grid in a picture that will be added at a smaller scale, which erases the grid.
 func (s *Survey) AddUnscaled(img image.Image) {
 	if s != nil && s.quota != 0 && !s.jpegGrid {
 		picture := raster.From(img, s.shape.Channels())
-		s.jpegGrid = hasJPEGGrid(picture, trim(picture), random.New(0, random.Survey))
+		s.jpegGrid = hasJPEGGrid(picture, picture.Box(), random.New(0, random.Survey))
 	}
 }
 

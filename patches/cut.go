@@ -1,6 +1,7 @@
 package patches
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -20,7 +21,7 @@ func Cut(img image.Image, grid Grid) (*mat.Dense, error) {
 
 // Sample returns count blocks of img, drawn uniformly without replacement and
 // left in their order, or all of them if there are no more. Only the blocks
-// drawn are ever held.
+// drawn are ever held. Of a picture with a region, only the blocks inside that count.
 func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, error) {
 	across, down, err := grid.Dims(raster.Bounds(img).Size())
 	if err != nil {
@@ -30,18 +31,26 @@ func Sample(img image.Image, grid Grid, count int, seed uint64) (*mat.Dense, err
 		return nil, fmt.Errorf("patches: cannot draw %d blocks", count)
 	}
 	src := raster.From(img, grid.Channels())
-	total := across * down
+	total, inside := across*down, src.Region.Corners(grid.side())
+	if inside != nil {
+		total = inside.CountOn(grid.Offset, grid.stride())
+	}
+	if total == 0 {
+		return nil, errors.New("patches: no block lies wholly inside the region")
+	}
 	count = min(count, total)
 	corners := make([]int, 0, count) // corners holds where each drawn block begins in src.Pix.
 	rng := random.New(seed, random.Blocks)
-	for i := 0; len(corners) < count; i++ {
+	for i, unseen := 0, total; len(corners) < count; i++ {
+		left, top := grid.corner(i, across)
+		if !inside.Has(left, top) {
+			continue
+		}
 		// Taking each block with the chance wanted/unseen makes every subset equally likely.
-		wanted, unseen := count-len(corners), total-i
-		draw := rng.IntN(unseen)
-		if draw < wanted {
-			left, top := grid.corner(i, across)
+		if wanted := count - len(corners); rng.IntN(unseen) < wanted {
 			corners = append(corners, (top*src.Width+left)*src.Channels)
 		}
+		unseen--
 	}
 	y := mat.NewDense(grid.Len(), count, nil)
 	lineLen := grid.side() * src.Channels // A line is one row of pixels of a block.

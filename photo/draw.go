@@ -89,6 +89,7 @@ func (s Settings) reading() imagefile.Options {
 		Frames:   s.Frames,
 		Channels: s.Channels.ForBlocks(s.Grid.Color),
 		Range:    imagefile.Range{Black: s.Black, White: s.White},
+		Regions:  true,
 	}
 }
 
@@ -114,7 +115,8 @@ type Blocks struct {
 }
 
 // Draw takes equally many blocks from each picture, as far as it has them. It
-// plans from the headers, and then holds one decoded picture at a time.
+// plans from the headers, and then holds one decoded picture at a time. It takes no block that has
+// NaN or a mark for no data in it.
 func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, error) {
 	if len(sources) == 0 {
 		return nil, errors.New("photo: there is no picture to draw blocks from")
@@ -151,6 +153,9 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 			}
 			tick()
 		}
+	}
+	if d.allFlat && p.files[0].Drawn != nil {
+		return nil, fmt.Errorf("%s: all pixels of the region have one colour, so there is nothing to learn", p.files[0].Name)
 	}
 	if d.allFlat && len(sources) == 1 {
 		return nil, fmt.Errorf("%s: %w", p.files[0].Name, imagefile.ErrFlat)
@@ -193,9 +198,9 @@ func (d *drawing) add(picture *imagefile.Picture) error {
 		}
 	}
 	if i == 0 {
-		d.First = picture.Image
+		d.First = picture.Within(nil)
 	}
-	d.allFlat = d.allFlat && picture.Flat()
+	d.allFlat = d.allFlat && (picture.Area() == 0 || picture.Flat())
 	var sampling errgroup.Group
 	if p.quotas[i] > 0 {
 		sampling.Go(func() error { return d.sample(picture, i) })

@@ -48,7 +48,7 @@ func withoutOutliers(img *raster.Image) (*raster.Image, int) {
 		return img, 0
 	}
 
-	out := img.Levels.New(img.Width, img.Height, img.Channels)
+	out := img.Levels.New(img.Width, img.Height, img.Channels).Within(img.Region)
 	copy(out.Pix, img.Pix)
 	clipSpots(out, outlying, strong)
 	for _, corner := range outlying {
@@ -70,7 +70,10 @@ func cellsOf(img *raster.Image) (corners []image.Point) {
 	}
 	for top := 0; top < img.Height; top += cellSide {
 		for left := 0; left < img.Width; left += cellSide {
-			corners = append(corners, image.Pt(min(left, img.Width-cellSide), min(top, img.Height-cellSide)))
+			corner := image.Pt(min(left, img.Width-cellSide), min(top, img.Height-cellSide))
+			if img.Region.Holds(square(corner, cellSide)) {
+				corners = append(corners, corner)
+			}
 		}
 	}
 	return corners

@@ -27,6 +27,8 @@ type plan struct {
 	files []*imagefile.File
 	// frames holds the file of each picture, and so a stack once for each frame.
 	frames []*imagefile.File
+	// regions has an entry for each picture, which is nil if it has no region.
+	regions []*regionCounts
 	// grid has the side and the stride that are used, neither of them 0.
 	grid patches.Grid
 	// heldOutGrid is nil if no block can be held out.
@@ -71,10 +73,17 @@ func newPlan(settings Settings, sources []Source) (*plan, error) {
 	for _, file := range p.files {
 		p.frames = append(p.frames, slices.Repeat([]*imagefile.File{file}, file.Frames)...)
 	}
+	if err := p.countInRegions(); err != nil {
+		return nil, err
+	}
 	p.warnOfScaling()
 
 	budget := cmp.Or(settings.MaxPatches, DefaultMaxPatches)
-	p.lowerStride(min(blocksPerDimension*p.grid.Len(), budget))
+	wanted := min(blocksPerDimension*p.grid.Len(), budget)
+	if err := p.checkRegions(wanted); err != nil {
+		return nil, err
+	}
+	p.lowerStride(wanted)
 	if total := sum(p.counts()); total > budget {
 		p.warn(warning.OfSampling(budget, total))
 	}
@@ -106,6 +115,9 @@ func (p *plan) counts() []int {
 	for i, file := range p.frames {
 		across, down, _ := p.grid.Dims(p.scaledSize(file))
 		counts[i] = across * down
+		if region := p.regions[i]; region != nil {
+			counts[i] = region.byStride[p.grid.Stride]
+		}
 	}
 	return counts
 }
@@ -114,10 +126,9 @@ func (p *plan) counts() []int {
 // one that is not read.
 func (p *plan) shiftCounts() []int {
 	counts := make([]int, len(p.frames))
-	for i, file := range p.frames {
+	for i := range p.frames {
 		if p.quotas[i] > 0 {
-			across, down := shifts(p.scaledSize(file), p.grid.Side)
-			counts[i] = across * down
+			_, counts[i] = p.shiftsOf(i)
 		}
 	}
 	return counts

@@ -50,10 +50,13 @@ func (p *pool) add(img *raster.Image, count int, avoid *patches.Grid, rng *rand.
 	if whole {
 		part = append(part, img.Pix...)
 	}
+	places, cornerOf := across*down, func(place int) (left, top int) { return place % across, place / across }
+	if corners := img.Region.Corners(side); corners != nil {
+		places, cornerOf = corners.Count(), corners.Cursor()
+	}
 	for run := range count {
-		from, to := run*across*down/count, (run+1)*across*down/count
-		place := from + rng.IntN(to-from)
-		left, top := place%across, place/across
+		from, to := run*places/count, (run+1)*places/count
+		left, top := cornerOf(from + rng.IntN(to-from))
 		if avoid != nil && onGrid(*avoid, left) && onGrid(*avoid, top) {
 			continue
 		}

@@ -77,7 +77,7 @@ func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagS
 		return err
 	}
 	planned := c.extent.PlannedComparison(listing.Groups != nil, c.options.ScoresOnly)
-	if err := folder.Comparison.Check(c.dir, listing.Paths, planned...); err != nil {
+	if err := folder.Comparison.Check(c.dir, slices.Concat(listing.Paths, regionFiles(c.options.Region)), planned...); err != nil {
 		return err
 	}
 	if len(listing.Paths) == 0 {

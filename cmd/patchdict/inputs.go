@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/photo"
@@ -29,4 +30,13 @@ func filesOf(names []string) (files []string) {
 		files = append(files, input.Path(name))
 	}
 	return files
+}
+
+// regionFiles returns those that --region names, which no output may replace.
+func regionFiles(region photo.Source) []string {
+	if region.IsZero() {
+		return nil
+	}
+	inFolder, _ := imagefile.InFolder(region.Name())
+	return append(inFolder, input.Path(region.Name()))
 }

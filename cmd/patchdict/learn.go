@@ -90,6 +90,7 @@ func (l *learning) run(ctx context.Context, inputs []string, flags *pflag.FlagSe
 	} else if l.options.Method == learn.Convolutional {
 		pictures = 1 // No blocks are stored beside the first.
 	}
+	used = append(used, regionFiles(l.options.Region)...)
 	if l.init != "" {
 		l.options.Init, err = patchdict.Load(ctx, l.init)
 		if err != nil {

@@ -48,6 +48,7 @@ func addOptionFlags(cmd *cobra.Command, methods ...learn.Method) *optionFlags {
 	flags.BoolVar(&f.Center, "center", false, "remove each block's mean")
 	flags.BoolVar(&f.KeepOutliers, "keep-outliers", false, "learn from hot pixels, bright stars and glitches too")
 	addReadingFlags(cmd, &f.reading)
+	addRegionFlag(flags, &f.Region)
 	flags.BoolVar(&f.refine, "refine", true, "end on the blocks at every shift; --refine=false leaves that out")
 	choiceFlag(cmd, &f.Prune, "prune", "how atoms are chosen among the solutions", learn.PruneSpan, learn.PrunePaper)
 	f.solving.register(cmd)
@@ -116,6 +117,24 @@ func (s *solvingFlags) solver() sphere.Solver {
 	}
 	return sphere.Momentum{Iterations: s.iterations}
 }
+
+func addRegionFlag(flags *pflag.FlagSet, region *photo.Source) {
+	flags.Var(sourceValue{region}, "region", "an image that is white where to look, or a folder with one for each input")
+}
+
+// sourceValue is the value of a flag that names an input.
+type sourceValue struct{ to *photo.Source }
+
+func (v sourceValue) Set(name string) error {
+	if name == "" {
+		return errors.New("it must name a file or a folder")
+	}
+	*v.to = photo.File(name)
+	return nil
+}
+
+func (v sourceValue) String() string { return v.to.Name() }
+func (v sourceValue) Type() string   { return "file" }
 
 func addSeedFlag(flags *pflag.FlagSet, seed *uint64) {
 	flags.Uint64Var(seed, "seed", 1, "the seed of all random choices")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/format/matfile"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/samplefiles"
 )
 
@@ -26,6 +27,8 @@ type Source struct {
 	picture image.Image
 	// err is why the content could not be had.
 	err error
+	// region, if it is not nil, is white where the picture counts. It may be a folder.
+	region *Source
 	// This keeps callers from comparing sources, which would panic on some pictures.
 	_ [0]func()
 }
@@ -57,6 +60,9 @@ func Named(name string) Source {
 // Name returns the name by which the user knows s.
 func (s Source) Name() string { return s.name }
 
+// IsZero reports whether s stands for no input.
+func (s Source) IsZero() bool { return s.name == "" && s.content == nil && s.picture == nil }
+
 // IsFolder reports whether s is the path of a folder.
 func (s Source) IsFolder() bool { return s.content == nil && s.picture == nil && IsFolder(s.name) }
 
@@ -74,6 +80,14 @@ func Path(name string) string {
 
 // Stat reads the header of the picture.
 func (s Source) Stat() (*imagefile.Header, error) {
+	header, err := s.header()
+	if err == nil && s.region != nil {
+		header.Drawn = func() (*raster.Region, error) { return readRegion(*s.region, header) }
+	}
+	return header, err
+}
+
+func (s Source) header() (*imagefile.Header, error) {
 	switch {
 	case s.err != nil:
 		return nil, fmt.Errorf("%s: %w", s.name, s.err)

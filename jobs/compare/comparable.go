@@ -82,6 +82,9 @@ func checkStored(o jobs.Plan, inputs []photo.Source, asked []choice) error {
 		if !source.IsFolder() {
 			continue
 		}
+		if o.States(jobs.RegionFlag) {
+			return usage.Errorf("--region does not apply to %s, which is a result; compare its image instead", path)
+		}
 		for i, c := range storedChoices(path, o.ScoresOnly) {
 			if i == len(first) {
 				first, firstPaths = append(first, c), append(firstPaths, path)

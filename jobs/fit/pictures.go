@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/jobs"
@@ -25,14 +26,14 @@ func cutPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []pho
 		}
 		return survey
 	}
-	settings := o.Drawing()
+	settings, hasRegion := o.Drawing(), false
 	settings.Progress = progress
 	settings.VisitUnscaled = func(img image.Image, count int) { begin(count).AddUnscaled(img) }
 	settings.Visit = func(img image.Image, count int) {
-		begin(count).Add(img)
-		jobs.ShowPicture(r, img)
+		hasRegion = hasRegion || raster.Of(img).Region != nil
+		jobs.ShowPicture(r, img, begin(count).Add(img))
 	}
-	blocks, err := photo.Draw(ctx, settings, sources...)
+	blocks, err := photo.Draw(ctx, settings, input.Within(o.Region, sources...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func cutPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []pho
 	summary := &r.Summary
 	summary.Warnings = blocks.Warnings
 	summary.Patches, summary.FlatShare = blocks.Y.RawMatrix().Cols, measure.FlatShare(blocks.Y, o.Shape())
-	summary.BlocksArray = !picturesHoldBlocks(r)
+	summary.BlocksArray = hasRegion && summary.Images == 1 || !picturesHoldBlocks(r)
 	if o.Method != learn.Overcomplete {
 		summary.Version = stored.BasisVersion
 	}

@@ -32,7 +32,8 @@ type Usage struct {
 	blocks, nonZero []float64
 }
 
-// UsageOf codes every block of img that does not overlap another, a row at a time.
+// UsageOf codes every block of img that does not overlap another, a row at a time. Blocks outside its
+// region count as zero.
 func UsageOf(d *dict.Dictionary, img *raster.Image, mostCells int) (*Usage, error) {
 	shape, _ := d.Shape()
 	grid := patches.Grid{Shape: shape, Offset: d.Settings.Offset}
@@ -43,11 +44,16 @@ func UsageOf(d *dict.Dictionary, img *raster.Image, mostCells int) (*Usage, erro
 	u := newUsage(d.Len(), across, down, mostCells)
 	u.Area = image.Rect(0, 0, u.Across*u.side*grid.Side, u.Down*u.side*grid.Side).
 		Add(image.Pt(grid.Offset, grid.Offset))
-	coder := d.Coder(dict.Coding{})
+	coder, inside := d.Coder(dict.Coding{}), img.Region.Corners(grid.Side)
 	for row := range down {
-		y, err := patches.Cut(img.Band(row*grid.Side, grid.Offset+(row+1)*grid.Side), grid)
+		y, err := patches.Cut(img.Within(nil).Band(row*grid.Side, grid.Offset+(row+1)*grid.Side), grid)
 		if err != nil {
 			return nil, err
+		}
+		for column := range across {
+			if !inside.Has(grid.Offset+column*grid.Side, grid.Offset+row*grid.Side) {
+				y.SetCol(column, make([]float64, grid.Len()))
+			}
 		}
 		x := coder.Encode(y)
 		u.addUsage(x, row)

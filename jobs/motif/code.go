@@ -35,16 +35,27 @@ func CheckKeep(keep int, shape patches.Shape) error {
 
 // Signal returns what the atoms code of img, which is p or a part of it: its detail or its pixels.
 // White is 1 above black. Black is 0, unless the file's own zero lies between the two.
+// Outside the region of img it is 0.
 func Signal(img *raster.Image, p *imagefile.Picture, highpass bool) *raster.Image {
 	if highpass {
-		return conv.Detail(img)
+		return zeroOutside(conv.Detail(img.Extended()), img.Region)
 	}
 	if p.Units != nil {
 		if zero := -p.Units.Origin / p.Units.Step; img.Black < zero && zero < img.White {
 			img = img.WithLevels(raster.Levels{Black: zero, White: zero + img.White - img.Black})
 		}
 	}
-	return conv.Shares(img)
+	return zeroOutside(conv.Shares(img), img.Region)
+}
+
+// zeroOutside gives a signal its region, and clears the rest of it.
+func zeroOutside(signal *raster.Image, region *raster.Region) *raster.Image {
+	for i := 0; region != nil && i < len(region.Pix); i++ {
+		if region.Pix[i] == 0 {
+			clear(signal.Pix[i*signal.Channels:][:signal.Channels])
+		}
+	}
+	return signal.Within(region)
 }
 
 // Atoms prepares unit atoms of the given shape, one a column.

@@ -41,7 +41,7 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 		return nil, err
 	}
 	for _, picture := range s.all {
-		r.Summary.Patches += picture.Width * picture.Height / (o.Shape().Side * o.Shape().Side)
+		r.Summary.Patches += picture.Area() / (o.Shape().Side * o.Shape().Side)
 	}
 	err = fit(ctx, r, o, s, rest.Part(0, learningShare))
 	if err == nil {

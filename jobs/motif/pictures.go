@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
@@ -39,7 +40,7 @@ type readingPlan struct {
 // planReading reads the headers. One picture is kept whole, and of several as much as learning gets to see.
 func planReading(o jobs.Plan, sources []photo.Source, warnings *warning.List) (p readingPlan, err error) {
 	const mostPixels, leastSide = 1 << 23, 256
-	if p.files, err = input.OpenAll(o.Reading(), sources...); err != nil {
+	if p.files, err = input.OpenAll(o.Reading(), input.Within(o.Region, sources...)...); err != nil {
 		return p, err
 	}
 	var sizes, scaled []image.Point
@@ -68,6 +69,14 @@ func planReading(o jobs.Plan, sources []photo.Source, warnings *warning.List) (p
 	return p, nil
 }
 
+// partOf returns the area of a picture that is kept: all of it, or a random square that meets its region.
+func (p readingPlan) partOf(img *raster.Image, rng *rand.Rand) image.Rectangle {
+	size, box := image.Pt(min(img.Width, p.side), min(img.Height, p.side)), img.Box()
+	corner := box.Min.Add(image.Pt(rng.IntN(max(box.Dx()-size.X, 0)+1), rng.IntN(max(box.Dy()-size.Y, 0)+1)))
+	corner = image.Pt(min(corner.X, img.Width-size.X), min(corner.Y, img.Height-size.Y))
+	return image.Rectangle{Min: corner, Max: corner.Add(size)}
+}
+
 // readPictures decodes one picture at a time.
 func readPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []photo.Source,
 	progress parallel.Progress) (*pictures, error) {
@@ -76,7 +85,7 @@ func readPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []ph
 	if err != nil {
 		return nil, err
 	}
-	count := 0
+	count, pixels, counted := 0, 0, 0
 	rng, allFlat := random.New(o.RandomSeed(), random.Quotas), true
 	for _, file := range plan.files {
 		if untilNext := (plan.every - count%plan.every) % plan.every; untilNext >= file.Frames {
@@ -89,35 +98,39 @@ func readPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []ph
 			}
 			s.warnings.Add(p.Warnings()...)
 			if count%plan.every == 0 {
-				size := image.Pt(min(p.Width, plan.side), min(p.Height, plan.side))
-				corner := image.Pt(rng.IntN(p.Width-size.X+1), rng.IntN(p.Height-size.Y+1))
-				area := image.Rectangle{Min: corner, Max: corner.Add(size)}
-				allFlat = allFlat && p.FlatIn(area)
-				jobs.ShowPicture(r, p.Image)
-				s.add(p, area, !o.SkipHighpass)
+				area := plan.partOf(p.Image, rng)
+				allFlat = allFlat && conv.Crop(p.Image, area).Flat()
+				pixels, counted = pixels+p.Width*p.Height, counted+p.Area()
+				jobs.ShowPicture(r, p.Image, p.Region.Mask())
+				s.add(p, area, o)
 			}
 			count++
 			progress.Report(float64(count) / float64(plan.frames))
 		}
 	}
 	switch {
+	case len(s.all) == 0:
+		return nil, fmt.Errorf("%s: no atom of %dx%[2]d fits wholly inside the region and clear of missing pixels; "+
+			"give a smaller --patch or a larger region", plan.files[0].Name, o.Shape().Side)
 	case allFlat && len(sources) == 1:
 		return nil, fmt.Errorf("%s: %w", plan.files[0].Name, imagefile.ErrFlat)
 	case allFlat:
 		return nil, fmt.Errorf("%s and the other images are flat: each has one colour", plan.files[0].Name)
 	}
+	r.Summary.RegionShare = new(float64(counted) / float64(pixels))
 	jobs.NotePictures(r, count, plan.files[0].Header)
 	return s, nil
 }
 
-// add keeps an area of the next picture.
-func (s *pictures) add(p *imagefile.Picture, area image.Rectangle, highpass bool) {
-	if s.whole == nil {
-		s.whole = Signal(p.Image, p, highpass)
-		if area == p.Bounds() {
-			s.all = append(s.all, s.whole)
-			return
-		}
+// add keeps an area of the next picture, unless no atom fits inside its region there.
+func (s *pictures) add(p *imagefile.Picture, area image.Rectangle, o jobs.Plan) {
+	part := Signal(conv.Crop(p.Image, area), p, !o.SkipHighpass)
+	if corners := part.Region.Corners(o.Shape().Side); corners == nil || corners.Count() > 0 {
+		s.all = append(s.all, part)
 	}
-	s.all = append(s.all, Signal(conv.Crop(p.Image, area), p, highpass))
+	if s.whole == nil && area == p.Bounds() {
+		s.whole = part
+	} else if s.whole == nil {
+		s.whole = Signal(p.Image, p, !o.SkipHighpass)
+	}
 }

@@ -3,7 +3,9 @@ package motif
 import (
 	"context"
 	"fmt"
+	"image"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -62,7 +64,7 @@ func heldOutSquares(pictures []*raster.Image, side int) (squares, sources []*ras
 	const mostPixels, fewest = 1 << 16, 8
 	var parts []conv.Part
 	for i, p := range pictures {
-		areas := conv.HeldOut(i, p.Size(), side)
+		areas := slices.DeleteFunc(conv.HeldOut(i, p.Size(), side), func(area image.Rectangle) bool { return !p.Region.Holds(area) })
 		for _, area := range areas {
 			parts = append(parts, conv.Part{Picture: p, Area: area})
 		}

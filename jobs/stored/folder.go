@@ -19,6 +19,7 @@ const (
 	SummaryFile    = "summary.json"
 	ReportFile     = "report.html"
 	ImageFile      = "image.png"
+	RegionFile     = "region.png"
 	ArrayFile      = "blocks.npy"
 	BlocksFile     = "blocks.png"
 	AtomsFile      = "atoms.png"
@@ -39,7 +40,7 @@ const (
 var Plots = []string{AtomsFile, PixelAtomsFile, HistogramFile}
 
 // reportFiles holds the files that a folder may have beside its dictionary and its summary.
-var reportFiles = slices.Concat([]string{ImageFile, BlocksFile, ArrayFile, AtlasFile, ReportFile}, Plots,
+var reportFiles = slices.Concat([]string{ImageFile, RegionFile, BlocksFile, ArrayFile, AtlasFile, ReportFile}, Plots,
 	plot.NamesBeside(plot.Vectors, Plots...))
 
 // Folder is the set of those files.

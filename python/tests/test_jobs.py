@@ -185,3 +185,16 @@ def test_a_path_in_two_groups_is_named():
 def test_released_folders_load(folder):
     result = patchdict.load(folder)
     assert np.array_equal(result.atoms.reshape(len(result.atoms), -1).T, np.load(folder / "dictionary.npz")["atoms"])
+
+
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+def test_a_region_is_an_array_a_masked_array_or_one_for_each_image(grey):
+    left = np.indices(grey.shape)[1] < grey.shape[1] // 2
+    want = [patchdict.score(half)["sparsity_robust"] for half in (grey[:, left[0]], grey[:, ~left[0]])]
+    assert patchdict.score(grey, region=left)["sparsity_robust"] == want[0]
+    assert patchdict.score(np.ma.array(grey, mask=left))["sparsity_robust"] == pytest.approx(want[1], abs=1e-3)
+    ranked = patchdict.compare([grey, grey], region=[left, ~left], scores_only=True).rows
+    assert [row["sparsity_robust"] for row in sorted(ranked, key=lambda row: row["source"])] == want
+    assert patchdict.learn(grey, region=left, patch=2).summary["region_share"] == left.mean()
+    with pytest.raises(patchdict.PatchdictError, match="2 regions, and 3 images"):
+        patchdict.compare([grey] * 3, region=[left, left])

@@ -37,6 +37,8 @@ type Options struct {
 	OwnUnits bool
 	// Holes takes NaN and transparency for missing pixels. Such files are not scaled.
 	Holes bool
+	// Regions leaves NaN and marks for no data out of a picture's region. Without it and Holes they are refused.
+	Regions bool
 	// Mask, with Holes, is not black where the values of an array are to be ignored.
 	Mask *image.Gray
 }
@@ -67,8 +69,12 @@ func Agree(options Options, headers ...*Header) ([]*File, error) {
 			continue
 		}
 		measured = append(measured, f)
+		earlier := level.count
 		if err := f.scan(&values, &level); err != nil {
 			return nil, err
+		}
+		if level.count == earlier {
+			return nil, fmt.Errorf("%s: every pixel is NaN or a mark for no data", f.Name)
 		}
 	}
 	if stated {
@@ -106,8 +112,9 @@ func (h *Header) Alone(options Options) (*File, error) {
 
 // newFile decides what does not depend on the other inputs of a run: all but the span.
 func newFile(h *Header, options Options) (*File, error) {
-	f := &File{Header: h, Frames: 1, Planes: 1, holes: options.Holes, keepsUnits: options.OwnUnits,
-		warnings: slices.Clone(h.layout.warnings)}
+	f := &File{Header: h, Frames: 1, Planes: 1, holes: options.Holes, regions: options.Regions,
+		keepsUnits: options.OwnUnits,
+		warnings:   slices.Clone(h.layout.warnings)}
 	if options.Mask != nil && options.Mask.Rect.Size() == h.layout.size && h.layout.orientation <= 1 {
 		f.mask = options.Mask.Pix
 	}
@@ -156,6 +163,8 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 				for i, v := range values {
 					at := first + i*step
 					switch missing := isMissing(v); {
+					case missing && f.regions:
+						f.lacksData = true
 					case missing && f.holes || f.masked(at) || unusable != nil:
 					case missing || math.IsInf(v, 0):
 						unusable = unusableValue(v, at/channels, f.layout.size.X)
@@ -166,7 +175,7 @@ func (f *File) scan(e *extremes, level *meanSize) error {
 				}
 			})
 		})
-		if unusable == nil && level.count == earlier {
+		if unusable == nil && level.count == earlier && !f.regions {
 			unusable = ErrAllMissing
 		}
 		return true, cmp.Or(err, unusable)

@@ -48,7 +48,7 @@ func (p *Picture) layOverWhite(stated bool) {
 	if white := p.Units.Value(float32(p.White)); stated && white > 0 {
 		opaque = min(opaque, white)
 	}
-	out := p.Levels.New(p.Width, p.Height, 3)
+	out := p.Levels.New(p.Width, p.Height, 3).Within(p.Region)
 	for i := range p.Width * p.Height {
 		opacity := min(max(p.Units.Value(p.Pix[4*i+3])/opaque, 0), 1)
 		if opacity < 1-1e-6 {

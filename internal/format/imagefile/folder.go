@@ -26,12 +26,18 @@ func InFolder(dir string) ([]string, error) {
 		if strings.HasPrefix(entry.Name(), ".") || err == nil && !info.Mode().IsRegular() {
 			continue
 		}
-		endsName := func(extension string) bool { return strings.HasSuffix(strings.ToLower(name), extension) }
-		if slices.ContainsFunc(imageExtensions, endsName) || err == nil && beginsAsImage(name) {
+		if IsImage(name) {
 			names = append(names, name)
 		}
 	}
 	return names, nil
+}
+
+// IsImage reports whether a file is an image by its name or by its content.
+func IsImage(name string) bool {
+	endsName := func(extension string) bool { return strings.HasSuffix(strings.ToLower(name), extension) }
+	_, err := os.Stat(name)
+	return slices.ContainsFunc(imageExtensions, endsName) || err == nil && beginsAsImage(name)
 }
 
 // beginsAsImage reports whether a file is an image by its content, sound or not. The

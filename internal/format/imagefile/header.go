@@ -32,6 +32,8 @@ type Header struct {
 	Name string
 	// Size is that of an upright frame.
 	Size image.Point
+	// Drawn, if it is not nil, reads the region that the user has drawn for the upright frames.
+	Drawn func() (*raster.Region, error)
 
 	open opener
 	// variable picks an array of a .mat file.
@@ -57,6 +59,8 @@ type layout struct {
 	numbers entries.Type
 	// channels is that of an array. Unless they are taken apart it is 1, 3, or 4 with alpha.
 	channels int
+	// marksNoData says that a value stands for no data.
+	marksNoData bool
 	// alpha says that every frame has that channel.
 	alpha bool
 	// planes is the number of channels that can be taken apart, and meaning what is known of them.

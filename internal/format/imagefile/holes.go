@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/patchdict/patchdict/internal/raster"
 )
@@ -16,8 +17,8 @@ func (p *Picture) markHole(pixel int) {
 	p.Holes.Pix[pixel] = raster.White
 }
 
-// markMissing takes the pixels that a picture's file gives no data for as holes, or
-// refuses them unless holes were asked for.
+// markMissing takes the pixels that a picture's file gives no data for as holes, or leaves them
+// out of its region. It refuses them unless one of the two was asked for.
 func (f *File) markMissing(p *Picture, next frame) error {
 	if next.missing == nil {
 		return nil
@@ -25,6 +26,10 @@ func (f *File) markMissing(p *Picture, next frame) error {
 	missing, err := next.missing()
 	if err != nil {
 		return err
+	}
+	if f.regions && slices.Contains(missing, true) {
+		p.leaveOut(func(pixel int) bool { return missing[pixel] })
+		return nil
 	}
 	for pixel, isHole := range missing {
 		switch {
@@ -35,6 +40,16 @@ func (f *File) markMissing(p *Picture, next frame) error {
 		}
 	}
 	return nil
+}
+
+// leaveOut gives p the region of the pixels that are not missing, and makes the others black.
+func (p *Picture) leaveOut(isMissing func(pixel int) bool) {
+	p.Image = p.Within(raster.NewRegion(p.Size(), func(x, y int) bool { return !isMissing(y*p.Width + x) }))
+	for i := range p.Pix {
+		if isMissing(i / p.Channels) {
+			p.Pix[i] = p.Sample(0)
+		}
+	}
 }
 
 // missingPixel refuses the pixel with the given index.

@@ -11,6 +11,7 @@ import (
 	"image"
 	"io"
 	"iter"
+	"sync"
 
 	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/raster"
@@ -36,6 +37,8 @@ type File struct {
 	keepsUnits bool
 	// holes says that NaN and transparency mark missing pixels.
 	holes bool
+	// regions is Options.Regions, and lacksData says that an array has missing values.
+	regions, lacksData bool
 	// mask has a byte for each pixel, which is not 0 where an array is ignored. It may be nil.
 	mask []uint8
 	// tookPages says that several pages are read as channels, though no option asked for that.
@@ -74,6 +77,7 @@ func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
 // EachShowing is [File.Each], and shows each frame to beforeScaling that it is about to scale down.
 func (f *File) EachShowing(channels, limit int, beforeScaling func(*raster.Image)) iter.Seq2[*Picture, error] {
 	return func(yield func(*Picture, error) bool) {
+		drawn := sync.OnceValues(f.Drawn)
 		err := f.eachFrame(func(next frame) (more bool, err error) {
 			var p *Picture
 			err = f.decode(func() (err error) {
@@ -87,11 +91,20 @@ func (f *File) EachShowing(channels, limit int, beforeScaling func(*raster.Image
 				return false, err
 			}
 			p.keepsUnits = f.keepsUnits
+			orientation := f.layout.orientation
+			if f.Drawn != nil {
+				region, err := drawn()
+				if err != nil {
+					return false, err
+				}
+				p.Image, orientation = p.Upright(orientation), 1
+				p.Image = p.Within(p.Region.And(region))
+			}
 			size := raster.Shrunk(p.Size(), limit)
 			if size != p.Size() {
 				beforeScaling(p.Image)
 			}
-			p.Image = p.Scale(size).Upright(f.layout.orientation)
+			p.Image = p.Scale(size).Upright(orientation)
 			if p.alpha != nil {
 				p.alpha = p.alpha.Upright(f.layout.orientation)
 			}
@@ -104,6 +117,11 @@ func (f *File) EachShowing(channels, limit int, beforeScaling func(*raster.Image
 			yield(nil, err)
 		}
 	}
+}
+
+// MayHaveRegion reports whether a frame may have pixels that do not count.
+func (f *File) MayHaveRegion() bool {
+	return f.Drawn != nil || f.lacksData || f.regions && f.layout.marksNoData
 }
 
 // eachFrame calls use with each frame that is read, as long as it wants more.

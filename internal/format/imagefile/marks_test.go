@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"github.com/disintegration/imaging"
-
-	"github.com/patchdict/patchdict/internal/warning"
 )
 
 func TestMasksAsTheyAreSaved(t *testing.T) {
@@ -78,10 +76,9 @@ func TestLabelsAllCountAndSoftEdgesKeepTheirThreshold(t *testing.T) {
 		file, _ := OfImage(name, c.img).Alone(Options{})
 		p, _ := file.Read(StoredChannels, 0)
 		levels := imaging.Clone(c.img).Pix
-		var said warning.List
-		mask := maskOf(p, &said)
-		if warned := len(said.Texts) > 0; c.above == 0 && warned || name == "feathered" && !warned {
-			t.Errorf("%s: the warnings are %q", name, said.Texts)
+		mask, soft := p.Marks()
+		if c.above == 0 && soft || name == "feathered" && !soft {
+			t.Errorf("%s: soft is %v", name, soft)
 		}
 		for i, v := range mask.Pix {
 			if want := slices.Max(levels[4*i:][:3]) > c.above; want != (v > 0) {

@@ -188,7 +188,9 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Holes != nil && !f.holes {
+	if holes := p.Holes; holes != nil && f.regions {
+		p.leaveOut(func(pixel int) bool { return holes.Pix[pixel] > 0 })
+	} else if holes != nil && !f.holes {
 		return nil, missingPixel(slices.Index(p.Holes.Pix, raster.White), p.Width)
 	}
 	if h.channels == 4 && f.keepsAlpha {

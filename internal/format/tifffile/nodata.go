@@ -24,12 +24,15 @@ func (l *layout) readNoData(d *directory) {
 	}
 }
 
+// MarksNoData reports whether the page has a value that stands for no data.
+func (p Page) MarksNoData() bool { return p.err == nil && !math.IsNaN(p.layout.noData) }
+
 // Missing tells which pixels of [Page.Image] have no data, or returns nil if the file
 // has no mark for that. All of a pixel's colours must bear the mark, since a photo
 // whose mark is 0 has many sound pixels with one colour at 0.
 func (p Page) Missing() ([]bool, error) {
 	l := p.layout
-	if p.err != nil || math.IsNaN(l.noData) {
+	if !p.MarksNoData() {
 		return nil, p.err
 	}
 	missing := slices.Repeat([]bool{true}, p.Width*p.Height)

@@ -16,7 +16,7 @@ func typicalLength(pictures []*raster.Image, side int) float64 {
 		for y := range p.Height {
 			energy += float64(kernel.Dot(p.Row(y), p.Row(y)))
 		}
-		pixels += float64(p.Width * p.Height)
+		pixels += float64(p.Area())
 	}
 	return math.Sqrt(energy/pixels) * float64(side)
 }
@@ -30,7 +30,7 @@ func LambdaFor(ctx context.Context, atoms *Atoms, pictures []*raster.Image, keep
 	wanted := 0.0
 	for _, p := range pictures {
 		codes = append(codes, NewCode(atoms, p))
-		wanted += keep * float64(p.Width*p.Height) / float64(atoms.side*atoms.side)
+		wanted += keep * float64(p.Area()) / float64(atoms.side*atoms.side)
 	}
 	typical := typicalLength(pictures, atoms.side)
 	if typical == 0 {

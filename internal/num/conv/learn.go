@@ -33,7 +33,10 @@ type learner struct {
 	Learning
 	pictures []*raster.Image
 	heldOut  [][]image.Rectangle
-	// pixels counts those of all pictures.
+	// boxes bound the pictures' regions, and areas count their pixels.
+	boxes []image.Rectangle
+	areas []int
+	// pixels is the sum of the areas.
 	channels, pixels int
 	// turn runs round the pictures, from 0 to 1.
 	turn float64
@@ -55,7 +58,8 @@ func (settings Learning) Run(ctx context.Context, pictures []*raster.Image) (ker
 	l := &learner{Learning: settings, pictures: pictures, channels: pictures[0].Channels}
 	for i, picture := range pictures {
 		l.heldOut = append(l.heldOut, HeldOut(i, picture.Size(), l.Side))
-		l.pixels += picture.Width * picture.Height
+		l.boxes, l.areas = append(l.boxes, picture.Box()), append(l.areas, picture.Area())
+		l.pixels += l.areas[i]
 	}
 	l.start()
 	for step := range l.Steps {
@@ -93,12 +97,15 @@ func (l *learner) codeBatch(ctx context.Context) (batch []codedTile, density flo
 	atoms, terms, pixels := NewAtoms(l.atoms, l.Side, l.channels), 0, 0
 	for pixels < min(leastTileSide*leastTileSide, l.pixels) {
 		t := l.drawTile()
+		if t.Area() == 0 {
+			continue
+		}
 		code := NewCode(atoms, t.Image)
 		if _, err := code.Solve(ctx, l.Lambda, Rough); err != nil {
 			return nil, 0, err
 		}
 		batch = append(batch, codedTile{t, code})
-		terms, pixels = terms+code.Count(), pixels+t.Width*t.Height
+		terms, pixels = terms+code.Count(), pixels+t.Area()
 	}
 	return batch, float64(terms*l.Side*l.Side) / float64(pixels), nil
 }

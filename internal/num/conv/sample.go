@@ -35,12 +35,14 @@ func Sample(pictures []*raster.Image, side, pixels int) []*raster.Image {
 	var tiles []Part
 	total := 0
 	for _, p := range pictures {
-		total += p.Width * p.Height
+		total += p.Area()
 		across, down := max(p.Width/tileSide, 1), max(p.Height/tileSide, 1)
 		for i := range across * down {
 			x, y := i%across, i/across
-			tiles = append(tiles,
-				Part{p, image.Rect(x*p.Width/across, y*p.Height/down, (x+1)*p.Width/across, (y+1)*p.Height/down)})
+			area := image.Rect(x*p.Width/across, y*p.Height/down, (x+1)*p.Width/across, (y+1)*p.Height/down)
+			if inside := p.Region.Crop(area); inside == nil || inside.Count() > 0 {
+				tiles = append(tiles, Part{p, area})
+			}
 		}
 	}
 	if total <= pixels {
@@ -51,17 +53,24 @@ func Sample(pictures []*raster.Image, side, pixels int) []*raster.Image {
 
 // NoiseLike returns count squares of nearly Gaussian noise. They have the spectrum of the pictures, and
 // the size, the mean colour and the mean energy of the given squares. Each is a sum of windows of
-// the pictures, with random signs. The pictures are at least as large as a square.
+// the pictures, with random signs. A square fits inside the region of each picture.
 func NoiseLike(squares, pictures []*raster.Image, count int, rng *rand.Rand) (noise []*raster.Image) {
 	const windows = 24
 	side, channels := squares[0].Width, squares[0].Channels
 	mean, energy := meanAndEnergy(squares)
+	inside := map[*raster.Image]*raster.Region{}
+	for _, p := range pictures {
+		inside[p] = p.Region.Corners(side)
+	}
 	for range count {
 		sum := squares[0].Levels.New(side, side, channels)
 		for i := range windows {
 			// Half of the signs are negative, so the mean cancels.
 			p, sign := pictures[rng.IntN(len(pictures))], float32(1-2*(i%2))
 			left, top := rng.IntN(p.Width-side+1), rng.IntN(p.Height-side+1)
+			if corners := inside[p]; corners != nil {
+				left, top = corners.Cursor()(rng.IntN(corners.Count()))
+			}
 			for y := range side {
 				kernel.AddScaled(sum.Row(y), sign, p.Row(top + y)[left*channels:])
 			}

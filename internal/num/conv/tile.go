@@ -10,7 +10,7 @@ import (
 
 // Crop returns a copy of a part of picture.
 func Crop(picture *raster.Image, area image.Rectangle) *raster.Image {
-	out := picture.Levels.New(area.Dx(), area.Dy(), picture.Channels)
+	out := picture.Levels.New(area.Dx(), area.Dy(), picture.Channels).Within(picture.Region.Crop(area))
 	for y := range out.Height {
 		copy(out.Row(y), picture.Row(area.Min.Y + y)[area.Min.X*picture.Channels:])
 	}
@@ -46,7 +46,8 @@ type tile struct {
 
 // teaches reports whether the patch that begins at corner counts.
 func (t tile) teaches(corner image.Point, side int) bool {
-	return !slices.ContainsFunc(t.closed, square(corner, side).Overlaps)
+	patch := square(corner, side)
+	return !slices.ContainsFunc(t.closed, patch.Overlaps) && t.Region.Holds(patch.Intersect(t.Bounds()))
 }
 
 // leastTileSide is that of a tile for small atoms. Smaller tiles need more steps, and end a little worse.
@@ -64,8 +65,10 @@ func (l *learner) drawTile() tile {
 		return first, first + count
 	}
 	var area image.Rectangle
-	area.Min.X, area.Max.X = place(picture.Width)
-	area.Min.Y, area.Max.Y = place(picture.Height)
+	box := l.boxes[i]
+	area.Min.X, area.Max.X = place(box.Dx())
+	area.Min.Y, area.Max.Y = place(box.Dy())
+	area = area.Add(box.Min)
 
 	t := tile{Image: Crop(picture, area)}
 	whole := picture.Bounds()
@@ -85,8 +88,8 @@ func (l *learner) drawTile() tile {
 func (l *learner) drawPicture() int {
 	l.turn = math.Mod(l.turn+math.Phi, 1)
 	left := int(l.turn * float64(l.pixels))
-	return slices.IndexFunc(l.pictures, func(p *raster.Image) bool {
-		left -= p.Width * p.Height
+	return slices.IndexFunc(l.areas, func(area int) bool {
+		left -= area
 		return left < 0
 	})
 }

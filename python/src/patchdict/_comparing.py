@@ -107,7 +107,7 @@ def compare(
         options.setdefault("scores_only", True)
     with Run() as run:
         paths = [_path(run, item) for item in items]
-        comparison = _ranked(run, *paths, *groups, *flags(options))
+        comparison = _ranked(run, *paths, *groups, *flags(run.within(options, paths)))
     # The warnings of results and scores were issued when those were made.
     stored = {os.path.basename(path) for path, item in zip(paths, items, strict=True) if _is_stored(item)}
     summary = comparison.summary
@@ -120,9 +120,13 @@ def compare(
 
 
 def score(image: Image, **options: Unpack[ScoreOptions]) -> Document:
-    """Returns how sparse an image is, without learning: "sparsity_robust", "atoms_needed" and more."""
+    """Returns how sparse an image is, without learning: "sparsity_robust", "atoms_needed" and more.
+
+    Only the pixels count that are not NaN or masked, and where `region` is white or true.
+    """
     with Run() as run:
-        rows = _ranked(run, run.image(image), "--scores-only", "--report=false", *flags(options)).rows
+        path = run.image(image)
+        rows = _ranked(run, path, "--scores-only", "--report=false", *flags(run.within(options, [path]))).rows
     if len(rows) > 1:
         raise PatchdictError(f"that is a folder of {len(rows)} images, which compare scores")
     warn_of(rows[0])

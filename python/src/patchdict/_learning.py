@@ -98,11 +98,12 @@ def learn(
 ) -> Result:
     """Learns one dictionary from one image or many, or with `matrix=` from signals.
 
+    `region` is white or true where to look: one image for all, or a list with one for each.
     With `report=True` the result also holds the pictures and report.html, for `save` to write.
     """
     with Run() as run:
         inputs, output = [run.image(image) for image in several(images)], run.path("result")
-        given = {"init": dictionary_path(run, init), "report": report, **options}
+        given = {"init": dictionary_path(run, init), "report": report, **run.within(options, inputs)}
         run.command("learn", *inputs, *flags(given), "--output=" + output)
         return Result(run.read(output))
 

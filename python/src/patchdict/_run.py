@@ -5,7 +5,7 @@ import os
 import pathlib
 import subprocess
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
 from typing import IO, Self, TypeAlias, cast
 
@@ -105,6 +105,20 @@ class Run:
         with open(path, "wb") as file:
             np.save(file, array)
         return path
+
+    def within(self, options: Mapping[str, object], paths: Sequence[str]) -> dict[str, object]:
+        """Returns the options with a path for their region, which is one image, a folder, or an image for each path."""
+        region = options.get("region")
+        if region is None:
+            return dict(options)
+        regions = several(cast(Image, region))
+        if len(regions) == 1:
+            return {**options, "region": self.image(regions[0], "region")}
+        names = [os.path.basename(path) for path in paths]
+        if len(regions) != len(set(names)) or len(regions) != len(names):
+            raise PatchdictError(f"there are {len(regions)} regions, and {len(set(names))} images of different names")
+        files = (pathlib.Path(self.image(region, "region")).read_bytes() for region in regions)
+        return {**options, "region": self.write(dict(zip(names, files, strict=True)), "regions")}
 
     def write(self, files: Files, name: str) -> str:
         """Returns the path of a new folder with the given files."""

@@ -45,6 +45,7 @@ class Seeded(Common, total=False):
 class ScoreOptions(Seeded, total=False):
     size: int | None
     keep_outliers: bool | None
+    region: Image | Sequence[Image] | None
 
 
 class BasisOptions(ScoreOptions, total=False):

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -28,6 +29,14 @@ type resultPage struct {
 	Whitened bool
 	Highpass bool
 	Data     resultData
+}
+
+// CountedPercent writes the share of the pixels that were counted, or nothing if all were.
+func (page resultPage) CountedPercent() string {
+	if page.RegionShare == nil || *page.RegionShare == 1 {
+		return ""
+	}
+	return fmt.Sprintf("%.0f%%", min(100**page.RegionShare, 99))
 }
 
 // DCTName says which DCT the figures are of.
@@ -135,11 +144,11 @@ func (page *resultPage) setPhotos(r *Result) (err error) {
 	return nil
 }
 
-// photoURL gives the picture exactly, or a preview if it is large or has to be brightened.
+// photoURL gives the picture exactly, or a preview if it is large, or has to be brightened or veiled.
 func photoURL(r *Result) (template.URL, error) {
 	const longestSide, mostBytes = 1024, 1 << 20
-	preview := r.Picture.Thumbnail(longestSide)
-	if preview.Size() == r.Picture.Size() && preview.Levels == r.Picture.Levels {
+	preview := r.Picture.Thumbnail(longestSide).Veiled()
+	if r.Region == nil && preview.Size() == r.Picture.Size() && preview.Levels == r.Picture.Levels {
 		if file, err := r.PictureFile(); err != nil || len(file) <= mostBytes {
 			return urlOf("png", file), err
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/measure"
 )
@@ -24,7 +25,7 @@ import (
 // once, for the first that asks.
 type Result struct {
 	*patchdict.Result
-	// Picture is Image in the format that is computed on, or nil.
+	// Picture is Image in the format that is computed on and with the region that was counted, or nil.
 	Picture *raster.Image
 	// PictureFile gives it as a PNG of the least depth that holds it.
 	PictureFile  File
@@ -60,7 +61,7 @@ func (f File) Write(w io.Writer) error {
 func NewResult(result *patchdict.Result) *Result {
 	r := &Result{Result: result, Coefficients: sync.OnceValue(result.Coefficients)}
 	if r.Image != nil {
-		r.Picture = raster.Of(r.Image)
+		r.Picture = jobs.Counted(result)
 	}
 	r.PictureFile = MadeOnce(func(w io.Writer) error {
 		return imagefile.EncodeRasterPNG(w, r.Picture, r.Picture.Needs16())
@@ -130,7 +131,7 @@ const thumbnailSide = 128
 func smallJPEG(picture *raster.Image, side, quality int) []byte {
 	var file bytes.Buffer
 	// This cannot fail, as the picture is small and the buffer grows.
-	_ = jpeg.Encode(&file, picture.Thumbnail(side).Standard(), &jpeg.Options{Quality: quality})
+	_ = jpeg.Encode(&file, picture.Thumbnail(side).Veiled().Standard(), &jpeg.Options{Quality: quality})
 	return bytes.Clone(file.Bytes()) // The buffer has room to spare.
 }
 

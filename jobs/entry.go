@@ -11,6 +11,10 @@ type Entry struct {
 	NotComparable string `json:"not_comparable"`
 	// Place is the one in the ranking, from 1.
 	Place int `json:"place"`
+	// TiedWith lists, in rising order, the places of the images that this one cannot be told from. It leaves
+	// out those that lie over 100 places away. Ties counts them all.
+	TiedWith []int `json:"tied_with"`
+	Ties     int   `json:"ties"`
 	// TiedFrom and TiedTo bound the places that are left by the images that are clearly sparser, and
 	// clearly less sparse. Both are 0 if it is tied with no other.
 	TiedFrom int `json:"-"`

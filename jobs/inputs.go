@@ -41,6 +41,10 @@ func NotePictures(r *Result, count int, first *imagefile.Header) {
 		s.Images = count
 	}
 	s.Pixels, s.JPEGFile = new(first.Size.X*first.Size.Y), first.IsJPEG()
+	if r.Image != nil {
+		scaled := r.Image.Bounds().Size()
+		s.Scale = new(float64(min(scaled.X, scaled.Y)) / float64(min(first.Size.X, first.Size.Y)))
+	}
 }
 
 // ShowPicture keeps in r what a report shows of its next picture. counted is nil if all of that was.

@@ -17,6 +17,8 @@ type Summary struct {
 	SparsityRobustSE *float64 `json:"sparsity_robust_se"`
 	Pixels           *int     `json:"pixels"`
 	JPEGFile         bool     `json:"jpeg_file"`
+	// Scale is the factor by which the first picture was scaled: 0.5 if its sides were halved.
+	Scale *float64 `json:"scale"`
 	// RegionShare is the share of the pictures' pixels that were counted.
 	RegionShare *float64 `json:"region_share"`
 	// BlocksArray says that Y is in blocks.npy, since no picture holds it.

@@ -59,7 +59,7 @@ func TestTheTerminalRanksByTheRobustScoreAndTheFilesKeepTheirOrder(t *testing.T)
 		"sparsity_heldout_dct,heldout_gap_se,l1,condition,coherence,dimension,rank,patches,zero_patches,starts," +
 		"distinct,mean_objective,best_objective,seconds,"
 	d.mentions(string(d.read("out/compare.csv")), released+"sparsity_robust,sparsity_robust_noise,flat_share,jpeg_grid,"+
-		"refined,group,not_comparable,atoms_needed,sparsity_robust_se,place\n")
+		"refined,group,not_comparable,atoms_needed,sparsity_robust_se,place,")
 }
 
 func TestAStoredResultWithoutTheScoreGetsItFromItsImage(t *testing.T) {
@@ -103,7 +103,7 @@ func TestScoresOnlyGivesTheScoresOfLearn(t *testing.T) {
 			t.Errorf("%s: got %+v", photo, got.Summary)
 		}
 		last := []string{fmt.Sprint(*want.AtomsNeeded), fmt.Sprint(*want.SparsityRobustSE), "2"}
-		if !slices.Equal(rows[2][len(rows[2])-3:], last) {
+		if !slices.Equal(rows[2][slices.Index(rows[0], "atoms_needed"):][:3], last) {
 			t.Errorf("%s: got the row %v", photo, rows[2])
 		}
 		d.mentions(stdout, "By atoms needed, weave.png", "and noise.png", "Gaussian noise scores 8.30")
@@ -196,4 +196,22 @@ func TestGroups(t *testing.T) {
 	d.refuses(exitFailed, "compare study/photos --groups", "two subfolders")
 	d.refuses(exitFailed, "compare study/photos study/loose.png --groups", "loose.png", "folder")
 	d.refuses(exitFailed, "compare study/photos ./study/photos --groups", "twice")
+}
+
+func TestTiesAreNamedInTheFilesAndTheTerminal(t *testing.T) {
+	d := newDesk(t)
+	d.save("photo.png", testimage.Photo(96, 96, 1))
+	for _, name := range []string{"a.png", "b.png", "c.png"} {
+		d.save(name, testimage.Noise(96, 96, 1, 1<<16, 1))
+	}
+	const args = "compare photo.png a.png b.png c.png --patch 4 --size 72 --scores-only --report=false -o out"
+	stdout, _ := d.run(exitDone, strings.Fields(args)...)
+	c, rows := decode[folder.Ranking](d, string(d.read("out/compare.json"))), d.table("out/compare.csv")
+	for i, want := range [][2]string{{"", ""}, {"3 4", "3–4"}, {"2 4", "2,4"}, {"2 3", "2–3"}} {
+		e, cells := c.Images[i], rows[i+1][slices.Index(rows[0], "tied_with"):]
+		if fmt.Sprint(e.TiedWith) != "["+want[0]+"]" || cells[0] != want[0] || *e.Scale != 0.75 || cells[2] != "0.75" {
+			t.Errorf("%s is tied with %v at the scale %v, and its row ends in %q", e.Image, e.TiedWith, *e.Scale, cells)
+		}
+		d.mentions(stdout, fmt.Sprintf("%4d  %9s  ", i+1, want[1]))
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/patchdict/patchdict/jobs"
 )
@@ -35,36 +34,6 @@ func (c *Comparison) scored() (entries []*jobs.Entry) {
 		}
 	}
 	return entries
-}
-
-// findTies sets each image's TiedFrom and TiedTo. Two images are tied if their scores lie within √2 times the sum
-// of their standard errors. For equal errors that is two standard errors of the difference.
-func (c *Comparison) findTies() {
-	entries := c.scored()
-	lows, highs := make([]float64, len(entries)), make([]float64, len(entries))
-	for i, e := range entries {
-		reach := math.Sqrt2 * *cmp.Or(standardError(c.By, e), new(0.0))
-		lows[i], highs[i] = *c.By.Of(e)-reach, *c.By.Of(e)+reach
-	}
-	sortedLows, sortedHighs := slices.Sorted(slices.Values(lows)), slices.Sorted(slices.Values(highs))
-	for i, e := range entries {
-		sparser, _ := slices.BinarySearch(sortedHighs, lows[i])
-		notDenser := sort.Search(len(entries), func(k int) bool { return sortedLows[k] > highs[i] })
-		if sparser+1 < notDenser {
-			e.TiedFrom, e.TiedTo = sparser+1, notDenser
-		}
-	}
-}
-
-// standardError returns that of an image's score, or nil if it has none.
-func standardError(c jobs.Criterion, e *jobs.Entry) *float64 {
-	switch c {
-	case jobs.ByAtoms:
-		return nil
-	case jobs.BySparsity:
-		return e.SparsitySE
-	}
-	return e.SparsityRobustSE
 }
 
 // compareBy orders entries sparsest first, with those last that have no score.

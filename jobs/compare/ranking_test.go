@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/patchdict/patchdict/jobs"
@@ -34,13 +35,19 @@ func TestTiesAreThoseOfEveryPair(t *testing.T) {
 	images, alone := ranked(scores, errors, nil).Images, 0
 	for place, e := range images {
 		from, to := 1, len(images)
+		var tied []int
 		for _, other := range images {
 			gap := (*e.SparsityRobust - *other.SparsityRobust) / (*e.SparsityRobustSE + *other.SparsityRobustSE)
 			if gap > math.Sqrt(2) {
 				from++
 			} else if gap < -math.Sqrt(2) {
 				to--
+			} else if other.Place != e.Place {
+				tied = append(tied, other.Place)
 			}
+		}
+		if !slices.Equal(e.TiedWith, tied) || e.Ties != len(tied) {
+			t.Errorf("place %d has %d ties, with %v, want %v", e.Place, e.Ties, e.TiedWith, tied)
 		}
 		if from == to {
 			from, to = 0, 0
@@ -52,6 +59,14 @@ func TestTiesAreThoseOfEveryPair(t *testing.T) {
 	}
 	if alone < 10 || alone > 50 {
 		t.Errorf("%d of the images are tied with none, which tests too little", alone)
+	}
+}
+
+func TestFarTiesAreCountedAndNotListed(t *testing.T) {
+	c := ranked(make([]float64, 300), make([]float64, 300), nil)
+	e := &c.Images[149]
+	if e.Ties != 299 || len(e.TiedWith) != 200 || e.TiedWith[0] != 50 || !Tied(c, e, &c.Images[0]) || Tied(c, e, e) {
+		t.Errorf("place 150 has %d ties, with %v", e.Ties, e.TiedWith)
 	}
 }
 

@@ -24,7 +24,7 @@ func (c *Comparison) verdict() string {
 		return opening + c.differingGroups() + "."
 	case len(entries) == 1:
 		return opening + c.withScore(entries[0]) + " is the only image that can be ranked."
-	case !slices.ContainsFunc(entries, func(e *jobs.Entry) bool { return e.TiedFrom != 1 }):
+	case !slices.ContainsFunc(entries, func(e *jobs.Entry) bool { return e.Ties < len(entries)-1 }):
 		return opening + fmt.Sprintf("the %d images are tied: no two differ by more than chance.", len(entries))
 	}
 	return opening + fmt.Sprintf("%s is the sparsest of %d images, and %s the least sparse.", c.withScore(entries[0]),
@@ -34,8 +34,8 @@ func (c *Comparison) verdict() string {
 // withScore names an image with its score, and with the number of its ties.
 func (c *Comparison) withScore(e *jobs.Entry) string {
 	text := fmt.Sprintf("%s (%.2f", e.Label, *c.By.Of(e))
-	if others := e.TiedTo - e.TiedFrom; others > 0 {
-		text += ", tied with " + warning.Count(others, "other")
+	if e.Ties > 0 {
+		text += ", tied with " + warning.Count(e.Ties, "other")
 	}
 	return text + ")"
 }

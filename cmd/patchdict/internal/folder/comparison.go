@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
@@ -127,14 +128,16 @@ func writeTable(w io.Writer, c *patchdict.Comparison) error {
 	for field := range reflect.TypeFor[patchdict.Figures]().Fields() {
 		rows[0] = append(rows[0], field.Tag.Get("json"))
 	}
-	rows[0] = append(rows[0], "group", "not_comparable", "atoms_needed", "sparsity_robust_se", "place")
+	rows[0] = append(rows[0], "group", "not_comparable", "atoms_needed", "sparsity_robust_se", "place", "tied_with",
+		"ties", "scale")
 	for _, e := range c.Images {
 		row := []string{matrix.SpreadsheetText(e.Image)}
 		for _, value := range reflect.ValueOf(e.Figures).Fields() {
 			row = append(row, cellOf(value))
 		}
 		row = append(row, matrix.SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable,
-			cellOf(reflect.ValueOf(e.AtomsNeeded)), cellOf(reflect.ValueOf(e.SparsityRobustSE)), fmt.Sprint(e.Place))
+			cellOf(reflect.ValueOf(e.AtomsNeeded)), cellOf(reflect.ValueOf(e.SparsityRobustSE)), fmt.Sprint(e.Place),
+			strings.Trim(fmt.Sprint(e.TiedWith), "[]"), fmt.Sprint(e.Ties), cellOf(reflect.ValueOf(e.Scale)))
 		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -8,8 +8,6 @@ import (
 	imagedraw "image/draw"
 	"io"
 	"math"
-	"strings"
-	"unicode"
 
 	"git.sr.ht/~sbinet/gg"
 	"gonum.org/v1/plot"
@@ -104,20 +102,6 @@ func sans(size vg.Length) font.Font {
 // TextStyle draws text as it is: no character has a special meaning.
 func TextStyle(size vg.Length) text.Style {
 	return text.Style{Color: color.Black, Font: sans(size), Handler: plot.DefaultTextHandler}
-}
-
-// Caption returns name on one line, with its middle cut out if it is longer than limit.
-func Caption(name string, limit int) string {
-	runes := []rune(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, name))
-	if len(runes) > limit {
-		return string(runes[:limit/2]) + "…" + string(runes[len(runes)-limit/2+1:])
-	}
-	return string(runes)
 }
 
 // NewPlot returns empty axes with the given labels.

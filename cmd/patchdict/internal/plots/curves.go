@@ -2,6 +2,7 @@
 package plots
 
 import (
+	"fmt"
 	"math"
 
 	gonumplot "gonum.org/v1/plot"
@@ -38,10 +39,15 @@ func PSNR(panel Panel) plot.Drawing {
 	p := plot.NewPlot("atoms a block, K", "PSNR (dB)")
 	p.Title.Text = plot.Caption(panel.Title, 60)
 	p.Legend.Left, p.Legend.XOffs = true, 8
+	var names []string
+	for _, series := range panel.Series {
+		names = append(names, series.Name)
+	}
+	names = plot.Captions(names, 40, func(i int) string { return fmt.Sprintf("#%d", i+1) })
 	for i, series := range panel.Series {
 		curve := plot.Line(series.Points, i)
 		p.Add(curve)
-		p.Legend.Add(plot.Caption(series.Name, 40), curve)
+		p.Legend.Add(names[i], curve)
 		if panel.Marked {
 			dot := draw.GlyphStyle{Color: curve.Color, Radius: 2, Shape: draw.CircleGlyph{}}
 			p.Add(&plotter.Scatter{XYs: series.Points, GlyphStyle: dot})

@@ -25,6 +25,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/testimage"
 )
@@ -64,6 +65,7 @@ func TestComparisonPageInABrowser(t *testing.T) {
 		"scrolling": study.checkScrolling,
 		"keeping":   study.checkKeepingThePlace,
 		"copying":   study.checkCopying,
+		"ties":      study.checkTies,
 		"print":     study.checkPrint,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -81,6 +83,9 @@ func TestComparisonPageInABrowser(t *testing.T) {
 	}
 	b.expect(`document.querySelector("#ranking td.ranked").cellIndex`, "4")
 	b.expect(`document.querySelector("#groups, [href='groups.png']")`, "null")
+
+	t.Run("one more image", func(t *testing.T) { checkOneMoreImage(browser{t, b.ctx}, newDesk(t)) })
+	t.Run("crowd", func(t *testing.T) { checkCrowd(browser{t, b.ctx}, newDesk(t)) })
 }
 
 // saveStudy writes two folders of images. Most have names as long as a camera's.
@@ -144,20 +149,8 @@ func (s study) cells(place int) []string {
 	if path.Base(e.Image) == lowRankImage {
 		paper += " not comparable: low rank"
 	}
-	robust, tied := fmt.Sprintf("%.3f ± %.3f", *e.SparsityRobust, *e.SparsityRobustSE), ""
-	from, to := 1, 0
-	for _, other := range s.comparison.Images {
-		gap := (*e.SparsityRobust - *other.SparsityRobust) / (*e.SparsityRobustSE + *other.SparsityRobustSE)
-		if gap > math.Sqrt2 {
-			from++
-		}
-		if gap >= -math.Sqrt2 {
-			to++
-		}
-	}
-	if from < to {
-		tied = fmt.Sprintf("%d–%d", from, to)
-	}
+	robust := fmt.Sprintf("%.3f ± %.3f", *e.SparsityRobust, *e.SparsityRobustSE)
+	tied := report.TiedPlaces(&e.Entry)
 	return []string{strconv.Itoa(place + 1), path.Base(e.Image), robust, fmt.Sprintf("%.1f", *e.AtomsNeeded), paper,
 		tied, *e.Group, fmt.Sprintf("%.1f%%", 100*e.FlatShare), map[bool]string{true: "yes", false: "no"}[e.JPEGGrid]}
 }
@@ -190,6 +183,29 @@ func (s study) checkRanking() {
 	}
 }
 
+// checkTies chooses each cell of ties in turn. The rows that are marked and the names must be those of compare.json.
+func (s study) checkTies() {
+	chosen := 0
+	for row, i := range s.ranked {
+		var names []string
+		for _, place := range s.comparison.Images[i].TiedWith {
+			names = append(names, path.Base(s.comparison.Images[s.ranked[place-1]].Image))
+		}
+		if names == nil {
+			continue
+		}
+		chosen++
+		s.text(fmt.Sprintf(`document.querySelector("#ranking tr:nth-child(%d) .ties").click()`, row+1))
+		s.expect(eachNode("#ranking .tied th", "node.textContent", "|"), strings.Join(names, "|"))
+		s.expect(eachNode("#ties a", "node.textContent", "|"), strings.Join(names, "|"))
+	}
+	if chosen == 0 {
+		s.t.Fatal("the study has no ties")
+	}
+	s.text(`document.querySelector("[aria-pressed=true]").click()`)
+	s.expect(distinct(".tied, #ties a", "node"), "0")
+}
+
 func (s study) checkGroups() {
 	s.expect(`document.getElementById("groups-p").textContent.split(".\n")[0]`,
 		fmt.Sprintf("Kruskal–Wallis p = %.2g", *s.comparison.GroupsP))
@@ -212,7 +228,7 @@ func (s study) checkGroups() {
 		scores = append(scores, *group.Median, *group.Low, *group.High, *s.comparison.Images[0].SparsityRobustNoise)
 		strip := fmt.Sprintf("#group-plot svg:nth-of-type(%d) ", k+1)
 		positions = slices.Concat(positions,
-			s.numbers(strip+"circle", "node.cx.baseVal.value"),
+			slices.Sorted(slices.Values(s.numbers(strip+"circle", "node.cx.baseVal.value"))),
 			s.numbers(strip+".median", "node.x1.baseVal.value"),
 			s.numbers(strip+".interval", "node.x1.baseVal.value"),
 			s.numbers(strip+".interval", "node.x2.baseVal.value"),
@@ -360,6 +376,7 @@ func (s study) checkScrolling() {
 				s.t.Errorf("at %d px, scrolling %s hides: %s", width, id, hidden)
 			}
 		}
+		s.expect(`document.getElementById("pairs").getBoundingClientRect().right <= innerWidth`, "true")
 		// Both scores can be read without scrolling sideways.
 		s.expect(`document.getElementById("ranking").parentNode.scrollLeft = 0`, "0")
 		const secondScore = `document.querySelector("#ranking td:nth-child(4)")`
@@ -430,6 +447,10 @@ func (s study) checkPrint() {
 	defer setMedia("")
 	s.do(chromedp.EmulateViewport(paperWidth, 1000))
 	const lost = `!node.checkVisibility() || node.getBoundingClientRect().right > innerWidth`
+	for _, caution := range s.comparison.Texts {
+		s.expect(fmt.Sprintf("document.body.innerText.includes(%q)", caution), "true")
+	}
+	s.expect(`document.querySelectorAll("#cautions li").length > 0`, "true")
 	s.expect(eachNode("th, td, #legend label", lost+` ? node.textContent + "|" : ""`, ""), "")
 	s.expect(eachNode(".scroll, #legend", `node.scrollHeight > node.clientHeight + 1 ? "cut off" : ""`, ""), "")
 }

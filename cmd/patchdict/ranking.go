@@ -3,11 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/internal/warning"
 )
 
 // printComparison prints the images sparsest first, then the groups, and last the verdict.
@@ -28,7 +26,7 @@ func printRanking(w io.Writer, c *report.Comparison) {
 	const tied = "tied with"
 	width := len(tied)
 	for i := range c.Images {
-		width = max(width, len([]rune(tiedPlaces(&c.Images[i]))))
+		width = max(width, len([]rune(report.TiedPlaces(&c.Images[i]))))
 	}
 	fmt.Fprintf(w, "   #  %*s         robust  atoms", width, tied)
 	if !c.ScoresOnly {
@@ -47,7 +45,7 @@ func printRanking(w io.Writer, c *report.Comparison) {
 		if e.NotComparable != "" {
 			note = "  (ℓ1/ℓ2 not comparable: " + e.NotComparable + ")"
 		}
-		fmt.Fprintf(w, "%4d  %*s  %13s  %5s", e.Place, width, tiedPlaces(e),
+		fmt.Fprintf(w, "%4d  %*s  %13s  %5s", e.Place, width, report.TiedPlaces(e),
 			report.WithError(e.SparsityRobust, e.SparsityRobustSE), atoms)
 		if !c.ScoresOnly {
 			fmt.Fprintf(w, "  %14s  %8s  %7s", report.WithError(e.Sparsity, e.SparsitySE), optional(e.SparsityHeldOut),
@@ -55,27 +53,6 @@ func printRanking(w io.Writer, c *report.Comparison) {
 		}
 		fmt.Fprintf(w, "  %3.0f%%  %4s  %s%s\n", 100*e.FlatShare, jpeg, printable(e.Label), note)
 	}
-}
-
-// tiedPlaces names the places of an image's ties, as in "2–4,7". It counts them if they are too many to name.
-func tiedPlaces(e *patchdict.Entry) string {
-	const mostRuns = 5
-	var runs []string
-	for rest := e.TiedWith; len(rest) > 0; {
-		length := 1
-		for length < len(rest) && rest[length] == rest[0]+length {
-			length++
-		}
-		run := fmt.Sprint(rest[0])
-		if length > 1 {
-			run += fmt.Sprintf("–%d", rest[length-1])
-		}
-		runs, rest = append(runs, run), rest[length:]
-	}
-	if len(runs) > mostRuns || len(e.TiedWith) < e.Ties {
-		return warning.Count(e.Ties, "other")
-	}
-	return strings.Join(runs, ",")
 }
 
 func printGroups(w io.Writer, c *patchdict.Comparison) {

@@ -28,9 +28,10 @@ func nameStyle() draw.TextStyle {
 	return style
 }
 
-// placeCards gives cards to points from all over the plane, as far as there is room near their dots.
+// placeCards gives cards to the outliers, and then to points from all over the plane, as far as there is room near
+// their dots.
 // A card hides no other, no line to another, nothing of reserved, and of few points no bar.
-// Of a crowd it may hide a few dots.
+// Of a crowd it may hide a few dots. An outlier that finds no such room gets its name alone, which may cover more.
 func (p Plane) placeCards(area vg.Rectangle, dots []vg.Point, bars []vg.Rectangle,
 	reserved vg.Rectangle) (cards []card) {
 	const mostCards, hiddenOneIn = 40, 400
@@ -39,8 +40,14 @@ func (p Plane) placeCards(area vg.Rectangle, dots []vg.Point, bars []vg.Rectangl
 	if len(dots) <= mostBars {
 		taken = append(taken, bars...)
 	}
+	for _, i := range p.Outliers {
+		taken = append(taken, vg.Rectangle{Min: dots[i], Max: dots[i]})
+	}
+	isInside := func(room vg.Rectangle) bool {
+		return nearestIn(area, room.Min) == room.Min && nearestIn(area, room.Max) == room.Max
+	}
 	isFree := func(room vg.Rectangle) bool {
-		if nearestIn(area, room.Min) != room.Min || nearestIn(area, room.Max) != room.Max || nearAny(room, taken) {
+		if !isInside(room) || nearAny(room, taken) {
 			return false
 		}
 		hidden := 0
@@ -51,13 +58,24 @@ func (p Plane) placeCards(area vg.Rectangle, dots []vg.Point, bars []vg.Rectangl
 		}
 		return hidden <= len(dots)/hiddenOneIn
 	}
-	for _, i := range farApart(dots, mostCards) {
+	isOutlier := func(i int) bool { return slices.Contains(p.Outliers, i) }
+	for _, i := range slices.Concat(p.Outliers, slices.DeleteFunc(farApart(dots, mostCards), isOutlier)) {
 		c, size := p.newCard(i, side)
 		rooms := roomsAround(dots[i], size)
 		k := slices.IndexFunc(rooms, func(room vg.Rectangle) bool {
 			crosses := func(other card) bool { return nearAny(other.area, leader(dots[i], room)) }
 			return !near(room, bars[i]) && isFree(room) && !slices.ContainsFunc(cards, crosses)
 		})
+		if k < 0 && isOutlier(i) {
+			c.photo, size = nil, c.nameSize()
+			rooms = roomsAround(dots[i], size)
+			k = slices.IndexFunc(rooms, func(room vg.Rectangle) bool {
+				covers := func(other card) bool { return near(room, other.area) }
+				coversRing := func(j int) bool { return near(room, vg.Rectangle{Min: dots[j], Max: dots[j]}) }
+				return isInside(room) && !slices.ContainsFunc(cards, covers) &&
+					!slices.ContainsFunc(p.Outliers, coversRing)
+			})
+		}
 		if k >= 0 && size.Y > 0 {
 			c.area = rooms[k]
 			cards = append(cards, c)
@@ -74,12 +92,14 @@ func (p Plane) newCard(i int, side vg.Length) (c card, size vg.Point) {
 		c.photo = fit(photo, int(side/pixel))
 		size = c.photoSize()
 	}
-	if len(p.Points) <= mostNamed {
-		c.name = plot.Caption(p.Points[i].Name, 20)
-		size = vg.Point{X: max(size.X, nameStyle().Width(c.name)), Y: size.Y + 10}
+	if len(p.Points) <= mostNamed || slices.Contains(p.Outliers, i) {
+		c.name = p.Points[i].Name
+		size = vg.Point{X: max(size.X, c.nameSize().X), Y: size.Y + c.nameSize().Y}
 	}
 	return c, size
 }
+
+func (c card) nameSize() vg.Point { return vg.Point{X: nameStyle().Width(c.name), Y: 10} }
 
 func (c card) photoSize() vg.Point {
 	return vg.Point{X: vg.Length(c.photo.Bounds().Dx()), Y: vg.Length(c.photo.Bounds().Dy())}.Scale(pixel)
@@ -117,7 +137,7 @@ func farApart(dots []vg.Point, count int) (chosen []int) {
 
 // roomsAround returns places for a card of the given size, in rings about a dot, the nearest first.
 func roomsAround(dot, size vg.Point) (rooms []vg.Rectangle) {
-	const rings, directions, ringStep = 7, 16, 7
+	const rings, directions, ringStep = 10, 16, 7
 	half := size.Scale(0.5)
 	for ring := range rings {
 		gap := vg.Length(ringStep * (ring + 1))

@@ -13,6 +13,7 @@ import (
 
 // Column is one image of a comparison.
 type Column struct {
+	// Name is drawn as it is, and has room for 30 letters.
 	Name, Figures string
 	Mosaic        image.Image
 	// Photo and Histograms are nil for a result that was stored without its image.
@@ -70,7 +71,7 @@ func paintComparison(sheet plot.Sheet, size image.Point, across int, title strin
 	for i, column := range columns {
 		left := i%across*columnWidth + (width-across*columnWidth)/2
 		top := headerHeight + i/across*bandHeight(columns)
-		write(10, left+columnWidth/2, top, plot.Caption(column.Name, 30))
+		write(10, left+columnWidth/2, top, column.Name)
 		write(8, left+columnWidth/2, top+27, column.Figures)
 		top += titleHeight
 		paste := func(picture image.Image, crisp bool) {

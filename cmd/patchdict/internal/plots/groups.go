@@ -19,6 +19,8 @@ type Group struct {
 	Scores []float64
 	// Low and High bound the interval of the median.
 	Median, Low, High float64
+	// Outliers names some of the Scores, by their indices.
+	Outliers map[int]string
 }
 
 // Groups draws every image's score, a row for each group, with the group's
@@ -30,7 +32,7 @@ func Groups(title, score string, groups []Group, noise *float64) plot.Drawing {
 	var names gonumplot.ConstantTicks
 	for i, g := range groups {
 		row := -float64(i)
-		label := fmt.Sprintf("%s (%d)", plot.Caption(g.Name, 28), len(g.Scores))
+		label := fmt.Sprintf("%s (%d)", g.Name, len(g.Scores))
 		names = append(names, gonumplot.Tick{Value: row, Label: label})
 		if len(g.Scores) == 0 {
 			continue
@@ -48,6 +50,7 @@ func Groups(title, score string, groups []Group, noise *float64) plot.Drawing {
 			GlyphStyle: draw.GlyphStyle{Color: color.Black, Radius: 3, Shape: draw.BoxGlyph{}},
 		}
 		p.Add(dots, interval, median)
+		markOutliers(p, g, i, dots.XYs)
 	}
 	if noise != nil {
 		bottom := 0.5 - float64(len(groups))
@@ -66,4 +69,30 @@ func Groups(title, score string, groups []Group, noise *float64) plot.Drawing {
 	p.Y.Tick.Marker = names
 	p.Y.Min, p.Y.Max = 0.5-float64(len(groups)), 0.5
 	return single(p, 6, 0.9+0.55*float64(len(groups)))
+}
+
+// markOutliers draws the outliers of group i above its other dots, and names the outermost at each end.
+func markOutliers(p *gonumplot.Plot, g Group, i int, dots plotter.XYs) {
+	for k, dot := range dots {
+		name, isOutlier := g.Outliers[k]
+		if !isOutlier {
+			continue
+		}
+		at := plotter.XYs{dot}
+		p.Add(&plotter.Scatter{XYs: at, GlyphStyle: dotStyle(i, 1)}, &plotter.Scatter{XYs: at, GlyphStyle: outlierRing})
+		if k != 0 && k != len(dots)-1 {
+			continue
+		}
+		// A name runs towards the middle, above the dots. Of two names the second goes below the median.
+		style, height := plot.TextStyle(7), 0.4
+		if k != 0 {
+			style.XAlign = draw.XRight
+		}
+		if k != 0 && g.Outliers[0] != "" {
+			height = -0.4
+		}
+		style.YAlign = draw.YCenter
+		p.Add(&plotter.Labels{XYs: plotter.XYs{{X: dot.X, Y: height - float64(i)}}, Labels: []string{name},
+			TextStyle: []draw.TextStyle{style}})
+	}
 }

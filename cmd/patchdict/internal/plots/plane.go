@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
 
 	"github.com/patchdict/patchdict/internal/plot"
 )
@@ -20,12 +21,15 @@ type Plane struct {
 	Points []Point
 	// Groups names the groups, if there are any.
 	Groups []string
+	// Outliers are indices of Points. Each is ringed and named, however many points there are.
+	Outliers []int
 	// NoiseRobust and NoiseAtoms are the scores of white Gaussian noise.
 	NoiseRobust, NoiseAtoms float64
 }
 
 // Point is one image in a Plane.
 type Point struct {
+	// Name is drawn as it is.
 	Name string
 	// Error is the standard error of Robust.
 	Robust, Error, Atoms float64
@@ -46,6 +50,8 @@ const (
 
 var noiseLine = draw.LineStyle{Color: color.Gray{Y: 90}, Width: 0.7, Dashes: []vg.Length{4, 3}}
 
+var outlierRing = draw.GlyphStyle{Color: color.Black, Radius: 5, Shape: draw.RingGlyph{}}
+
 // dotStyle is that of a group's dots, in a plot that has count of them. The more, the smaller and the paler.
 func dotStyle(group, count int) draw.GlyphStyle {
 	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.PyramidGlyph{}, draw.BoxGlyph{}}
@@ -60,6 +66,31 @@ func (p Plane) Drawing() plot.Drawing {
 	return plot.Drawing{Width: 7, Height: 5, DPI: planeDPI, Paint: p.paint}
 }
 
+// Spot is a place in a drawing, in percent of its width from the left and of its height from the top.
+type Spot struct{ Left, Top float64 }
+
+// Spots returns the place of each point's dot in the Drawing.
+func (p Plane) Spots() (spots []Spot) {
+	drawing := p.Drawing()
+	width, height := vg.Length(drawing.Width)*vg.Inch, vg.Length(drawing.Height)*vg.Inch
+	sheet := plot.Sheet{Canvas: draw.NewCanvas(&recorder.Canvas{}, width, height)}
+	axes := p.axes()
+	area := axes.DataCanvas(p.paintKey(sheet.Grid(1, 1)[0]))
+	for _, dot := range p.dots(axes.Transforms(&area)) {
+		spots = append(spots, Spot{Left: float64(100 * dot.X / width), Top: float64(100 - 100*dot.Y/height)})
+	}
+	return spots
+}
+
+// dots places the points on the axes x and y.
+func (p Plane) dots(x, y func(float64) vg.Length) []vg.Point {
+	dots := make([]vg.Point, len(p.Points))
+	for i, point := range p.Points {
+		dots[i] = vg.Point{X: x(point.Robust), Y: y(math.Log2(point.Atoms))}
+	}
+	return dots
+}
+
 func (p Plane) paint(sheet plot.Sheet) {
 	cell := p.paintKey(sheet.Grid(1, 1)[0])
 	if len(p.Points) == 0 {
@@ -72,10 +103,7 @@ func (p Plane) paint(sheet plot.Sheet) {
 	axes.Draw(cell)
 	area := axes.DataCanvas(cell)
 	x, y := axes.Transforms(&area)
-	dots := make([]vg.Point, len(p.Points))
-	for i, point := range p.Points {
-		dots[i] = vg.Point{X: x(point.Robust), Y: y(math.Log2(point.Atoms))}
-	}
+	dots := p.dots(x, y)
 	taken := paintNoise(area, vg.Point{X: x(p.NoiseRobust), Y: y(math.Log2(p.NoiseAtoms))})
 
 	bars := make([]vg.Rectangle, len(dots))
@@ -100,6 +128,10 @@ func (p Plane) paint(sheet plot.Sheet) {
 	}
 	for _, c := range cards {
 		c.paint(sheet, p.pen(c.point, 1.6))
+	}
+	for _, i := range p.Outliers {
+		area.DrawGlyph(dotStyle(p.group(i), 1), dots[i])
+		area.DrawGlyph(outlierRing, dots[i])
 	}
 }
 
@@ -156,7 +188,7 @@ func (p Plane) paintKey(cell draw.Canvas) draw.Canvas {
 	style.YAlign = draw.YCenter
 	pen := vg.Point{X: cell.Min.X + indent, Y: cell.Max.Y - lineHeight/2}
 	for i, name := range p.Groups {
-		text := fmt.Sprintf("%s (%d)", plot.Caption(name, 28), counts[i])
+		text := fmt.Sprintf("%s (%d)", name, counts[i])
 		if pen.X+style.Width(text)+gap > cell.Max.X {
 			pen = vg.Point{X: cell.Min.X + indent, Y: pen.Y - lineHeight}
 		}

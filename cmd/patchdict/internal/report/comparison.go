@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/render"
@@ -22,19 +23,34 @@ type comparisonPage struct {
 	// Plane is the picture of the two scores, or empty if no image has both. Unplaced counts those that it lacks.
 	Plane    template.URL
 	Unplaced int
+	// Outliers are the farthest of them, and AllOutliers counts all.
+	Outliers    []shownOutlier
+	AllOutliers int
 	// AnyHistograms says that the page has the coefficients of some image.
 	AnyHistograms bool
 	Data          comparisonData
+	// groupsInPlots has the name that the plots give to each group.
+	groupsInPlots []string
 }
 
 // comparisonRow is one image in the table.
 type comparisonRow struct {
 	*patchdict.Entry
+	// Number counts the rows from 1.
+	Number int
 	// Ranked says that the image has the score to rank by.
 	Ranked bool
 	// Thumbnail and Mosaic are empty where there is no such picture.
 	Thumbnail template.URL
 	Mosaic    template.URL
+}
+
+// shownOutlier is an outlier in the page's list of them.
+type shownOutlier struct {
+	outlier
+	Image comparisonRow
+	// Spot is the place of its dot in the plane, or nil if it has none.
+	Spot *plots.Spot
 }
 
 // comparisonData is what comparison.js draws. Images, and the rows and columns
@@ -50,8 +66,16 @@ type comparisonData struct {
 
 // imageData is what the plots need of one image.
 type imageData struct {
-	Label string  `json:"label"`
-	Group *string `json:"group"`
+	Label string `json:"label"`
+	// Source names the image in the page's address, since one more image can change its place and its label.
+	Source string `json:"source"`
+	// Outlier says that it is one in the score that ranks. Only then has it a Caption, to stand beside its dot.
+	Outlier bool    `json:"outlier,omitempty"`
+	Caption string  `json:"caption,omitempty"`
+	Group   *string `json:"group"`
+	// TiedRuns holds the first and the last of each run of places in TiedWith. Ties counts the farther ones too.
+	TiedRuns [][2]int `json:"tiedRuns,omitempty"`
+	Ties     int      `json:"ties,omitempty"`
 	// Score is the one that the images are ranked by.
 	Score         *float64        `json:"score"`
 	NotComparable bool            `json:"notComparable"`
@@ -76,10 +100,14 @@ func (c *Comparison) WritePage(w io.Writer) error {
 			return err
 		}
 		page.AnyHistograms = page.AnyHistograms || c.Gallery[e.Source].Histograms != nil
+		row.Number = len(page.Rows) + 1
 		page.Rows = append(page.Rows, row)
 		page.Data.Images = append(page.Data.Images, imageData{
 			Label:         e.Label,
+			Source:        e.Source,
 			Group:         e.Group,
+			TiedRuns:      runsOf(e.TiedWith),
+			Ties:          e.Ties,
 			Score:         c.By.Of(e),
 			NotComparable: e.NotComparable != "",
 			Histograms:    c.Gallery[e.Source].Histograms,
@@ -88,7 +116,10 @@ func (c *Comparison) WritePage(w io.Writer) error {
 			page.ImageWarnings = append(page.ImageWarnings, e.Label+": "+warning.Text)
 		}
 	}
-	page.Unplaced = len(c.Images) - len(c.plane().Points)
+	plane, rowsInPlane := c.planeWithRows()
+	page.groupsInPlots = plane.Groups
+	page.addOutliers(plane, rowsInPlane)
+	page.Unplaced = len(c.Images) - len(plane.Points)
 	if page.Unplaced < len(c.Images) {
 		planeFile := c.PlaneFile()
 		file, err := planeFile()
@@ -97,11 +128,34 @@ func (c *Comparison) WritePage(w io.Writer) error {
 		}
 		page.Plane = urlOf("png", file)
 	}
-	scripts := []string{"comparison.js", "comparison-save.js"}
+	scripts := []string{"comparison.js", "comparison-groups.js", "comparison-save.js"}
 	if page.AnyHistograms {
 		scripts = append(scripts, "comparison-curves.js")
 	}
 	return write(w, "comparison", page, nil, scripts...)
+}
+
+// addOutliers lists the outliers, and marks them for the script. rows has the row of each point of the plane.
+func (p *comparisonPage) addOutliers(plane plots.Plane, rows []int) {
+	var outliers []outlier
+	if outliers, p.AllOutliers = p.outliers(); outliers == nil {
+		return
+	}
+	captions := p.captions(shortCaption)
+	var spots []plots.Spot
+	if len(plane.Outliers) > 0 {
+		spots = plane.Spots()
+	}
+	for _, o := range outliers {
+		shown := shownOutlier{outlier: o, Image: p.Rows[o.Row]}
+		if point := slices.Index(rows, o.Row); point >= 0 {
+			shown.Spot = &spots[point]
+		}
+		if o.inRanking {
+			p.Data.Images[o.Row].Outlier, p.Data.Images[o.Row].Caption = true, captions[o.Row]
+		}
+		p.Outliers = append(p.Outliers, shown)
+	}
 }
 
 // reordered returns a square table with its rows and its columns in the given order, or nil if there is no table.
@@ -143,7 +197,18 @@ func (c *Comparison) newRow(e *patchdict.Entry) (row comparisonRow, err error) {
 // FlatPercent is the flat share in percent.
 func (r comparisonRow) FlatPercent() float64 { return 100 * r.FlatShare }
 
-// Tied gives the places that the image could as well take.
+// Counted gives the share of the pixels that were counted. Only a whole image gets 100%.
+func (r comparisonRow) Counted() string {
+	switch {
+	case r.RegionShare == nil:
+		return "–"
+	case *r.RegionShare == 1:
+		return "100%"
+	}
+	return fmt.Sprintf("%.1f%%", min(100**r.RegionShare, 99.9))
+}
+
+// Tied gives the places of the images that it is tied with.
 func (r comparisonRow) Tied() string { return TiedPlaces(r.Entry) }
 
 // Robust gives the robust score with its error.
@@ -151,6 +216,39 @@ func (r comparisonRow) Robust() string { return WithError(r.SparsityRobust, r.Sp
 
 // Cautions counts the warnings about the ranking and about single images.
 func (p comparisonPage) Cautions() int { return len(p.Warnings) + len(p.ImageWarnings) }
+
+// PartlyCounted counts the images that have pixels outside their region.
+func (p comparisonPage) PartlyCounted() (count int) {
+	for _, row := range p.Rows {
+		if row.RegionShare != nil && *row.RegionShare < 1 {
+			count++
+		}
+	}
+	return count
+}
+
+// AnyScaled reports whether any image was scaled.
+func (p comparisonPage) AnyScaled() bool {
+	return slices.ContainsFunc(p.Rows, func(r comparisonRow) bool { return r.Scale != nil && *r.Scale != 1 })
+}
+
+// AnyStandIns reports whether a plot has a number in place of the name of an image.
+func (p comparisonPage) AnyStandIns() bool {
+	for row, caption := range p.captions(shortCaption) {
+		if caption == fmt.Sprintf("#%d", row+1) {
+			return true
+		}
+	}
+	return false
+}
+
+// GroupStandIn gives what the plots write in place of the name of group i, or nothing if they write the name.
+func (p comparisonPage) GroupStandIn(i int) string {
+	if p.groupsInPlots[i] != groupStandIn(i) {
+		return ""
+	}
+	return p.groupsInPlots[i]
+}
 
 // AnyWithoutRobust reports whether any image has no robust score.
 func (p comparisonPage) AnyWithoutRobust() bool {

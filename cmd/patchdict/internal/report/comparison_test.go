@@ -1,16 +1,20 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/samples"
 )
 
 // comparisonOf has an image for each robust score, its error and its atoms. They take turns in the groups.
@@ -107,5 +111,73 @@ func TestACrowdGetsSomeThumbnailsAndNoPlaceholders(t *testing.T) {
 	_, count := extentOf(img, color.RGBA{level, level, level, 0xff})
 	if share := float64(count) / float64(img.Bounds().Dx()*img.Bounds().Dy()); share < 0.04 || share > 0.2 {
 		t.Errorf("thumbnails cover %.2f of the plane", share)
+	}
+}
+
+// svgOf returns a drawing as SVG, where its texts can be read.
+func svgOf(t *testing.T, draw func() (plot.Drawing, error)) string {
+	var file strings.Builder
+	drawing, err := draw()
+	if err = cmp.Or(err, drawing.WriteVector(&file, plot.SVG)); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func TestOutliersOfACrowdAreNamedAndRinged(t *testing.T) {
+	c := crowd()
+	c.Images, c.Ranking = c.Images[:500], c.Ranking[:500]
+	if _, count := c.outliers(); count > 0 {
+		t.Fatalf("normal scores have %d outliers", count)
+	}
+	// One face lies in the thick of the forests, and one street is odd in its atoms alone.
+	c.Images[300].Label, c.Images[300].SparsityRobust, c.Images[300].AtomsNeeded = "misfiled", new(3.0), new(10.0)
+	c.Images[301].Label, c.Images[301].AtomsNeeded = "woven", new(1.0)
+	slices.SortFunc(c.Ranking, func(i, j int) int {
+		return cmp.Compare(*c.Images[i].SparsityRobust, *c.Images[j].SparsityRobust)
+	})
+	for i := range c.Groups {
+		c.Groups[i].Median, c.Groups[i].Low, c.Groups[i].High = new(2.8), new(2.7), new(2.9)
+	}
+	inPlane, inGroups := svgOf(t, c.DrawPlane), svgOf(t, c.DrawGroups)
+	if !strings.Contains(inPlane, ">misfiled<") || !strings.Contains(inPlane, ">woven<") {
+		t.Error("the plane does not name both outliers")
+	}
+	if !strings.Contains(inGroups, ">misfiled<") || strings.Contains(inGroups, ">woven<") {
+		t.Error("the plot of the groups must name just the outlier of its score")
+	}
+
+	plane := c.plane()
+	img, spots := plane.Drawing().Image().(*image.RGBA), plane.Spots()
+	for _, i := range plane.Outliers {
+		x, y := int(spots[i].Left*float64(img.Rect.Dx())/100), int(spots[i].Top*float64(img.Rect.Dy())/100)
+		ink := plot.Line(nil, plane.Points[i].Group).Color
+		const ring = 21 // This is 5 points, at 300 pixels an inch.
+		if img.RGBAAt(x, y) != ink || img.RGBAAt(x, y-ring).B > 60 || img.RGBAAt(x-ring, y).B > 60 {
+			t.Errorf("%s has no full dot with a ring at %d, %d", plane.Points[i].Name, x, y)
+		}
+	}
+}
+
+func TestEveryPlotTellsNamesApart(t *testing.T) {
+	const long = "experiment_2024_06_12_%s_stained_x40_final.png"
+	c := comparisonOf([][3]float64{{2.5, 0.01, 2}, {2.7, 0.01, 16}, {3.1, 0.01, 4}},
+		fmt.Sprintf(long, "young"), fmt.Sprintf(long, "older"), "対照")
+	for i, label := range []string{fmt.Sprintf(long, "control"), fmt.Sprintf(long, "treated"), "猫.png"} {
+		e := &c.Images[i]
+		e.Label, e.Sparsity, e.SparsitySE = label, new(2.0), new(0.1)
+		c.Gallery[e.Source] = Pictures{Basis: samples.Orthogonal(4, 1)}
+	}
+	images, groups := []string{"control", "treated", ">#3<"}, []string{"young", "older", "group 3"}
+	for svg, names := range map[string][]string{
+		svgOf(t, c.DrawPlane):   slices.Concat(images, groups),
+		svgOf(t, c.DrawColumns): images,
+		svgOf(t, c.DrawGroups):  groups,
+	} {
+		for _, name := range names {
+			if !strings.Contains(svg, name) {
+				t.Errorf("the plot that should have %q lacks %q", names, name)
+			}
+		}
 	}
 }

@@ -25,26 +25,65 @@ func (c *Comparison) PlaneFile() File {
 	return c.planePNG
 }
 
-// plane holds the images that have both scores.
-func (c *Comparison) plane() (plane plots.Plane) {
-	for _, g := range c.Groups {
-		plane.Groups = append(plane.Groups, g.Name)
+// captions returns a name of up to limit letters for each row of the ranking. It tells the image from all others.
+func (c *Comparison) captions(limit int) []string {
+	labels := make([]string, len(c.Ranking))
+	for row, i := range c.Ranking {
+		labels[row] = c.Images[i].Label
 	}
-	for _, i := range c.Ranking {
+	return plot.Captions(labels, limit, func(row int) string {
+		if c.By.Of(&c.Images[c.Ranking[row]]) == nil {
+			return fmt.Sprintf("row %d, unranked", row+1)
+		}
+		return fmt.Sprintf("#%d", row+1)
+	})
+}
+
+// shortCaption is the number of letters in a name that stands beside a dot.
+const shortCaption = 20
+
+// groupCaptions returns a name for each group that tells it from the others.
+func (c *Comparison) groupCaptions() []string {
+	var names []string
+	for _, g := range c.Groups {
+		names = append(names, g.Name)
+	}
+	return plot.Captions(names, 28, groupStandIn)
+}
+
+func groupStandIn(i int) string { return fmt.Sprintf("group %d", i+1) }
+
+// plane holds the images that have both scores.
+func (c *Comparison) plane() plots.Plane {
+	plane, _ := c.planeWithRows()
+	return plane
+}
+
+// planeWithRows also returns the row in the ranking of each point.
+func (c *Comparison) planeWithRows() (plane plots.Plane, rows []int) {
+	plane.Groups = c.groupCaptions()
+	captions := c.captions(shortCaption)
+	for row, i := range c.Ranking {
 		e := &c.Images[i]
 		robust, atoms := patchdict.ByRobust.OfNoise(e), patchdict.ByAtoms.OfNoise(e)
 		if robust == nil || atoms == nil || *e.AtomsNeeded <= 0 {
 			continue
 		}
 		plane.NoiseRobust, plane.NoiseAtoms = *robust, *atoms
-		point := plots.Point{Name: e.Label, Robust: *e.SparsityRobust, Error: *cmp.Or(e.SparsityRobustSE, new(0.0)),
-			Atoms: *e.AtomsNeeded, Photo: c.Gallery[e.Source].Photo}
+		point := plots.Point{Name: captions[row], Robust: *e.SparsityRobust, Atoms: *e.AtomsNeeded,
+			Error: *cmp.Or(e.SparsityRobustSE, new(0.0)), Photo: c.Gallery[e.Source].Photo}
 		if e.Group != nil {
-			point.Group = slices.Index(plane.Groups, *e.Group)
+			point.Group = slices.IndexFunc(c.Groups, func(g patchdict.Group) bool { return g.Name == *e.Group })
 		}
-		plane.Points = append(plane.Points, point)
+		plane.Points, rows = append(plane.Points, point), append(rows, row)
 	}
-	return plane
+	outliers, _ := c.outliers()
+	for _, o := range outliers {
+		if point := slices.Index(rows, o.Row); point >= 0 {
+			plane.Outliers = append(plane.Outliers, point)
+		}
+	}
+	return plane, rows
 }
 
 // maxColumns is how many images compare.png shows: past it, that many at even steps
@@ -60,8 +99,10 @@ func (c *Comparison) DrawColumns() (plot.Drawing, error) {
 		title += fmt.Sprintf("; %d of the %d images, spread evenly over the ranking", shown, total)
 	}
 	columns := make([]plots.Column, shown)
+	captions := c.captions(30)
 	for i := range columns {
-		e := c.Images[c.Ranking[i*(total-1)/max(shown-1, 1)]]
+		row := i * (total - 1) / max(shown-1, 1)
+		e := c.Images[c.Ranking[row]]
 		pictures := c.Gallery[e.Source]
 		n, r := pictures.Basis.Dims()
 		shape, _ := patches.ShapeOf(n)
@@ -73,7 +114,7 @@ func (c *Comparison) DrawColumns() (plot.Drawing, error) {
 			return plot.Drawing{}, err
 		}
 		columns[i] = plots.Column{
-			Name:       e.Label,
+			Name:       captions[row],
 			Figures:    c.caption(e),
 			Photo:      pictures.Photo(),
 			Mosaic:     mosaic,
@@ -100,12 +141,19 @@ func (c *Comparison) caption(e patchdict.Entry) string {
 // DrawGroups draws the scores of each group.
 func (c *Comparison) DrawGroups() (plot.Drawing, error) {
 	groups := make([]plots.Group, len(c.Groups))
+	names, captions := c.groupCaptions(), c.captions(shortCaption)
+	outliers, _ := c.outliers()
 	for i, g := range c.Groups {
-		groups[i] = plots.Group{Name: g.Name}
-		for _, k := range c.Ranking {
-			if e := &c.Images[k]; *e.Group == g.Name && c.By.Of(e) != nil {
-				groups[i].Scores = append(groups[i].Scores, *c.By.Of(e))
+		groups[i] = plots.Group{Name: names[i], Outliers: map[int]string{}}
+		for row, k := range c.Ranking {
+			e := &c.Images[k]
+			if *e.Group != g.Name || c.By.Of(e) == nil {
+				continue
 			}
+			if slices.ContainsFunc(outliers, func(o outlier) bool { return o.Row == row && o.inRanking }) {
+				groups[i].Outliers[len(groups[i].Scores)] = captions[row]
+			}
+			groups[i].Scores = append(groups[i].Scores, *c.By.Of(e))
 		}
 		if g.Median != nil {
 			groups[i].Median = *g.Median

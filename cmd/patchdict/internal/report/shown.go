@@ -7,6 +7,7 @@ import (
 	"image/jpeg"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
@@ -16,6 +17,7 @@ import (
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/measure"
@@ -157,12 +159,34 @@ func (c *Comparison) WhitenedDCT() bool {
 	return !c.ScoresOnly && slices.ContainsFunc(c.Images, isWhitened)
 }
 
-// TiedPlaces writes the places that an image could as well take, or nothing if it is tied with no other.
+// TiedPlaces names the places of an image's ties, as in "2–4,7". It counts them if they are too many to name.
 func TiedPlaces(e *patchdict.Entry) string {
-	if e.TiedFrom == 0 {
-		return ""
+	const mostRuns = 5
+	runs := runsOf(e.TiedWith)
+	if len(runs) > mostRuns || len(e.TiedWith) < e.Ties {
+		return warning.Count(e.Ties, "other")
 	}
-	return fmt.Sprintf("%d–%d", e.TiedFrom, e.TiedTo)
+	var texts []string
+	for _, run := range runs {
+		text := fmt.Sprint(run[0])
+		if run[1] > run[0] {
+			text += fmt.Sprintf("–%d", run[1])
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ",")
+}
+
+// runsOf returns the first and the last of each run of consecutive places.
+func runsOf(places []int) (runs [][2]int) {
+	for k, place := range places {
+		if k > 0 && place == places[k-1]+1 {
+			runs[len(runs)-1][1] = place
+		} else {
+			runs = append(runs, [2]int{place, place})
+		}
+	}
+	return runs
 }
 
 // WithError writes a score and its standard error. Either may be nil.

@@ -46,21 +46,21 @@ function redraw() {
   remember();
 }
 
-// remember keeps the ticks in the address, as places in the ranking.
+// remember keeps the ticks in the address, by the names of their images.
 function remember() {
   const address = new URL(location);
   if (chosen.size === 0 && !address.hash.startsWith("#ticks=")) return;
-  address.hash = chosen.size > 0 ? `ticks=${[...chosen.keys()].map((image) => image + 1)}` : "";
+  address.hash = new URLSearchParams([...chosen.keys()].map((image) => ["ticks", data.images[image].source]));
   history.replaceState(null, "", address);
 }
 
 // recall takes the ticks from the address. After a link within the page it has none, and gets them back.
 function recall() {
-  const places = new URLSearchParams(location.hash.slice(1)).get("ticks");
-  if (places !== null) {
-    const images = new Set(places.split(",").map((place) => Number(place) - 1).filter((image) => rows[image]));
+  const sources = new Set(new URLSearchParams(location.hash.slice(1)).getAll("ticks"));
+  if (sources.size > 0) {
+    const images = [...sources].map((source) => data.images.findIndex((image) => image.source === source));
     chosen.clear();
-    [...images].forEach((image, pen) => chosen.set(image, pen));
+    images.filter((image) => image >= 0).forEach((image, pen) => chosen.set(image, pen));
   }
   redraw();
 }

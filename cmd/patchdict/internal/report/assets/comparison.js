@@ -22,39 +22,43 @@ function sortBy(column) {
 }
 headings.forEach((heading, column) => heading.addEventListener("click", () => sortBy(column)));
 
-// groupPlot draws a strip for each group, on one axis. Positions are percentages,
-// so that the dots and the text keep their size at any width.
-function groupPlot(host) {
-  const scored = data.images.filter((image) => image.score !== null);
-  if (scored.length === 0) return;
-  const scores = [...scored.map((image) => image.score), data.noise ?? scored[0].score];
-  const margin = Math.max(0.06 * (Math.max(...scores) - Math.min(...scores)), 0.01);
-  const low = Math.min(...scores) - margin;
-  const high = Math.max(...scores) + margin;
-  const x = (score) => `${(100 * (score - low)) / (high - low)}%`;
-  const upright = (name, score) => element("line", { class: name, x1: x(score), x2: x(score), y1: 0, y2: "100%" });
-  // Neighbours in the ranking take turns at five heights, so that their dots do not hide each other.
-  const heights = ["50%", "35%", "65%", "20%", "80%"];
-  const radius = scored.length > 300 ? 1.5 : 4;
-  const dot = (image, k) => element("circle",
-    { cx: x(image.score), cy: heights[k % heights.length], r: radius },
-    element("title", {}, `${image.label}: ${image.score.toFixed(3)}`));
+// rowLink returns a link to the row of an image.
+const rowLink = (image) => element("a", { href: `#row-${image + 1}` }, data.images[image].label);
 
-  for (const group of data.groups) {
-    const strip = element("svg", { class: "strip", role: "img", "aria-label": `The scores of ${group.name}` });
-    strip.append(...ticks(low, high).map((score) => upright("axis", score)));
-    if (data.noise !== null) strip.append(upright("noise", data.noise));
-    if (group.median !== null) {
-      const interval = { class: "interval", x1: x(group.low), x2: x(group.high), y1: "50%", y2: "50%" };
-      strip.append(element("line", interval), upright("median", group.median));
-    }
-    strip.append(...scored.filter((image) => image.group === group.name).map(dot));
-    host.append(element("p", {}, group.name), strip);
-  }
-  const tick = (score) => element("text", { x: x(score), y: 15, "text-anchor": "middle" }, brief(score));
-  host.append(element("svg", { class: "ticks" }, ...ticks(low, high).map(tick)));
+// goTo brings the row of an image into sight, and gives it the focus, which marks it.
+function goTo(image) {
+  rows[image].tabIndex = -1;
+  rows[image].focus({ preventScroll: true });
+  rows[image].scrollIntoView({ block: "center" });
 }
-if (data.groups) groupPlot(byId("group-plot"));
+
+// Such a link leaves the address alone: that keeps the ticks, and a row's number does not outlast the next run.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#row-"]');
+  if (!link) return;
+  event.preventDefault();
+  goTo(Number(link.hash.slice("#row-".length)) - 1);
+});
+
+// showTies marks the rows of the images that one is tied with, and names them. With null it clears both.
+function showTies(image) {
+  const { label, tiedRuns = [], ties } = data.images[image] ?? {};
+  const isTied = (row) => tiedRuns.some(([first, last]) => first <= row + 1 && row + 1 <= last);
+  rows.forEach((row, k) => {
+    row.classList.toggle("tied", isTied(k));
+    row.querySelector(".ties")?.setAttribute("aria-pressed", k === image);
+  });
+  byId("ties").replaceChildren();
+  if (image === null) return;
+  const tied = [...rows.keys()].filter(isTied);
+  const names = tied.flatMap((row) => [", ", rowLink(row)]).slice(1);
+  if (ties > tied.length) names.push(tied.length > 0 ? " and " : "", `${ties - tied.length} far off in the ranking`);
+  byId("ties").append(`${label} is tied with `, ...names, ".");
+}
+rows.forEach((row, image) => {
+  const button = row.querySelector(".ties");
+  button?.addEventListener("click", () => showTies(button.matches('[aria-pressed="true"]') ? null : image));
+});
 
 // heatMap fills in the table id, where scores[i][j] is of image i in the dictionary of image j.
 // The row and the column of an image that is not comparable stay out of the colour scale.

@@ -45,8 +45,8 @@ type Settings struct {
 	// If both are 0, an ordinary picture has the range of its type, and all measured
 	// data gets one range that is guessed from its values.
 	Black, White float64
-	// KeepOutliers leaves the few pixels that would outweigh all others, such as hot pixels
-	// and bright stars. Otherwise they are smoothed away, with a warning.
+	// KeepOutliers leaves the pixels that are both extreme and sharper than optics can draw, such
+	// as hot pixels. Otherwise they are mended, with a warning. Beads and stars always stay.
 	KeepOutliers bool
 	// SkipPool spares the time and the memory of [Blocks.Pool].
 	SkipPool bool
@@ -128,25 +128,27 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	d := drawing{plan: p, visit: settings.Visit, Blocks: Blocks{Grid: p.grid, Warnings: p.warnings}, allFlat: true}
 	d.pool = pool{blocks: make([]pooledBlock, 0, sum(p.poolQuotas)), shape: p.grid.Shape}
 	tick := parallel.Progress(settings.Progress).Counter(len(p.frames))
-	visitUnscaled := func(img *raster.Image) {
-		if settings.VisitUnscaled != nil {
+	outliers := 0
+	// Scaling would blur a hot pixel and sharpen a bead, so they are told apart before it.
+	prepare := func(img *raster.Image, willBeScaled bool) *raster.Image {
+		if willBeScaled && settings.VisitUnscaled != nil {
 			settings.VisitUnscaled(img, len(p.frames))
 		}
+		if settings.KeepOutliers {
+			return img
+		}
+		mended, count := withoutHotPixels(img)
+		outliers += count
+		return mended
 	}
-	outliers := 0
 	for _, file := range p.files {
 		if d.Pictures > 0 && sum(p.quotas[d.Pictures:][:file.Frames]) == 0 {
 			d.Pictures += file.Frames
 			continue
 		}
-		for picture, err := range file.EachShowing(p.grid.Channels(), p.limit, visitUnscaled) {
+		for picture, err := range file.EachPrepared(p.grid.Channels(), p.limit, prepare) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
-			}
-			if !settings.KeepOutliers {
-				var count int
-				picture.Image, count = withoutOutliers(picture.Image)
-				outliers += count
 			}
 			if err := d.add(picture); err != nil {
 				return nil, err
@@ -165,7 +167,7 @@ func Draw(ctx context.Context, settings Settings, sources ...Source) (*Blocks, e
 	}
 	if outliers > 0 {
 		d.Warnings = append(d.Warnings, warning.New(warning.Outliers,
-			"%s, as of a hot pixel or a bright star, would outweigh all the rest, and %s smoothed away before learning",
+			"%s, sharper than optics can draw, would outweigh all the rest, and %s mended as a fault of the sensor",
 			warning.Count(outliers, "outlying pixel"), warning.Form(outliers, "was", "were")))
 	}
 	d.Y = sideBySide(d.learned)

@@ -6,86 +6,83 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 const (
-	// cellSide is the side of the cells in which outliers are sought. Cells are smaller than
+	// cellSide is the side of the cells in which contrast is measured. Cells are smaller than
 	// blocks, so that a bad column still lies in under 2% of them.
 	cellSide = 4
-	// outlyingContrast is the multiple of a picture's strong contrast from which a cell has an
-	// outlier. None of 50 ordinary pictures has one.
+	// outlyingContrast is the multiple of a picture's strong contrast from which a spot is extreme.
 	outlyingContrast = 10
 )
 
-// withoutOutliers returns img with its outliers smoothed away, and their number. These are the
-// few pixels, such as hot ones or bright stars, that would outweigh all others in a whitening or
-// a score. It returns img itself if there are none.
+// withoutHotPixels returns img with the faults of its sensor mended, and the number of their
+// pixels. It returns img itself if there are none.
 //
-// The strong contrast is the 98th percentile among the cells that are not flat. It leaves each
-// cell's most extreme pixel out, so that it holds until one pixel in a hundred is hot.
-func withoutOutliers(img *raster.Image) (*raster.Image, int) {
-	cells := cellsOf(img)
-	contrasts := make([]float32, len(cells))
-	var trimmed []float32
-	for i, corner := range cells {
-		var rest float32
-		contrasts[i], rest = contrast(img, corner)
-		if rest > 0 {
-			trimmed = append(trimmed, rest)
-		}
-	}
-	if len(trimmed) == 0 {
+// A pixel's height is its distance from the median around it. A spot is a connected set of
+// pixels that are higher than the picture's strong contrast. It is a fault if it is both extreme
+// and sharper than optics can draw. A bead or a star is only extreme.
+func withoutHotPixels(img *raster.Image) (mended *raster.Image, count int) {
+	strong := strongContrast(img)
+	if strong == 0 {
 		return img, 0
 	}
-	_, strong := bulk(trimmed)
-	var outlying []image.Point
-	for i, corner := range cells {
-		if contrasts[i] > outlyingContrast*strong {
-			outlying = append(outlying, corner)
+	// A line with steps of this size gives the cells that it crosses an extreme contrast.
+	step := outlyingContrast * strong / math.Sqrt(float64(cellSide*img.Channels))
+	mended = img
+	seen := map[image.Point]bool{}
+	for _, start := range besideSteps(img, float32(step)) {
+		s := spotAt(img, start, strong, seen)
+		if !s.isFault(img, strong) {
+			continue
 		}
-	}
-	if len(outlying) == 0 {
-		return img, 0
-	}
-
-	out := img.Levels.New(img.Width, img.Height, img.Channels).Within(img.Region)
-	copy(out.Pix, img.Pix)
-	clipSpots(out, outlying, strong)
-	for _, corner := range outlying {
-		removeSpikes(out, corner, strong)
-	}
-	changed := 0
-	for i := 0; i < len(img.Pix); i += img.Channels {
-		if !slices.Equal(img.Pix[i:][:img.Channels], out.Pix[i:][:img.Channels]) {
-			changed++
+		if mended == img {
+			mended = img.Within(img.Region)
+			mended.Pix = slices.Clone(img.Pix)
 		}
+		for at, p := range s {
+			copy(samplesAt(mended, at), p.median[:])
+		}
+		count += len(s)
 	}
-	return out, changed
+	return mended, count
 }
 
-// cellsOf returns the corners of cells that cover img. The last of a row or column may overlap its neighbour.
-func cellsOf(img *raster.Image) (corners []image.Point) {
-	if min(img.Width, img.Height) < cellSide {
-		return nil
-	}
-	for top := 0; top < img.Height; top += cellSide {
-		for left := 0; left < img.Width; left += cellSide {
-			corner := image.Pt(min(left, img.Width-cellSide), min(top, img.Height-cellSide))
-			if img.Region.Holds(square(corner, cellSide)) {
-				corners = append(corners, corner)
-			}
+// strongContrast returns the 98th percentile of the contrast in a sample of the cells that are
+// not flat, or 0 if all are flat.
+func strongContrast(img *raster.Image) float64 {
+	const (
+		most, fewest = 2048, 32      // Among fewer than the fewest, no cell stands out.
+		step         = 1_000_000_007 // A prime falls in with no row, and comes to every cell.
+	)
+	across := img.Width / cellSide
+	cells := across * (img.Height / cellSide)
+	sample := make([]float64, 0, most)
+	for i, cell := 0, 0; i < cells && len(sample) < most; i, cell = i+1, (cell+step)%cells {
+		corner := image.Pt(cell%across, cell/across).Mul(cellSide)
+		if !img.Region.Holds(square(corner, cellSide)) {
+			continue
+		}
+		if c := contrast(img, corner); c > 0 {
+			sample = append(sample, c)
 		}
 	}
-	return corners
+	if len(sample) == 0 {
+		return 0
+	}
+	slices.Sort(sample)
+	tail := max(len(sample)/50, min(len(sample)/fewest, 1))
+	return sample[len(sample)-1-tail]
 }
 
-// contrast returns the length of a cell's samples less their means, and the same without the
-// most extreme sample of each channel.
-func contrast(img *raster.Image, corner image.Point) (whole, trimmed float32) {
+// contrast returns the length of a cell's samples less their means. It leaves the most extreme
+// sample of each channel out, so that the strong contrast holds until one pixel in a hundred is hot.
+func contrast(img *raster.Image, corner image.Point) float64 {
 	const count, rounding = cellSide * cellSide, 1e-12
 	var energy, ofExtremes float64
 	for c := range img.Channels {
-		first := img.Row(corner.Y)[corner.X*img.Channels+c]
+		first := samplesAt(img, corner)[c]
 		var sum, squares, low, high float64
 		for y := range cellSide {
 			row := img.Row(corner.Y + y)[corner.X*img.Channels+c:]
@@ -101,77 +98,136 @@ func contrast(img *raster.Image, corner image.Point) (whole, trimmed float32) {
 		energy += squares - sum*mean
 		ofExtremes += extreme * extreme * count / (count - 1)
 	}
-	return float32(math.Sqrt(energy)), float32(math.Sqrt(max(energy*(1-rounding)-ofExtremes, 0)))
+	return math.Sqrt(max(energy*(1-rounding)-ofExtremes, 0))
 }
 
-// bulk returns the 2nd and the 98th percentile of a sample of the values, which are not empty.
-func bulk(values []float32) (low, high float32) {
-	const (
-		most, fewest = 1 << 14, 32   // Among fewer than the fewest, no value stands out.
-		step         = 1_000_000_007 // A prime falls in with no row and no channel.
-	)
-	sample := make([]float32, min(len(values), most))
-	for i := range sample {
-		sample[i] = values[int64(i)*step%int64(len(values))]
+// besideSteps returns the pairs of neighbours in the region that differ by more than step in a channel.
+func besideSteps(img *raster.Image, step float32) []image.Point {
+	if img.Whole && step >= raster.White { // Most photos end here.
+		return nil
 	}
-	slices.Sort(sample)
-	tail := max(len(sample)/50, min(len(sample)/fewest, 1))
-	return sample[tail], sample[len(sample)-1-tail]
+	byRow := make([][]image.Point, img.Height)
+	parallel.Each(img.Height, func(y int) {
+		look := func(others []float32, toOther image.Point) {
+			for i, v := range img.Row(y)[:len(others)] {
+				if difference := v - others[i]; difference > step || difference < -step {
+					one := image.Pt(i/img.Channels, y)
+					if other := one.Add(toOther); counts(img, one) && counts(img, other) {
+						byRow[y] = append(byRow[y], one, other)
+					}
+				}
+			}
+		}
+		look(img.Row(y)[img.Channels:], image.Pt(1, 0))
+		if y+1 < img.Height {
+			look(img.Row(y+1), image.Pt(0, 1))
+		}
+	})
+	return slices.Concat(byRow...)
 }
 
-// clipSpots clips the samples that lie further than margin outside the bulk of all samples. It
-// begins in the given cells and spreads from there, so that it reaches the middle of a wide spot.
-func clipSpots(img *raster.Image, cells []image.Point, margin float32) {
-	low, high := bulk(img.Pix)
-	low, high = img.Sample(img.Share(low-margin)), img.Sample(img.Share(high+margin))
-	var waiting []image.Point
-	wait := func(area image.Rectangle) {
-		area = area.Intersect(img.Bounds())
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			for x := area.Min.X; x < area.Max.X; x++ {
-				pixel := img.Row(y)[x*img.Channels:][:img.Channels]
-				if slices.Min(pixel) >= low && slices.Max(pixel) <= high {
-					continue
-				}
-				for c, v := range pixel {
-					pixel[c] = min(max(v, low), high)
-				}
-				waiting = append(waiting, image.Pt(x, y))
+// spotPixel is a pixel as it stands among those around it.
+type spotPixel struct {
+	// median is that of each channel in the 5×5 pixels around it.
+	median [3]float32
+	height float64
+}
+
+// spot holds connected pixels by their places.
+type spot map[image.Point]spotPixel
+
+// spotAt returns the pixels higher than least that are connected with start, and not yet seen.
+func spotAt(img *raster.Image, start image.Point, least float64, seen map[image.Point]bool) spot {
+	s := spot{}
+	for waiting := []image.Point{start}; len(waiting) > 0; waiting = waiting[1:] {
+		at := waiting[0]
+		if seen[at] {
+			continue
+		}
+		seen[at] = true
+		if p := measurePixel(img, at); p.height > least {
+			s[at], waiting = p, append(waiting, around(img, at, 1)...)
+		}
+	}
+	return s
+}
+
+func measurePixel(img *raster.Image, at image.Point) (p spotPixel) {
+	window := around(img, at, 2)
+	values := make([]float32, len(window))
+	for c, v := range samplesAt(img, at) {
+		for i, other := range window {
+			values[i] = samplesAt(img, other)[c]
+		}
+		slices.Sort(values)
+		p.median[c] = values[len(values)/2]
+		p.height = math.Hypot(p.height, float64(v-p.median[c]))
+	}
+	return p
+}
+
+// isFault reports whether s is extreme, and has most of its energy in sharp pixels. No single
+// pixel can decide that, since some on the flank of a star are sharp.
+func (s spot) isFault(img *raster.Image, strong float64) bool {
+	var energy, ofSharp float64
+	for at, p := range s {
+		energy += p.height * p.height
+		if s.isSharp(img, at, strong) {
+			ofSharp += p.height * p.height
+		}
+	}
+	return math.Sqrt(energy) > outlyingContrast*strong && ofSharp > energy/2
+}
+
+// isSharp reports whether optics cannot have drawn a pixel of s. Either at most three of its
+// neighbours are a tenth of its height from the median, as along a track one pixel wide. Or it stands on a
+// cliff, as in two bad columns: each neighbour has half its height, or lies on the ground.
+// Neither holds in the core of a Gaussian with a σ of 0.7 pixels or more.
+func (s spot) isSharp(img *raster.Image, at image.Point, strong float64) bool {
+	const lit, high, mostOfTrack = 0.1, 0.5, 3
+	p := s[at]
+	litNeighbours, hasGround, hasSlope := 0, false, false
+	for _, other := range around(img, at, 1) {
+		// Taken along the pixel's own difference from the median, this serves dark and coloured faults too.
+		share := 0.0
+		for c, v := range samplesAt(img, other) {
+			share += float64(v-p.median[c]) * float64(samplesAt(img, at)[c]-p.median[c]) / (p.height * p.height)
+		}
+		if _, inSpot := s[other]; share >= high && !inSpot { // This is the rim of something wide.
+			return false
+		}
+		if math.Abs(share) >= lit && other != at {
+			litNeighbours++
+		}
+		onGround := math.Abs(share) < min(lit, strong/p.height)
+		hasGround, hasSlope = hasGround || onGround, hasSlope || !onGround && share < high
+	}
+	return litNeighbours <= mostOfTrack || hasGround && !hasSlope
+}
+
+// around returns the pixels of the region that lie within reach of centre, both across and down.
+func around(img *raster.Image, centre image.Point, reach int) []image.Point {
+	window := square(centre, 1).Inset(-reach)
+	pixels := make([]image.Point, 0, window.Dx()*window.Dy())
+	for y := window.Min.Y; y < window.Max.Y; y++ {
+		for x := window.Min.X; x < window.Max.X; x++ {
+			if at := image.Pt(x, y); counts(img, at) {
+				pixels = append(pixels, at)
 			}
 		}
 	}
-	for _, corner := range cells {
-		wait(square(corner, cellSide))
-	}
-	for len(waiting) > 0 {
-		next := waiting[0]
-		waiting = waiting[1:]
-		wait(square(next, 1).Inset(-1))
-	}
+	return pixels
+}
+
+// counts reports whether a pixel lies in the picture and in its region.
+func counts(img *raster.Image, at image.Point) bool {
+	return at.In(img.Bounds()) && img.Region.Has(at.X, at.Y)
+}
+
+func samplesAt(img *raster.Image, at image.Point) []float32 {
+	return img.Row(at.Y)[at.X*img.Channels:][:img.Channels]
 }
 
 func square(corner image.Point, side int) image.Rectangle {
 	return image.Rect(corner.X, corner.Y, corner.X+side, corner.Y+side)
-}
-
-// removeSpikes gives each sample of a cell the median of those around it, if it lies further
-// than margin from that.
-func removeSpikes(img *raster.Image, corner image.Point, margin float32) {
-	const reach = 2
-	var around []float32
-	for i := range cellSide * cellSide * img.Channels {
-		c, pixel := i%img.Channels, corner.Add(image.Pt(i/img.Channels%cellSide, i/img.Channels/cellSide))
-		window := square(pixel, 1).Inset(-reach).Intersect(img.Bounds())
-		around = around[:0]
-		for y := window.Min.Y; y < window.Max.Y; y++ {
-			for x := window.Min.X; x < window.Max.X; x++ {
-				around = append(around, img.Row(y)[x*img.Channels+c])
-			}
-		}
-		slices.Sort(around)
-		sample, median := &img.Row(pixel.Y)[pixel.X*img.Channels+c], around[len(around)/2]
-		if max(*sample-median, median-*sample) > margin {
-			*sample = median
-		}
-	}
 }

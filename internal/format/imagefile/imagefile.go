@@ -71,11 +71,12 @@ const StoredChannels = 0
 // Each decodes the frames in turn, with 1 or 3 channels or the StoredChannels. A
 // shorter side above limit is scaled down to it, unless limit is 0.
 func (f *File) Each(channels, limit int) iter.Seq2[*Picture, error] {
-	return f.EachShowing(channels, limit, func(*raster.Image) {})
+	return f.EachPrepared(channels, limit, func(img *raster.Image, _ bool) *raster.Image { return img })
 }
 
-// EachShowing is [File.Each], and shows each frame to beforeScaling that it is about to scale down.
-func (f *File) EachShowing(channels, limit int, beforeScaling func(*raster.Image)) iter.Seq2[*Picture, error] {
+// EachPrepared is [File.Each], and replaces each frame at its full size with what prepare makes of it.
+func (f *File) EachPrepared(channels, limit int,
+	prepare func(img *raster.Image, willBeScaled bool) *raster.Image) iter.Seq2[*Picture, error] {
 	return func(yield func(*Picture, error) bool) {
 		drawn := sync.OnceValues(f.Drawn)
 		err := f.eachFrame(func(next frame) (more bool, err error) {
@@ -101,10 +102,7 @@ func (f *File) EachShowing(channels, limit int, beforeScaling func(*raster.Image
 				p.Image = p.Within(p.Region.And(region))
 			}
 			size := raster.Shrunk(p.Size(), limit)
-			if size != p.Size() {
-				beforeScaling(p.Image)
-			}
-			p.Image = p.Scale(size).Upright(orientation)
+			p.Image = prepare(p.Image, size != p.Size()).Scale(size).Upright(orientation)
 			if p.alpha != nil {
 				p.alpha = p.alpha.Upright(f.layout.orientation)
 			}

@@ -42,7 +42,7 @@ type Options struct {
 	// lies wholly inside. Without it the scores and the map leave out a surround that they find.
 	Region photo.Source
 
-	// KeepOutliers leaves hot pixels, bright stars and the glitches of a recording as they are: see [photo.Settings].
+	// KeepOutliers mends no hot pixel and shrinks no long block or signal: see [photo.Settings] and [learn.Settings].
 	KeepOutliers bool
 
 	// Frames says which frames of a stack are read.

@@ -75,16 +75,17 @@ func (o Plan) Drawing() photo.Settings {
 func (o Plan) Fitting() learn.Settings {
 	method, _ := o.Method.(learn.BlockMethod) // No method means Sphere, which is zero.
 	settings := learn.Settings{
-		Method:      method,
-		Solver:      o.Solver,
-		Prune:       o.Prune,
-		Starts:      o.Starts,
-		Iterations:  o.Iterations,
-		Center:      o.Center,
-		Seed:        o.RandomSeed(),
-		Atoms:       o.Atoms,
-		Keep:        o.Keep,
-		KeepOffsets: o.KeepOffsets,
+		Method:       method,
+		Solver:       o.Solver,
+		Prune:        o.Prune,
+		Starts:       o.Starts,
+		Iterations:   o.Iterations,
+		Center:       o.Center,
+		Seed:         o.RandomSeed(),
+		Atoms:        o.Atoms,
+		Keep:         o.Keep,
+		KeepOffsets:  o.KeepOffsets,
+		KeepOutliers: o.KeepOutliers,
 	}
 	if o.Init != nil {
 		settings.Init = o.Init.Dictionary

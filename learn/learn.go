@@ -12,6 +12,8 @@
 // Signals of [dict.SignalForm] may have an offset in each channel, which the dictionary keeps as
 // its Means, and for a basis each channel may have its own unit.
 //
+// Blocks so long that they would rule the result are shrunk first, unless [Settings.KeepOutliers] is set.
+//
 // Fit runs on GOMAXPROCS cores, and for one seed gives the same result on any
 // number of them.
 package learn
@@ -45,6 +47,10 @@ type Result struct {
 	// Solved is the basis before refinement: column k is the atom that became
 	// column k of the dictionary's. It is nil without Settings.Pool, and for Overcomplete and ICA.
 	Solved *mat.Dense
+	// Shrunk is Y as it was learned from, if some of its blocks were too long. Otherwise it is nil.
+	Shrunk *mat.Dense
+
+	limit *limit
 }
 
 // Round describes solves on the same data from many starts.
@@ -102,7 +108,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	if f.areSignals {
 		find = f.signals
 	}
-	d, err := find(ctx, y)
+	d, err := find(ctx, f.shrink(y))
 	if err != nil {
 		return nil, err
 	}

@@ -66,6 +66,9 @@ type Settings struct {
 	// KeepOffsets leaves the means of signals that are no patches where they are, so that
 	// the dictionary has no Means. It does not apply to ICA.
 	KeepOffsets bool
+	// KeepOutliers leaves every block its length. Otherwise, if one is so long that it would
+	// rule the result, all are limited to 3 times the 99th percentile of their distances from the median.
+	KeepOutliers bool
 	// Keep is the number of atoms a block that Overcomplete learns for. 0 means
 	// dict.DefaultKeep. It is cut down to the number of atoms, and of samples in a block.
 	Keep int

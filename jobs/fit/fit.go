@@ -98,6 +98,10 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 		return err
 	}
 	r.Summary.Seconds = time.Since(start).Seconds()
+	if fit.Shrunk != nil { // The figures are those of the blocks that were learned from, which no picture holds.
+		r.Blocks, r.Summary.BlocksArray = fit.Shrunk, o.Matrix == ""
+	}
+	s.heldOut = fit.Shrink(s.heldOut)
 	noteSolves(&r.Summary, fit)
 	r.Dictionary, r.Solved = fit.Dictionary, fit.Solved
 	r.Dictionary.Channels = s.channels

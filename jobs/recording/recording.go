@@ -3,7 +3,6 @@ package recording
 
 import (
 	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -76,12 +75,9 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 	}
 
 	if !o.OnPatches() {
-		var silence, glitches []jobs.Warning
+		var silence []jobs.Warning
 		all, silence = all.withoutSilence()
-		if !o.KeepOutliers {
-			all, glitches = all.withoutGlitches(o.Method != learn.Overcomplete && o.Atoms <= n)
-		}
-		s.Warnings = slices.Concat(s.Warnings, silence, glitches)
+		s.Warnings = append(s.Warnings, silence...)
 	}
 	s.divide(o, all)
 	return s, nil

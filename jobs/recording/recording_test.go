@@ -195,7 +195,7 @@ func TestICAOnAPhotoBeatsTheDCT(t *testing.T) {
 	}
 }
 
-func TestGlitchesAndSilenceAreLeftOut(t *testing.T) {
+func TestGlitchesAreShrunkAndSilenceIsLeftOut(t *testing.T) {
 	clean := mix(5, 40000, fiveSpiky...)
 	alike := clean.changed(func(channel, moment int, v float64) float64 { return clean.channels.At(0, moment) + v/100 })
 	for name, c := range map[string]struct {
@@ -208,7 +208,7 @@ func TestGlitchesAndSilenceAreLeftOut(t *testing.T) {
 				return v + 10
 			}
 			return v
-		}, "5 outlying signals, as of a glitch, would outweigh all the rest, and were left out; the first is number 8,"},
+		}, "5 of the 36000 signals are outlying, and were shrunk"},
 		"a held value": {clean, func(channel, moment int, v float64) float64 {
 			if moment >= 5000 {
 				return 50 * float64(channel)
@@ -224,6 +224,61 @@ func TestGlitchesAndSilenceAreLeftOut(t *testing.T) {
 			!strings.HasPrefix(warnings[0].Text, c.want) {
 			t.Errorf("%s: a source is found at %.3f, with %v", name, match, warnings)
 		}
+	}
+}
+
+func TestRareBlinksAreASourceAndAddNoRank(t *testing.T) {
+	blink := func(rng *rand.Rand, moment int) float64 {
+		since := float64(moment%3000-1500) / 3
+		return 200*math.Exp(-since*since) + 0.5*rng.NormFloat64()
+	}
+	r := mix(6, 9000, blink, spiky, spiky, spiky)
+	for _, method := range []learn.Method{learn.Sphere, learn.Joint, learn.ICA} {
+		got := r.learn(t, patchdict.Options{Method: method})
+		if match := r.worstMatch(got.Dictionary); match < 0.99 || got.Dictionary.Len() != 4 {
+			t.Errorf("%v: of %d sources, one is found at %.3f", method, got.Dictionary.Len(), match)
+		}
+	}
+}
+
+func withGlitch(at int, size float64) func(channel, moment int, v float64) float64 {
+	return func(channel, moment int, v float64) float64 {
+		if channel == 1 && moment == at {
+			return v + size
+		}
+		return v
+	}
+}
+
+func TestOneGlitchOfAnySizeSpoilsNoSource(t *testing.T) {
+	clean := mix(5, 3000, fiveSpiky...)
+	for _, size := range []float64{10, 20, 40, 80, 1e3, 1e15} {
+		// A shrunk glitch still has 5% of the energy in its direction, which costs about 0.01.
+		got := clean.changed(withGlitch(77, size)).learn(t, patchdict.Options{})
+		if match := clean.worstMatch(got.Dictionary); match < 0.98 {
+			t.Errorf("beside a glitch of %g, a source is found at %.3f", size, match)
+		}
+	}
+	kept := clean.changed(withGlitch(77, 1e3)).learn(t, patchdict.Options{KeepOutliers: true})
+	if match := clean.worstMatch(kept.Dictionary); match > 0.9 || strings.Contains(codesOf(kept), "outliers") {
+		t.Errorf("the glitch was not kept: %.3f, with %q", match, codesOf(kept))
+	}
+}
+
+func TestAGlitchOutsideTheSampleIsShrunkToo(t *testing.T) {
+	clean := mix(5, 6000, fiveSpiky...)
+	overcomplete := patchdict.Options{Method: learn.Overcomplete, Atoms: 5, Keep: 1, Iterations: 20}
+	want := *clean.learn(t, overcomplete).Summary.ExplainedHeldOut
+	for at := range 12 { // At least one of these is held out.
+		spoiled := clean.changed(withGlitch(at, 1e6))
+		// Another draw of the atoms moves the share by 0.02, and an unshrunk glitch would be all of it.
+		if got := *spoiled.learn(t, overcomplete).Summary.ExplainedHeldOut; math.Abs(got-want) > 0.04 {
+			t.Errorf("a glitch at %d makes the explained share %.3f for %.3f", at, got, want)
+		}
+	}
+	got := clean.changed(withGlitch(0, 1e6)).learn(t, patchdict.Options{Method: learn.ICA, MaxPatches: 300})
+	if match := clean.worstMatch(got.Dictionary); match < 0.99 || codesOf(got) != "outliers" {
+		t.Errorf("a source is found at %.3f, with %q", match, codesOf(got))
 	}
 }
 

@@ -1,0 +1,261 @@
+package learn
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/precond"
+)
+
+// Both lengths are multiples of the 99th percentile of all lengths.
+const (
+	// rulingLength is that from which one signal would rule a fit. Data that has none stays as it is.
+	rulingLength = 8
+	// shrunkLength is that to which all longer signals are then shrunk.
+	shrunkLength = 3
+)
+
+// rulingShare is the energy from which one whitened signal rules too, as a share of that of all in one direction.
+const rulingShare = 0.1
+
+// limit shrinks the signals that are too long towards the middle of all. They keep their directions,
+// which may be those of a rare source, and lose the weight by which a glitch would rule.
+type limit struct {
+	// A signal's length is that of metric·((signal − medians)·gains). Nil takes no part.
+	medians, gains []float64
+	metric         *mat.Dense
+	// centre is what the signals are shrunk towards.
+	centre []float64
+	// far is the 99th percentile of the lengths.
+	far float64
+	// sample holds some signals, one a column.
+	sample mat.Matrix
+	// whiten says that the method whitens, so that the whitened length is what counts.
+	whiten bool
+	// active says that a ruling signal has been seen.
+	active bool
+}
+
+// shrink returns y with its long signals shrunk, and does the same to the pool.
+func (f *fit) shrink(y mat.Matrix) mat.Matrix {
+	if f.limit = f.newLimit(y); f.limit == nil {
+		return y
+	}
+	// Only ICA gives a block of the pool its full weight, and it learns from the pool in place of y.
+	learned, fromPool := y, f.Method == ICA && f.Pool != nil
+	if fromPool {
+		learned = f.Pool
+	}
+	if !f.limit.isNeededFor(learned) {
+		return y
+	}
+	shrunk, count := f.limit.apply(y)
+	if fromPool {
+		f.Pool, count = f.limit.apply(f.Pool)
+	} else if f.Pool != nil {
+		f.Pool, _ = f.limit.apply(f.Pool)
+	}
+	if count == 0 { // They were long only before the whitening.
+		return y
+	}
+	f.Shrunk = kernel.View(shrunk).Dense()
+	_, total := learned.Dims()
+	f.warn(warning.New(warning.Outliers, "%d of the %d %s %s outlying, and %s shrunk so as not to outweigh the rest",
+		count, total, f.columns(), warning.Form(count, "is", "are"), warning.Form(count, "was", "were")))
+	return f.Shrunk
+}
+
+// Shrink returns other blocks, such as those that were held out, with the long ones shrunk as
+// [Fit] would have shrunk them. It is y itself if there is none.
+func (r *Result) Shrink(y *mat.Dense) *mat.Dense {
+	if r == nil || r.limit == nil || kernel.IsEmpty(y) || !r.limit.isNeededFor(y) {
+		return y
+	}
+	shrunk, _ := r.limit.apply(y)
+	return kernel.View(shrunk).Dense()
+}
+
+// newLimit returns the limit that suits y, or nil if nothing is to be shrunk.
+func (f *fit) newLimit(y mat.Matrix) *limit {
+	const sampleSize, fewest = 4096, 200
+	n, m := y.Dims()
+	// Overcomplete caps the weights of its draws, so a long signal could spoil only its offsets.
+	if f.KeepOutliers || m < fewest || f.Method == Overcomplete && !f.areSignals {
+		return nil
+	}
+	l := &limit{sample: y, whiten: f.Method != Overcomplete && f.Method != Orthonormal && m >= 4*n}
+	if shape, arePatches := f.Form.Shape(n); arePatches {
+		// Pixels have one unit, so a ruling block shows without the cost of a second whitening.
+		firstPixel := kernel.View(y).RowRange(0, shape.Channels())
+		medians, _ := mediansAndGains(firstPixel)
+		l.medians = slices.Repeat(medians, n/len(medians))
+	} else if f.areSignals {
+		sample := sampleOf(kernel.View(y), max(sampleSize, 8*n))
+		l.sample = sample
+		l.medians, l.gains = mediansAndGains(kernel.View(sample))
+	}
+	l.centre = make([]float64, n)
+	copy(l.centre, l.medians)
+	l.far = farLength(l.lengths(l.sample))
+	if f.areSignals { // A small fault of one channel may be huge once it is whitened.
+		l.rewhiten(1)
+	}
+	if l.far == 0 {
+		return nil
+	}
+	return l
+}
+
+// isNeededFor reports whether y, or what came before it, has a ruling signal.
+func (l *limit) isNeededFor(y mat.Matrix) bool {
+	const rounds = 3
+	if l.active {
+		return true
+	}
+	longest, ruling := slices.Max(l.lengths(y)), rulingLength*l.far
+	if _, m := y.Dims(); l.metric != nil { // Among few signals, a shorter one has a good share of a direction's energy.
+		ruling = min(ruling, max(math.Sqrt(rulingShare*float64(m)), shrunkLength*l.far))
+	}
+	if l.active = longest > ruling && !math.IsInf(longest, 0); l.active {
+		l.centre = l.meanOfBulk()
+		for range rounds {
+			l.rewhiten(shrunkLength)
+		}
+	}
+	return l.active
+}
+
+// meanOfBulk returns the mean of the signals of the sample that are no longer than l.far. Unlike
+// the medians it lies in the span of the signals, so shrinking towards it leaves their rank.
+func (l *limit) meanOfBulk() []float64 {
+	weights := l.lengths(l.sample)
+	for i, length := range weights {
+		weights[i] = 0
+		if length <= l.far {
+			weights[i] = 1
+		}
+	}
+	floats.Scale(1/floats.Sum(weights), weights)
+	return kernel.Product(kernel.AsRow(weights), l.sample.T()).RawRowView(0)
+}
+
+// rewhiten takes the whitening of the sample as the metric. It first shrinks the sample to that
+// multiple of l.far, so that a glitch cannot hide behind its own variance.
+func (l *limit) rewhiten(multiple float64) {
+	if !l.whiten {
+		return
+	}
+	shrunk, _ := l.shrinkTo(l.sample, multiple*l.far)
+	if white, err := precond.New(kernel.Shift(shrunk, l.medians, l.gains)); err == nil {
+		l.metric = white.P
+		l.far = farLength(l.lengths(l.sample))
+	}
+}
+
+// apply returns a view of y with the long signals shrunk, and their number.
+func (l *limit) apply(y mat.Matrix) (mat.Matrix, int) { return l.shrinkTo(y, shrunkLength*l.far) }
+
+func (l *limit) shrinkTo(y mat.Matrix, longest float64) (view mat.Matrix, count int) {
+	factors := l.lengths(y)
+	for i, length := range factors {
+		factors[i] = 1
+		if length > longest {
+			factors[i] = longest / length
+			count++
+		}
+	}
+	return shrunkRows{rows: y.T(), centre: l.centre, factors: factors}.T(), count
+}
+
+// lengths returns the length of each column of y.
+func (l *limit) lengths(y mat.Matrix) []float64 {
+	_, m := y.Dims()
+	lengths := make([]float64, m)
+	var products [kernel.ColumnJobs]kernel.Matrix[float64]
+	kernel.EachColumns(kernel.Shift(y, l.medians, l.gains), func(job, first int, run kernel.Matrix[float64]) {
+		if l.metric != nil { // It is symmetric.
+			if products[job].Data == nil {
+				products[job] = kernel.New[float64](run.Dims())
+			}
+			product := products[job].RowRange(0, run.Rows)
+			kernel.Mul(product, run, kernel.View(l.metric))
+			run = product
+		}
+		for i := range run.Rows {
+			lengths[first+i] = safeLength(run.Row(i))
+		}
+	})
+	return lengths
+}
+
+// farLength returns the 99th percentile of the lengths that are not zero, or 0. It overwrites them.
+func farLength(lengths []float64) float64 {
+	lengths = slices.DeleteFunc(lengths, func(v float64) bool { return v == 0 })
+	if len(lengths) == 0 {
+		return 0
+	}
+	slices.Sort(lengths)
+	return lengths[len(lengths)-1-len(lengths)/100]
+}
+
+// sampleOf returns at most count random columns of y.
+func sampleOf(y kernel.Matrix[float64], count int) *mat.Dense {
+	chosen := random.New(0, random.Signals).Perm(y.Cols)[:min(count, y.Cols)]
+	slices.Sort(chosen)
+	sample := mat.NewDense(y.Rows, len(chosen), nil)
+	for i := range y.Rows {
+		row := sample.RawRowView(i)
+		for j, column := range chosen {
+			row[j] = y.At(i, column)
+		}
+	}
+	return sample
+}
+
+// mediansAndGains returns the median of each row of y, and the inverse of the range that most of
+// its values have. A constant row has the gain 0.
+func mediansAndGains(y kernel.Matrix[float64]) (medians, gains []float64) {
+	m := y.Cols
+	medians, gains = make([]float64, y.Rows), make([]float64, y.Rows)
+	for i := range y.Rows {
+		row := mat.Row(nil, i, y)
+		slices.Sort(row)
+		medians[i] = row[m/2]
+		gains[i] = 1 / cmp.Or(row[m-1-m/100]-row[m/100], row[m-1]-row[0], math.Inf(1))
+	}
+	return medians, gains
+}
+
+// shrunkRows is a view of rows, in which each keeps only its factor of its distance from centre.
+type shrunkRows struct {
+	rows            mat.Matrix
+	centre, factors []float64
+}
+
+func (s shrunkRows) Dims() (rows, cols int) { return s.rows.Dims() }
+func (s shrunkRows) T() mat.Matrix          { return mat.Transpose{Matrix: s} }
+
+func (s shrunkRows) At(i, j int) float64 {
+	if s.factors[i] == 1 {
+		return s.rows.At(i, j)
+	}
+	return s.centre[j] + s.factors[i]*(s.rows.At(i, j)-s.centre[j])
+}
+
+// CopyRows makes s a [kernel.RowCopier].
+func (s shrunkRows) CopyRows(dst kernel.Matrix[float64], first int) {
+	kernel.CopyRows(dst, s.rows, first)
+	for i, factor := range s.factors[first:][:dst.Rows] {
+		if row := dst.Row(i); factor != 1 {
+			floats.Sub(row, s.centre)
+			floats.AddScaledTo(row, s.centre, factor, row)
+		}
+	}
+}

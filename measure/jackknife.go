@@ -19,12 +19,21 @@ type rotated struct {
 	l1, l2 []float64
 }
 
-// standardError returns that of score, by a jackknife that leaves out each tile in turn. Row i lies in tiles[i].
+// standardError returns that of a score from its jackknife, which is too small in two ways. Neighbouring tiles share
+// objects, and chance also chooses the strongest directions and the rotation's minimum, which the jackknife holds fixed.
+// Both amounts were measured on many samples of eight unlike textures: see docs/results.md.
+func standardError(jackknife, score, noise float64) float64 {
+	const sharing, ofChoices = 1.25, 0.009
+	// The choices cannot move a score by more than a small part of what it has gained on noise.
+	return math.Hypot(sharing*jackknife, min(ofChoices, max(noise-score, 0)/25))
+}
+
+// jackknife returns the error of score by a jackknife that leaves out each tile in turn. Row i lies in tiles[i].
 //
 // Without a tile the rest is no longer white, and whitening it again moves the score about as
 // much as the missing blocks do. That is followed to first order: a block x takes r·xxᵀ/(2‖x‖₂)
 // off the symmetric whitening, in units of the whole energy, and the score follows by its gradient.
-func (b rotated) standardError(score float64, tiles []uint8) float64 {
+func (b rotated) jackknife(score float64, tiles []uint8) float64 {
 	pulls := make([]float64, b.x.Rows)
 	eachProduct(b.x, b.gradient(score), func(i int, gx []float32) {
 		if b.l2[i] > 0 {

@@ -31,7 +31,7 @@ type Robust struct {
 	// Noise is the score of Gaussian noise: 3.24 for grey blocks of 8×8.
 	Noise float64
 	// StandardError is how far the score would stray between pictures of the same kind of scene.
-	// It comes from a jackknife over 3×3 tiles.
+	// It comes from a jackknife over 3×3 tiles, widened by what that leaves out.
 	StandardError float64
 }
 
@@ -64,11 +64,9 @@ func (s *Survey) Robust(ctx context.Context) (*Robust, error) {
 	}
 	scored := rotate(weighted.RowRange(fitted, weighted.Rows), rotation)
 	score := floats.Sum(scored.l1) / floats.Sum(scored.l2)
-	return &Robust{
-		Sparsity:      score,
-		Noise:         dict.NoiseSparsity(rank),
-		StandardError: scored.standardError(score, tiles[fitted:]),
-	}, nil
+	noise := dict.NoiseSparsity(rank)
+	jackknife := scored.jackknife(score, tiles[fitted:])
+	return &Robust{Sparsity: score, Noise: noise, StandardError: standardError(jackknife, score, noise)}, nil
 }
 
 // rotate turns blocks in place, and returns them with their norms.

@@ -94,7 +94,7 @@ func plainScore(z *mat.Dense) float64 {
 	return products / energy
 }
 
-func TestStandardErrorIsThatOfAJackknifeThatWhitensAgain(t *testing.T) {
+func TestTheJackknifeWhitensAgain(t *testing.T) {
 	const tileCount, each, rank = 9, 500, 6
 	rng := random.New(1, random.Noise)
 	z, tiles := mat.NewDense(tileCount*each, rank, nil), make([]uint8, tileCount*each)
@@ -118,7 +118,7 @@ func TestStandardErrorIsThatOfAJackknifeThatWhitensAgain(t *testing.T) {
 	for i := range places {
 		places[i] = i
 	}
-	got := rotate(weighByEnergy(kernel.Single(z), identity, places), identity).standardError(plainScore(z), tiles)
+	got := rotate(weighByEnergy(kernel.Single(z), identity, places), identity).jackknife(plainScore(z), tiles)
 	if math.Abs(got/want-1) > 0.15 { // The second order is left out, and a tile holds up to a fifth of a direction.
 		t.Errorf("got %.5f, want %.5f", got, want)
 	}
@@ -137,5 +137,30 @@ func TestStandardErrorTellsAnUnevenPictureFromAnEvenOne(t *testing.T) {
 		if even <= 0 || uneven < 4*even {
 			t.Errorf("noise has an error of %.4f, and noise beside a photo %.4f", even, uneven)
 		}
+	}
+}
+
+// The jackknife alone claims two thirds of the spread of these, and unties a fifth of their pairs.
+func TestSamplesOfOneTextureSpreadByTheirStandardError(t *testing.T) {
+	const samples, side, reach = 30, 200, 6
+	var scores, errors []float64
+	for seed := range uint64(samples) {
+		rng, img := random.New(seed, random.Noise), raster.Levels{White: 1}.New(side, side, 1)
+		for range side * side / 50 {
+			x, y := rng.IntN(side), rng.IntN(side)
+			for i := range (2*reach + 1) * (2*reach + 1) {
+				right, down := i%(2*reach+1)-reach, i/(2*reach+1)-reach
+				img.Row((y + down + side) % side)[(x+right+side)%side] += float32(math.Exp(-float64(right*right+down*down) / 5))
+			}
+		}
+		for i := range img.Pix {
+			img.Pix[i] += float32(0.035 * rng.NormFloat64())
+		}
+		robust := robustOf(t, patches.Shape{}, img)
+		scores, errors = append(scores, robust.Sparsity), append(errors, robust.StandardError)
+	}
+	// Thirty samples give their spread to within 13%.
+	if ratio := stat.Mean(errors, nil) / stat.StdDev(scores, nil); ratio < 0.85 || ratio > 1.5 {
+		t.Errorf("the error is %.2f times the spread", ratio)
 	}
 }

@@ -85,3 +85,12 @@ type EvaluationRow = evaluate.EvaluationRow
 
 // HeatMap holds a figure for each pixel of a picture. [heatmap.HeatMap] describes every field.
 type HeatMap = heatmap.HeatMap
+
+// Pairing is a way to find the partners of an image in the other groups of a comparison.
+type Pairing = jobs.Pairing
+
+// The ways: by the name of the file without its ending, or by the order within each group.
+const (
+	PairByName     = jobs.PairByName
+	PairByPosition = jobs.PairByPosition
+)

@@ -47,7 +47,7 @@ var functions = []any{
 	dict.DCT, dict.FromAtoms, dict.Measure, dict.New, dict.NewLasso, dict.NewPursuit, dict.NoiseSparsity, dict.Open,
 	dict.Orthonormal, dict.PatchForm, dict.Read, dict.SignalForm,
 	measure.Atlas, measure.Basis, measure.FlatShare, measure.KruskalWallis, measure.Median, measure.NewSurvey,
-	measure.AtomsNeededByNoise, measure.Contrasts, measure.PSNR,
+	measure.AtomsNeededByNoise, measure.BlocksForRobust, measure.Contrasts, measure.PairedContrasts, measure.PSNR,
 	render.Mosaic,
 	restore.Approximate, restore.Curve, restore.Denoise, restore.DenoiseWith, restore.EstimateNoise,
 	restore.Inpaint, restore.PSNR,

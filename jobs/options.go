@@ -89,6 +89,9 @@ type Options struct {
 	ScoresOnly bool
 	// Groups, if not nil, names the group of each input of Compare.
 	Groups []string
+	// Pairing, unless it is empty, gives each input of Compare a partner in every other group.
+	// The groups are then tested by the differences between partners.
+	Pairing Pairing
 	// Keeps lists the numbers of atoms a block that Evaluate tests. Nil means the powers
 	// of two up to 16, as far as every dictionary has that many.
 	Keeps []int

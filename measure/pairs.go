@@ -12,10 +12,16 @@ import (
 type Contrast struct {
 	// First and Second are the indices of the samples.
 	First, Second int
-	// Difference is the first's median less the second's. Low and High bound its 95% bootstrap interval.
+	// Difference is the first's median less the second's, or the median difference of paired values.
+	// Low and High bound its 95% bootstrap interval.
 	Difference, Low, High float64
-	// P is that of the two-sided Mann–Whitney test, under Holm's correction for the number of pairs.
+	// P is that of the two-sided Mann–Whitney test, or for paired values of Wilcoxon's signed-rank test,
+	// under Holm's correction for the number of contrasts.
 	P float64
+	// LeastP is what P would be if all samples lay as far apart as their sizes allow.
+	LeastP float64
+	// Partners counts the pairs of values. It is 0 for samples that are not paired.
+	Partners int
 }
 
 // Contrasts returns one for each pair of samples that are not empty. The seed draws the resamples.
@@ -38,25 +44,32 @@ func Contrasts(samples [][]float64, seed uint64) (contrasts []Contrast) {
 				differences[k] = medians[i][k] - medians[j][k]
 			}
 			c := Contrast{First: i, Second: j, Difference: median(a) - median(b), P: mannWhitney(a, b)}
+			c.LeastP = 2 * chanceOfU(0, min(len(a), len(b)), max(len(a), len(b)))
 			c.Low, c.High = interval(differences)
 			contrasts = append(contrasts, c)
 		}
 	}
-	correctByHolm(contrasts)
+	correctForAll(contrasts)
 	return contrasts
 }
 
-// correctByHolm multiplies the least p by the number of tests, the next by one less, and so on, and keeps their order.
-func correctByHolm(contrasts []Contrast) {
-	ascending := make([]*Contrast, len(contrasts))
+// correctForAll corrects each P and LeastP for the number of contrasts.
+func correctForAll(contrasts []Contrast) {
+	var found, least []*float64
 	for i := range contrasts {
-		ascending[i] = &contrasts[i]
+		found, least = append(found, &contrasts[i].P), append(least, &contrasts[i].LeastP)
 	}
-	slices.SortFunc(ascending, func(a, b *Contrast) int { return cmp.Compare(a.P, b.P) })
+	correctByHolm(found)
+	correctByHolm(least)
+}
+
+// correctByHolm multiplies the least p by the number of tests, the next by one less, and so on, and keeps their order.
+func correctByHolm(all []*float64) {
+	slices.SortFunc(all, func(a, b *float64) int { return cmp.Compare(*a, *b) })
 	floor := 0.0
-	for i, c := range ascending {
-		floor = max(floor, c.P*float64(len(contrasts)-i))
-		c.P = min(floor, 1)
+	for i, p := range all {
+		floor = max(floor, *p*float64(len(all)-i))
+		*p = min(floor, 1)
 	}
 }
 

@@ -52,10 +52,14 @@ func TestMannWhitneyEqualsSciPys(t *testing.T) {
 func TestContrastsAreCorrectedByHolm(t *testing.T) {
 	// Samples of m and n values that do not overlap have p = 2/C(m+n, m): here 2/35, 2/56 and 2/126.
 	got := Contrasts([][]float64{{1, 2, 3}, nil, {4, 5, 6, 7}, {10, 11, 12, 13, 20}}, 1)
-	want := []Contrast{{0, 2, -3.5, 0, 0, 2 * 2.0 / 56}, {0, 3, -10, 0, 0, 2 * 2.0 / 56}, {2, 3, -6.5, 0, 0, 3 * 2.0 / 126}}
+	want := []Contrast{
+		{First: 0, Second: 2, Difference: -3.5, P: 2 * 2.0 / 56},
+		{First: 0, Second: 3, Difference: -10, P: 2 * 2.0 / 56},
+		{First: 2, Second: 3, Difference: -6.5, P: 3 * 2.0 / 126},
+	}
 	for i, w := range want {
 		if c := got[i]; c.First != w.First || c.Second != w.Second || c.Difference != w.Difference ||
-			math.Abs(c.P-w.P) > 1e-12 {
+			math.Abs(c.P-w.P) > 1e-12 || math.Abs(c.LeastP-w.P) > 1e-12 {
 			t.Errorf("got %+v, want %+v", c, w)
 		}
 	}

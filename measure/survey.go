@@ -96,11 +96,19 @@ func (s *Survey) JPEGGrid() bool { return s != nil && s.jpegGrid }
 
 // hasDetail reports whether there are enough blocks for a score.
 func (s *Survey) hasDetail() bool {
+	needed := BlocksForRobust(s.shape)
+	return needed > 0 && s.detailed >= needed
+}
+
+// BlocksForRobust returns how many blocks with detail the robust score needs, or 0 if such blocks have no score.
+func BlocksForRobust(shape patches.Shape) int {
 	// This is the least number of blocks with detail for each direction of the robust score.
 	// On fewer, the rotation fits chance, and even noise seems sparse.
 	const blocksPerDirection = 256
-	rank := s.shape.Len() / 4
-	return rank >= 2 && s.detailed >= blocksPerDirection*rank
+	if rank := shape.Len() / 4; rank >= 2 {
+		return blocksPerDirection * rank
+	}
+	return 0
 }
 
 func (s *Survey) covariance() *mat.Dense {

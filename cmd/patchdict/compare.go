@@ -45,6 +45,7 @@ cannot be read, the rest are finished and the exit status is 1.`,
 		Example: `  patchdict compare sample:camera sample:brick sample:grass
   patchdict compare photos/ --scores-only -o out/photos
   patchdict compare faces/ scenes/ textures/ --groups
+  patchdict compare before/ after/ --groups --paired
   patchdict compare results/ -o out/all`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -57,11 +58,19 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	flags.BoolVar(&c.groups, "groups", false, "make each folder a group, or each subfolder of a single input")
 	flags.StringArrayVar(&c.groupNames, "group", nil, "the group of the next input")
 	cobra.CheckErr(flags.MarkHidden("group"))
+	paired := flags.Bool("paired", false, "test the groups by the differences between their files of one name")
+	byPosition := flags.Bool("paired-by-position", false, "pair the inputs of the groups in their order")
+	cobra.CheckErr(flags.MarkHidden("paired-by-position"))
 	given := addOptionFlags(cmd, learn.Sphere, learn.Deflate, learn.Joint, learn.Orthonormal, learn.ICA)
 	addExtentFlags(flags, &c.extent)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		c.options, err = given.options()
 		c.options.ScoresOnly = scoresOnly
+		if *byPosition {
+			c.options.Pairing = patchdict.PairByPosition
+		} else if *paired {
+			c.options.Pairing = patchdict.PairByName
+		}
 		if flags.Changed("by") {
 			c.options.By = by
 		}
@@ -77,7 +86,8 @@ func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagS
 		return err
 	}
 	planned := c.extent.PlannedComparison(listing.Groups != nil, c.options.ScoresOnly)
-	if err := folder.Comparison.Check(c.dir, slices.Concat(listing.Paths, regionFiles(c.options.Region)), planned...); err != nil {
+	read := slices.Concat(listing.Paths, regionFiles(c.options.Region))
+	if err := folder.Comparison.Check(c.dir, read, planned...); err != nil {
 		return err
 	}
 	if len(listing.Paths) == 0 {
@@ -95,7 +105,8 @@ func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagS
 		if r.Dictionary == nil {
 			command = "compare"
 		}
-		alone := commandLine(command, []string{r.Name}, flags, "by", "group", "groups", "figures", "report")
+		alone := commandLine(command, []string{r.Name}, flags, "by", "group", "groups", "paired",
+			"paired-by-position", "figures", "report")
 		r.Summary.Command = cmp.Or(r.Summary.Command, alone)
 		if c.extent.Report && c.options.ScoresOnly {
 			shown.Gallery.AddThumbnail(r)
@@ -124,7 +135,8 @@ func (c *comparing) failWith(messages []string) error {
 	return errors.New(messages[len(messages)-1])
 }
 
-// conclude warns, writes the folder and prints the ranking. It fails if any input did.
+// conclude warns, writes the folder and prints the ranking. It fails if any input did, or if the images
+// are too small to be ranked.
 func (c *comparing) conclude(ctx context.Context, shown *report.Comparison) error {
 	failed := shown.Failed
 	for _, e := range shown.Images {
@@ -145,5 +157,5 @@ func (c *comparing) conclude(ctx context.Context, shown *report.Comparison) erro
 	if err == nil && len(failed) > 0 {
 		err = fmt.Errorf("%d of the %d inputs could not be compared", len(failed), len(failed)+len(shown.Images))
 	}
-	return err
+	return cmp.Or(err, shown.TooSmall)
 }

@@ -35,7 +35,10 @@ func printRanking(w io.Writer, c *report.Comparison) {
 	fmt.Fprintln(w, "  flat  JPEG  image")
 	for _, i := range c.Ranking {
 		e := &c.Images[i]
-		atoms, jpeg, note := "-", "no", ""
+		place, atoms, jpeg, note := "-", "-", "no", ""
+		if e.Place > 0 {
+			place = fmt.Sprint(e.Place)
+		}
 		if e.AtomsNeeded != nil {
 			atoms = fmt.Sprintf("%.1f", *e.AtomsNeeded)
 		}
@@ -45,7 +48,7 @@ func printRanking(w io.Writer, c *report.Comparison) {
 		if e.NotComparable != "" {
 			note = "  (ℓ1/ℓ2 not comparable: " + e.NotComparable + ")"
 		}
-		fmt.Fprintf(w, "%4d  %*s  %13s  %5s", e.Place, width, report.TiedPlaces(e),
+		fmt.Fprintf(w, "%4s  %*s  %13s  %5s", place, width, report.TiedPlaces(e),
 			report.WithError(e.SparsityRobust, e.SparsityRobustSE), atoms)
 		if !c.ScoresOnly {
 			fmt.Fprintf(w, "  %14s  %8s  %7s", report.WithError(e.Sparsity, e.SparsitySE), optional(e.SparsityHeldOut),
@@ -75,7 +78,11 @@ func printGroups(w io.Writer, c *patchdict.Comparison) {
 		fmt.Fprintln(w, "\ndifference        95% interval  corrected p  pair")
 	}
 	for _, p := range c.Pairs {
-		fmt.Fprintf(w, "%10.3f  %18s  %11.2g  %s − %s\n", p.Difference, fmt.Sprintf("%.3f to %.3f", p.Low, p.High), p.P,
-			printable(p.First), printable(p.Second))
+		note := ""
+		if p.Undecided != "" {
+			note = fmt.Sprintf("  (undecided: %s)", p.Undecided)
+		}
+		fmt.Fprintf(w, "%10.3f  %18s  %11.2g  %s − %s%s\n", p.Difference, fmt.Sprintf("%.3f to %.3f", p.Low, p.High),
+			p.P, printable(p.First), printable(p.Second), note)
 	}
 }

@@ -106,7 +106,8 @@ func TestScoresOnlyGivesTheScoresOfLearn(t *testing.T) {
 		if !slices.Equal(rows[2][slices.Index(rows[0], "atoms_needed"):][:3], last) {
 			t.Errorf("%s: got the row %v", photo, rows[2])
 		}
-		d.mentions(stdout, "By atoms needed, weave.png", "and noise.png", "Gaussian noise scores 8.30")
+		d.mentions(stdout, "By atoms needed (4×4 patches, images unscaled), weave.png", "and noise.png",
+			"Gaussian noise scores 8.30")
 	}
 	d.refuses(exitFailed, "compare learned", "--scores-only")
 	d.refuses(exitFailed, "compare learned noise.png --scores-only", "--patch=4", "--patch=8")
@@ -184,7 +185,7 @@ func TestGroups(t *testing.T) {
 			t.Errorf("got the pair %+v", p)
 		}
 		caveats := strings.Join(c.Texts, "\n")
-		d.mentions(caveats, "JPEG history: 100% of photos", "differ in size", "3 images with a score, too few")
+		d.mentions(caveats, "JPEG history: 100% of photos", "3 images with a score, too few")
 		if strings.Contains(caveats, "1 image outside") != (inputs == "study") {
 			t.Errorf("%s: got %s", inputs, caveats)
 		}

@@ -60,7 +60,6 @@ const (
 	UnequalRefinement Code = "unequal_refinement"
 	UnequalColour     Code = "unequal_colour"
 	UnequalJPEG       Code = "unequal_jpeg"
-	UnequalSize       Code = "unequal_size"
 	NoRobustScore     Code = "no_robust_score"
 	NoAtomsNeeded     Code = "no_atoms_needed"
 	NotComparable     Code = "not_comparable"

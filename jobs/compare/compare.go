@@ -31,14 +31,29 @@ type Comparison struct {
 	By jobs.Criterion `json:"by"`
 	// Groups is nil unless groups were asked for.
 	Groups []Group `json:"groups"`
-	// GroupsP is the p of the Kruskal–Wallis test between them.
+	// GroupsP is the p of the Kruskal–Wallis test between them. It is nil for paired images.
 	GroupsP *float64 `json:"groups_p"`
 	// Pairs holds each group against each later one. It is nil for more than 50 groups.
 	Pairs []Pair `json:"pairs"`
+	// Paired says that Pairs tests the differences between partners.
+	Paired bool `json:"paired"`
 	// ScoresOnly says that nothing was learned, and that no figure of a basis was used.
 	ScoresOnly bool `json:"scores_only"`
 	// Verdict is the sentence that says which groups differ, or without groups how the images rank.
 	Verdict string `json:"verdict"`
+	// TooSmall is nil unless no image can be ranked, and one is too small for the score. It says what would do.
+	TooSmall error `json:"-"`
+
+	// partnerKeys has one for each input, if they are paired.
+	partnerKeys []string
+}
+
+// Test names the test that holds each group of a comparison against another.
+func Test(c *Comparison) string {
+	if c.Paired {
+		return "Wilcoxon's signed-rank test"
+	}
+	return "Mann–Whitney"
 }
 
 // Compare is the job that patchdict.Compare describes.
@@ -49,8 +64,12 @@ func Compare(ctx context.Context, options jobs.Options, inputs ...photo.Source) 
 	if err := check(jobs.Plan{Options: options}, inputs); err != nil {
 		return nil, err
 	}
+	keys, err := partnerKeys(options, inputs)
+	if err != nil {
+		return nil, err
+	}
 	c := &Comparison{Version: 1, By: cmp.Or(options.By, jobs.ByRobust), Failed: []string{},
-		ScoresOnly: options.ScoresOnly}
+		ScoresOnly: options.ScoresOnly, Paired: keys != nil, partnerKeys: keys}
 	found := gather(ctx, options, inputs)
 	c.Images = found.entries
 	if ctx.Err() != nil {
@@ -64,11 +83,19 @@ func Compare(ctx context.Context, options jobs.Options, inputs ...photo.Source) 
 	}
 
 	c.order(options.By != "" || c.ScoresOnly)
+	c.scoreUnscaled(ctx, options, inputs)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	c.findTies()
+	if len(c.scored()) == 0 && len(found.tooSmall) > 0 {
+		c.TooSmall = found.tooSmall[0]
+	}
 	repeats := repeatedPhotos(c.Images) // This needs the names as they were stored.
 	setNames(c.Images)
 	c.summarizeGroups(options.Groups, jobs.Plan{Options: options}.RandomSeed())
 	c.Verdict = c.verdict()
-	c.Warnings = append(c.warnings(found.greys), repeats...)
+	c.Warnings = append(c.warnings(found), repeats...)
 	return c, c.cross(ctx, found.coded)
 }
 

@@ -28,6 +28,8 @@ type attempt struct {
 type gathered struct {
 	entries  []jobs.Entry
 	failures []error
+	// tooSmall has an error for each entry whose picture is too small for a robust score.
+	tooSmall []error
 	// greys counts the entries that have no colour, or whose colour was not used.
 	greys int
 	// coded holds what the cross tables need, by the index of the input.
@@ -124,6 +126,10 @@ func (g *gathered) add(o jobs.Options, i int, r *jobs.Result) {
 		o.Visit(r)
 	}
 	entry := jobs.Entry{Summary: r.Summary, Source: r.Name, Input: i}
+	entry.Scale = scaleOf(r)
+	if err := fit.CheckSize(r); err != nil {
+		g.tooSmall = append(g.tooSmall, err)
+	}
 	if shape, _ := patches.ShapeOf(entry.Dimension); !shape.Color || r.Image != nil && raster.Of(r.Image).Grey() {
 		g.greys++
 	}

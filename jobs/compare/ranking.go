@@ -21,9 +21,10 @@ func (c *Comparison) order(asRanked bool) {
 	}
 	slices.SortStableFunc(c.Ranking, func(i, j int) int { return compareBy(c.By, &c.Images[i], &c.Images[j]) })
 	for place, i := range c.Ranking {
-		c.Images[i].Place = place + 1
+		if e := &c.Images[i]; c.By.Of(e) != nil {
+			e.Place = place + 1
+		}
 	}
-	c.findTies()
 }
 
 // scored returns the images that have the comparison's score, sparsest first.

@@ -10,18 +10,22 @@ import (
 	"github.com/patchdict/patchdict/jobs"
 )
 
+const opening = "By robust score (8×8 patches, images unscaled), "
+
 // ranked compares images that are nothing but their robust scores. groups may be nil.
 func ranked(scores, errors []float64, groups []string) *Comparison {
 	c := &Comparison{By: jobs.ByRobust, ScoresOnly: true}
 	for i := range scores {
 		e := jobs.Entry{Label: fmt.Sprint("image", i)}
 		e.SparsityRobust, e.SparsityRobustSE = &scores[i], &errors[i]
+		e.Scale, e.Dimension = new(1.0), 64
 		if groups != nil {
 			e.Group = &groups[i]
 		}
 		c.Images = append(c.Images, e)
 	}
 	c.order(true)
+	c.findTies()
 	c.summarizeGroups(groups, 1)
 	return c
 }
@@ -76,7 +80,7 @@ func TestTheVerdictOfImages(t *testing.T) {
 		"the 3 images are tied: no two differ by more than chance.":                                         {3, 2.99, 2.98},
 		"image0 (3.00) is the only image that can be ranked.":                                               {3},
 	} {
-		if got := ranked(scores, []float64{0.01, 0.01, 0.01}, nil).verdict(); got != "By robust score, "+want {
+		if got := ranked(scores, []float64{0.01, 0.01, 0.01}, nil).verdict(); got != opening+want {
 			t.Errorf("%v: got %q", scores, got)
 		}
 	}
@@ -98,7 +102,7 @@ func TestTheVerdictOfGroups(t *testing.T) {
 		for i := range 5 * len(starts) {
 			scores, groups = append(scores, starts[i/5]+0.1*float64(i%5)), append(groups, "abc"[i/5:][:1])
 		}
-		if got := ranked(scores, make([]float64, len(scores)), groups).verdict(); got != "By robust score, "+want {
+		if got := ranked(scores, make([]float64, len(scores)), groups).verdict(); got != opening+want {
 			t.Errorf("%v: got %q", starts, got)
 		}
 	}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/patchdict/patchdict/jobs"
@@ -10,9 +9,11 @@ import (
 // estimate is a score with its standard error, which is 0 if the score has none.
 type estimate struct{ score, standardError float64 }
 
-// estimateOf returns that of an image which has the score.
-func estimateOf(by jobs.Criterion, e *jobs.Entry) estimate {
-	return estimate{*by.Of(e), *cmp.Or(standardError(by, e), new(0.0))}
+func estimateOf(score, standardError *float64) estimate {
+	if standardError == nil {
+		return estimate{score: *score}
+	}
+	return estimate{*score, *standardError}
 }
 
 // standardError returns that of an image's score, or nil if it has none.
@@ -38,9 +39,10 @@ func Tied(c *Comparison, a, b *jobs.Entry) bool {
 	return a != b && c.By.Of(a) != nil && c.By.Of(b) != nil && !c.sparser(a, b) && !c.sparser(b, a)
 }
 
-// sparser reports whether a is clearly sparser than b. Both have the score.
+// sparser reports whether a is clearly sparser than b, and not through scaling. Both have the score.
 func (c *Comparison) sparser(a, b *jobs.Entry) bool {
-	return estimateOf(c.By, a).below(estimateOf(c.By, b))
+	asScaled := estimateOf(c.By.Of(a), standardError(c.By, a)).below(estimateOf(c.By.Of(b), standardError(c.By, b)))
+	return asScaled && (scaledAlike(a, b) || sparserUnscaled(a, b))
 }
 
 // findTies tells each image its ties.

@@ -9,13 +9,13 @@ import (
 	"github.com/patchdict/patchdict/jobs"
 )
 
-// warnings says why the comparison may mislead. greys counts the images that have no colour.
-func (c *Comparison) warnings(greys int) []jobs.Warning {
+// warnings says why the comparison may mislead.
+func (c *Comparison) warnings(found *gathered) []jobs.Warning {
+	ofScores := slices.Concat(unequalColour(found.greys, c.Images), missingScores(c.Images, found.tooSmall))
 	if c.ScoresOnly {
-		return slices.Concat(unequalColour(greys, c.Images), missingScores(c.Images), c.unequalGroups())
+		return slices.Concat(ofScores, c.unequalGroups())
 	}
-	return slices.Concat(unequalBases(c.Images), unequalColour(greys, c.Images), missingScores(c.Images),
-		disagreement(c.Images), c.unequalGroups())
+	return slices.Concat(unequalBases(c.Images), ofScores, disagreement(c.Images), c.unequalGroups())
 }
 
 func unequalColour(greys int, entries []jobs.Entry) []jobs.Warning {
@@ -43,7 +43,7 @@ func unequalBases(entries []jobs.Entry) (warnings []jobs.Warning) {
 }
 
 // missingScores names the images that one of the scores cannot rank.
-func missingScores(entries []jobs.Entry) (warnings []jobs.Warning) {
+func missingScores(entries []jobs.Entry, tooSmall []error) (warnings []jobs.Warning) {
 	var withoutRobust, withoutAtoms, notComparable []string
 	for _, e := range entries {
 		if e.SparsityRobust == nil {
@@ -58,6 +58,9 @@ func missingScores(entries []jobs.Entry) (warnings []jobs.Warning) {
 	if entries[0].Dimension < 8 {
 		warnings = append(warnings, warning.New(warning.NoRobustScore,
 			"blocks of fewer than 8 samples have no robust score, and only ℓ1/ℓ2 can order them"))
+	} else if len(tooSmall) > 0 {
+		warnings = append(warnings, warning.New(warning.NoRobustScore,
+			"there is no robust score for %s. %v", warning.SomeOf(withoutRobust), tooSmall[0]))
 	} else if len(withoutRobust) > 0 {
 		warnings = append(warnings, warning.New(warning.NoRobustScore,
 			"there is too little detail for a robust score in %s", warning.SomeOf(withoutRobust)))
@@ -128,17 +131,14 @@ func likelyCause(flattered, other *jobs.Entry) string {
 
 // unequalGroups says where groups differ in more than what they show.
 func (c *Comparison) unequalGroups() (warnings []jobs.Warning) {
-	const (
-		tellingShare = 0.2 // This is a difference in the share of JPEGs.
-		tellingRatio = 1.5 // This is a ratio of median pixel counts.
-	)
+	const tellingShare = 0.2 // This is a difference in the share of JPEGs.
 	if len(c.Groups) < 2 {
 		return nil
 	}
-	const enough = 5 // This many images make an interval and a p worth reading.
+	const enough = 5 // This many images make an interval worth reading.
 	if smallest := slices.MinFunc(c.Groups,
 		func(a, b Group) int { return a.Images - b.Images }); smallest.Images < enough {
-		const text = "the group %s has %s with a score, too few to trust its interval or the p"
+		const text = "the group %s has %s with a score, too few to trust its interval"
 		warnings = append(warnings,
 			warning.New(warning.SmallGroup, text, smallest.Name, warning.Count(smallest.Images, "image")))
 	}
@@ -149,14 +149,6 @@ func (c *Comparison) unequalGroups() (warnings []jobs.Warning) {
 			"that alone can part them in ℓ1/ℓ2 and in the atoms needed"
 		warnings = append(warnings,
 			warning.New(warning.UnequalJPEG, text, 100*many.jpegShare, many.Name, 100*few.jpegShare, few.Name))
-	}
-	bySize := func(a, b Group) int { return cmp.Compare(a.pixels, b.pixels) }
-	small, large := slices.MinFunc(c.Groups, bySize), slices.MaxFunc(c.Groups, bySize)
-	if small.pixels > 0 && large.pixels > tellingRatio*small.pixels {
-		const text = "the groups differ in size: the median image has %.2g megapixels in %s, and %.2g in %s; " +
-			"the scores depend on the scale"
-		warnings = append(warnings,
-			warning.New(warning.UnequalSize, text, large.pixels/1e6, large.Name, small.pixels/1e6, small.Name))
 	}
 	return warnings
 }

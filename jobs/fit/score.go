@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
+	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/photo"
 )
 
@@ -41,6 +44,9 @@ func Score(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 		return nil, err
 	}
 	s := r.Summary
+	if err := CheckSize(r); err != nil {
+		return nil, err
+	}
 	if s.SparsityRobust == nil {
 		return nil, fmt.Errorf("%s: there is too little detail for a robust score", r.Name)
 	}
@@ -52,6 +58,33 @@ func Score(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 		JPEGGrid:    s.JPEGGrid,
 		Warnings:    s.Warnings,
 	}, nil
+}
+
+// CheckSize reports a result that has no robust score because its one picture is too small, with what would do.
+func CheckSize(r *jobs.Result) error {
+	s := &r.Summary
+	if s.SparsityRobust != nil || r.Image == nil || s.Images > 1 {
+		return nil
+	}
+	shape, _ := patches.ShapeOf(s.Dimension)
+	size := r.Image.Bounds().Size()
+	fits := func(shape patches.Shape) bool {
+		return (size.X-shape.Side+1)*(size.Y-shape.Side+1) >= measure.BlocksForRobust(shape)
+	}
+	if fits(shape) {
+		return nil
+	}
+	needed := int(math.Ceil(math.Sqrt(float64(measure.BlocksForRobust(shape))))) + shape.Side - 1
+	smaller := shape
+	for !fits(smaller) {
+		smaller.Side--
+	}
+	remedy := fmt.Sprintf("--patch %d fits", smaller.Side)
+	if measure.BlocksForRobust(smaller) == 0 {
+		remedy = "no --patch fits"
+	}
+	return fmt.Errorf("%s: %d×%d pixels are too few for a robust score, which needs %d×%[4]d at --patch %d; %s",
+		r.Name, size.X, size.Y, needed, shape.Side, remedy)
 }
 
 // Unlearned returns a result without a dictionary, whose summary has the figures of the pictures themselves.

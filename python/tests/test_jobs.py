@@ -7,6 +7,7 @@ import pandas
 import pytest
 from distributed import Client, LocalCluster
 from PIL import Image
+from scipy.stats import wilcoxon
 
 import patchdict
 from patchdict import _types
@@ -123,6 +124,30 @@ def test_groups_are_compared_and_an_unreadable_image_is_named(grey):
     assert "<img" in comparison._repr_html_() and "<a/b" not in comparison._repr_html_()
     comparison.save("out")
     assert pandas.read_csv("out/compare.csv").image.str.fullmatch(r"array(-\d+)?").all()
+
+
+def test_arrays_pair_by_position(grey):
+    sharp = [grey[:, left : left + 96].astype(float) for left in range(0, 60, 10)]
+    noisy = [image + np.random.default_rng(0).normal(0, 20, image.shape) for image in sharp]
+    scores = [[patchdict.score(image) for image in group] for group in (sharp, noisy)]
+    differences = [a["sparsity_robust"] - b["sparsity_robust"] for a, b in zip(*scores, strict=True)]
+    for first, second in ((sharp, noisy), scores):
+        pair = patchdict.compare({"a": first, "b": second}, paired=True, scores_only=True).summary["pairs"][0]
+        assert pair["difference"] == pytest.approx(np.median(differences))
+        assert pair["p"] == pytest.approx(wilcoxon(differences).pvalue)
+    with pytest.raises(patchdict.PatchdictError, match="no partner.*b has no image number 6"):
+        patchdict.compare({"a": sharp, "b": noisy[:5]}, paired=True)
+
+
+def test_scores_of_different_scales_are_tied_and_an_unranked_image_comes_last(grey):
+    noise = np.random.default_rng(0).random((96, 96))
+    scores = [patchdict.score(image, size=96) for image in (grey[:40, :40], noise, grey)]
+    rows = patchdict.compare(scores).rows
+    assert [(row["place"], row["tied_with"], row["scale"]) for row in rows] == [
+        (1, [2], 0.75),
+        (2, [1], 1),
+        (None, [], 1),
+    ]
 
 
 def test_scores_and_results_from_a_dask_cluster_are_ranked(colour):

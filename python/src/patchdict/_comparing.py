@@ -2,6 +2,7 @@
 
 import html
 import json
+import math
 import os
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias, Unpack, cast
@@ -11,7 +12,7 @@ import numpy as np
 from ._folder import Folder, picture_html, sentence_html
 from ._learning import Result
 from ._messages import PatchdictError, warn, warn_of
-from ._run import Run, flags, several
+from ._run import Run, flags, is_path, several
 from ._types import CompareOptions, Document, Image, ScoreOptions
 
 # A result or a score may stand for the image that it is of.
@@ -32,8 +33,8 @@ class Comparison(Folder):
 
     @property
     def rows(self) -> list[Document]:
-        """The figures of each image, sparsest first. `pandas.DataFrame` takes them."""
-        return sorted(self.summary["images"], key=lambda row: cast(int, row["place"]))
+        """The figures of each image, sparsest first, and those without a place last. `pandas.DataFrame` takes them."""
+        return sorted(self.summary["images"], key=lambda row: row["place"] or math.inf)
 
     @property
     def verdict(self) -> str:
@@ -96,11 +97,16 @@ def compare(
 
     Results of `learn` and scores of `score` may stand in for their images. Scores imply
     `scores_only=True`. An image that cannot be read is left out, with a warning.
+
+    With `paired=True` the groups are tested by the differences between partners. Files pair by their
+    names. If there are arrays, results or scores, the items of the groups pair by their positions.
     """
     if isinstance(images, Mapping) and not _is_score(images):
         pairs = [(name, item) for name, group in images.items() for item in _items(group)]
         items, groups = [item for _, item in pairs], [f"--group={name}" for name, _ in pairs]
         options["groups"] = None  # The keys name the groups, and folders do not.
+        if options.get("paired") and not all(is_path(item) for item in items):
+            groups.append("--paired-by-position")
     else:
         items, groups = _items(images), []
     if any(_is_score(item) for item in items):

@@ -76,6 +76,7 @@ class CompareOptions(BasisOptions, total=False):
     by: Literal["robust", "sparsity", "atoms"] | None
     scores_only: bool | None
     groups: bool | None
+    paired: bool | None
     report: bool | None
 
 

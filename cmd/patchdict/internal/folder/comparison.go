@@ -1,21 +1,16 @@
 package folder
 
 import (
-	"cmp"
-	"encoding/csv"
+	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/plots"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
-	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -28,17 +23,21 @@ const (
 	pictureFile = "compare.png"
 	planeFile   = "plane.png"
 	groupsFile  = "groups.png"
+	groupsTable = "groups.csv"
+	pairsTable  = "pairs.csv"
 )
 
 var reportFiles = append(plot.NamesBeside(plot.Vectors, planeFile, pictureFile, groupsFile),
 	planeFile, pictureFile, groupsFile, stored.ReportFile)
 
+var groupTables = []string{groupsTable, pairsTable}
+
 // Comparison is the set of files that a comparison writes.
 var Comparison = safefile.Set{
 	Seal:     jsonFile,
 	Witness:  tableFile,
-	Others:   append([]string{tableFile}, reportFiles...),
-	Optional: reportFiles,
+	Others:   slices.Concat([]string{tableFile}, groupTables, reportFiles),
+	Optional: slices.Concat(groupTables, reportFiles),
 	Implied:  impliedFiles,
 }
 
@@ -47,12 +46,16 @@ func impliedFiles(dir string) []string {
 	var file struct {
 		Groups     []json.RawMessage
 		ScoresOnly *bool `json:"scores_only"`
+		Paired     *bool
 	}
 	text, _ := os.ReadFile(filepath.Join(dir, jsonFile))
 	_ = json.Unmarshal(text, &file)
 	names := plotFiles(len(file.Groups) > 0, file.ScoresOnly != nil && *file.ScoresOnly)
 	if file.ScoresOnly == nil { // Earlier releases wrote neither that field nor the plane.
 		names = names[1:]
+	}
+	if len(file.Groups) > 0 && file.Paired != nil { // Earlier releases wrote neither that field nor these tables.
+		names = append(names, groupTables...)
 	}
 	return append(names, stored.ReportFile)
 }
@@ -71,11 +74,15 @@ func plotFiles(hasGroups, scoresOnly bool) []string {
 
 // PlannedComparison returns the optional files that a comparison will write.
 func (e Extent) PlannedComparison(hasGroups, scoresOnly bool) []string {
+	var tables []string
+	if hasGroups {
+		tables = groupTables
+	}
 	if !e.Report {
-		return nil
+		return tables
 	}
 	plots := plotFiles(hasGroups, scoresOnly)
-	return slices.Concat(plots, plot.NamesBeside(e.Vectors, plots...), []string{stored.ReportFile})
+	return slices.Concat(tables, plots, plot.NamesBeside(e.Vectors, plots...), []string{stored.ReportFile})
 }
 
 // Ranking is compare.json.
@@ -93,6 +100,28 @@ type RankedImage struct {
 	warning.List
 }
 
+// MarshalJSON writes null for the place of an image that has none, and for the figures that were not measured.
+func (r RankedImage) MarshalJSON() ([]byte, error) {
+	type fields RankedImage // This type lacks the method, and so does not come back here.
+	document := struct {
+		fields
+		Place       *int     `json:"place"`
+		Method      *string  `json:"method"`
+		Coherence   *float64 `json:"coherence"`
+		Rank        *int     `json:"rank"`
+		ZeroPatches *int     `json:"zero_patches"`
+		Seconds     *float64 `json:"seconds"`
+		Refined     *bool    `json:"refined"`
+	}{fields: fields(r), Place: nonZero(r.Place)}
+	if r.Method != "" {
+		document.Method, document.Coherence, document.Rank = &r.Method, &r.Coherence, &r.Rank
+		document.ZeroPatches, document.Seconds, document.Refined = &r.ZeroPatches, &r.Seconds, &r.Refined
+	}
+	var text bytes.Buffer
+	err := stored.WriteJSON(&text, document)
+	return text.Bytes(), err
+}
+
 // RankingOf returns that of a comparison.
 func RankingOf(c *report.Comparison) Ranking {
 	ranking := Ranking{Comparison: *c.Comparison, List: warning.ListOf(c.Warnings), Command: c.Command}
@@ -106,7 +135,11 @@ func RankingOf(c *report.Comparison) Ranking {
 func (e Extent) OfComparison(c *report.Comparison) Files {
 	files := Files{
 		jsonFile:  func(w io.Writer) error { return stored.WriteJSON(w, RankingOf(c)) },
-		tableFile: func(w io.Writer) error { return writeTable(w, c.Comparison) },
+		tableFile: func(w io.Writer) error { return writeImages(w, c.Images) },
+	}
+	if len(c.Groups) > 0 {
+		files[groupsTable] = func(w io.Writer) error { return writeRecords(w, c.Groups) }
+		files[pairsTable] = func(w io.Writer) error { return writeRecords(w, c.Pairs) }
 	}
 	if !e.Report {
 		return files
@@ -121,32 +154,4 @@ func (e Extent) OfComparison(c *report.Comparison) Files {
 		plots.AddFiles(files, groupsFile, e.Vectors, c.DrawGroups)
 	}
 	return files
-}
-
-func writeTable(w io.Writer, c *patchdict.Comparison) error {
-	rows := [][]string{{"image"}}
-	for field := range reflect.TypeFor[patchdict.Figures]().Fields() {
-		rows[0] = append(rows[0], field.Tag.Get("json"))
-	}
-	rows[0] = append(rows[0], "group", "not_comparable", "atoms_needed", "sparsity_robust_se", "place", "tied_with",
-		"ties", "scale")
-	for _, e := range c.Images {
-		row := []string{matrix.SpreadsheetText(e.Image)}
-		for _, value := range reflect.ValueOf(e.Figures).Fields() {
-			row = append(row, cellOf(value))
-		}
-		row = append(row, matrix.SpreadsheetText(*cmp.Or(e.Group, new(""))), e.NotComparable,
-			cellOf(reflect.ValueOf(e.AtomsNeeded)), cellOf(reflect.ValueOf(e.SparsityRobustSE)), fmt.Sprint(e.Place),
-			strings.Trim(fmt.Sprint(e.TiedWith), "[]"), fmt.Sprint(e.Ties), cellOf(reflect.ValueOf(e.Scale)))
-		rows = append(rows, row)
-	}
-	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// cellOf writes a figure, or nothing for a nil pointer to one.
-func cellOf(figure reflect.Value) string {
-	if figure = reflect.Indirect(figure); !figure.IsValid() {
-		return ""
-	}
-	return fmt.Sprint(figure)
 }

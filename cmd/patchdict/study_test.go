@@ -77,6 +77,9 @@ func TestPairedGroupsAreTestedByTheirDifferences(t *testing.T) {
 	}
 	d.mentions(c.Verdict, "before is sparser than after", "in 6 pairs", "Wilcoxon")
 
+	d.compare(args + " --paired --report")
+	d.mentions(string(d.read("out/report.html")), "median difference", "\nWilcoxon's signed-rank test, under")
+
 	d.saveDots("after/odd.png", 96, 0.1, 1)
 	d.refuses(exitFailed, "compare --paired "+args, "odd.png has no partner", "the group before")
 	d.saveDots("after/odd.jpg", 96, 0.1, 1)

@@ -48,8 +48,8 @@ type Comparison struct {
 	partnerKeys []string
 }
 
-// Test names the test that holds each group of a comparison against another.
-func Test(c *Comparison) string {
+// test names the one that holds each group against another.
+func (c *Comparison) test() string {
 	if c.Paired {
 		return "Wilcoxon's signed-rank test"
 	}

@@ -32,8 +32,8 @@ type Pair struct {
 	// Low and High bound its 95% bootstrap interval.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
-	// P is that of the comparison's Test, under Holm's correction. Where the images were scaled by different
-	// factors, it is the larger of those as scaled and unscaled, and 1 unless both differences have one sign.
+	// P is that of the Mann–Whitney test, or for paired images of Wilcoxon's, under Holm's correction. Where
+	// the scales differ, it is the larger of those as scaled and unscaled, or 1 if the two disagree in direction.
 	P float64 `json:"p"`
 	// Partners counts the pairs of images that were tested. It is nil unless the images are paired.
 	Partners *int `json:"partners"`

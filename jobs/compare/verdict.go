@@ -70,7 +70,7 @@ func (c *Comparison) withScore(e *jobs.Entry) string {
 // differingGroups returns the clause that says which groups differ, and by what test.
 func (c *Comparison) differingGroups() string {
 	const mostNamed = 6 // More groups than these do not fit in a sentence.
-	test := Test(c)
+	test := c.test()
 	if len(c.Pairs) > 1 {
 		test += " with Holm's correction"
 	}

@@ -58,6 +58,8 @@ func missingScores(entries []jobs.Entry, tooSmall []error) (warnings []jobs.Warn
 	if entries[0].Dimension < 8 {
 		warnings = append(warnings, warning.New(warning.NoRobustScore,
 			"blocks of fewer than 8 samples have no robust score, and only ℓ1/ℓ2 can order them"))
+	} else if len(tooSmall) == 1 && len(withoutRobust) == 1 {
+		warnings = append(warnings, warning.New(warning.NoRobustScore, "%v", tooSmall[0]))
 	} else if len(tooSmall) > 0 {
 		warnings = append(warnings, warning.New(warning.NoRobustScore,
 			"there is no robust score for %s. %v", warning.SomeOf(withoutRobust), tooSmall[0]))

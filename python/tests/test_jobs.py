@@ -126,6 +126,7 @@ def test_groups_are_compared_and_an_unreadable_image_is_named(grey):
     assert pandas.read_csv("out/compare.csv").image.str.fullmatch(r"array(-\d+)?").all()
 
 
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
 def test_arrays_pair_by_position(grey):
     sharp = [grey[:, left : left + 96].astype(float) for left in range(0, 60, 10)]
     noisy = [image + np.random.default_rng(0).normal(0, 20, image.shape) for image in sharp]
@@ -139,6 +140,7 @@ def test_arrays_pair_by_position(grey):
         patchdict.compare({"a": sharp, "b": noisy[:5]}, paired=True)
 
 
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
 def test_scores_of_different_scales_are_tied_and_an_unranked_image_comes_last(grey):
     noise = np.random.default_rng(0).random((96, 96))
     scores = [patchdict.score(image, size=96) for image in (grey[:40, :40], noise, grey)]

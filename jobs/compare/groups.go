@@ -202,3 +202,9 @@ func (c *Comparison) scalingMatters(first, second sample) bool {
 		return partner != nil && !scaledAlike(partner, e)
 	})
 }
+
+// scalesDiffer reports whether scaling matters to any test of the groups.
+func (c *Comparison) scalesDiffer() bool {
+	all := sample{entries: c.scored()}
+	return c.scalingMatters(all, all)
+}

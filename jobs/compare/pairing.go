@@ -70,9 +70,3 @@ func distinct(names []string) (firsts []string) {
 	}
 	return firsts
 }
-
-// partnersDifferInScale reports whether any two partners were scaled by different factors.
-func (c *Comparison) partnersDifferInScale() bool {
-	all := sample{entries: c.scored()}
-	return c.scalingMatters(all, all)
-}

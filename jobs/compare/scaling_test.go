@@ -37,7 +37,8 @@ func TestOnlyWhatAlsoHoldsUnscaledIsClaimed(t *testing.T) {
 		if Tied(c, &c.Images[4], &c.Images[5]) != test.tied || Tied(c, &c.Images[5], &c.Images[6]) {
 			t.Errorf("%s: the ties are wrong", name)
 		}
-		if strings.Contains(verdict, "is sparser") == test.tied || !strings.Contains(verdict, "--size 0") {
+		if strings.Contains(verdict, "is sparser") == test.tied || !strings.Contains(verdict, "--size 0") ||
+			!strings.Contains(verdict, "allowing for scaling") {
 			t.Errorf("%s: the verdict is %q", name, verdict)
 		}
 	}

@@ -32,7 +32,7 @@ func (c *Comparison) verdict() string {
 		return opening + c.extremes(entries) + "." + scalingNote(entries)
 	}
 	text := opening + c.differingGroups() + "."
-	if !c.Paired || c.partnersDifferInScale() {
+	if c.scalesDiffer() {
 		text += scalingNote(entries)
 	}
 	return text
@@ -73,6 +73,9 @@ func (c *Comparison) differingGroups() string {
 	test := c.test()
 	if len(c.Pairs) > 1 {
 		test += " with Holm's correction"
+	}
+	if c.scalesDiffer() {
+		test += ", allowing for scaling"
 	}
 	byP := func(a, b Pair) int { return cmp.Compare(a.P, b.P) }
 	differing := slices.DeleteFunc(slices.Clone(c.Pairs), func(p Pair) bool { return p.P >= significant })

@@ -91,15 +91,16 @@ func (f *fit) newLimit(y mat.Matrix) *limit {
 		return nil
 	}
 	l := &limit{sample: y, whiten: f.Method != Overcomplete && f.Method != Orthonormal && m >= 4*n}
-	if shape, arePatches := f.Form.Shape(n); arePatches {
-		// Pixels have one unit, so a ruling block shows without the cost of a second whitening.
-		firstPixel := kernel.View(y).RowRange(0, shape.Channels())
-		medians, _ := mediansAndGains(firstPixel)
-		l.medians = slices.Repeat(medians, n/len(medians))
-	} else if f.areSignals {
-		sample := sampleOf(kernel.View(y), max(sampleSize, 8*n))
-		l.sample = sample
-		l.medians, l.gains = mediansAndGains(kernel.View(sample))
+	if f.areSignals {
+		l.sample = sampleOf(kernel.View(y), max(sampleSize, 8*n))
+		l.medians, l.gains = mediansAndGains(kernel.View(l.sample))
+	} else { // Pixels have one unit, so a ruling block shows without the cost of a second whitening.
+		channels := 1
+		if shape, arePatches := f.Form.Shape(n); arePatches {
+			channels = shape.Channels()
+		}
+		ofFirstPixel, _ := mediansAndGains(kernel.View(y).RowRange(0, channels))
+		l.medians = slices.Repeat(ofFirstPixel, n/channels)
 	}
 	l.centre = make([]float64, n)
 	copy(l.centre, l.medians)

@@ -46,7 +46,7 @@ func addOptionFlags(cmd *cobra.Command, methods ...learn.Method) *optionFlags {
 	addPlacementFlags(flags, &f.Size, &f.Stride, &f.Offset)
 	intFlag(flags, &f.MaxPatches, "max-patches", 1, large, "learn from a sample if there are more blocks")
 	flags.BoolVar(&f.Center, "center", false, "remove each block's mean")
-	flags.BoolVar(&f.KeepOutliers, "keep-outliers", false, "mend no hot pixel, and shrink no block or signal that is too long")
+	flags.BoolVar(&f.KeepOutliers, "keep-outliers", false, "mend no hot pixel, and shrink no outlying signal")
 	addReadingFlags(cmd, &f.reading)
 	addRegionFlag(flags, &f.Region)
 	flags.BoolVar(&f.refine, "refine", true, "end on the blocks at every shift; --refine=false leaves that out")

@@ -170,7 +170,8 @@ func (m *mapping) learn(ctx context.Context, count int, blindToHue bool) (local.
 		}
 	}
 	y := mat.DenseCopyOf(mat.NewDense(len(blocks)/shape.Len(), shape.Len(), blocks).T())
-	fit, err := learn.Fit(ctx, y, learn.Settings{Method: learn.Joint, Center: true, Atoms: count + 1, Seed: seed})
+	fit, err := learn.Fit(ctx, y, learn.Settings{Method: learn.Joint, Center: true, Atoms: count + 1, Seed: seed,
+		KeepOutliers: m.options.KeepOutliers})
 	if err != nil {
 		return local.Bank{}, fmt.Errorf("%s: %w", m.samplesName(), err)
 	}

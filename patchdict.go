@@ -48,8 +48,12 @@ func Evaluate(ctx context.Context, options Options, dictionaries []*Result,
 // Map says where a picture is sparse: it gives the robust score of the blocks around each pixel, and
 // lower is sparser. With good samples it says instead how far the texture there departs from
 // theirs, and higher is stranger. They may have any size, but must have the picture's magnification.
+// The map shows where to look, and does not pass or fail a part.
 //
-// Of the options it takes Patch, Color, Size, KeepOutliers, Frames, Channels, Black, White, Seed and
+// Only blocks count that lie wholly inside Options.Region and have data. One region serves the picture and the
+// good samples of its size, and a folder serves each by name. Without a region, a surround is left out.
+//
+// Of the other options it takes Patch, Color, Size, KeepOutliers, Frames, Channels, Black, White, Seed and
 // Progress. Size 0 keeps every pixel, and another scales the good samples by the picture's factor.
 // Outliers are left out only of what is learned from, and never of the picture that is mapped.
 func Map(ctx context.Context, options Options, picture photo.Source, good ...photo.Source) (*HeatMap, error) {

@@ -30,6 +30,8 @@ type mapped struct {
 	Peak     float32 `json:"peak"`
 	X        int     `json:"x"`
 	Y        int     `json:"y"`
+	// RegionShare is the share of the pixels that were counted.
+	RegionShare float64 `json:"region_share"`
 	warning.List
 }
 
@@ -39,7 +41,8 @@ func mapCommand(t *terminal) *cobra.Command {
 		Short: "Show where an image is sparse, or departs from good samples",
 		Long: `Map draws a heat map of where the image is sparse, and rings the peak. With --against
 it shows where the texture departs from good samples. These may have any size, but need
-the image's magnification and lighting. Only --color finds a flaw that lies in the hue.`,
+the image's magnification and lighting. Only --color finds a flaw that lies in the hue.
+A map shows where to look. It does not pass or fail a part.`,
 		Example: `  patchdict map sample:camera -o sparse.png
   patchdict map part.png --against good/*.png -o flaws.png`,
 		Args: cobra.MinimumNArgs(1),
@@ -51,6 +54,7 @@ the image's magnification and lighting. Only --color finds a flaw that lies in t
 	flags.VarP(&out, "output", "o", "the picture, as .png, .svg or .pdf; or the values, as .npy or .tif")
 	flags.Var(&against, "against", "the good samples: any number of images and folders")
 	addShapeFlags(flags, &options.Patch, &options.Color)
+	addRegionFlag(flags, &options.Region)
 	addSizeFlag(flags, &options.Size)
 	flags.BoolVar(&options.KeepOutliers, "keep-outliers", false, "learn from hot pixels too; they are always mapped")
 	addReadingFlags(cmd, &reading)
@@ -65,7 +69,7 @@ the image's magnification and lighting. Only --color finds a flaw that lies in t
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
 		good, err := folder.Expand(slices.Concat(against.names, args[1:]))
 		inputs := append([]string{args[0]}, good...)
-		if err := cmp.Or(err, out.check(filesOf(inputs))); err != nil {
+		if err := cmp.Or(err, out.check(append(filesOf(inputs), regionFiles(options.Region)...))); err != nil {
 			return err
 		}
 		options.Progress = t.progress("mapping")
@@ -107,18 +111,35 @@ func writeMap(ctx context.Context, t *terminal, out *plotOutput, heat *patchdict
 	values := &raster.Image{Pix: heat.Values, Width: heat.Width, Height: heat.Height, Channels: 1,
 		Levels: raster.Levels{White: 1}}
 	done := mapped{Output: out.Path, Baseline: heat.Baseline, Median: heat.Median, X: heat.Peak.X, Y: heat.Peak.Y,
-		Peak: values.Row(heat.Peak.Y)[heat.Peak.X], List: warning.ListOf(heat.Warnings)}
+		Peak: values.Row(heat.Peak.Y)[heat.Peak.X], RegionShare: heat.RegionShare, List: warning.ListOf(heat.Warnings)}
 	figure := plots.Heat{Picture: raster.Of(heat.Image), Values: values, Peak: heat.Peak}
+	if heat.Region != nil {
+		figure.Region = &raster.Region{Gray: *heat.Region}
+	}
 	// The colours span at least a set range, so that chance in an even image does not look like a finding.
 	figure.Cold, figure.Hot = heat.Baseline, min(float64(done.Peak), 0.75*heat.Baseline)
 	figure.Title = "Where " + plot.Caption(name, 40) + " is sparse"
 	figure.Legend = fmt.Sprintf("local robust score (lower is sparser; noise scores %.2f)", heat.Baseline)
-	peak, baseline := "The sparsest place", "noise scores"
+	lines := []string{fmt.Sprintf(
+		"The sparsest place is x %d, y %d, with %.2f. The median is %.2f, and noise scores %.3g.",
+		done.X, done.Y, done.Peak, done.Median, done.Baseline)}
 	if departs {
+		const caution = "The map shows where to look. It does not pass or fail a part."
 		figure.Cold, figure.Hot = 0.5, max(float64(done.Peak), 3)
 		figure.Title = "Where " + plot.Caption(name, 40) + " departs from the good samples"
-		figure.Legend = "distance from the good samples (they average about 1 or less)"
-		peak, baseline = "The place that departs most", "good samples average up to about"
+		figure.Legend = fmt.Sprintf("distance (the ring has %.2f; good samples that were held out peak at %.2f)",
+			done.Peak, done.Baseline)
+		figure.Notes = []string{caution}
+		lines = []string{
+			fmt.Sprintf("The place that departs most is x %d, y %d, with %.2f.", done.X, done.Y, done.Peak),
+			fmt.Sprintf("The median is %.2f, and good samples that were held out peak at %.2f.",
+				done.Median, done.Baseline),
+			caution,
+		}
+	}
+	if heat.Region != nil {
+		counted := fmt.Sprintf("The map counts %.0f%% of the image.", min(max(100*heat.RegionShare, 1), 99))
+		lines, figure.Notes = append(lines, counted), append(figure.Notes, counted+" Blue stripes cover the rest.")
 	}
 	if out.Kind.KeepsValues() {
 		err = out.Write(ctx, &imagefile.Picture{Image: values, Deep: true, Units: &imagefile.Units{Step: 1}})
@@ -130,8 +151,6 @@ func writeMap(ctx context.Context, t *terminal, out *plotOutput, heat *patchdict
 	}
 	t.warn(done.Texts...)
 	return present(t, done, func(w io.Writer) {
-		fmt.Fprintf(w, "%s is x %d, y %d, with %.2f. The median is %.2f, and %s %.3g.\nWrote %s\n",
-			peak, done.X, done.Y,
-			done.Peak, done.Median, baseline, done.Baseline, printable(done.Output))
+		fmt.Fprintf(w, "%s\nWrote %s\n", strings.Join(lines, "\n"), printable(done.Output))
 	})
 }

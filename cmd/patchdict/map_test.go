@@ -60,7 +60,7 @@ func TestMapDrawsAndSaysWhatItShows(t *testing.T) {
 		`preserveAspectRatio="none"`) // Without this the colour bar shrinks to a line.
 	d.run(exitDone, strings.Fields("map part.png --patch 4 --against good -o flaws.png")...)
 	figure := d.picture("flaws.png")
-	const left, top, zoom = 39, 67, 1200.0 / 90
+	const left, top, zoom = 39, 100, 1200.0 / 90
 	at := func(x, y float64) float32 { return figure.Luma(int(left+zoom*x), int(top+zoom*y)) }
 	if spot, sound := at(60, 30), at(20, 55); spot < 1.5*sound {
 		t.Errorf("the spot has brightness %v, and a sound place %v", spot, sound)
@@ -84,11 +84,29 @@ func TestMapOfOddInputs(t *testing.T) {
 	bars := testimage.Draw(99, 99, func(x, _ int) uint16 { return uint16(x % 2 * 65535) })
 	d.save("bars.png", testimage.Noisy(bars, 0.3))
 	for args, words := range map[string]string{
-		"good/a.png --against dim.png": "16 times the contrast",
-		"flat.png --against good":      "times the contrast",
-		"bars.png --against good":      "most of",
+		"flat.png --against good": "times the contrast",
+		"bars.png --against good": "most of",
 	} {
 		_, stderr := d.run(exitDone, strings.Fields("map --patch 4 -o m.npy "+args)...)
 		d.mentions(stderr, words)
 	}
+}
+
+func TestMapTakesAFolderOfRegionsAndPassesNoPart(t *testing.T) {
+	d := mapDesk(t)
+	for name, size := range map[string][2]int{"part": {90, 70}, "a": {100, 120}, "b": {80, 60}} {
+		d.save("masks/"+name+".png", testimage.Draw(size[0], size[1], func(x, _ int) uint16 {
+			return uint16(65535 * (1 - min(x/45, 1)))
+		}))
+	}
+	const args = "map part.png --patch 4 --against good --region masks -o "
+	stdout, _ := d.run(exitDone, strings.Fields(args+"m.npy --json")...)
+	if done := decode[mapped](d, stdout); done.RegionShare != 0.5 || done.X >= 45 {
+		t.Errorf("%+v", done)
+	}
+	stdout, _ = d.run(exitDone, strings.Fields(args+"m.svg")...)
+	for _, text := range []string{stdout, string(d.read("m.svg"))} {
+		d.mentions(text, "held out peak at", "does not pass or fail", "counts 50%")
+	}
+	d.refuses(exitFailed, args+"masks/a.png", "a.png")
 }

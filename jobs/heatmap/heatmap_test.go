@@ -55,12 +55,18 @@ func mapOf(t *testing.T, size int, img *raster.Image, good ...photo.Source) *pat
 
 func TestAHotPixelIsMappedAndNotLearned(t *testing.T) {
 	part, good := testimage.Noise(120, 90, 1, 500, 1), testimage.Noise(200, 160, 1, 500, 2)
+	for _, img := range []*raster.Image{part, good} {
+		for i := range img.Pix {
+			img.Pix[i] += 3000 // On the log, noise that reaches black would be as strong as a hot pixel.
+		}
+	}
 	part.Row(30)[80], good.Row(50)[50] = raster.White, raster.White
 	near := image.Rect(70, 20, 91, 41)
 	for _, size := range []int{0, 60} {
 		heat := mapOf(t, size, part, photo.Image("good", good))
-		if heat.Values[30*120+80] < 5 || !heat.Peak.In(near) || math.Abs(heat.Median-1) > 0.3 {
-			t.Errorf("size %d: the peak is at %v, and the median %v", size, heat.Peak, heat.Median)
+		if heat.Values[30*120+80] < 5 || heat.Baseline > 3 || !heat.Peak.In(near) || math.Abs(heat.Median-1) > 0.3 {
+			t.Errorf("size %d: the peak is %v at %v, the median %v and the baseline %v", size, slices.Max(heat.Values),
+				heat.Peak, heat.Median, heat.Baseline)
 		}
 	}
 	if heat := mapOf(t, 0, part); math.Abs(float64(heat.Values[30*120+80])-heat.Median) < 0.01 ||

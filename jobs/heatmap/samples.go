@@ -12,6 +12,7 @@ import (
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/local"
+	"github.com/patchdict/patchdict/internal/num/surround"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
@@ -26,6 +27,8 @@ type mapping struct {
 	// file and picture are what is mapped.
 	file    *imagefile.File
 	picture *raster.Image
+	// stated is the region that was given for the file, at its full size.
+	stated *raster.Region
 	// samples are learned from: the good ones, or else the file itself. pictures counts their frames.
 	samples  []*imagefile.File
 	pictures int
@@ -40,6 +43,9 @@ func (m *mapping) open(picture input.Source, good []photo.Source) error {
 		sources = append(sources[:1], others...)
 		m.warnings.Add(warning.New(warning.LeftOut, "%s is among the good samples, and was left out of them",
 			picture.Name()))
+	}
+	if err := m.giveRegions(sources); err != nil {
+		return err
 	}
 	files, err := input.OpenAll(m.options.Reading(), sources...)
 	if err != nil {
@@ -59,16 +65,73 @@ func (m *mapping) open(picture input.Source, good []photo.Source) error {
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}
 	}
-	if err := m.countSamples(); err != nil {
-		return err
+	for _, file := range m.samples {
+		m.pictures += file.Frames
 	}
-	read, err := m.file.Read(m.options.Shape().Channels(), m.limitOf(m.file))
+	return m.readPicture()
+}
+
+// giveRegions limits the sources to the region of the options. A single region serves the picture, which comes first,
+// and the good samples that have its size.
+func (m *mapping) giveRegions(sources []photo.Source) error {
+	region := m.options.Region
+	if region.IsZero() {
+		return nil
+	}
+	var size image.Point
+	for i, source := range sources {
+		header, err := source.Stat()
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			size = header.Size
+		}
+		if header.Size == size || region.IsFolder() {
+			sources[i] = input.Within(region, source)[0]
+		}
+	}
+	return nil
+}
+
+func (m *mapping) readPicture() error {
+	shape := m.options.Shape()
+	read, err := m.file.Read(shape.Channels(), m.limitOf(m.file))
 	if err != nil {
 		return err
 	}
-	m.picture = read.Image
+	if blocks := m.blocksOf(read.Image); read.Region.Mask() != nil && blocks < m.leastBlocks() {
+		return fmt.Errorf("%s: its region holds %d whole blocks, and a map needs %d; give a larger region, "+
+			"or a smaller --patch", m.file.Name, blocks, m.leastBlocks())
+	}
+	m.picture, m.stated = m.withoutSurround(read.Image), read.Region
 	m.warnOfReading(m.file, read)
+	if m.stated != nil && read.Size() != m.file.Size {
+		if read, err = m.file.Read(shape.Channels(), 0); err != nil {
+			return err
+		}
+		m.stated = read.Region
+	}
 	return nil
+}
+
+// withoutSurround keeps the surround only if too little would be left to map.
+func (m *mapping) withoutSurround(img *raster.Image) *raster.Image {
+	if inner := surround.Without(img); m.blocksOf(inner) >= m.leastBlocks() {
+		return inner
+	}
+	return img
+}
+
+func (m *mapping) leastBlocks() int { return 10 * m.options.Shape().Len() }
+
+// blocksOf counts the blocks, at any shift, that lie wholly inside the region of img.
+func (m *mapping) blocksOf(img *raster.Image) int {
+	side := m.options.Shape().Side
+	if img.Region != nil {
+		return img.Region.Corners(side).Count()
+	}
+	return (img.Width - side + 1) * (img.Height - side + 1)
 }
 
 // limitOf returns the shorter side of a file, once it is scaled by the factor of the mapped one.
@@ -88,27 +151,6 @@ func (m *mapping) warnOfReading(file *imagefile.File, read *imagefile.Picture) {
 	}
 }
 
-// countSamples refuses samples that are too small to learn from.
-func (m *mapping) countSamples() error {
-	shape, blocks := m.options.Shape(), 0
-	for _, file := range m.samples {
-		size := m.sizeOf(file)
-		blocks += file.Frames * (size.X - shape.Side + 1) * (size.Y - shape.Side + 1)
-		m.pictures += file.Frames
-	}
-	// The spread of good samples is known once they have about a window for each filter.
-	least, enough := 10*shape.Len(), int(float64(shape.Len())*local.WindowArea)
-	switch {
-	case blocks < least:
-		return fmt.Errorf("%s: too small to learn from, with %d blocks where a map needs %d",
-			m.samplesName(), blocks, least)
-	case blocks < enough && m.samples[0] != m.file:
-		m.warnings.Add(warning.New(warning.FewBlocks,
-			"the good samples have %d blocks, below %d, so even sound places will depart from them", blocks, enough))
-	}
-	return nil
-}
-
 func (m *mapping) samplesName() string {
 	if len(m.samples) > 1 {
 		return fmt.Sprintf("%s and %d more", m.samples[0].Name, len(m.samples)-1)
@@ -116,9 +158,17 @@ func (m *mapping) samplesName() string {
 	return m.samples[0].Name
 }
 
-// eachSample decodes one sample at a time, and calls use with it as it is learned from: without outliers.
-func (m *mapping) eachSample(ctx context.Context, use func(img *raster.Image) error) error {
-	shape := m.options.Shape()
+// sampleUse takes the sample of the given number.
+type sampleUse func(sample int, img *raster.Image) error
+
+// eachLogOfSample is eachSample, with the log of the brightness.
+func (m *mapping) eachLogOfSample(ctx context.Context, use sampleUse) error {
+	return m.eachSample(ctx, func(sample int, img *raster.Image) error { return use(sample, local.Log(img)) })
+}
+
+// eachSample decodes one sample at a time, and calls use with it as it is learned from: without surround or outliers.
+func (m *mapping) eachSample(ctx context.Context, use sampleUse) error {
+	shape, sample := m.options.Shape(), 0
 	settings := photo.Settings{Grid: patches.Grid{Shape: shape}, Size: -1, MaxPatches: 1, SkipPool: true,
 		KeepOutliers: m.options.KeepOutliers}
 	for _, file := range m.samples {
@@ -127,7 +177,11 @@ func (m *mapping) eachSample(ctx context.Context, use func(img *raster.Image) er
 				return err
 			}
 			m.warnOfReading(file, read)
-			drawn, err := photo.Draw(ctx, settings, photo.Image(file.Name, read.Image))
+			inner := m.withoutSurround(read.Image)
+			if m.blocksOf(inner) == 0 {
+				return fmt.Errorf("%s: no block lies wholly inside its region", file.Name)
+			}
+			drawn, err := photo.Draw(ctx, settings, photo.Image(file.Name, inner.Extended().Within(nil)))
 			if err != nil {
 				return err
 			}
@@ -139,21 +193,25 @@ func (m *mapping) eachSample(ctx context.Context, use func(img *raster.Image) er
 					m.warnings.Add(w.About(file.Name))
 				}
 			}
-			if err := use(raster.From(drawn.First, shape.Channels())); err != nil {
+			if err := use(sample, raster.From(drawn.First, shape.Channels()).Within(inner.Region)); err != nil {
 				return err
 			}
+			sample++
 		}
 	}
 	return nil
 }
 
-// learn returns up to count filters, from centred blocks at any shift of the samples. With
+// learn returns up to count filters, from centred blocks at any shift of the samples that each gives. With
 // blindToHue each colour loses its own mean, so that an even colour is no detail.
-func (m *mapping) learn(ctx context.Context, count int, blindToHue bool) (local.Bank, error) {
+func (m *mapping) learn(ctx context.Context, each func(context.Context, sampleUse) error, count int,
+	blindToHue bool) (local.Bank, error) {
 	shape, seed := m.options.Shape(), m.options.RandomSeed()
 	quota := max(photo.DefaultMaxPatches/m.pictures, 1)
 	var blocks []float64
-	err := m.eachSample(ctx, func(img *raster.Image) error {
+	available := 0
+	err := each(ctx, func(_ int, img *raster.Image) error {
+		available += m.blocksOf(img)
 		y, err := patches.Sample(img, patches.Grid{Shape: shape, Stride: 1}, quota, seed+uint64(len(blocks)))
 		if err == nil {
 			blocks = append(blocks, mat.DenseCopyOf(y.T()).RawMatrix().Data...)
@@ -162,6 +220,10 @@ func (m *mapping) learn(ctx context.Context, count int, blindToHue bool) (local.
 	})
 	if err != nil {
 		return local.Bank{}, err
+	}
+	if available < m.leastBlocks() {
+		return local.Bank{}, fmt.Errorf("%s: too small to learn from, with %d blocks where a map needs %d",
+			m.samplesName(), available, m.leastBlocks())
 	}
 	if blindToHue {
 		for block := range slices.Chunk(blocks, shape.Len()) {

@@ -10,17 +10,26 @@ import (
 	"testing"
 
 	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/photo"
 )
 
 func TestAContrastUnlikeTheSamplesIsWarnedOfEitherWay(t *testing.T) {
-	good := photo.Image("good", testimage.Noise(100, 100, 1, 8000, 1))
+	// Only the noise differs, and not the ground that it lies on.
+	noise := func(levels int, seed uint64) *raster.Image {
+		img := testimage.Noise(100, 100, 1, levels, seed)
+		for i := range img.Pix {
+			img.Pix[i] += float32(40000 - levels/2)
+		}
+		return img
+	}
+	good := photo.Image("good", noise(8000, 1))
 	// Responses grow in step with the range of the noise. The warning has two digits, and the floor under
 	// the log of a response may move the second.
 	for levels, want := range map[int]string{2000: "has 0.2", 8000: "", 28000: "has 3."} {
 		said := ""
-		for _, w := range mapOf(t, 0, testimage.Noise(80, 80, 1, levels, 2), good).Warnings {
+		for _, w := range mapOf(t, 0, noise(levels, 2), good).Warnings {
 			if strings.Contains(w.Text, "times the contrast") {
 				said = w.Text
 			}

@@ -225,3 +225,12 @@ def test_a_region_is_an_array_a_masked_array_or_one_for_each_image(grey):
     assert patchdict.learn(grey, region=left, patch=2).summary["region_share"] == left.mean()
     with pytest.raises(patchdict.PatchdictError, match="2 regions, and 3 images"):
         patchdict.compare([grey] * 3, region=[left, left])
+
+
+def test_a_map_takes_regions_and_missing_pixels():
+    part, good = np.random.default_rng(0).integers(60, 200, (2, 80, 80), dtype=np.uint8)
+    inside = np.indices(part.shape)[1] < 50
+    values = patchdict.map(part, good, patch=4, region=inside)
+    assert np.array_equal(values > 0, inside)
+    assert np.array_equal(values, patchdict.map(part, good, patch=4, region=[inside, inside]))
+    assert np.array_equal(patchdict.map(np.where(inside, part, np.nan), good / 1, patch=4) > 0, inside)

@@ -19,17 +19,17 @@ func inUnits(ground float32, black, white float64) *raster.Image {
 }
 
 // departureFrom returns how img departs from one good sample.
-func departureFrom(t *testing.T, good, img *raster.Image) (cells [][]float64, contrast float64) {
+func departureFrom(t *testing.T, good, img *raster.Image) (field *Field, contrast float64) {
 	t.Helper()
-	texture := NewTexture(randomBank(1))
-	if err := texture.Add(t.Context(), good, nil); err != nil {
+	texture := NewTexture(randomBank(1), 1)
+	if err := texture.Add(t.Context(), 0, good, nil); err != nil {
 		t.Fatal(err)
 	}
-	cells, contrast, err := texture.Departure(t.Context(), img, nil)
+	field, contrast, err := texture.Departure(t.Context(), img, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return cells, contrast
+	return field, contrast
 }
 
 func TestABrightGroundChangesNoDeparture(t *testing.T) {
@@ -37,7 +37,7 @@ func TestABrightGroundChangesNoDeparture(t *testing.T) {
 	plain := inUnits(0, 0, 255)
 	want, _ := departureFrom(t, plain, plain)
 	got, _ := departureFrom(t, plain, inUnits(ground, ground, ground+255))
-	expect(t, got, 9, 7, func(column, row int) float64 { return want[row][column] })
+	expect(t, got, 18, 14, func(column, row int) float64 { return float64(want.Cells.Row(row)[column]) })
 }
 
 func TestTheContrastIsTheRatioOfTheResponses(t *testing.T) {
@@ -51,13 +51,8 @@ func TestTheContrastIsTheRatioOfTheResponses(t *testing.T) {
 func TestTheContrastWeighsEachCellByItsShareOfAWindow(t *testing.T) {
 	level := func(img *raster.Image) float64 {
 		var sum, shares float64
-		for i := range 9 * 7 {
-			means, share := around(randomBank(1), img, i%9, i/9, func(x []float64) []float64 {
-				for k, v := range x {
-					x[k] = math.Abs(v)
-				}
-				return x
-			})
+		for i := range 18 * 14 {
+			means, share := around(randomBank(1), img, 2, i%18, i/18, magnitudes)
 			for _, mean := range means {
 				sum += share * math.Log(mean+0.01) / 5
 			}
@@ -88,7 +83,7 @@ func TestFaintDetailIsAsSparseAsStrongDetail(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, got, 9, 7, func(column, row int) float64 { return want[row][column] })
+	expect(t, got, 9, 7, func(column, row int) float64 { return float64(want.Cells.Row(row)[column]) })
 }
 
 func TestProgressRisesToOne(t *testing.T) {

@@ -10,12 +10,13 @@ import (
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
-// Sparsity returns Σ‖x‖₁‖x‖₂ / Σ‖x‖₂² over the responses x around each cell, row by row.
+// Sparsity returns Σ‖x‖₁‖x‖₂ / Σ‖x‖₂² over the responses x around each cell.
 // Where there is no detail at all, it is ifFlat.
 func (b Bank) Sparsity(ctx context.Context, img *raster.Image, ifFlat float64,
-	progress parallel.Progress) (cells [][]float64, err error) {
+	progress parallel.Progress) (*Field, error) {
+	const sigma, cell = 6, 4
 	const faintest = 1e-9 // Any detail has far more energy.
-	norms := gauge{figures: 2, add: func(sums []float64, responses []float32) {
+	norms := gauge{sigma: sigma, figures: 2, add: func(sums []float64, responses []float32) {
 		var l1, energy float64
 		for _, v := range responses {
 			l1 += math.Abs(float64(v))
@@ -24,12 +25,11 @@ func (b Bank) Sparsity(ctx context.Context, img *raster.Image, ifFlat float64,
 		sums[0] += l1 * math.Sqrt(energy)
 		sums[1] += energy
 	}}
-	err = b.sweep(ctx, img, norms, progress, func(means *mat.Dense, shares []float64) {
-		row := make([]float64, len(shares))
-		for x := range row {
-			row[x] = (means.At(x, 0) + faintest*ifFlat) / (means.At(x, 1) + faintest)
+	c := b.cellsOf(img, cell)
+	field := c.newField()
+	return field, b.sweep(ctx, c, norms, progress, func(y int, means *mat.Dense) {
+		for x := range c.across {
+			field.Cells.Row(y)[x] = float32((means.At(x, 0) + faintest*ifFlat) / (means.At(x, 1) + faintest))
 		}
-		cells = append(cells, row)
 	})
-	return cells, err
 }

@@ -57,8 +57,14 @@ def inpaint(
 
 
 def map(image: Image, against: Image | Iterable[Image] | None = None, **options: Unpack[ScoreOptions]) -> Floats:
-    """Returns, for each pixel, how sparse the image is there, or how far it departs from good samples."""
+    """Returns, for each pixel, how sparse the image is there, or how far it departs from good samples.
+
+    It shows where to look, and does not pass or fail a part. Pixels do not count that are NaN or masked, or
+    outside `region`: one image, or a list with one for the image and one for each good sample. They get the score
+    of noise, or against good samples 0.
+    """
     with Run() as run:
         samples = [] if against is None else several(against)
-        good = [f"--against={run.image(sample, 'good')}" for sample in samples]
-        return run.array("map", run.image(image), *good, *flags(options))
+        path, good = run.image(image), [run.image(sample, "good") for sample in samples]
+        given = flags(run.within(options, [path, *good]))
+        return run.array("map", path, *(f"--against={sample}" for sample in good), *given)

@@ -19,6 +19,10 @@ type Heat struct {
 	// Legend says what the values are.
 	Title, Legend   string
 	Picture, Values *raster.Image
+	// Region is the part of Values that counts. The rest of the picture is veiled.
+	Region *raster.Region
+	// Notes are lines that stand below the title.
+	Notes []string
 	// Cold and Hot are the values of the darkest and the brightest colour. Either may be the larger.
 	Cold, Hot float64
 	// Peak is the pixel that gets a ring.
@@ -27,7 +31,9 @@ type Heat struct {
 
 // Drawing lays the values over the picture in colours, above a colour bar.
 func (h Heat) Drawing() plot.Drawing {
-	const dpi, side, margin, head, foot = 200, 6 * vg.Inch, 14, 24, 58
+	const dpi, side, margin, line, foot = 200, 6 * vg.Inch, 14, 12, 58
+	notes := line * vg.Length(len(h.Notes))
+	head := 24 + notes
 	pixel := side / vg.Length(max(h.Values.Width, h.Values.Height))
 	width, height := pixel*vg.Length(h.Values.Width), pixel*vg.Length(h.Values.Height)
 	overlay := h.overlay(image.Pt(int(math.Ceil(width.Dots(dpi))), int(math.Ceil(height.Dots(dpi)))))
@@ -41,7 +47,12 @@ func (h Heat) Drawing() plot.Drawing {
 			corner.Add(peak))
 		title := plot.TextStyle(10)
 		title.XAlign = draw.XCenter
-		sheet.FillText(title, vg.Point{X: page.X / 2, Y: foot + height + 7}, h.Title)
+		sheet.FillText(title, vg.Point{X: page.X / 2, Y: foot + height + 7 + notes}, h.Title)
+		small := plot.TextStyle(8)
+		small.XAlign = draw.XCenter
+		for i, note := range h.Notes {
+			sheet.FillText(small, vg.Point{X: page.X / 2, Y: foot + height + 7 + notes - line*vg.Length(i+1)}, note)
+		}
 		h.drawBar(draw.Crop(sheet.Canvas, margin, -margin, 6, foot-8-page.Y))
 	}
 	return plot.Drawing{Width: float64(page.X / vg.Inch), Height: float64(page.Y / vg.Inch), DPI: dpi, Paint: paint}
@@ -61,13 +72,21 @@ func (h Heat) drawBar(c draw.Canvas) {
 }
 
 func (h Heat) overlay(size image.Point) image.Image {
-	grey, values, tint := raster.From(h.Picture, 1).Scale(size), h.Values.Scale(size), h.tints()
+	grey, tint := raster.From(h.Picture, 1).Scale(size), h.tints()
+	values := h.Values.Within(h.Region).Extended().Within(nil).Scale(size)
 	if low, high := grey.Bulk(); low < high { // A dim picture would not show through.
 		grey = grey.WithLevels(raster.Levels{Black: float64(low), White: float64(high)})
 	}
-	overlay := image.NewRGBA(image.Rectangle{Max: size})
+	counted := raster.NewRegion(size, func(x, y int) bool {
+		return h.Region.Has(x*h.Values.Width/size.X, y*h.Values.Height/size.Y)
+	})
+	overlay, veiled := image.NewRGBA(image.Rectangle{Max: size}), grey.Within(counted).Veiled()
 	for i, v := range values.Pix {
-		overlay.SetRGBA(i%size.X, i/size.X, tint(float64(v), min(max(grey.Share(grey.Pix[i]), 0), 1)))
+		if x, y := i%size.X, i/size.X; counted.Has(x, y) {
+			overlay.SetRGBA(x, y, tint(float64(v), min(max(grey.Share(grey.Pix[i]), 0), 1)))
+		} else {
+			overlay.Set(x, y, veiled.At(x, y))
+		}
 	}
 	return overlay
 }

@@ -61,7 +61,7 @@ func ShowPicture(r *Result, img image.Image, counted *image.Gray) {
 // NoteSurvey fills in the scores of the pictures.
 func NoteSurvey(ctx context.Context, s *Summary, survey *measure.Survey) error {
 	var counting sync.WaitGroup // Counting the atoms uses only one core.
-	counting.Go(func() { s.AtomsNeeded = survey.AtomsNeeded() })
+	counting.Go(func() { s.AtomsNeeded, s.AtomsNeededSE = survey.AtomsNeeded() })
 	robust, err := survey.Robust(ctx)
 	counting.Wait()
 	s.JPEGGrid, s.RegionShare = survey.JPEGGrid(), new(survey.RegionShare())

@@ -72,7 +72,7 @@ func LoadFolder(ctx context.Context, r *Result, dir string) (err error) {
 	case s.AtomsNeeded == nil && s.SparsityRobustSE == nil && s.Images == 1:
 		var again Summary
 		err := r.surveyImage(ctx, &again, shape)
-		s.AtomsNeeded = again.AtomsNeeded
+		s.AtomsNeeded, s.AtomsNeededSE = again.AtomsNeeded, again.AtomsNeededSE
 		if s.SparsityRobust != nil {
 			s.SparsityRobustSE = again.SparsityRobustSE
 		}

@@ -15,6 +15,7 @@ type Summary struct {
 	// AtomsNeeded and SparsityRobustSE are figures too. compare.csv has them after its older columns.
 	AtomsNeeded      *float64 `json:"atoms_needed"`
 	SparsityRobustSE *float64 `json:"sparsity_robust_se"`
+	AtomsNeededSE    *float64 `json:"atoms_needed_se"`
 	Pixels           *int     `json:"pixels"`
 	JPEGFile         bool     `json:"jpeg_file"`
 	// Scale is the factor by which the first picture was scaled: 0.5 if its sides were halved.

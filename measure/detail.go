@@ -21,10 +21,11 @@ func (s *Survey) drawDetail(img *raster.Image, rng *rand.Rand) {
 	rough := roughnessOf(img, corners, bands, s.shape.Side)
 	s.detailed += rough.detailed
 	across, down := max(area.Dx()-s.shape.Side+1, 0), max(area.Dy()-s.shape.Side+1, 0)
-	if corners == nil {
-		s.places += across * down
-	} else {
-		s.places += corners.Count()
+	for tile := range s.places {
+		edge := func(k, length int) int { return (k*length + tilesAcross - 1) / tilesAcross }
+		x, y := tile%tilesAcross, tile/tilesAcross
+		part := image.Rect(edge(x, across), edge(y, down), edge(x+1, across), edge(y+1, down)).Add(area.Min)
+		s.places[tile] += float64(corners.CountIn(part))
 	}
 	if rough.total == 0 {
 		return

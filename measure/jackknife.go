@@ -12,6 +12,12 @@ import (
 // Smaller tiles share more of their objects with their neighbours, and so give too small an error.
 const tilesAcross = 3
 
+// sharing widens a jackknife's error for the objects that neighbouring tiles share.
+const sharing = 1.25
+
+// byTile holds a sum over the blocks of each tile.
+type byTile [tilesAcross * tilesAcross]float64
+
 // rotated holds the blocks that give the robust score, one a row, as weighByEnergy scales them.
 // So a row's ℓ2 norm is in proportion to its block's energy.
 type rotated struct {
@@ -19,21 +25,21 @@ type rotated struct {
 	l1, l2 []float64
 }
 
-// standardError returns that of a score from its jackknife, which is too small in two ways. Neighbouring tiles share
+// widened returns the standard error of a score from its jackknife, which is too small in two ways. Neighbouring tiles share
 // objects, and chance also chooses the strongest directions and the rotation's minimum, which the jackknife holds fixed.
 // Both amounts were measured on many samples of eight unlike textures: see docs/results.md.
-func standardError(jackknife, score, noise float64) float64 {
-	const sharing, ofChoices = 1.25, 0.009
+func widened(ofJackknife, score, noise float64) float64 {
+	const ofChoices = 0.009
 	// The choices cannot move a score by more than a small part of what it has gained on noise.
-	return math.Hypot(sharing*jackknife, min(ofChoices, max(noise-score, 0)/25))
+	return math.Hypot(sharing*ofJackknife, min(ofChoices, max(noise-score, 0)/25))
 }
 
-// jackknife returns the error of score by a jackknife that leaves out each tile in turn. Row i lies in tiles[i].
+// errorOf returns that of score by a jackknife that leaves out each tile in turn. Row i lies in tiles[i].
 //
 // Without a tile the rest is no longer white, and whitening it again moves the score about as
 // much as the missing blocks do. That is followed to first order: a block x takes r·xxᵀ/(2‖x‖₂)
 // off the symmetric whitening, in units of the whole energy, and the score follows by its gradient.
-func (b rotated) jackknife(score float64, tiles []uint8) float64 {
+func (b rotated) errorOf(score float64, tiles []uint8) float64 {
 	pulls := make([]float64, b.x.Rows)
 	eachProduct(b.x, b.gradient(score), func(i int, gx []float32) {
 		if b.l2[i] > 0 {
@@ -41,25 +47,42 @@ func (b rotated) jackknife(score float64, tiles []uint8) float64 {
 			pulls[i] = b.l1[i] - score*b.l2[i] - throughWhitening
 		}
 	})
-	var pull, energy [tilesAcross * tilesAcross]float64
+	var pull, energy byTile
 	for i, tile := range tiles {
 		pull[tile] += pulls[i]
 		energy[tile] += b.l2[i]
 	}
-	moves := make([]float64, len(pull))
-	for leftOut := range moves {
-		var restPull, restEnergy float64
-		for tile := range pull {
+	return jackknife(pull, energy)
+}
+
+// jackknife returns the standard error of Σ sums / Σ weights, by leaving out each tile in turn.
+func jackknife(sums, weights byTile) float64 {
+	var without byTile
+	for leftOut := range without {
+		var sum, weight float64
+		for tile := range sums {
 			if tile != leftOut {
-				restPull += pull[tile]
-				restEnergy += energy[tile]
+				sum, weight = sum+sums[tile], weight+weights[tile]
 			}
 		}
-		if restEnergy > 0 {
-			moves[leftOut] = restPull / restEnergy
+		if weight > 0 {
+			without[leftOut] = sum / weight
 		}
 	}
-	return math.Sqrt(float64(len(moves)-1) * stat.PopVariance(moves, nil))
+	return math.Sqrt(float64(len(without)-1) * stat.PopVariance(without[:], nil))
+}
+
+// regionalError returns the standard error of the mean of the ratios that are not zero. They are in the order of their
+// blocks, and neighbours are alike, so the jackknife leaves out whole runs of them.
+func regionalError(ratios []float64) float64 {
+	var sums, counts byTile
+	for i, ratio := range ratios {
+		if run := i * len(sums) / len(ratios); ratio > 0 {
+			sums[run] += ratio
+			counts[run]++
+		}
+	}
+	return sharing * jackknife(sums, counts)
 }
 
 // gradient returns that of Σ‖Mz‖₁‖Mz‖₂ / Σ‖Mz‖₂² over the whitened blocks z, by the matrix M at M = I.

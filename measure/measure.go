@@ -32,6 +32,8 @@ import (
 type Figures struct {
 	// Sparsity is that of the coefficients A⁻¹PY.
 	Sparsity dict.Sparsity
+	// RegionalError is the standard error of its mean where neighbouring blocks are alike, as in a picture.
+	RegionalError float64
 	// DCT is ℓ1/ℓ2 of the DCT of the whitened blocks PY. It is 0 if the blocks
 	// are no patches, or if the basis was kept to their strongest directions.
 	DCT float64
@@ -104,6 +106,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		Atoms:     r,
 		Signals:   d.Form == dict.SignalForm(),
 	}
+	f.RegionalError = max(regionalError(norms.Ratios()), f.Sparsity.StandardError)
 	if f.L1 == 0 {
 		return Figures{}, errors.New("measure: all blocks are zero")
 	}

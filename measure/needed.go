@@ -22,15 +22,16 @@ const (
 // The blocks are those of [Robust], on their principal axes, and all share one threshold. As
 // nothing is whitened, it sees that a weave or a grating is simple, which Robust cannot.
 //
-// It is nil if the pictures have too little detail, or a block has fewer than 8 samples or more than 256.
-func (s *Survey) AtomsNeeded() *float64 {
+// Its standard error is a jackknife's, like that of the robust score. Both are nil if the pictures have too little
+// detail, or a block has fewer than 8 samples or more than 256.
+func (s *Survey) AtomsNeeded() (needed, standardError *float64) {
 	s = cmp.Or(s, &Survey{})
 	if !s.hasDetail() || s.shape.Len() > longestCounted {
-		return nil
+		return nil, nil
 	}
 	_, axes, ok := principalAxes(s.covariance())
 	if !ok {
-		return nil
+		return nil, nil
 	}
 	centerColumns(kernel.View(axes), s.shape.Channels()) // This blinds them to the blocks' means.
 
@@ -39,15 +40,29 @@ func (s *Survey) AtomsNeeded() *float64 {
 	blocks := s.blocks
 	blocks.Rows, blocks.RowStep = blocks.Rows/every, blocks.RowStep*every
 	packed, product := kernel.Pack(kernel.Single(axes)), kernel.NewPadded[float32](chunk, blocks.Cols)
-	var tally tallyBySize
+	var tallies [len(byTile{})]tallyBySize
 	for first := 0; first < blocks.Rows; first += chunk {
 		part := blocks.RowRange(first, chunk)
 		packed.Mul(product, part)
 		for i := range part.Rows {
-			tally.add(product.Row(i)[:blocks.Cols], s.origins[(first+i)*every].weight)
+			origin := s.origins[(first+i)*every]
+			tallies[origin.tile].add(product.Row(i)[:blocks.Cols], origin.weight)
 		}
 	}
-	return new(every * tally.holding(heldShare) / float64(s.places))
+	var all tallyBySize
+	for tile := range tallies {
+		floats.Add(all.counts[:], tallies[tile].counts[:])
+		floats.Add(all.energies[:], tallies[tile].energies[:])
+	}
+	count, last := all.holding(heldShare)
+	// A tile brings its coefficients above the threshold, and as many at the threshold as make up its share.
+	var counts byTile
+	for tile := range tallies {
+		t := &tallies[tile]
+		missing := heldShare*floats.Sum(t.energies[:]) - floats.Sum(t.energies[last+1:])
+		counts[tile] = every * (floats.Sum(t.counts[last+1:]) + missing*all.counts[last]/all.energies[last])
+	}
+	return new(every * count / floats.Sum(s.places[:])), new(sharing * jackknife(counts, s.places))
 }
 
 // AtomsNeededByNoise is [Survey.AtomsNeeded] of white Gaussian noise: 34.8 for grey blocks of 8×8.
@@ -74,15 +89,15 @@ func (t *tallyBySize) add(scaled []float32, weight float32) {
 	}
 }
 
-// holding returns how many of the largest coefficients hold a share of the energy.
-func (t *tallyBySize) holding(share float64) (count float64) {
+// holding returns how many of the largest coefficients hold a share of the energy, and the bin of the smallest of them.
+func (t *tallyBySize) holding(share float64) (count float64, last int) {
 	missing := share * floats.Sum(t.energies[:])
 	for bin := len(t.counts) - 1; bin >= 0; bin-- {
 		if t.energies[bin] > missing {
-			return count + t.counts[bin]*missing/t.energies[bin]
+			return count + t.counts[bin]*missing/t.energies[bin], bin
 		}
 		count += t.counts[bin]
 		missing -= t.energies[bin]
 	}
-	return count
+	return count, 0
 }

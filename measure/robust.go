@@ -65,8 +65,8 @@ func (s *Survey) Robust(ctx context.Context) (*Robust, error) {
 	scored := rotate(weighted.RowRange(fitted, weighted.Rows), rotation)
 	score := floats.Sum(scored.l1) / floats.Sum(scored.l2)
 	noise := dict.NoiseSparsity(rank)
-	jackknife := scored.jackknife(score, tiles[fitted:])
-	return &Robust{Sparsity: score, Noise: noise, StandardError: standardError(jackknife, score, noise)}, nil
+	ofJackknife := scored.errorOf(score, tiles[fitted:])
+	return &Robust{Sparsity: score, Noise: noise, StandardError: widened(ofJackknife, score, noise)}, nil
 }
 
 // rotate turns blocks in place, and returns them with their norms.

@@ -55,12 +55,12 @@ func TestAtomsNeededEqualThoseOfAllBlocks(t *testing.T) {
 		}), patches.Shape{Side: 6}},
 	} {
 		// The survey counts a sample of 10,000 blocks, which scatters by about 1%.
-		got, want := *surveyOf(c.shape, c.img).AtomsNeeded(), plainAtomsNeeded(c.img, c.shape)
-		if math.Abs(got/want-1) > 0.03 {
-			t.Errorf("%s: got %.3f, want %.3f", name, got, want)
+		got, _ := surveyOf(c.shape, c.img).AtomsNeeded()
+		if want := plainAtomsNeeded(c.img, c.shape); math.Abs(*got/want-1) > 0.03 {
+			t.Errorf("%s: got %.3f, want %.3f", name, *got, want)
 		}
 	}
-	if got := surveyOf(patches.Shape{}, testimage.Photo(40, 40, 1)).AtomsNeeded(); got != nil {
+	if got, _ := surveyOf(patches.Shape{}, testimage.Photo(40, 40, 1)).AtomsNeeded(); got != nil {
 		t.Errorf("a tiny picture needs %v atoms", *got)
 	}
 }
@@ -118,7 +118,7 @@ func TestTheJackknifeWhitensAgain(t *testing.T) {
 	for i := range places {
 		places[i] = i
 	}
-	got := rotate(weighByEnergy(kernel.Single(z), identity, places), identity).jackknife(plainScore(z), tiles)
+	got := rotate(weighByEnergy(kernel.Single(z), identity, places), identity).errorOf(plainScore(z), tiles)
 	if math.Abs(got/want-1) > 0.15 { // The second order is left out, and a tile holds up to a fifth of a direction.
 		t.Errorf("got %.5f, want %.5f", got, want)
 	}
@@ -143,7 +143,7 @@ func TestStandardErrorTellsAnUnevenPictureFromAnEvenOne(t *testing.T) {
 // The jackknife alone claims two thirds of the spread of these, and unties a fifth of their pairs.
 func TestSamplesOfOneTextureSpreadByTheirStandardError(t *testing.T) {
 	const samples, side, reach = 30, 200, 6
-	var scores, errors []float64
+	var scores, errors, atoms, atomErrors []float64
 	for seed := range uint64(samples) {
 		rng, img := random.New(seed, random.Noise), raster.Levels{White: 1}.New(side, side, 1)
 		for range side * side / 50 {
@@ -156,11 +156,28 @@ func TestSamplesOfOneTextureSpreadByTheirStandardError(t *testing.T) {
 		for i := range img.Pix {
 			img.Pix[i] += float32(0.035 * rng.NormFloat64())
 		}
-		robust := robustOf(t, patches.Shape{}, img)
+		survey := surveyOf(patches.Shape{}, img)
+		robust, _ := survey.Robust(t.Context())
+		needed, neededError := survey.AtomsNeeded()
 		scores, errors = append(scores, robust.Sparsity), append(errors, robust.StandardError)
+		atoms, atomErrors = append(atoms, *needed), append(atomErrors, *neededError)
 	}
 	// Thirty samples give their spread to within 13%.
 	if ratio := stat.Mean(errors, nil) / stat.StdDev(scores, nil); ratio < 0.85 || ratio > 1.5 {
 		t.Errorf("the error is %.2f times the spread", ratio)
+	}
+	if ratio := stat.Mean(atomErrors, nil) / stat.StdDev(atoms, nil); ratio < 0.85 || ratio > 1.5 {
+		t.Errorf("that of the atoms needed is %.2f times their spread", ratio)
+	}
+}
+
+func TestTheRegionalErrorIsThatOfTheMeansOfNineRuns(t *testing.T) {
+	means := []float64{4, 5, 7, 4.5, 6, 3, 5, 5.5, 6}
+	var ratios []float64
+	for _, mean := range means {
+		ratios = append(ratios, mean-1, 0, mean+1)
+	}
+	if got, want := regionalError(ratios), 1.25*stat.StdDev(means, nil)/3; math.Abs(got-want) > 1e-12 {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

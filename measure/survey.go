@@ -27,7 +27,8 @@ type Survey struct {
 	// origins has an entry for each of those rows.
 	origins []origin
 	// places counts the blocks of all pictures, and detailed those that are not flat.
-	places, detailed int
+	places   byTile
+	detailed int
 	// pixels counts those of all pictures, and counted those inside their regions.
 	pixels, counted int
 	jpegGrid        bool

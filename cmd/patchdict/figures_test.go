@@ -101,7 +101,7 @@ func plainFigures(img *raster.Image, d *dict.Dictionary, side int, center bool) 
 
 	return map[string]float64{
 		"sparsity":             plainSparsity(&x),
-		"sparsity_se":          standardError(plainRatios(&x)),
+		"sparsity_se":          errorOfRuns(plainRatios(&x)),
 		"sparsity_dct":         plainSparsity(product(plainDCT(side), white)),
 		"sparsity_whitened":    plainSparsity(white),
 		"sparsity_heldout":     plainSparsity(&heldOutX),
@@ -191,4 +191,19 @@ func TestPrintedPSNRsAreThoseOfTheFiles(t *testing.T) {
 			t.Errorf("%s has %v dB, and the command says %v", file, want, got)
 		}
 	}
+}
+
+// errorOfRuns leaves out each ninth of the values in turn.
+func errorOfRuns(values []float64) float64 {
+	var means []float64
+	for run := range 9 {
+		var rest []float64
+		for i, v := range values {
+			if i*9/len(values) != run {
+				rest = append(rest, v)
+			}
+		}
+		means = append(means, stat.Mean(rest, nil))
+	}
+	return max(1.25*math.Sqrt(8*stat.PopVariance(means, nil)), standardError(values))
 }

@@ -43,13 +43,17 @@ func (r *Region) Add(y, left, right int) {
 func (r *Region) Has(x, y int) bool { return r == nil || r.Pix[y*r.Stride+x] != 0 }
 
 // Holds reports whether all pixels of area count.
-func (r *Region) Holds(area image.Rectangle) bool {
-	for y := area.Min.Y; r != nil && y < area.Max.Y; y++ {
-		if slices.Contains(r.Pix[y*r.Stride:][area.Min.X:area.Max.X], 0) {
-			return false
-		}
+func (r *Region) Holds(area image.Rectangle) bool { return r.CountIn(area) == area.Dx()*area.Dy() }
+
+// CountIn returns the number of pixels of area that count.
+func (r *Region) CountIn(area image.Rectangle) (count int) {
+	if r == nil {
+		return area.Dx() * area.Dy()
 	}
-	return true
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		count += bytes.Count(r.Pix[y*r.Stride:][area.Min.X:area.Max.X], []byte{inside})
+	}
+	return count
 }
 
 // Mask returns r as a plain image, or nil if it leaves nothing out.
@@ -143,12 +147,7 @@ func (m *Image) Box() (box image.Rectangle) {
 }
 
 // Area returns the number of pixels of m that count.
-func (m *Image) Area() int {
-	if m.Region == nil {
-		return m.Width * m.Height
-	}
-	return m.Region.Count()
-}
+func (m *Image) Area() int { return m.Region.CountIn(m.Bounds()) }
 
 // Within returns the samples of m, without a copy, with another region.
 func (m *Image) Within(region *Region) *Image {

@@ -20,7 +20,7 @@ func estimateOf(score, standardError *float64) estimate {
 func standardError(by jobs.Criterion, e *jobs.Entry) *float64 {
 	switch by {
 	case jobs.ByAtoms:
-		return nil
+		return e.AtomsNeededSE
 	case jobs.BySparsity:
 		return e.SparsitySE
 	}

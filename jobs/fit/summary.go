@@ -47,7 +47,7 @@ func noteFigures(s *jobs.Summary, m measure.Figures) {
 		return
 	}
 	s.Sparsity = &m.Sparsity.Mean
-	s.SparsitySE = &m.Sparsity.StandardError
+	s.SparsitySE = &m.RegionalError
 	s.ZeroPatches = m.Sparsity.Zero
 	s.SparsityDCT = unlessZero(m.DCT)
 	s.SparsityWhitened = unlessZero(m.Whitened)

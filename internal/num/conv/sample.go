@@ -40,7 +40,7 @@ func Sample(pictures []*raster.Image, side, pixels int) []*raster.Image {
 		for i := range across * down {
 			x, y := i%across, i/across
 			area := image.Rect(x*p.Width/across, y*p.Height/down, (x+1)*p.Width/across, (y+1)*p.Height/down)
-			if inside := p.Region.Crop(area); inside == nil || inside.Count() > 0 {
+			if p.Region.CountIn(area) > 0 {
 				tiles = append(tiles, Part{p, area})
 			}
 		}

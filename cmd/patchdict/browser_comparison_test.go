@@ -163,7 +163,7 @@ func (s study) checkRanking() {
 	s.expect(distinct("#ranking td:nth-child(9)", "node.textContent"), "2")
 	s.expect(`document.body.innerText.includes("DCT of the whitened blocks")`, "true")
 
-	const files = "compare.csv compare.json plane.png compare.png groups.png"
+	const files = "compare.csv groups.csv pairs.csv compare.json plane.png compare.png groups.png"
 	s.expect(eachNode("#files a", `node.getAttribute("href")`, " "), files)
 	for file := range strings.FieldsSeq(files) {
 		if _, err := os.Stat(s.desk.path("out/" + file)); err != nil {

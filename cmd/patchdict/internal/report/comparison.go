@@ -232,6 +232,11 @@ func (p comparisonPage) AnyScaled() bool {
 	return slices.ContainsFunc(p.Rows, func(r comparisonRow) bool { return r.Scale != nil && *r.Scale != 1 })
 }
 
+// AnyUnscaled reports whether any image has its unscaled score, as it does where the scales differ.
+func (p comparisonPage) AnyUnscaled() bool {
+	return slices.ContainsFunc(p.Rows, func(r comparisonRow) bool { return r.UnscaledScore != nil })
+}
+
 // AnyStandIns reports whether a plot has a number in place of the name of an image.
 func (p comparisonPage) AnyStandIns() bool {
 	for row, caption := range p.captions(shortCaption) {

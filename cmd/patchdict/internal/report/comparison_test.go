@@ -14,6 +14,7 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/compare"
 	"github.com/patchdict/patchdict/samples"
 )
 
@@ -111,6 +112,26 @@ func TestACrowdGetsSomeThumbnailsAndNoPlaceholders(t *testing.T) {
 	_, count := extentOf(img, color.RGBA{level, level, level, 0xff})
 	if share := float64(count) / float64(img.Bounds().Dx()*img.Bounds().Dy()); share < 0.04 || share > 0.2 {
 		t.Errorf("thumbnails cover %.2f of the plane", share)
+	}
+}
+
+func TestThePageNamesThePairedTestAndWhatIsUndecided(t *testing.T) {
+	c := comparisonOf([][3]float64{{2.5, 0.01, 2}, {2.7, 0.01, 16}}, "a", "b")
+	c.Paired, c.Images[0].UnscaledScore = true, new(2.345)
+	c.Images[1].SparsityRobust, c.Images[1].Place = nil, 0
+	c.Pairs = []patchdict.Pair{{Partners: new(3), Undecided: compare.TooFew}, {Undecided: compare.Scaling}}
+	var page strings.Builder
+	if err := c.WritePage(&page); err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]bool{
+		"signed-rank": true, "median difference": true, "(3 paired)": true, "too few images to tell": true,
+		"not known to differ unscaled": true, ">2.345<": true, "<tr>\n<td>–</td>": true,
+		"Whitney": false, "Kruskal": false,
+	} {
+		if strings.Contains(page.String(), text) != want {
+			t.Errorf("that the page has %q is not %t", text, want)
+		}
 	}
 }
 

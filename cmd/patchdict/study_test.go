@@ -68,7 +68,8 @@ func TestPairedGroupsAreTestedByTheirDifferences(t *testing.T) {
 	}
 	var differences []float64
 	for i := range 6 {
-		differences = append(differences, scores[fmt.Sprint("before", i, ".png")]-scores[fmt.Sprint("after", i, ".png")])
+		name := fmt.Sprint(i, ".png")
+		differences = append(differences, scores["before"+name]-scores["after"+name])
 	}
 	slices.Sort(differences)
 	// Two of the 64 ways to give six differences their signs are as one-sided.

@@ -90,8 +90,8 @@ func (c *Comparison) differingGroups() string {
 		cause = "chance and scaling"
 	}
 	if tooFew == len(c.Pairs) {
-		return fmt.Sprintf("the groups have too few images to tell whether they differ: no scores could give p < %v (%s)",
-			significant, test)
+		const text = "the groups have too few images to tell whether they differ: no scores could give p < %v (%s)"
+		return fmt.Sprintf(text, significant, test)
 	}
 	untold := ""
 	if tooFew > 0 {

@@ -227,6 +227,7 @@ def test_a_region_is_an_array_a_masked_array_or_one_for_each_image(grey):
         patchdict.compare([grey] * 3, region=[left, left])
 
 
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
 def test_a_map_takes_regions_and_missing_pixels():
     part, good = np.random.default_rng(0).integers(60, 200, (2, 80, 80), dtype=np.uint8)
     inside = np.indices(part.shape)[1] < 50

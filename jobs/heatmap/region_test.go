@@ -92,7 +92,7 @@ func TestTheEdgeOfARegionScoresLikeTheRest(t *testing.T) {
 			}
 		}
 	}
-	// Without any correction the edge is a third higher.
+	// The tolerance allows for chance, and for a single power that is fitted to straight edges.
 	if ratio := stat.Mean(edge, nil) / stat.Mean(inner, nil); math.Abs(ratio-1) > 0.08 {
 		t.Errorf("the edge has %v times the value of the rest", ratio)
 	}

@@ -53,11 +53,17 @@ func (p *plan) shiftsOf(i int) (all, inside int) {
 }
 
 // checkRegions refuses regions that leave fewer blocks than are wanted, unless the whole pictures have hardly more.
+// It also refuses those that the grid's offset passes by.
 func (p *plan) checkRegions(wanted int) error {
-	all, inside := 0, 0
+	all, inside, reached := 0, 0, false
 	for i := range p.frames {
 		pictureAll, pictureInside := p.shiftsOf(i)
 		all, inside = all+pictureAll, inside+pictureInside
+		reached = reached || p.regions[i] == nil || p.regions[i].byStride[1] > 0
+	}
+	if inside > 0 && !reached {
+		return fmt.Errorf("%s: no block lies wholly inside the region beyond the offset of %d; give a smaller --offset",
+			p.files[0].Name, p.grid.Offset)
 	}
 	if inside >= wanted || 2*inside > all {
 		return nil

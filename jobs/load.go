@@ -56,7 +56,8 @@ func LoadFolder(ctx context.Context, r *Result, dir string) (err error) {
 	r.Image = picture.Image
 	if slices.Contains(stored.Folder.Written(dir), stored.RegionFile) {
 		header := imagefile.OfImage(dir, r.Image)
-		if r.Region, _, err = input.Marks(input.File(filepath.Join(dir, stored.RegionFile)), "region", header); err != nil {
+		file := input.File(filepath.Join(dir, stored.RegionFile))
+		if r.Region, _, err = input.Marks(file, "region", header); err != nil {
 			return err
 		}
 	}
@@ -148,6 +149,10 @@ func (r *Result) surveyAgain(ctx context.Context, shape patches.Shape) error {
 // surveyImage notes the scores of the stored picture in s.
 func (r *Result) surveyImage(ctx context.Context, s *Summary, shape patches.Shape) error {
 	survey := measure.NewSurvey(shape, 1)
-	survey.Add(r.Image)
+	counted := Counted(r)
+	if counted.Region != nil {
+		counted.Region.Drawn = true // The surround is out of it already.
+	}
+	survey.Add(counted)
 	return NoteSurvey(ctx, s, survey)
 }

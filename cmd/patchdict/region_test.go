@@ -129,6 +129,19 @@ func TestAMarginLeavesTheScoreAndIsStillLearnedFrom(t *testing.T) {
 	}
 }
 
+func TestLoadingTakesNoFigureFromOutsideTheRegion(t *testing.T) {
+	d := regionDesk(t)
+	d.save("strip.png", maskWhere(regionSide, func(x, _ int) bool { return x < 16 }))
+	learned := d.learn("photos/a.png --region strip.png --method orthonormal")
+	loaded, err := patchdict.Load(t.Context(), d.path("result"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if learned.AtomsNeeded != nil || loaded.Summary.AtomsNeeded != nil {
+		t.Error("a strip that is too small for a score has one")
+	}
+}
+
 func TestRegionsThatCannotServeAreRefused(t *testing.T) {
 	d := regionDesk(t)
 	d.save("small.png", maskWhere(50, func(int, int) bool { return true }))
@@ -142,6 +155,7 @@ func TestRegionsThatCannotServeAreRefused(t *testing.T) {
 		d.refuses(1, "learn photos/a.png --region "+region, words)
 		d.refuses(1, "compare photos/a.png --scores-only --region "+region, words)
 	}
+	d.refuses(1, "learn photos/a.png --region left.png --offset 80", "give a smaller --offset")
 	d.refuses(1, "learn photos/a.png --method convolutional --region thin.png", "no atom of 8x8 fits")
 	d.refuses(exitUsage, "learn y.npy --matrix rows --region left.png", "--region does not apply")
 	d.learn("half.png --patch 2")

@@ -223,6 +223,9 @@ def test_a_region_is_an_array_a_masked_array_or_one_for_each_image(grey):
     ranked = patchdict.compare([grey, grey], region=[left, ~left], scores_only=True).rows
     assert [row["sparsity_robust"] for row in sorted(ranked, key=lambda row: row["source"])] == want
     assert patchdict.learn(grey, region=left, patch=2).summary["region_share"] == left.mean()
+    top = np.indices((512, 512))[0] < 128
+    ranked = patchdict.compare(["sample:camera", grey], region=[top, left], scores_only=True).rows
+    assert sorted(row["region_share"] for row in ranked) == [0.25, left.mean()]
     with pytest.raises(patchdict.PatchdictError, match="2 regions, and 3 images"):
         patchdict.compare([grey] * 3, region=[left, left])
 

@@ -114,7 +114,7 @@ class Run:
         regions = several(cast(Image, region))
         if len(regions) == 1:
             return {**options, "region": self.image(regions[0], "region")}
-        names = [os.path.basename(path) for path in paths]
+        names = [os.path.basename(path.removeprefix("sample:")) for path in paths]
         if len(regions) != len(set(names)) or len(regions) != len(names):
             raise PatchdictError(f"there are {len(regions)} regions, and {len(set(names))} images of different names")
         files = (pathlib.Path(self.image(region, "region")).read_bytes() for region in regions)

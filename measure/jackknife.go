@@ -25,9 +25,9 @@ type rotated struct {
 	l1, l2 []float64
 }
 
-// widened returns the standard error of a score from its jackknife, which is too small in two ways. Neighbouring tiles share
-// objects, and chance also chooses the strongest directions and the rotation's minimum, which the jackknife holds fixed.
-// Both amounts were measured on many samples of eight unlike textures: see docs/results.md.
+// widened returns the standard error of a score from its jackknife, which is too small in two ways. Neighbouring
+// tiles share objects, and chance also chooses the strongest directions and the rotation's minimum, which the jackknife
+// holds fixed. Both amounts were measured on many samples of eight unlike textures: see docs/results.md.
 func widened(ofJackknife, score, noise float64) float64 {
 	const ofChoices = 0.009
 	// The choices cannot move a score by more than a small part of what it has gained on noise.

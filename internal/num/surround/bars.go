@@ -39,9 +39,29 @@ func (s *search) cutBars() bool {
 	return s.box != before
 }
 
-// barDepth returns the number of lines that a bar takes, or 0. A bar is mostly of the colour of its edge, whatever
-// is written on it. It ends at once, within the outer third, and the rest of the image has little of that colour.
+// barDepth returns the number of lines that a bar takes, or 0. A bar may lie behind a thin rim, since some
+// microscopes draw a line around theirs, or stamp it just short of the image's edge.
 func (s *search) barDepth(l lines) int {
+	const rim = 3
+	if depth := s.depthFromEdge(l); depth > 0 || l.count <= rim {
+		return depth
+	}
+	outer, _ := s.edgeColour(l)
+	l.first, l.count = l.first+rim*l.inwards, l.count-rim
+	if inner, _ := s.edgeColour(l); abs(inner-outer) <= s.tolerance {
+		return 0
+	}
+	// What is no deeper than a line of text is rather the ringing of an edge.
+	const shallowest = 12
+	if depth := s.depthFromEdge(l); depth >= shallowest {
+		return rim + depth
+	}
+	return 0
+}
+
+// depthFromEdge is barDepth for a bar that begins at line 0. It is mostly of the colour of that line, whatever is
+// written on it. It ends at once, within the outer third, and the rest of the image has little of that colour.
+func (s *search) depthFromEdge(l lines) int {
 	const (
 		mostly, little = 0.5, 0.3 // These are shares of a line.
 		// A bar's end is blurred over at most this many lines, and so many more are cut off for its ringing.

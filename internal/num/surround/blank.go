@@ -24,7 +24,8 @@ func (s *search) cutBlank() bool {
 			continue
 		}
 		tried = append(tried, value)
-		border := slices.DeleteFunc(hullOf(s.flood(value).ends()).without(b), func(e edge) bool { return s.spansGap(e, value) })
+		border := hullOf(s.flood(value).ends()).without(b)
+		border = slices.DeleteFunc(border, func(e edge) bool { return s.spansGap(e, value) })
 		if !s.isLong(border, value) {
 			continue
 		}
@@ -113,7 +114,8 @@ func (b blank) ends() (points []image.Point) {
 			right--
 		}
 		if left <= right {
-			points = append(points, image.Pt(left, y), image.Pt(left, y+side), image.Pt(right+side, y), image.Pt(right+side, y+side))
+			points = append(points, image.Pt(left, y), image.Pt(left, y+side))
+			points = append(points, image.Pt(right+side, y), image.Pt(right+side, y+side))
 		}
 	}
 	return points
@@ -131,8 +133,8 @@ func (s *search) spansGap(e edge, value float32) bool {
 	return e.length() >= shortest && unlike < hardly*all
 }
 
-// isLong reports whether a border is too long for a flat corner of the scene. Such corners are seldom the darkest or the
-// brightest part of an image, so a blank of that value may have a shorter border.
+// isLong reports whether a border is too long for a flat corner of the scene. Such corners are seldom the darkest or
+// the brightest part of an image, so a blank of that value may have a shorter border.
 func (s *search) isLong(border outline, value float32) bool {
 	share := 0.75 // This is a share of the shorter side.
 	if value <= s.low+s.tolerance || value >= s.high-s.tolerance {
@@ -165,8 +167,8 @@ func (s *search) depthOfStep(border outline, value float32) (depth float64, isSt
 	return math.Ceil(1.5*float64(d)) + ringing, d <= soon && full > 3*float64(s.tolerance)
 }
 
-// isFilled reports whether most of what the border encloses is picture. A short run of pixels is none if the blank shows
-// in it, as paper does between letters, or if it is flat, as the shapes of a drawing are.
+// isFilled reports whether most of what the border encloses is picture. A short run of pixels is none if the blank
+// shows in it, as paper does between letters, or if it is flat, as the shapes of a drawing are.
 func (s *search) isFilled(border outline, value float32) bool {
 	const every, length = 3, 8
 	filled, all := 0, 0

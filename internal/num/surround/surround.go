@@ -27,7 +27,8 @@ type search struct {
 	outlines []outline
 }
 
-// Without returns img, without a copy, with its region narrowed to the picture. A region that the user drew stays as it is.
+// Without returns img, without a copy, with its region narrowed to the picture.
+// A region that the user drew stays as it is.
 func Without(img *raster.Image) *raster.Image {
 	const mostLayers = 4 // A margin may lie around a frame, that around a caption, and that beside a round field.
 	if img.Region != nil && img.Region.Drawn {
@@ -51,7 +52,10 @@ func Without(img *raster.Image) *raster.Image {
 
 // bulk returns the extremes of about the middle 98% of the samples.
 func bulk(img *raster.Image) (low, high float32) {
-	const looked = 1009 // This prime keeps the samples from lying in a few columns.
+	looked := 1009 // This prime keeps the samples from lying in a few columns, unless it divides the height.
+	for img.Height%looked == 0 && img.Height > 0 {
+		looked++
+	}
 	samples := make([]float32, looked)
 	for i := range samples {
 		samples[i] = img.Pix[i*len(img.Pix)/looked]

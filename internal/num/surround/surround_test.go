@@ -74,6 +74,7 @@ func TestASurroundIsLeftOutAndThePictureKept(t *testing.T) {
 		"a wide margin":         {func(_, y float64) bool { return y < 130 }, plain(0.97)},
 		"a caption":             {func(_, y float64) bool { return y < 250 }, lettered(0, 1, 285)},
 		"a caption in a margin": {func(x, y float64) bool { return min(x, y) >= 20 && x < 280 && y < 240 }, captionInMargin},
+		"a caption in a rim":    {func(_, y float64) bool { return y < 250 || y >= side-2 }, lettered(0, 1, 285)},
 		"a dusty scan, askew":   {turned(1.5, 125), dusty},
 		"blank corners":         {turned(25, 150), plain(0)},
 		"one blank corner":      {func(x, y float64) bool { return x+y > 100 }, plain(0)},
@@ -97,6 +98,21 @@ func TestASurroundIsLeftOutAndThePictureKept(t *testing.T) {
 		}
 		if strays > 0 || lost > 0 {
 			t.Errorf("%s: %d pixels of the surround count, and %d of the picture do not", name, strays, lost)
+		}
+	}
+}
+
+func TestAMarginIsFoundAtAnyHeight(t *testing.T) {
+	for _, height := range []int{1000, 1009} { // Equal steps through the second would all land in its first column.
+		photo, rng := testimage.Photo(120, side, 1), rand.New(rand.NewPCG(1, 1))
+		img := Without(testimage.Draw(120, height, func(x, y int) uint16 {
+			if x < 20 {
+				return testimage.Shade(0.97 + 0.004*rng.NormFloat64())
+			}
+			return testimage.Shade(0.7 * photo.Share(photo.Row(y % side)[x]))
+		}))
+		if img.Region.Has(10, 500) || !img.Region.Has(30, 500) {
+			t.Errorf("at a height of %d, the part that counts is %v", height, img.Box())
 		}
 	}
 }

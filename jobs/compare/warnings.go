@@ -65,7 +65,7 @@ func missingScores(entries []jobs.Entry, tooSmall []error) (warnings []jobs.Warn
 			"there is no robust score for %s. %v", warning.SomeOf(withoutRobust), tooSmall[0]))
 	} else if len(withoutRobust) > 0 {
 		warnings = append(warnings, warning.New(warning.NoRobustScore,
-			"there is too little detail for a robust score in %s", warning.SomeOf(withoutRobust)))
+			"there is too little detail for a robust score in what counts of %s; a smaller --patch needs less", warning.SomeOf(withoutRobust)))
 	}
 	if len(withoutAtoms) > 0 {
 		warnings = append(warnings, warning.New(warning.NoAtomsNeeded, "the atoms needed are unknown for %s: they "+

@@ -48,7 +48,8 @@ func Score(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 		return nil, err
 	}
 	if s.SparsityRobust == nil {
-		return nil, fmt.Errorf("%s: there is too little detail for a robust score", r.Name)
+		return nil, fmt.Errorf("%s: there is too little detail for a robust score in what counts of it; "+
+			"a smaller --patch needs less", r.Name)
 	}
 	return &Scores{
 		Robust:      *s.SparsityRobust,

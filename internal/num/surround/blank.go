@@ -136,11 +136,12 @@ func (s *search) spansGap(e edge, value float32) bool {
 // isLong reports whether a border is too long for a flat corner of the scene. Such corners are seldom the darkest or
 // the brightest part of an image, so a blank of that value may have a shorter border.
 func (s *search) isLong(border outline, value float32) bool {
-	share := 0.75 // This is a share of the shorter side.
+	const shortest = 120 // This many pixels are more than the gaps of a texture leave in all four corners.
+	share := 0.75        // This is a share of the shorter side.
 	if value <= s.low+s.tolerance || value >= s.high-s.tolerance {
 		share = 0.33
 	}
-	return border.length() >= share*float64(min(s.box.Dx(), s.box.Dy()))
+	return border.length() >= max(share*float64(min(s.box.Dx(), s.box.Dy())), shortest)
 }
 
 // depthOfStep returns how far inside the border the picture has begun. It reports false unless that is soon. A sky
@@ -168,10 +169,11 @@ func (s *search) depthOfStep(border outline, value float32) (depth float64, isSt
 }
 
 // isFilled reports whether most of what the border encloses is picture. A short run of pixels is none if the blank
-// shows in it, as paper does between letters, or if it is flat, as the shapes of a drawing are.
+// shows in it, as paper does between letters. Nor is it if it is flat, as the shapes of a drawing are, unless
+// the blank shows nearly nowhere and some runs have detail, as on a page that lies on a dark table.
 func (s *search) isFilled(border outline, value float32) bool {
-	const every, length = 3, 8
-	filled, all := 0, 0
+	const every, length = 3, 16
+	filled, detailed, all := 0, 0, 0
 	for y := s.box.Min.Y; y < s.box.Max.Y; y += every {
 		left, right := border.narrow(y, s.box.Min.X, s.box.Max.X)
 		for x := left; x+length <= right; x += length {
@@ -181,10 +183,13 @@ func (s *search) isFilled(border outline, value float32) bool {
 					blanks++
 				}
 			}
-			if all++; blanks <= 1 && slices.Min(run) < slices.Max(run) {
+			if all++; blanks <= length/8 {
 				filled++
+			}
+			if slices.Min(run) < slices.Max(run) {
+				detailed++
 			}
 		}
 	}
-	return 2*filled > all
+	return 2*min(filled, detailed) > all || 10*filled > 9*all && 6*detailed > all
 }

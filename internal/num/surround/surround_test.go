@@ -2,6 +2,7 @@ package surround
 
 import (
 	"bytes"
+	"image"
 	"image/jpeg"
 	"math"
 	"math/rand/v2"
@@ -149,5 +150,39 @@ func TestOnlyARegionThatWasDrawnIsLeftAsItIs(t *testing.T) {
 	img.Region.Drawn = true
 	if got := Without(img); got.Area() != side*side-1 {
 		t.Errorf("%d pixels count", got.Area())
+	}
+}
+
+func TestAPageOfPureWhiteIsFoundOnBlack(t *testing.T) {
+	onPage, text := turned(4, 125), lettered(1, 0.2, 30)
+	got := Without(testimage.Draw(side, side, func(x, y int) uint16 {
+		if onPage(float64(x), float64(y)) {
+			return testimage.Shade(text(x, y))
+		}
+		return 0
+	}))
+	if area := got.Area(); area > 250*250 || area < 235*235 {
+		t.Errorf("%d pixels count, of a page of 250×250", area)
+	}
+}
+
+func TestTheGroundOfCrowdedSpotsIsNoSurround(t *testing.T) {
+	const side = 128
+	for seed := range uint64(40) {
+		rng, img := rand.New(rand.NewPCG(seed, 1)), raster.Levels{White: 1}.New(side, side, 1)
+		for range side * side / 80 {
+			x, y := rng.IntN(side), rng.IntN(side)
+			for i := range 169 {
+				if p := image.Pt(x+i%13-6, y+i/13-6); p.In(img.Bounds()) {
+					img.Row(p.Y)[p.X] += float32(math.Exp(-float64((i%13-6)*(i%13-6)+(i/13-6)*(i/13-6)) / 7))
+				}
+			}
+		}
+		for i, v := range img.Pix {
+			img.Pix[i] = min(v, 1) + float32(0.005*rng.NormFloat64())
+		}
+		if got := Without(img); got.Region != nil {
+			t.Errorf("seed %d: only %d pixels count", seed, got.Area())
+		}
 	}
 }

@@ -58,8 +58,9 @@ func ShowPicture(r *Result, img image.Image, counted *image.Gray) {
 	}
 }
 
-// NoteSurvey fills in the scores of the pictures.
+// NoteSurvey fills in the scores of the pictures, and ends the survey.
 func NoteSurvey(ctx context.Context, s *Summary, survey *measure.Survey) error {
+	defer survey.End()
 	var counting sync.WaitGroup // Counting the atoms uses only one core.
 	counting.Go(func() { s.AtomsNeeded, s.AtomsNeededSE = survey.AtomsNeeded() })
 	robust, err := survey.Robust(ctx)

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"image"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
@@ -53,10 +54,25 @@ const surveyBlocks = 40_000
 func NewSurvey(shape patches.Shape, pictures int) *Survey {
 	shape, _ = patches.ShapeOf(shape.Len()) // This fills in a default side.
 	n := shape.Len()
-	blocks := kernel.New[float32](surveyBlocks, n)
-	blocks.Data, blocks.Rows = blocks.Data[:0], 0
+	blocks := kernel.Matrix[float32]{Cols: n, RowStep: n, ColStep: 1}
+	if spare, ok := spareSamples.Get().(*[]float32); ok {
+		blocks.Data = *spare
+	}
+	blocks.Data = slices.Grow(blocks.Data, surveyBlocks*n)
 	quota := max(surveyBlocks/max(pictures, 1), 1)
 	return &Survey{shape: shape, quota: quota, blocks: blocks, origins: make([]origin, 0, surveyBlocks)}
+}
+
+// spareSamples holds the memory of surveys that have ended. Clearing fresh memory for each picture
+// would add a tenth to a comparison of scores alone.
+var spareSamples sync.Pool
+
+// End empties the survey, and lets the next one use its memory.
+func (s *Survey) End() {
+	if s != nil {
+		spareSamples.Put(new(s.blocks.Data[:0]))
+		*s = Survey{}
+	}
 }
 
 // Add takes a picture in, without its surround. It keeps no reference to it. It returns a mask that is

@@ -126,6 +126,7 @@ func arguments(ctx context.Context) table {
 		learn.Settings{Method: learn.Joint, Init: &dict.Dictionary{}},
 		learn.Settings{Method: learn.Overcomplete, Init: &dict.Dictionary{Atoms: &mat.Dense{}}})
 	add(all, sound, sphere.Settings{})
+	add(all, sound, nil, &learn.Result{})
 	add(all, sound, sphere.BFGS{})
 	add(all, sound, sphere.LogCosh{})
 	add(all, sound, sphere.Momentum{})

@@ -64,7 +64,7 @@ func NewSurvey(shape patches.Shape, pictures int) *Survey {
 }
 
 // spareSamples holds the memory of surveys that have ended. Clearing fresh memory for each picture
-// would add a tenth to a comparison of scores alone.
+// would add a twentieth to a comparison of scores alone.
 var spareSamples sync.Pool
 
 // End empties the survey, and lets the next one use its memory.

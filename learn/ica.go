@@ -20,6 +20,7 @@ import (
 func (f *fit) independent(ctx context.Context, blocks kernel.Matrix[float32], toSolver *mat.Dense) (*mat.Dense, error) {
 	const (
 		defaultSteps  = 500
+		mostSaddles   = 3
 		run           = 16   // Neighbours in the pool are read sooner together.
 		enoughForEach = 1024 // This many blocks for each atom tell even faint sources apart.
 	)
@@ -56,6 +57,10 @@ func (f *fit) independent(ctx context.Context, blocks kernel.Matrix[float32], to
 	}
 	stage(Refining, progress.Part(0.6, 1))
 	converged, err := search.Finish(ctx, blocks)
+	// The components of a picture depend on each other, so only those of a recording show a saddle by that.
+	for try := 0; try < mostSaddles && err == nil && converged && f.areSignals && search.LeaveSaddles(blocks); try++ {
+		converged, err = search.Finish(ctx, blocks)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,9 @@ func (f *fit) signals(ctx context.Context, y mat.Matrix) (*dict.Dictionary, erro
 		return nil, errors.New("learn: all signals are the same, so nothing is left once the offsets are removed")
 	}
 	gains := f.channelGains(spreads)
+	if gains != nil {
+		floats.Mul(f.rounding, gains)
+	}
 	if f.Method != ICA && (f.KeepOffsets || floats.Sum(spreads) == 0 || !f.hasOffsets(ctx, y, means, spreads, gains)) {
 		means = nil
 	}
@@ -164,6 +167,7 @@ func (f *fit) meansExceedChance(y mat.Matrix, means, spreads []float64) bool {
 func (f *fit) trialCost(ctx context.Context, y mat.Matrix) float64 {
 	const steps = 40
 	trial := &fit{Settings: Settings{Method: Joint, Iterations: steps, Seed: f.Seed, Atoms: f.Atoms, Center: f.Center}}
+	trial.rounding = f.rounding
 	if f.Method == Overcomplete {
 		// It needs all the atoms: with fewer than the signals are made of, an offset hardly shows.
 		trial.Method, trial.Keep, trial.Init = Overcomplete, f.Keep, f.Init

@@ -106,7 +106,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	f.areSignals = f.Method != Orthonormal && (f.Form == dict.SignalForm() || f.Method == ICA && !arePatches)
 	find := f.find
 	if f.areSignals {
-		find = f.signals
+		find, f.rounding = f.signals, roundingOf(y)
 	}
 	d, err := find(ctx, f.shrink(y))
 	if err != nil {
@@ -131,6 +131,8 @@ type fit struct {
 	Result
 	// areSignals says that the blocks are no patches, and that their samples are channels.
 	areSignals bool
+	// rounding holds, for each channel, a spread that may be mere rounding. It is nil for patches.
+	rounding []float64
 	// solving and refining are the two parts of Progress.
 	solving, refining parallel.Progress
 	// frame takes the solvers' coordinates to those of the basis. It is nil for Overcomplete.

@@ -33,6 +33,7 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 	if err != nil {
 		return nil, err
 	}
+	white = aboveRounding(white, f.rounding)
 	frame := solverFrame(white, f.Center)
 	wanted := cmp.Or(f.Atoms, n)
 	switch rank := white.Rank() + flatAtoms; {

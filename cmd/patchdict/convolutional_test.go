@@ -137,7 +137,7 @@ func TestConvolutionalAtomsRefuseInASentence(t *testing.T) {
 	for args, word := range map[string]string{
 		"learn flat.png" + fewMotifs:                        "flat",
 		"learn tiny.png" + fewMotifs:                        "too small",
-		"learn nan.npy" + fewMotifs:                         "NaN",
+		"learn nan.npy" + fewMotifs:                         "missing pixels",
 		"learn a.png --lambda 99" + fewMotifs:               "leaves no code",
 		"encode tiny.png --dict result -o x.csv":            "too small",
 		"denoise a.png --dict result -o b.png":              "convolutional",

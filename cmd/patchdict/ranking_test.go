@@ -134,7 +134,7 @@ func TestADegenerateDictionaryIsMarkedAndRankedLast(t *testing.T) {
 	d.save("square.png", testimage.Draw(96, 96, func(x, y int) uint16 { return uint16(x/48*(y/48)) * math.MaxUint16 }))
 	stdout, stderr := d.run(exitDone, strings.Fields("compare square.png photo.png --patch 4 --by sparsity -o out")...)
 	d.mentions(strings.Split(stdout, "\n")[2], "square.png", "not comparable: low rank")
-	d.mentions(stderr, "too little detail for a robust score in square.png")
+	d.mentions(stderr, "too little detail for a robust score in what counts of square.png")
 	if testing.Short() { // BFGS on whole blocks takes a minute under the race detector.
 		return
 	}

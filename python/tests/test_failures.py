@@ -47,7 +47,7 @@ def test_keywords_that_are_missing_or_clash_are_named(grey):
     [
         (np.zeros((40, 40)), "^array: the image is flat"),
         (np.ones((40, 40), complex), "^array: .*complex"),
-        (np.where(np.eye(40), np.nan, np.arange(40)), r"patchdict\.inpaint fills"),
+        (np.where(np.indices((40, 40))[0] % 7, np.arange(40), np.nan), r"patchdict\.inpaint fill"),
         ("my--photo.png", "^my--photo.png: no such file"),
         ("-o.png", "-o.png: no such file"),
         ([], "there is no image"),

@@ -110,7 +110,8 @@ func ReadSummary(r *Result, dir string) error {
 func (r *Result) loadBlocks(dir string, shape patches.Shape) (*mat.Dense, error) {
 	d := r.Dictionary
 	if r.Summary.BlocksArray {
-		blocks, err := matrix.Read(input.File(filepath.Join(dir, stored.ArrayFile)), Columns, stored.Expected(d))
+		expect := stored.Expected(d, matrix.Table{})
+		blocks, err := matrix.Read(input.File(filepath.Join(dir, stored.ArrayFile)), Columns, expect)
 		if err != nil {
 			return nil, err
 		}

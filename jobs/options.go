@@ -54,7 +54,12 @@ type Options struct {
 	Black, White float64
 	// Matrix, unless it is empty, says that the inputs are data matrices.
 	Matrix Orientation
-	// KeepOffsets leaves the offsets of their channels in the signals.
+	// UseColumns, unless it is nil, lists the columns of a table that are data: each by its name, by its
+	// place counted from 1, or as a range such as "2-9".
+	UseColumns []string
+	// Header, unless it is nil, says whether a table has a row that names its columns.
+	Header *bool
+	// KeepOffsets leaves the offsets of a data matrix's channels in the signals.
 	KeepOffsets bool
 
 	// Solver serves Sphere and Deflate. Nil means sphere.Momentum.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/learn/sphere"
@@ -19,6 +20,9 @@ func (o Plan) Shape() patches.Shape {
 	shape, _ := patches.ShapeOf(patches.Shape{Side: o.Patch, Color: o.Color}.Len())
 	return shape
 }
+
+// Table returns what the options state of a table.
+func (o Plan) Table() matrix.Table { return matrix.Table{UseColumns: o.UseColumns, Header: o.Header} }
 
 // OnPatches reports whether the signals are patches of an image.
 func (o Plan) OnPatches() bool { return o.Matrix == "" || o.Patch != 0 || o.Color }

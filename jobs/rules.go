@@ -56,6 +56,8 @@ func (o Plan) CheckInputs() error {
 		return o.Refuse("--channels separate", ColorFlag)
 	case o.Matrix == "" && o.KeepOffsets:
 		return errors.New("--keep-offsets applies only to a --matrix")
+	case o.Matrix == "" && o.Table().IsStated():
+		return errors.New("--use-columns and --header apply only to a --matrix")
 	case o.Matrix == "":
 		return nil
 	case o.Matrix != Rows && o.Matrix != Columns:

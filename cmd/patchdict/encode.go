@@ -42,6 +42,7 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 	floatFlag(flags, &e.Lambda, "lambda", 1e-30, 1e30, "solve the lasso, min ½‖y − Dx‖² + λ‖x‖₁")
 	addPlacementFlags(flags, &e.Size, &e.Stride, &e.Offset)
 	addMatrixFlag(cmd, &e.Matrix)
+	addTableFlags(flags, &e.Table.UseColumns, &e.Table.Header)
 	addReadingFlags(cmd, &e.Reading)
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))

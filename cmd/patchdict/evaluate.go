@@ -44,6 +44,7 @@ the PSNR, beside the DCT's. The blocks do not overlap, and only --size scales an
 	flags.IntSliceVar(&options.Keeps, "keep", nil, "numbers of atoms a block (default 1,2,4,8,16)")
 	addSizeFlag(flags, &options.Size)
 	addMatrixFlag(cmd, &options.Matrix)
+	addTableFlags(flags, &options.UseColumns, &options.Header)
 	addReadingFlags(cmd, &reading)
 	flags.StringVarP(&table, "output", "o", "", "also write every PSNR to this .csv file")
 	flags.Var(&curve, "curve", "also plot the mean PSNR against K, in this image")

@@ -111,7 +111,7 @@ func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign 
 	flags.Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
 		case slices.Contains(omitted, flag.Name):
-		case value == "false" && flag.DefValue == "true":
+		case value == "false" && flag.DefValue != "false":
 			words = append(words, "--"+flag.Name+"=false")
 		case value == "false":
 		case value == "true":

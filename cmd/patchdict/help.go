@@ -16,7 +16,7 @@ type flagGroup struct{ title, names string }
 // that are required.
 var flagGroups = []flagGroup{
 	{"Cutting blocks", "size stride offset max-patches center keep-outliers"},
-	{"Reading files", "matrix keep-offsets frames channels range"},
+	{"Reading files", "matrix use-columns header keep-offsets frames channels range"},
 	{"Solving", "init refine prune solver starts iterations mu seed"},
 }
 

@@ -36,6 +36,7 @@ together. In a .mat it runs down its columns, one colour after the other.`,
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write, which ends in .npz")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	atomOrientationFlag(cmd, &im.Matrix)
+	addTableFlags(cmd.Flags(), &im.Table.UseColumns, &im.Table.Header)
 	cmd.Flags().BoolVar(&im.Color, "color", false, "the atoms are patches in red, green and blue")
 	cmd.Flags().BoolVar(&im.Signals, "signals", false, "the atoms are no patches, even if their length is a square")
 	cmd.Flags().BoolVar(&im.AddFlat, "add-flat", false, "add a constant atom, for atoms learned on centred blocks")

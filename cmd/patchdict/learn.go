@@ -60,6 +60,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	addConvolutionFlags(flags, &given.Lambda, &highpass)
 	flags.StringVar(&l.init, "init", "", "go on from this dictionary, with joint or overcomplete")
 	addMatrixFlag(cmd, &given.Matrix)
+	addTableFlags(flags, &given.UseColumns, &given.Header)
 	flags.BoolVar(&given.KeepOffsets, "keep-offsets", false, "leave the offsets of a matrix's channels in its signals")
 	addExtentFlags(flags, &l.extent)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {

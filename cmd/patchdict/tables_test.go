@@ -25,7 +25,7 @@ func (d desk) says(args string) string {
 
 func TestATableKeepsItsNamesAndItsMeans(t *testing.T) {
 	d, source := newDesk(t), rand.New(rand.NewPCG(1, 2))
-	pandas, swapped := ",Fz,=Cz\n", "=Cz;Fz\n"
+	pandas, swapped := ",Fz,=Cz\n", "=CZ;fz\n"
 	var signals [][2]float64
 	for i := range 500 {
 		s, u := source.ExpFloat64(), source.ExpFloat64()
@@ -38,7 +38,7 @@ func TestATableKeepsItsNamesAndItsMeans(t *testing.T) {
 	d.refuses(exitFailed, "learn x.csv -o out", "--matrix rows")
 	d.mentions(d.says("learn x.csv --matrix rows --method ica --report=false -o out"), "column 1")
 	d.says("encode x.csv --matrix rows --dict out -o a.csv")
-	d.mentions(d.says("encode swapped.csv --matrix rows --dict out -o b.csv"), "by name")
+	d.says("encode swapped.csv --matrix rows --dict out -o b.csv")
 	if codes := d.read("a.csv"); !slices.Equal(codes, d.read("b.csv")) ||
 		!strings.HasPrefix(string(codes), "atom 1,atom 2\n") {
 		t.Errorf("the codes differ, or have no header: %.60s", codes)
@@ -66,6 +66,28 @@ func TestATableKeepsItsNamesAndItsMeans(t *testing.T) {
 	if got := decode[[]patchdict.EvaluationRow](d, stdout)[0].PSNR; math.Abs(float64(got)+10*math.Log10(left)) > 1e-6 {
 		t.Errorf("got %v dB for a mean square of %v", got, left)
 	}
+}
+
+func TestEveryReaderOfTablesTakesTheirFlags(t *testing.T) {
+	d, source := newDesk(t), rand.New(rand.NewPCG(3, 4))
+	text := "1,2,3\n"
+	for range 200 {
+		text += fmt.Sprintf("%v,%v,%v\n", source.ExpFloat64(), source.ExpFloat64(), source.ExpFloat64())
+	}
+	d.write("x.csv", []byte(text))
+	for _, command := range []string{"learn --method ica --report=false -o out", "encode --dict out -o codes.csv",
+		"evaluate --dict out --keep 1", "import -o atoms.npz"} {
+		d.refuses(exitFailed, command+" x.csv --matrix rows", "--header=false")
+		d.says(command + " x.csv --matrix rows --header=false --use-columns 3,1")
+	}
+	if codes := string(d.read("codes.csv")); !strings.HasPrefix(codes, "atom 1,atom 2\n") ||
+		strings.Count(codes, "\n") != 202 {
+		t.Errorf("want 201 codes of two atoms, got %.60s", codes)
+	}
+	d.mentions(string(d.read("out/summary.json")), "--header=false")
+	d.refuses(exitUsage, "learn sample:camera --header", "only to a --matrix")
+	d.saveAtoms("x.npy", gaussianAtoms(4, 20, true))
+	d.refuses(exitFailed, "learn x.npy --matrix columns --use-columns 1-9", "only to a table")
 }
 
 func TestAStackOfColourFiltersIsImported(t *testing.T) {

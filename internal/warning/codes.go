@@ -27,8 +27,6 @@ const (
 	Unreadable       Code = "unreadable"
 	RowsLeftOut      Code = "rows_left_out"
 	ColumnsLeftOut   Code = "columns_left_out"
-	GuessedHeader    Code = "guessed_header"
-	OtherChannels    Code = "other_channels"
 	SampleOrder      Code = "sample_order"
 )
 

@@ -37,6 +37,7 @@ type Encoding struct {
 	Reading              imagefile.Options
 	// Matrix is empty for an image.
 	Matrix matrix.Orientation
+	Table  matrix.Table
 }
 
 // Encoded is what an encoding gave.
@@ -66,7 +67,8 @@ type Placed struct {
 
 // Run writes the codes of source to the array file at path.
 func (e Encoding) Run(ctx context.Context, source input.Source, path string) (done *Encoded, err error) {
-	cutting := jobs.Options{Matrix: e.Matrix, Size: e.Size, Stride: e.Stride, Offset: e.Offset}
+	cutting := jobs.Options{Matrix: e.Matrix, Size: e.Size, Stride: e.Stride, Offset: e.Offset,
+		UseColumns: e.Table.UseColumns, Header: e.Table.Header}
 	if err := (jobs.Plan{Options: jobs.WithReading(cutting, e.Reading)}).CheckInputs(); err != nil {
 		return nil, usage.Error{Cause: err}
 	}
@@ -78,7 +80,7 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 	var y mat.Matrix
 	if e.Matrix != "" {
 		var read matrix.Signals
-		read, err = matrix.Read(source, e.Matrix, stored.Expected(d))
+		read, err = matrix.Read(source, e.Matrix, stored.Expected(d, e.Table))
 		y = read.Y
 		done.Add(read.Warnings...)
 	} else {

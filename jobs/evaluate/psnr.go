@@ -120,7 +120,8 @@ func (s *testInput) psnrOfMatrix(c jobs.Result, keep int) ([]float64, error) {
 	const leastPart = 4096
 	part := max(leastPart, sparse.ManyBlocksAnAtom*c.Dictionary.Len())
 	pursuit, meanSquares, count := dict.NewPursuit(c.Dictionary), make([]float64, keep+1), 0.0
-	read, err := matrix.ReadParts(s.Source, s.options.Matrix, stored.Expected(c.Dictionary), part, func(y mat.Matrix) {
+	expect := stored.Expected(c.Dictionary, s.options.Table())
+	read, err := matrix.ReadParts(s.Source, s.options.Matrix, expect, part, func(y mat.Matrix) {
 		_, m := y.Dims()
 		floats.AddScaled(meanSquares, float64(m), pursuit.ErrorsUpTo(y, keep))
 		count += float64(m)

@@ -24,6 +24,7 @@ import (
 // Importing makes a dictionary of a plain array of atoms.
 type Importing struct {
 	Matrix matrix.Orientation
+	Table  matrix.Table
 	Color  bool
 	// Signals says that the atoms are no patches, whatever their length.
 	Signals bool
@@ -69,7 +70,7 @@ func ArrayOf(d *dict.Dictionary, o matrix.Orientation) AtomArray {
 // Run writes the dictionary of the atoms in source to path.
 func (im Importing) Run(ctx context.Context, source input.Source, path string) (*Imported, error) {
 	name := source.Name()
-	header, err := matrix.ReadHeader(source, im.Matrix)
+	header, err := matrix.ReadHeader(source, im.Matrix, im.Table)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	if arePatches {
 		form = dict.PatchForm(patch)
 	}
-	read, err := matrix.Read(source, im.Matrix, matrix.Expect{Side: patch.Side})
+	read, err := matrix.Read(source, im.Matrix, matrix.Expect{Table: im.Table, Side: patch.Side})
 	if err != nil {
 		return nil, err
 	}

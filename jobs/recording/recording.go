@@ -45,6 +45,7 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 	if o.Init != nil {
 		expect.Channels = o.Init.Dictionary.Channels
 	}
+	expect.Table = o.Table()
 	var all selection
 	for _, source := range sources {
 		part, err := matrix.Read(source, o.Matrix, expect)

@@ -46,10 +46,10 @@ func NoPatches(path string) error {
 		"learn --patch makes patches", path)
 }
 
-// Expected returns what d needs of a data matrix.
-func Expected(d *dict.Dictionary) matrix.Expect {
+// Expected returns what d needs of a data matrix, along with what the user states of a table.
+func Expected(d *dict.Dictionary, table matrix.Table) matrix.Expect {
 	shape, _ := d.Shape()
-	return matrix.Expect{Samples: d.Samples(), Side: shape.Side, Channels: d.Channels,
+	return matrix.Expect{Table: table, Samples: d.Samples(), Side: shape.Side, Channels: d.Channels,
 		Imported: d.Settings.Method == "imported", MATLAB: d.Settings.MATLAB}
 }
 

@@ -238,3 +238,11 @@ def test_a_map_takes_regions_and_missing_pixels():
     assert np.array_equal(values > 0, inside)
     assert np.array_equal(values, patchdict.map(part, good, patch=4, region=[inside, inside]))
     assert np.array_equal(patchdict.map(np.where(inside, part, np.nan), good / 1, patch=4) > 0, inside)
+
+
+def test_a_table_is_read_by_the_stated_columns():
+    values = np.random.default_rng(0).laplace(size=(300, 3))
+    pandas.DataFrame(values, columns=["left, V", "b", "c"]).to_csv("x.csv", index=False)
+    result = patchdict.learn("x.csv", matrix="rows", method="ica", use_columns=["left, V", 3], header=True)
+    codes = patchdict.encode("x.csv", result, matrix="rows", use_columns=["c", "left, V"])
+    assert np.allclose(codes, patchdict.encode(values[:, [0, 2]], result, matrix="rows"))

@@ -18,7 +18,12 @@ import (
 type row struct {
 	line  int
 	cells []string
+	// stored counts the cells, with the empty ones at the end.
+	stored int
 }
+
+// separators holds those that a table may have without saying so.
+const separators = "\t;,| "
 
 var (
 	separatorLine = regexp.MustCompile(`^"?sep=([^"\r\n])"?`)
@@ -38,20 +43,41 @@ func decodeText(file io.Reader) ([]byte, error) {
 	return text, err
 }
 
-// eachRow calls use with at most limit rows, until it fails.
-func eachRow(text []byte, separator rune, limit int, use func(row) error) error {
+// errSampled ends the reading of a sample.
+var errSampled = errors.New("enough rows were read")
+
+// eachSampledRow is [eachRow] for at most limit rows, and for fewer if they are long.
+func eachSampledRow(text []byte, separator rune, limit int, use func(row) error) error {
+	const enoughCells = 1 << 18
+	rows, cells := 0, 0
+	err := eachRow(text, separator, func(r row) error {
+		if rows >= limit || cells > enoughCells && rows > 2*fewestTicks {
+			return errSampled
+		}
+		rows, cells = rows+1, cells+len(r.cells)
+		return use(r)
+	})
+	if err == errSampled {
+		return nil
+	}
+	return err
+}
+
+// eachRow calls use with the rows, until it fails.
+func eachRow(text []byte, separator rune, use func(row) error) error {
 	reader := csv.NewReader(bytes.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	for range limit {
+	for {
 		cells, err := reader.Read()
 		if err == io.EOF {
-			break
+			return nil
 		} else if err != nil {
 			return err
 		}
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
 		}
+		stored := len(cells)
 		for len(cells) > 0 && cells[len(cells)-1] == "" {
 			cells = cells[:len(cells)-1]
 		}
@@ -59,24 +85,23 @@ func eachRow(text []byte, separator rune, limit int, use func(row) error) error 
 		if line == 1 && separatorLine.Match(text) {
 			continue
 		}
-		if err := use(row{line, cells}); err != nil {
+		if err := use(row{line, cells, stored}); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
 // dialectOf returns the separator that the text states, or else the one that gives the most numbers
 // in its first rows. width is the length of the rows that hold most of those, or 0 if there are none.
 func dialectOf(text []byte) (separator rune, width int) {
 	const sampled = 200
-	candidates, most := "\t;,| ", -1
+	candidates, most := separators, -1
 	if stated := separatorLine.FindSubmatch(text); stated != nil {
 		candidates = string(stated[1])
 	}
 	for _, candidate := range candidates {
 		byWidth := map[int]int{}
-		_ = eachRow(text, candidate, sampled, func(r row) error { // The reading proper reports errors.
+		_ = eachSampledRow(text, candidate, sampled, func(r row) error { // The reading proper reports errors.
 			if len(r.cells) == 1 && candidate != ',' {
 				return nil // Otherwise the row 1,2 would pass for one number.
 			}
@@ -111,6 +136,18 @@ func (r row) numbers() (values []float64) {
 		}
 	}
 	return values
+}
+
+// isText reports whether r, which is not empty, can be no row of data in a table of that width.
+func (r row) isText(width int) bool {
+	_, leadsWithNumber := parseNumber(r.cells[0])
+	return !leadsWithNumber && (len(r.cells) != width || r.numbers() == nil)
+}
+
+// isComment reports whether r is a comment in a table of that width. A row that begins with #N/A is none.
+func (r row) isComment(width int) bool {
+	isMarked := strings.HasPrefix(r.cells[0], "# ") || len(r.cells) != width && strings.HasPrefix(r.cells[0], "#")
+	return isMarked && r.isText(width)
 }
 
 // SpreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.

@@ -66,9 +66,9 @@ func (a *array) flatten(o Orientation) error {
 }
 
 // withArray calls use while the array is open. Its errors begin with the source's name.
-func withArray(source input.Source, o Orientation, use func(*array) error) error {
+func withArray(source input.Source, o Orientation, expect Expect, use func(*array) error) error {
 	err := input.WithContent(source, func(content *io.SectionReader, variable string) error {
-		a, err := openArray(content, variable, o)
+		a, err := openArray(content, variable, o, expect)
 		if err != nil {
 			return err
 		}
@@ -83,12 +83,14 @@ func withArray(source input.Source, o Orientation, use func(*array) error) error
 	return nil
 }
 
-func openArray(file *io.SectionReader, variable string, o Orientation) (*array, error) {
+func openArray(file *io.SectionReader, variable string, o Orientation, expect Expect) (*array, error) {
 	start := make([]byte, min(file.Size(), matfile.HeaderSize))
 	if _, err := file.ReadAt(start, 0); err != nil && err != io.EOF {
 		return nil, err
 	}
 	switch {
+	case expect.IsStated() && (npyfile.Is(start) || matfile.Is(start)):
+		return nil, errors.New("--use-columns and --header apply only to a table, and it is an array")
 	case npyfile.Is(start) && variable != "":
 		return nil, errors.New("it is a NumPy array, which has no variables to pick from")
 	case npyfile.Is(start):
@@ -98,7 +100,7 @@ func openArray(file *io.SectionReader, variable string, o Orientation) (*array, 
 	case variable != "":
 		return nil, errors.New("it is no MATLAB .mat of version 5 to 7")
 	}
-	return openTable(file, o)
+	return openTable(file, o, expect)
 }
 
 func openNumPy(file *io.SectionReader) (*array, error) {

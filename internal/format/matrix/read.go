@@ -14,8 +14,20 @@ import (
 	"github.com/patchdict/patchdict/internal/warning"
 )
 
+// Table holds what the user states of a table. Where a field is nil, the values decide.
+type Table struct {
+	// UseColumns lists the columns that are data, each by its name, its place from 1, or a range such as "2-9".
+	UseColumns []string
+	// Header says whether a row names the columns.
+	Header *bool
+}
+
+// IsStated reports whether t says anything.
+func (t Table) IsStated() bool { return t.UseColumns != nil || t.Header != nil }
+
 // Expect holds what is known of the signals before they are read.
 type Expect struct {
+	Table
 	// Samples is the length of a signal, or 0 for any.
 	Samples int
 	// Side is that of the signals if they are patches, and otherwise 0. It needs Samples.
@@ -55,10 +67,7 @@ func Read(source input.Source, o Orientation, expect Expect) (Signals, error) {
 func ReadParts(
 	source input.Source, o Orientation, expect Expect, most int, use func(y mat.Matrix),
 ) (signals Signals, err error) {
-	err = withArray(source, o, func(a *array) error {
-		if err := a.arrange(expect.Channels, o); err != nil {
-			return err
-		}
+	err = withArray(source, o, expect, func(a *array) error {
 		n, m, err := a.dims(o)
 		if err != nil {
 			return err
@@ -97,8 +106,8 @@ type Header struct {
 }
 
 // ReadHeader is [Read] without the entries.
-func ReadHeader(source input.Source, o Orientation) (h Header, err error) {
-	err = withArray(source, o, func(a *array) (err error) {
+func ReadHeader(source input.Source, o Orientation, t Table) (h Header, err error) {
+	err = withArray(source, o, Expect{Table: t}, func(a *array) (err error) {
 		h.MATLAB, h.Tile = a.matlab, a.tile
 		h.Samples, h.Signals, err = a.dims(o)
 		return err

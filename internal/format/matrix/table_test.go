@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,13 +26,14 @@ func TestSavedVariantsOfATableGiveTheCleanResult(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
 	// Each text has the end of its one warning, or none.
 	for text, said := range map[string]string{
-		clean:                                 "",
-		wide:                                  "",
-		"# " + clean:                          "",
-		"sep=,\n" + clean:                     "",
-		strings.ReplaceAll(clean, "\n", "\r"): "",
-		strings.ReplaceAll(clean, ",", "  "):  "",
-		strings.ReplaceAll(clean, ",", "|"):   "",
+		clean:                                  "",
+		wide:                                   "",
+		"# " + clean:                           "",
+		"a,b,c,note\n1.5,-2,7,\n0.25,4,1e3,\n": "",
+		"sep=,\n" + clean:                      "",
+		strings.ReplaceAll(clean, "\n", "\r"):  "",
+		strings.ReplaceAll(clean, ",", "  "):   "",
+		strings.ReplaceAll(clean, ",", "|"):    "",
 		"\uFEFFa;b;c\r\n1,5;-2;7\r\n0,25;4;1e3\r\n;;\r\n":                 "",
 		"a,b,c,\n\"1,5\", -2 ,7,\n\n\"0,25\",4,1e3,\n":                    "",
 		",a,b,c\n7,1.5,-2,7\n3,0.25,4,1e3\n":                              "column 1",
@@ -47,7 +49,7 @@ func TestSavedVariantsOfATableGiveTheCleanResult(t *testing.T) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
-	for text, warnings := range map[string]int{body: 0, "0,1,2\n" + body: 1, ",0,1,2\n0,1.5,-2,7\n1,0.25,4,1e3\n": 2} {
+	for text, warnings := range map[string]int{body: 0, ",0,1,2\n0,1.5,-2,7\n1,0.25,4,1e3\n": 1} {
 		if got, err := readText(text, Rows); err != nil || !mat.Equal(got.Y, want) || len(got.Warnings) != warnings {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
@@ -82,7 +84,7 @@ func TestABadTableIsRefusedByItsCause(t *testing.T) {
 		"a\tb\n1,234\t2\n987\t4\n":    "a fraction or thousands",
 		"a;b\n1.234;2\n987;4\n":       "a fraction or thousands",
 		"a,b\n1,5,2,5\n3,5,4,5\n":     "row 1 has 2 names",
-		"1,2\n3,4\n5,6\n7,8,9\n":      "row 4 has 3 cells",
+		"2,2\n3,4\n5,6\n7,8,9\n":      "row 4 has 3 cells",
 		"a,b\n":                       "no row of numbers",
 		"id,time\n1,2\n":              "every column",
 		"a,b\n1,2\n\"3,4\n5,6\n7,8\n": "line 3",
@@ -101,10 +103,10 @@ func TestChannelsAreReadByTheirNames(t *testing.T) {
 		if got, err := readText(text, o, "a", "b"); err != nil || !mat.Equal(got.Y, want) || len(got.Warnings) != 1 {
 			t.Errorf("%s: got %v, %v", o, got, err)
 		}
-		if _, err := readText(text, o, "a", "b", "c"); err == nil || !strings.HasSuffix(err.Error(), `"c"`) {
+		if _, err := readText(text, o, "a", "b", "c"); err == nil || !strings.Contains(err.Error(), `: "c"`) {
 			t.Errorf("%s: got %v", o, err)
 		}
-		if got, err := readText(text, o, "p", "q", "r"); err != nil || len(got.Warnings) != 1 {
+		if got, err := readText(text, o, "p", "q", "r"); err == nil {
 			t.Errorf("%s, other names: got %v, %v", o, got, err)
 		}
 	}
@@ -115,7 +117,7 @@ func TestNamesThatLeaveAChannelInDoubtAreRefused(t *testing.T) {
 		"a,b,a\n1,5,2\n7,3,4\n": `"a"`, // Either of two columns may be a.
 		"b,x\n1,5\n7,3\n":       `"a"`, // In the order of the file, b would be taken for a.
 	} {
-		if got, err := readText(text, Rows, "a", "b"); err == nil || !strings.HasSuffix(err.Error(), doubtful) {
+		if got, err := readText(text, Rows, "a", "b"); err == nil || !strings.Contains(err.Error(), doubtful) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
@@ -171,18 +173,41 @@ func TestAStackOfTilesIsAMatrixOfUprightPatches(t *testing.T) {
 	}
 }
 
-func FuzzTable(f *testing.F) {
-	for _, text := range []string{",a,b\n0,1.5,2\n1,3,4\n", "sep=;\n# x\nb;a\n1,5;2\n;\n", "b\t1\t2\na\t3\t4\n", "0,1,2\n5,3,4"} {
-		f.Add(text, true)
-		f.Add(text, false)
+func TestARaggedTableIsNotPadded(t *testing.T) {
+	const width = 2000
+	text := strings.Repeat("1,", 2*width) + "1\n" + strings.Repeat("1,2\n", width)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := readText(text, Rows)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; err == nil || used > 8*width*width {
+		t.Errorf("got %v with %d bytes", err, used)
 	}
-	f.Fuzz(func(t *testing.T, text string, rows bool) {
-		got, err := readText(text, map[bool]Orientation{true: Rows, false: Columns}[rows], "a", "b")
+}
+
+func FuzzTable(f *testing.F) {
+	for i, text := range []string{
+		",a,b\n0,1.5,2\n1,3,4\n", "sep=;\n# x\nb;a\n1,5;2\n;\n", "b\t1\t2\na\t3\t4\n", "0,1,2\n5,3,4",
+		"a b\n4 1 2\n7 3 4\n", tableOf("time,id,A,b", 10, count, count, wave, noise),
+		tableOf("340,405,630", 10, wave, noise, count),
+	} {
+		f.Add(text, "", uint8(i))
+		f.Add(text, "b,1-2", uint8(2*i))
+	}
+	f.Fuzz(func(t *testing.T, text, use string, choices uint8) {
+		expect := Expect{Table: Table{Header: []*bool{nil, nil, new(true), new(false)}[choices/4%4]}}
+		if choices&2 != 0 {
+			expect.Channels = []string{"a", "b"}
+		}
+		if use != "" {
+			expect.UseColumns = strings.Split(use, ",")
+		}
+		got, err := Read(input.Bytes("x.csv", []byte(text), nil), []Orientation{Rows, Columns}[choices%2], expect)
 		if err != nil {
 			return
 		}
-		n, _ := got.Y.Dims()
-		if math.IsNaN(mat.Norm(got.Y, 1)) || got.Channels != nil && len(got.Channels) != n {
+		n, m := got.Y.Dims()
+		if math.IsNaN(mat.Norm(got.Y, 1)) || got.Channels != nil && len(got.Channels) != n || n*m > len(text) {
 			t.Errorf("got %v", got)
 		}
 	})

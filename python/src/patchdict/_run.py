@@ -1,5 +1,7 @@
 """One call of the binary, with a folder of its own for what goes in and comes out."""
 
+import csv
+import io
 import json
 import os
 import pathlib
@@ -70,7 +72,9 @@ def flags(options: Mapping[str, object]) -> list[str]:
         if isinstance(value, bool | np.bool_):
             return str(value).lower()
         if isinstance(value, Iterable) and not isinstance(value, str):
-            return ",".join(text(item) for item in value)
+            row = io.StringIO()
+            csv.writer(row, lineterminator="").writerow(text(item) for item in value)
+            return row.getvalue()
         return str(value)
 
     return [f"--{name.rstrip('_').replace('_', '-')}={text(v)}" for name, v in options.items() if v is not None]

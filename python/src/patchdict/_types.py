@@ -69,6 +69,8 @@ class LearnOptions(BasisOptions, total=False):
     lambda_: float | None
     highpass: bool | None
     matrix: Literal["rows", "columns"] | None
+    use_columns: Sequence[str | int] | None
+    header: bool | None
     keep_offsets: bool | None
 
 
@@ -87,6 +89,8 @@ class EncodeOptions(Common, total=False):
     stride: int | None
     offset: int | None
     matrix: Literal["rows", "columns"] | None
+    use_columns: Sequence[str | int] | None
+    header: bool | None
 
 
 class ApproxOptions(Seeded, total=False):

@@ -26,7 +26,7 @@ type header map[string]string
 
 // describing lists the keywords that a header keeps, beside those for the axes.
 var describing = []string{
-	"SIMPLE", "XTENSION", "BITPIX", "PCOUNT", "GCOUNT", "GROUPS", "ZIMAGE", "BZERO", "BSCALE", "BLANK",
+	"SIMPLE", "XTENSION", "BITPIX", "PCOUNT", "GCOUNT", "GROUPS", "ZIMAGE", "BZERO", "BSCALE", "BLANK", "INHERIT",
 }
 
 // readHeader reads the header at offset, and says where its data begin.

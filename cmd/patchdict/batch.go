@@ -40,7 +40,7 @@ func tasksInto(dir string, inputs []string) ([]task, error) {
 			base = base[:len(base)-len(".gz")]
 		}
 		extension := filepath.Ext(base)
-		path := filepath.Join(dir, strings.TrimSuffix(base, extension)+losslessExtension(extension))
+		path := filepath.Join(dir, strings.TrimSuffix(base, extension)+losslessExtension(name, extension))
 		key := strings.ToLower(path) // Some file systems tell no case apart.
 		if other, ok := taken[key]; ok {
 			return nil, fmt.Errorf("%s and %s would both be written to %s", other, name, path)
@@ -54,14 +54,16 @@ func tasksInto(dir string, inputs []string) ([]task, error) {
 	return tasks, nil
 }
 
-func losslessExtension(extension string) string {
+func losslessExtension(name, extension string) string {
 	switch strings.ToLower(extension) {
-	case ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".npy":
+	case ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".npy", ".fits", ".fit", ".fts":
 		return extension
-	case ".fits", ".fit", ".fts":
-		return ".tif" // Scripts rely on this name, though FITS can be written.
 	case ".mat":
 		return ".npy"
+	}
+	// A file that cannot be read is reported when its turn comes.
+	if header, err := input.Named(name).Stat(); err == nil && header.IsStack() {
+		return ".tif"
 	}
 	return ".png"
 }

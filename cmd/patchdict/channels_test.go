@@ -3,7 +3,9 @@ package main
 import (
 	"bytes"
 	"image"
+	"image/color/palette"
 	"image/draw"
+	"image/gif"
 	"image/png"
 	"math"
 	"math/rand/v2"
@@ -91,9 +93,21 @@ func TestWhatIsNotCarriedOverIsNamedOnce(t *testing.T) {
 	d.run(exitDone, strings.Fields("denoise sky.fits -o clean.fits")...)
 	d.mentions(string(d.read("clean.fits")), card)
 	d.run(exitDone, strings.Fields("denoise sky.fits -o clean/")...)
-	if !bytes.Equal(d.read("clean/sky.tif")[:4], d.read("out.tif")[:4]) {
-		t.Error("in a folder, FITS does not become TIFF")
+	if !bytes.Equal(d.read("clean/sky.fits"), d.read("clean.fits")) {
+		t.Error("in a folder, FITS is written otherwise")
 	}
+}
+
+func TestAnAnimatedGIFBecomesAStackInAFolder(t *testing.T) {
+	d := newDesk(t)
+	frame := image.NewPaletted(image.Rect(0, 0, 16, 16), palette.Plan9)
+	draw.Draw(frame, frame.Rect, testimage.Photo(16, 16, 3), image.Point{}, draw.Src)
+	var file bytes.Buffer
+	gif.EncodeAll(&file, &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{1, 1}})
+	d.write("film.gif", file.Bytes())
+	d.run(exitDone, strings.Fields("denoise film.gif --sigma 5 -o clean/")...)
+	d.run(exitDone, strings.Fields("inpaint clean/film.tif -o film.npy")...)
+	d.mentions(string(d.read("film.npy")[:128]), "(2, 16, 16, 3)")
 }
 
 func TestRestoringKeepsAlpha(t *testing.T) {

@@ -95,6 +95,7 @@ func (d *denoise) run(ctx context.Context, inputs []string, flags *pflag.FlagSet
 	if err != nil {
 		return err
 	}
+	d.reading = d.reading.ForRestoring()
 	d.reading.Channels = d.reading.Channels.ForBlocks(stored.InColour(d.Dictionary))
 	if toFolder {
 		return d.runAll(ctx, tasks)

@@ -108,13 +108,13 @@ func TestAnArrayOfCountsKeepsItsFractions(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.write("counts.npy", file.Bytes())
-	for kind, want := range map[string]bool{"photon": true, "white": false} {
-		d.run(exitDone, "denoise", "counts.npy", "--noise", kind, "-o", "out.npy")
-		isFraction := func(v float64) bool { return math.Abs(v-math.Round(v)) > 0.1 }
-		if got := slices.ContainsFunc(d.array("out.npy").RawMatrix().Data, isFraction); got != want {
-			t.Errorf("%s noise: it is %v that fractions are kept", kind, got)
-		}
+	d.run(exitDone, "denoise", "counts.npy", "--noise", "photon", "-o", "out.npy")
+	isFraction := func(v float64) bool { return math.Abs(v-math.Round(v)) > 0.1 }
+	if !slices.ContainsFunc(d.array("out.npy").RawMatrix().Data, isFraction) {
+		t.Error("photon counts lose their fractions")
 	}
+	d.run(exitDone, "denoise", "counts.npy", "--noise", "white", "-o", "out.npy")
+	d.mentions(string(d.read("out.npy")[:128]), "<u2")
 }
 
 // crowdedSky returns a dark sky with a star for every twelve pixels.

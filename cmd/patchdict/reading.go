@@ -14,12 +14,13 @@ import (
 
 // addReadingFlags adds the flags of every command that reads images.
 func addReadingFlags(cmd *cobra.Command, options *imagefile.Options) {
-	optionalChoiceFlag(cmd, &options.Frames, "frames", "of a stack (default: all of an array, else the first)",
+	optionalChoiceFlag(cmd, &options.Frames, "frames",
+		"of a stack (default: all of an array or of an image to restore, else the first)",
 		imagefile.FirstFrame, imagefile.AllFrames)
 	choiceFlag(cmd, &options.Channels, "channels", "whether a pixel's channels are colours or images of their own",
 		imagefile.AutoChannels, imagefile.ColorChannels, imagefile.SeparateChannels)
 	cmd.Flags().Var(rangeValue{&options.Range}, "range", "the values of black and white, in the file's own units")
-	cmd.Flags().BoolVar(&options.OwnUnits, "own-units", false, "write a .npy in the input's units, not on 0..1")
+	cmd.Flags().BoolVar(&options.OwnUnits, "own-units", false, "write a .npy as float64 in the input's units")
 	cobra.CheckErr(cmd.Flags().MarkHidden("own-units"))
 }
 

@@ -92,11 +92,14 @@ func TestEveryCommandTakesAStack(t *testing.T) {
 	if got := decode[restoring.Approximated](d, approx); got.DCT != got.PSNR {
 		t.Errorf("the DCT differs from itself: %+v", got)
 	}
-	_, stderr := d.run(exitDone, strings.Fields("denoise out.tif -o one.tif")...)
-	d.mentions(stderr, "first of 2 frames", "--frames all", "--range")
-	d.run(exitDone, strings.Fields("denoise out.tif --frames all --reference stack.npy -o all.npy")...)
+	d.run(exitDone, strings.Fields("denoise out.tif --reference stack.npy -o all.npy")...)
 	d.mentions(string(d.read("all.npy")[:128]), "(2, 40, 40)")
-	d.refuses(exitFailed, "denoise stack.npy -o all.png", "2 frames")
+	d.refuses(exitFailed, "denoise out.tif -o all.png", "2 frames", "--frames first")
+	d.run(exitDone, strings.Fields("denoise out.tif --frames first -o one.png")...)
+	for _, command := range []string{"approx --keep 4", "inpaint"} {
+		d.run(exitDone, strings.Fields(command+" out.tif -o all.npy")...)
+		d.mentions(string(d.read("all.npy")[:128]), "(2, 40, 40)")
+	}
 }
 
 func TestWhatMayMisleadIsSaid(t *testing.T) {

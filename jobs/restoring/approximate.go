@@ -49,6 +49,7 @@ type Approximated struct {
 func (a Approximation) Run(ctx context.Context, source input.Source, out Output,
 	progress parallel.Progress) (*Approximated, error) {
 	const learningShare = 0.2 // This is a share of the time of one frame.
+	a.Reading = a.Reading.ForRestoring()
 	a.Reading.Channels = a.Reading.Channels.ForBlocks(a.Shape.Color || stored.InColour(a.Dictionary))
 	file, err := source.Open(a.Reading)
 	if err != nil {

@@ -60,10 +60,12 @@ func (c *convolving) rebuildFrame(ctx context.Context, p *imagefile.Picture,
 	tick := progress.Counter(2 * p.Channels / step)
 	for first := 0; first < p.Channels; first += step {
 		part := p.Pick(first, step)
+		partOfP := *p
+		partOfP.Image = part
 		signal := motif.Signal(part, p, c.Dictionary.Convolution.Highpass)
 		// leave returns the part less a residual as it would be stored, and counts the error.
 		leave := func(residual func(y int) []float32, tally *errorTally) *raster.Image {
-			rest := storedAs(&imagefile.Picture{Image: part, Deep: p.Deep}, less(part, residual)).Image
+			rest := storedAs(&partOfP, less(part, residual)).Image
 			tally.meanSquares += rest.MeanSquareError(part) * float64(step) / float64(p.Channels)
 			return rest
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
-	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/restore"
@@ -82,14 +81,14 @@ func (d Denoising) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, t
 	// A small image has its estimate made beside the denoising, unless that needs it. A
 	// large one would gain next to no time from that, and hold the memory of both at once.
 	const manySamples = 1 << 21
-	mayKeepFractions := toFloats && noisy.Whole && noisy.Units != nil && sigma == 0 && d.Dictionary == nil
+	mayKeepFractions := toFloats && noisy.HasIntegers() && noisy.Units != nil && sigma == 0 && d.Dictionary == nil
 	if mayKeepFractions || d.Dictionary != nil || len(noisy.Pix) > manySamples {
 		found, err := estimate()
 		if err != nil {
 			return nil, err
 		}
 		if mayKeepFractions && found.Kind == restore.PhotonNoise {
-			noisy = withFractions(noisy)
+			noisy = noisy.WithFractions()
 		}
 		if d.Dictionary != nil {
 			sigma = cmp.Or(sigma, found.Sigma)
@@ -111,12 +110,4 @@ func (d Denoising) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, t
 	}
 	clean := storedAs(noisy, img)
 	return clean, tally.add(found, noisy, clean)
-}
-
-// withFractions returns p as a picture whose samples need not be whole.
-func withFractions(p *imagefile.Picture) *imagefile.Picture {
-	fine := *p
-	fine.Image = p.WithLevels(raster.Levels{Black: p.Black, White: p.White})
-	fine.Deep = true
-	return &fine
 }

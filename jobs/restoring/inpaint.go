@@ -46,7 +46,7 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 	}
 	in.Reading.Channels = in.Reading.Channels.ForBlocks(stored.InColour(in.Dictionary))
 	in.Reading.Holes, in.Reading.Mask = true, mask
-	file, err := header.Alone(in.Reading)
+	file, err := header.Alone(in.Reading.ForRestoring())
 	if err != nil {
 		return nil, err
 	}

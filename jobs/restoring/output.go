@@ -58,8 +58,6 @@ func (o Output) warnings(p *imagefile.Picture) []warning.Warning {
 func storedAs(original *imagefile.Picture, img image.Image) *imagefile.Picture {
 	p := *original
 	p.Image = raster.From(img, original.Channels)
-	if !p.Deep {
-		p.RoundTo8()
-	}
+	p.RoundAsWritten()
 	return &p
 }

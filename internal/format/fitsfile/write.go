@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +12,8 @@ import (
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 )
 
-// Write writes one image of Uint8, Uint16, Float32 or Float64, whose shape ends with its rows
-// and columns. The values come in parts of any size, and must fit the type. Each card has 80 characters.
+// Write writes one image of integers, Float32 or Float64, whose shape ends with its rows
+// and columns. The values come in parts of any size. Each card has 80 characters.
 func Write(w io.Writer, t entries.Type, shape []int, cards []string, parts iter.Seq[[]float64]) error {
 	if _, err := io.WriteString(w, headerOf(t, shape, cards)); err != nil {
 		return err
@@ -22,9 +21,11 @@ func Write(w io.Writer, t entries.Type, shape []int, cards []string, parts iter.
 	var data []byte
 	written := 0
 	for part := range parts {
-		data = data[:0]
-		for _, v := range part {
-			data = appendValue(data, t, v)
+		data = t.Append(data[:0], binary.BigEndian, part...)
+		if offsets[t] != "" {
+			for i := 0; i < len(data); i += t.Size() {
+				data[i] ^= 0x80 // Taking the offset off flips the highest bit.
+			}
 		}
 		if _, err := w.Write(data); err != nil {
 			return err
@@ -35,6 +36,11 @@ func Write(w io.Writer, t entries.Type, shape []int, cards []string, parts iter.
 	return err
 }
 
+// offsets holds the BZERO of the integers that FITS stores with the other signedness.
+var offsets = map[entries.Type]string{
+	entries.Int8: "-128", entries.Uint16: "32768", entries.Uint32: "2147483648", entries.Uint64: "9223372036854775808",
+}
+
 // padding returns the bytes that fill the last record.
 func padding(length int) int { return (recordSize - length%recordSize) % recordSize }
 
@@ -42,7 +48,7 @@ func headerOf(t entries.Type, shape []int, cards []string) string {
 	var text strings.Builder
 	state := func(keyword, value string) { fmt.Fprintf(&text, "%-8s= %20s%50s", keyword, value, "") }
 	bits := 8 * t.Size()
-	if t == entries.Float32 || t == entries.Float64 {
+	if t.IsFloat() {
 		bits = -bits
 	}
 	state("SIMPLE", "T")
@@ -51,22 +57,10 @@ func headerOf(t entries.Type, shape []int, cards []string) string {
 	for i, length := range slices.Backward(shape) {
 		state("NAXIS"+strconv.Itoa(len(shape)-i), strconv.Itoa(length))
 	}
-	if t == entries.Uint16 {
+	if offsets[t] != "" {
 		state("BSCALE", "1")
-		state("BZERO", strconv.Itoa(-math.MinInt16))
+		state("BZERO", offsets[t])
 	}
 	fmt.Fprintf(&text, "%s%-80s", strings.Join(cards, ""), "END")
 	return text.String() + strings.Repeat(" ", padding(text.Len()))
-}
-
-func appendValue(data []byte, t entries.Type, v float64) []byte {
-	switch t {
-	case entries.Uint8:
-		return append(data, uint8(v))
-	case entries.Uint16:
-		return binary.BigEndian.AppendUint16(data, uint16(int16(v+math.MinInt16)))
-	case entries.Float32:
-		return binary.BigEndian.AppendUint32(data, math.Float32bits(float32(v)))
-	}
-	return binary.BigEndian.AppendUint64(data, math.Float64bits(v))
 }

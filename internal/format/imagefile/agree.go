@@ -33,7 +33,7 @@ type Options struct {
 	Channels Channels
 	// Range is zero if black and white are to be decided from the files.
 	Range
-	// OwnUnits has a .npy of an ordinary picture written in its file's units, and not on 0..1.
+	// OwnUnits has every .npy written as float64 in its input's units: never on 0..1, nor in the input's type.
 	OwnUnits bool
 	// Holes takes NaN and transparency for missing pixels. Such files are not scaled.
 	Holes bool
@@ -42,6 +42,15 @@ type Options struct {
 	// Mask, with Holes, is not black where the values of an array are to be ignored.
 	Mask *image.Gray
 }
+
+// ForRestoring returns the options of a job that writes its input again, and so must not leave a frame out unasked.
+func (o Options) ForRestoring() Options {
+	o.Frames = cmp.Or(o.Frames, AllFrames)
+	return o
+}
+
+// IsStack reports whether the file has several frames.
+func (h *Header) IsStack() bool { return h.layout.frames > 1 }
 
 // Agree decides, for all inputs of a run together, which frames are read and which
 // values are black and white. It reads through the arrays of measured data, and
@@ -128,16 +137,18 @@ func (f *File) chooseFrames(options Options) error {
 	h, frames := f.layout, options.Frames
 	f.Frames = f.Planes
 	switch {
+	case frames == AllFrames && h.animated:
+		return fmt.Errorf("%s: only the first frame of an animated PNG can be read; convert it to TIFF, "+
+			"or give --frames first", f.Name)
 	case frames == AllFrames && h.unlike > 0:
-		return fmt.Errorf("%s: frame %d differs from the first in its size or type, so they make no stack", f.Name,
-			h.unlike)
+		return fmt.Errorf("%s: frame %d differs from the first in its size or type, so they make no stack; "+
+			"--frames first reads the first alone", f.Name, h.unlike)
 	case frames == AllFrames, frames == UsualFrames && h.volume:
 		f.Frames *= h.frames
 	case frames == UsualFrames:
 		together := max(h.together, 1)
 		f.Frames *= together
-		f.tookPages = together > 1 && options.Channels == AutoChannels
-		if f.tookPages {
+		if together > 1 && options.Channels == AutoChannels {
 			f.warnings = append(f.warnings, warningOfGuess(together, true))
 		}
 		f.warnOfUnread(h.frames / together)

@@ -14,17 +14,10 @@ import (
 )
 
 // CarriedTo returns a copy of f whose frames bear its metadata to a file of the given kind. If that
-// has a place for alpha they bear theirs too, and are not laid over white. If it holds one image,
-// only the first page is read unless the options asked for more.
+// has a place for alpha they bear theirs too, and are not laid over white.
 func (f File) CarriedTo(kind Output) (*File, error) {
 	h := f.layout
-	if f.tookPages && !kind.KeepsValues() {
-		f.Frames = f.Planes
-		f.warnings = slices.DeleteFunc(slices.Clone(f.warnings), func(w warning.Warning) bool {
-			return w.Code == warning.SeparateChannels || w.Code == warning.FirstFrame
-		})
-		f.warnOfUnread(h.frames)
-	}
+	f.written = f.typeIn(kind)
 	holdsAlpha := kind == ".npy" || kind.isTIFF() || kind == ".png" && hasOwnRange(h.numbers)
 	f.keepsAlpha = holdsAlpha && !f.holes
 	err := f.withContent(func(content *io.SectionReader) error {
@@ -83,6 +76,8 @@ func (o Output) carried(p *Picture) (m metadata.Metadata, lost []string) {
 	if lose("description of its axes and units", m.Description != "", o.isTIFF()) {
 		m.Description = ""
 	}
+	lose("colour table", m.ColourTable.Count > 0, o.isTIFF())
+	lose("mark for no data", m.NoData != nil, o.isTIFF())
 	lose("descriptive TIFF tags", len(m.Tags) > 0, o.isTIFF())
 	lose("FITS header", len(m.Cards) > 0, o.isFITS())
 	lose("gamma and primaries", len(m.Chunks) > 0, o == ".png")

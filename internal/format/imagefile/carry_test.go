@@ -16,7 +16,6 @@ import (
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/format/tifffile"
 	"github.com/patchdict/patchdict/internal/testimage"
-	"github.com/patchdict/patchdict/internal/warning"
 )
 
 const noWarnings = "[] []"
@@ -99,24 +98,16 @@ func hyperstack() ([]byte, metadata.Metadata) {
 
 func TestTheFirstPageOfAHyperstackCanBeWrittenAlone(t *testing.T) {
 	source, _ := hyperstack()
-	file, said := carry(t, Options{}, source, ".png")
+	first := Options{Frames: FirstFrame}.ForRestoring()
+	file, said := carry(t, first, source, ".png")
 	got, _ := valuesOf(t, Options{}, file)
-	pages, _ := valuesOf(t, Options{Frames: AllFrames}, source)
-	if !reflect.DeepEqual(got, pages[:1]) || !strings.Contains(said, "first of 12") || strings.Contains(said, "separate") {
-		t.Errorf("a PNG has %v, and %s", got, said)
+	pages, _ := valuesOf(t, Options{}.ForRestoring(), source)
+	if len(pages) != 12 || !reflect.DeepEqual(got, pages[:1]) {
+		t.Errorf("of %d pages a PNG has %v, and %s", len(pages), got, said)
 	}
 	file, _ = carry(t, Options{Frames: FirstFrame}, source, ".npy")
 	if shape, _ := arrayIn(file); !slices.Equal(shape, []int{3, 5}) {
 		t.Errorf("the first frame has the shape %v", shape)
-	}
-	whole := mustOpen(t, Options{}, source)
-	before := whole.Frames
-	noisy, _ := whole.CarriedTo(".png")
-	if reference := whole.Like(noisy); reference.Frames != 1 {
-		t.Errorf("its reference has %d frames", reference.Frames)
-	}
-	if p, _ := whole.Read(1, 0); whole.Frames != before || p.Warnings()[0].Code != warning.SeparateChannels {
-		t.Errorf("the copies left the file %d of its %d frames, and the warnings %v", whole.Frames, before, p.Warnings())
 	}
 }
 
@@ -185,6 +176,20 @@ func TestFITSComesBackWithItsCards(t *testing.T) {
 	_, said = carry(t, Options{}, slices.Concat(primary, extension, extension), ".fits")
 	if !strings.Contains(said, "other FITS") {
 		t.Error(said)
+	}
+}
+
+func TestAnExtensionsOwnCardsCount(t *testing.T) {
+	const axes, gain = "BITPIX=8|NAXIS=2|NAXIS1=2|NAXIS2=1", "|HIERARCH ESO DET GAIN=2"
+	const filter = "|HIERARCH ESO INS FILTER='R'"
+	primary := unitOfCards("SIMPLE=T|BITPIX=8|NAXIS=0|CDELT1=9|HIERARCH ESO  DET GAIN =1"+filter, nil)
+	for inherit, cards := range map[string]string{"T": "|CDELT1=9" + filter + gain, "F": gain} {
+		extension := unitOfCards("XTENSION='IMAGE'|"+axes+"|INHERIT="+inherit+gain, []byte{1, 2})
+		got, said := carry(t, Options{}, slices.Concat(primary, extension), ".fits")
+		if !bytes.Equal(got, unitOfCards("SIMPLE=T|"+axes+cards, []byte{1, 2})) ||
+			strings.Contains(said, "primary FITS header") != (inherit == "F") {
+			t.Errorf("INHERIT = %s: got %q, and %s", inherit, bytes.Fields(got[:2880]), said)
+		}
 	}
 }
 

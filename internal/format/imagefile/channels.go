@@ -110,9 +110,6 @@ func warningOfGuess(channels int, separate bool) warning.Warning {
 // Like returns a copy of f that gives its frames as other does, so that they can be compared.
 func (f File) Like(other *File) *File {
 	f.keepsAlpha = other.keepsAlpha
-	if f.tookPages && other.Frames == other.Planes {
-		f.Frames = f.Planes
-	}
 	if f.layout.planes == 3 && other.layout.planes == 3 {
 		f.Frames, f.Planes = f.Frames/f.Planes*other.Planes, other.Planes
 	}
@@ -212,7 +209,7 @@ func joinNext(next func() (*Picture, error, bool)) (*Picture, error) {
 		parts = append(parts, p)
 	}
 	// If any channel has fractions, the others are written without rounding too.
-	joined := *parts[max(slices.IndexFunc(parts, func(p *Picture) bool { return !p.Whole }), 0)]
+	joined := *parts[max(slices.IndexFunc(parts, func(p *Picture) bool { return !p.HasIntegers() }), 0)]
 	if joined.alpha != nil {
 		parts = append(parts, &Picture{Image: joined.alpha})
 	}

@@ -27,11 +27,18 @@ func counting[T uint8 | uint16 | float32 | float64](count int) []T {
 }
 
 // tiffOf returns a TIFF of the samples, which lie pixel after pixel.
-func tiffOf(s tifffile.Stack, samples []float32) []byte {
+func tiffOf[T float32 | float64](s tifffile.Stack, samples []T) []byte {
 	var file bytes.Buffer
 	w := tifffile.NewWriter(&file, s)
 	for frame := range slices.Chunk(samples, len(samples)/s.Frames) {
-		w.WriteFrame(frame)
+		values := make([]float64, len(frame))
+		for i, v := range frame {
+			if s.Planar {
+				i = i%s.Channels*s.Height*s.Width + i/s.Channels
+			}
+			values[i] = float64(v)
+		}
+		w.WriteFrame(slices.Chunk(values, s.Width))
 	}
 	return file.Bytes()
 }

@@ -3,17 +3,15 @@ package imagefile
 import (
 	"io"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/format/fitsfile"
 	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/npyfile"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
-	"github.com/patchdict/patchdict/internal/raster"
 )
 
-// encodeArray writes FITS with the input's axes, or float64 in a .npy. That has one axis of frames
+// encodeArray writes FITS with the input's axes, or a .npy. That has one axis of frames
 // at most, so that it can be read again. The channels come before the rows in FITS, and in the
 // .npy of a single frame that had separate ones so.
 func (o Output) encodeArray(w io.Writer, m metadata.Metadata, first *Picture, count int,
@@ -36,47 +34,19 @@ func (o Output) encodeArray(w io.Writer, m metadata.Metadata, first *Picture, co
 	}
 	rows := func(yield func([]float64) bool) {
 		for p := range frames {
-			if !p.eachRow(planar, o.isFITS() || p.Units != nil || p.keepsUnits, yield) {
-				return
+			read := p.pixelOnUnitRange
+			if o.isFITS() || p.Units != nil || p.keepsUnits {
+				read = p.pixelIn(p.ownUnits())
 			}
-		}
-	}
-	if !o.isFITS() {
-		return npyfile.Write(w, shape, rows)
-	}
-	t := first.storedType()
-	if !first.Whole && !first.numbers.FitsSingle() {
-		t = entries.Float64
-	}
-	return fitsfile.Write(w, t, shape, m.Cards, rows)
-}
-
-// eachRow yields the values of p, in the file's own units or else on 0..1, as long as more are wanted.
-func (p *Picture) eachRow(planar, inOwnUnits bool, yield func([]float64) bool) (more bool) {
-	passes, units := 1, p.ownUnits()
-	if planar {
-		passes = p.Channels
-	}
-	values := make([]float64, p.Width*p.Channels/passes)
-	for pass := range passes {
-		for y := range p.Height {
-			for i := range values {
-				at := (y*len(values)+i)*passes + pass
-				switch sample := p.Pix[at]; {
-				case p.exact != nil && !math.IsNaN(p.exact[at]):
-					values[i] = p.exact[at]
-				case !inOwnUnits:
-					values[i] = raster.Ordinary.Share(sample)
-				case p.Whole:
-					values[i] = math.Round(units.Value(sample))
-				default:
-					values[i] = units.Value(sample)
+			for row := range p.rows(planar, read) {
+				if !yield(row) {
+					return
 				}
 			}
-			if !yield(values) {
-				return false
-			}
 		}
 	}
-	return true
+	if o.isFITS() {
+		return fitsfile.Write(w, o.typeOf(first), shape, m.Cards, rows)
+	}
+	return npyfile.WriteAs(w, o.typeOf(first), shape, rows)
 }

@@ -74,6 +74,7 @@ func still(name, magic string, meta imagemeta.ImageFormat, config func(io.Reader
 		h.canvas = bytesPerPixel(c.ColorModel)
 		if meta == imagemeta.PNG {
 			if frames := pngFrames(content); frames > 1 {
+				h.animated = true
 				h.warnings = append(h.warnings, warning.New(warning.Animation,
 					"only the first of the animation's %d frames can be read; convert it to TIFF", frames))
 			}

@@ -66,6 +66,8 @@ type layout struct {
 	// planes is the number of channels that can be taken apart, and meaning what is known of them.
 	planes  int
 	meaning meaning
+	// animated says that the file has further frames, which cannot be read.
+	animated bool
 	// together, if it is not 0, is the number of frames in a row that are the channels of one.
 	together int
 	// canvas is the number of bytes that a decoder holds for each pixel.

@@ -68,7 +68,7 @@ func (p *Picture) markTransparent(img image.Image) {
 	}
 }
 
-// KeepOriginalsOutside makes a .npy or FITS of p hold the file's very values wherever holes
+// KeepOriginalsOutside makes a file of p hold the file's very values wherever holes
 // is black, though float32 rounded them.
 func (p *Picture) KeepOriginalsOutside(holes *image.Gray) {
 	p.exact = p.originals

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/patchdict/patchdict/internal/format/metadata"
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 )
@@ -41,10 +42,9 @@ type File struct {
 	regions, lacksData bool
 	// mask has a byte for each pixel, which is not 0 where an array is ignored. It may be nil.
 	mask []uint8
-	// tookPages says that several pages are read as channels, though no option asked for that.
-	tookPages bool
-	// keepsAlpha and metadata are set by [File.CarriedTo].
+	// keepsAlpha, written and metadata are set by [File.CarriedTo].
 	keepsAlpha bool
+	written    entries.Type
 	metadata   metadata.Metadata
 	span       span
 	warnings   []warning.Warning
@@ -100,6 +100,9 @@ func (f *File) EachPrepared(channels, limit int,
 				}
 				p.Image, orientation = p.Upright(orientation), 1
 				p.Image = p.Within(p.Region.And(region))
+			}
+			if p.originals != nil {
+				p.originals = f.layout.orientation.Upright(p.originals, f.layout.size)
 			}
 			size := raster.Shrunk(p.Size(), limit)
 			p.Image = prepare(p.Image, size != p.Size()).Scale(size).Upright(orientation)

@@ -247,6 +247,9 @@ func TestAnAnimatedPNGSaysHowManyFramesAreLeftUnread(t *testing.T) {
 	const headerEnd = 33
 	control := pngChunk("acTL", []byte{0, 0, 0, 5, 0, 0, 0, 0})
 	file := slices.Insert(encoded(".png", testimage.Photo(8, 8, 1), false), headerEnd, control...)
+	if _, err := openBytes(Options{}.ForRestoring(), file); !strings.Contains(fmt.Sprint(err), "--frames first") {
+		t.Errorf("where all frames are wanted: %v", err)
+	}
 	said := load(t, file, 1).Warnings()
 	if len(said) != 1 || said[0].Code != warning.Animation || !strings.Contains(said[0].String(), "5 frames") {
 		t.Errorf("the warnings are %v", said)

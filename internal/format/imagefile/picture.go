@@ -34,8 +34,8 @@ type Picture struct {
 	// alpha is nil unless the file is carried to one that keeps it.
 	alpha    *raster.Image
 	metadata metadata.Metadata
-	// numbers is the type of the file's values, if it is an array.
-	numbers entries.Type
+	// written is the type that the output gives the values back in, or empty if it has its usual one.
+	written entries.Type
 	// planes is the number of pictures in a row that are the channels of one frame of the file.
 	planes int
 	// fileWarnings are those of the file as a whole.
@@ -125,7 +125,7 @@ func (f *File) pictureOf(next frame, channels int) (*Picture, error) {
 	if err := f.markMissing(p, next); err != nil {
 		return nil, err
 	}
-	p.fileWarnings, p.planes, p.metadata, p.numbers = f.warnings, f.Planes, f.metadata, f.layout.numbers
+	p.fileWarnings, p.planes, p.metadata, p.written = f.warnings, f.Planes, f.metadata, f.written
 	if !f.holes {
 		p.Holes = nil
 	}
@@ -169,14 +169,15 @@ func (f *File) arrayPicture(next frame, channels int) (*Picture, error) {
 	levels := f.span.levels(units, hasOwnRange(h.numbers))
 	stored := levels.New(h.size.X, h.size.Y, h.channels)
 	p := &Picture{Image: stored, Deep: h.numbers != entries.Uint8, Units: &units}
-	if f.holes && !h.numbers.FitsSingle() && h.channels < 4 && h.orientation <= 1 {
-		p.originals = make([]float64, len(stored.Pix))
+	colours := min(h.channels, 3)
+	if f.holes && !h.numbers.FitsSingle() {
+		p.originals = make([]float64, h.size.X*h.size.Y*colours)
 	}
 	err := next.values(func(first, step int, values []float64) {
 		for i, v := range values {
 			at := first + i*step
-			if p.originals != nil {
-				p.originals[at] = v
+			if p.originals != nil && at%h.channels < colours {
+				p.originals[at/h.channels*colours+at%h.channels] = v
 			}
 			if isMissing(v) || f.masked(at) {
 				p.markHole(at / h.channels)

@@ -28,7 +28,7 @@ func tiffHeader(content *io.SectionReader, _ string) (layout, error) {
 		frames:      len(file.Pages),
 		unlike:      firstUnlike(file.Pages),
 		alpha:       first.HasAlpha(),
-		marksNoData: first.MarksNoData(),
+		marksNoData: slices.ContainsFunc(file.Pages, tifffile.Page.MarksNoData),
 		planes:      max(first.Bands, first.Channels),
 	}
 	if h.unlike == 0 {

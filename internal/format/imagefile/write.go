@@ -16,7 +16,6 @@ import (
 
 	"github.com/patchdict/patchdict/internal/format/metadata"
 	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
-	"github.com/patchdict/patchdict/internal/format/tifffile"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
@@ -53,7 +52,7 @@ func (o Output) Holds(p *Picture, frames int) error {
 	case planes > 1 && planes != 3 && !o.KeepsValues():
 		return fmt.Errorf("a %s file cannot hold %d separate channels; write .tif or .npy", o, planes)
 	case frames > planes && !o.KeepsValues():
-		return fmt.Errorf("a %s file cannot hold %d frames; write .tif or .npy", o, frames/planes)
+		return fmt.Errorf("a %s file cannot hold %d frames; write .tif or .npy, or give --frames first", o, frames/planes)
 	case p.Deep && (o.isJPEG() || o == ".bmp"):
 		return fmt.Errorf("a %s file cannot hold this image's 16 bits; write .png or .tif", o)
 	case max(p.Width, p.Height) > longestJPEGSide && o.isJPEG():
@@ -61,7 +60,7 @@ func (o Output) Holds(p *Picture, frames int) error {
 			longestJPEGSide)
 	case p.Channels*planes == 3 && o == ".pgm":
 		return fmt.Errorf("a %s file cannot hold this image's colour; write .png or .tif", o)
-	case o.isTIFF() && (p.Span() > math.MaxFloat32/2 || p.Span() < 1e-30):
+	case o.isTIFF() && o.typeOf(p) == entries.Float32 && (p.Span() > math.MaxFloat32/2 || p.Span() < 1e-30):
 		return fmt.Errorf("the floats of a %s file cannot hold values of this size; write .npy", o)
 	}
 	return nil
@@ -94,50 +93,13 @@ func (o Output) EncodeFrames(w io.Writer, count int, frames iter.Seq2[*Picture, 
 	var err error
 	switch {
 	case o.isTIFF():
-		err = encodeTIFF(w, m, first, count, all)
+		err = o.encodeTIFF(w, m, first, count, all)
 	case o.KeepsValues():
 		err = o.encodeArray(w, m, first, count, all)
 	default:
 		err = o.encodePicture(w, m, first)
 	}
 	return cmp.Or(failure, err)
-}
-
-func encodeTIFF(w io.Writer, m metadata.Metadata, first *Picture, count int, frames iter.Seq[*Picture]) error {
-	pages := tifffile.NewWriter(w, tifffile.Stack{Frames: count, Height: first.Height, Width: first.Width,
-		Channels: first.Channels, Type: first.storedType(), Metadata: m})
-	for p := range frames {
-		if err := pages.WriteFrame(p.tiffValues(float32(m.Black))); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *Picture) storedType() entries.Type {
-	switch {
-	case !p.Whole:
-		return entries.Float32
-	case p.Deep:
-		return entries.Uint16
-	}
-	return entries.Uint8
-}
-
-// tiffValues counts down from black, unless that is 0.
-func (p *Picture) tiffValues(black float32) []float32 {
-	values, units := make([]float32, len(p.Pix)), p.ownUnits()
-	for i, v := range p.Pix {
-		if p.Deep {
-			values[i] = float32(units.Value(v))
-		} else {
-			values[i] = float32(raster.To8(uint16(v)))
-		}
-		if black > 0 && (p.alpha == nil || i%p.Channels == 0) {
-			values[i] = max(black-values[i], 0)
-		}
-	}
-	return values
 }
 
 func (o Output) encodePicture(w io.Writer, carried metadata.Metadata, p *Picture) error {

@@ -12,6 +12,10 @@ type Metadata struct {
 	Separate bool
 	// Black, unless it is 0, is the stored value of black in a file whose white is 0.
 	Black int
+	// NoData, unless it is nil, is the stored value that marks a missing sample. It may be NaN.
+	NoData *float64
+	// ColourTable is the field of a grey TIFF that gives the colours in which its values are shown.
+	ColourTable Tag
 
 	Resolution Resolution
 	// Profile is an ICC colour profile.

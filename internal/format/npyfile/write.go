@@ -24,6 +24,21 @@ func Write(w io.Writer, shape []int, parts iter.Seq[[]float64]) error {
 	return entries.Write(w, entries.Count(shape), parts)
 }
 
+// WriteAs is [Write] for any type that [entries.Type.Append] takes.
+func WriteAs(w io.Writer, t entries.Type, shape []int, parts iter.Seq[[]float64]) error {
+	if err := WriteHeader(w, "<"+string(t), shape); err != nil {
+		return err
+	}
+	var data []byte
+	for part := range parts {
+		data = t.Append(data[:0], binary.LittleEndian, part...)
+		if _, err := w.Write(data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // WriteHeader writes all that comes before the entries, whose type is given as NumPy describes it.
 func WriteHeader(w io.Writer, descr string, shape []int) error {
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': %s, }", descr, tuple(shape))

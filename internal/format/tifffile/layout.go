@@ -150,9 +150,7 @@ func (l *layout) readColours(d *directory) error {
 	l.planar = d.number(tagPlanar, 0) == separatePlanes && l.samples > 1
 	l.colours = 1
 	switch l.photometric {
-	case whiteIsZero, blackIsZero:
-	case transparencyMask:
-		return Unsupported("TIFF with only a mask")
+	case whiteIsZero, blackIsZero, transparencyMask:
 	case paletted:
 		l.colourMap = d.fields[tagColourMap]
 		if l.colourMap.valueType != typeShort || l.colourMap.count == 0 || l.colourMap.count%3 != 0 {

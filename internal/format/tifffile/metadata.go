@@ -33,6 +33,19 @@ func (f *File) Metadata(pages int) metadata.Metadata {
 	if l.photometric == inks {
 		m.Dropped = append(m.Dropped, "CMYK inks, which became RGB")
 	}
+	if l.photometric == paletted {
+		m.Dropped = append(m.Dropped, "colour table, whose indices became colours")
+	} else if l.bits >= 8 {
+		m.ColourTable = d.stored(tagColourMap)
+	}
+	// The mark holds only for samples that are written as they were stored.
+	switch {
+	case !d.has(tagNoData):
+	case l.bits >= 8 && l.photometric != paletted && l.photometric != inks:
+		m.NoData = new(l.noData)
+	default:
+		m.Dropped = append(m.Dropped, "mark for no data")
+	}
 	for _, name := range slices.Sorted(maps.Keys(d.fields)) {
 		const firstPrivate = 1 << 15
 		switch {

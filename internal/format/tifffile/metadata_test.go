@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/patchdict/patchdict/internal/format/metadata"
@@ -28,7 +29,7 @@ func TestEveryTagOfGeoTIFFIsKeptForACopy(t *testing.T) {
 	}
 	var file bytes.Buffer
 	w := NewWriter(&file, Stack{1, 1, 2, 1, entries.Uint8, metadata.Metadata{Tags: want}})
-	if err := w.WriteFrame([]float32{1, 2}); err != nil {
+	if err := w.WriteFrame(slices.Values([][]float64{{1, 2}})); err != nil {
 		t.Fatal(err)
 	}
 	f, err := open(file.Bytes())

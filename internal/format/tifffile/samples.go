@@ -10,10 +10,11 @@ import (
 // Samples reads a page of grey or RGB samples that fill whole bytes, a row of a strip
 // or tile at a time. It calls put with runs of values, of which values[i] belongs
 // at first+i*step in a frame laid out as (y*Width+x)*Channels+c. The values are
-// valid only during the call. The mark for no data is NaN.
+// valid only during the call. What is masked, or bears the mark for no data, is NaN.
 func (p Page) Samples(put func(first, step int, values []float64)) error {
-	if p.err != nil {
-		return p.err
+	masked, err := p.masked()
+	if err != nil {
+		return err
 	}
 	l := p.layout
 	stride := l.interleaved()
@@ -24,7 +25,7 @@ func (p Page) Samples(put func(first, step int, values []float64)) error {
 			return err
 		}
 		for i, v := range values {
-			if v == l.noData {
+			if v == l.noData || masked != nil && masked[y*p.Width+c.x+i/stride] {
 				values[i] = math.NaN()
 			}
 		}

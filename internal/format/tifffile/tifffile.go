@@ -57,6 +57,8 @@ type Page struct {
 	Type entries.Type
 
 	layout *layout
+	// mask, unless it is nil, is an image of the same size that is 0 where the page has no data.
+	mask *layout
 	// band is the sample that this page shows, where each sample of a pixel is an image.
 	band int
 	// shift is the bytes by which the pixels follow those that the directory describes.
@@ -180,18 +182,26 @@ func (w *walker) visit(offset uint64, wanted bool) *directory {
 		w.only = cmp.Or(w.only, d)
 		w.add(d)
 	}
+	if d.isMask() && len(w.pages) > 0 {
+		w.pages[len(w.pages)-1].takeMask(d)
+	}
 	return d
 }
 
 func (d *directory) isPreviewOrMask() bool {
-	return d.hint(tagNewSubfileType)&(subfilePreview|subfileMask) != 0 ||
-		d.hint(tagSubfileType) == oldSubfilePreview ||
-		d.hint(tagPhotometric) == transparencyMask
+	return d.isMask() || d.hint(tagNewSubfileType)&subfilePreview != 0 || d.hint(tagSubfileType) == oldSubfilePreview
+}
+
+func (d *directory) isMask() bool {
+	return d.hint(tagNewSubfileType)&subfileMask != 0 || d.hint(tagPhotometric) == transparencyMask
 }
 
 // add appends the page of a directory.
 func (w *walker) add(d *directory) {
 	l, err := newLayout(d)
+	if err == nil && l.photometric == transparencyMask {
+		err = Unsupported("TIFF with only a mask")
+	}
 	if err != nil {
 		w.fail(err)
 		return

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"slices"
 
@@ -18,7 +19,7 @@ type Stack struct {
 	Frames, Height, Width int
 	// Channels counts grey or RGB, and then perhaps alpha, unless the metadata calls them separate.
 	Channels int
-	// Type is Uint8, Uint16 or Float32.
+	// Type is one of integers, Float32 or Float64.
 	Type entries.Type
 	metadata.Metadata
 }
@@ -57,14 +58,11 @@ func (w *Writer) strips() int {
 	return 1
 }
 
-// WriteFrame writes the next frame, laid out as (y*width+x)*channels+c. For a type
-// of whole numbers the samples must be whole and within its range.
-func (w *Writer) WriteFrame(samples []float32) error {
+// WriteFrame writes the next frame, which it takes row by row, laid out as x*channels+c. If the stack
+// is planar, it takes all rows of one channel after another. Each value becomes the nearest of the type.
+func (w *Writer) WriteFrame(rows iter.Seq[[]float64]) error {
 	if w.written == w.Frames {
 		return errors.New("the TIFF has all its frames already")
-	}
-	if len(samples) != w.Height*w.Width*w.Channels {
-		return fmt.Errorf("a frame of %d×%d×%d samples was given %d", w.Height, w.Width, w.Channels, len(samples))
 	}
 	if w.written == 0 {
 		if _, err := w.out.Write(w.directories(len(w.directories(0)))); err != nil {
@@ -72,22 +70,17 @@ func (w *Writer) WriteFrame(samples []float32) error {
 		}
 	}
 	w.written++
-	size, strips := w.Type.Size(), w.strips()
-	data := make([]byte, w.Width*w.Channels/strips*size)
-	for strip := range strips {
-		for row := range slices.Chunk(samples, w.Width*w.Channels) {
-			for i := range len(row) / strips {
-				v := row[i*strips+strip]
-				stored := uint64(math.Float32bits(v))
-				if w.Type != entries.Float32 {
-					stored = uint64(v)
-				}
-				putUnsigned(data[i*size:][:size], w.order, stored)
-			}
-			if _, err := w.out.Write(data); err != nil {
-				return err
-			}
+	var data []byte
+	count := 0
+	for row := range rows {
+		data = w.Type.Append(data[:0], w.order, row...)
+		if _, err := w.out.Write(data); err != nil {
+			return err
 		}
+		count += len(row)
+	}
+	if count != w.Height*w.Width*w.Channels {
+		return fmt.Errorf("a frame of %d×%d×%d samples was given %d", w.Height, w.Width, w.Channels, count)
 	}
 	return nil
 }
@@ -155,8 +148,11 @@ func (w *Writer) tags(frame, pixelsAt int) (tags []metadata.Tag) {
 	if !w.Separate {
 		extra = straightAlpha
 	}
-	if w.Type == entries.Float32 {
+	switch {
+	case w.Type.IsFloat():
 		format = formatFloat
+	case w.Type.IsSigned():
+		format = formatSigned
 	}
 	if w.word == 8 {
 		offsetType = typeLong8
@@ -187,6 +183,12 @@ func (w *Writer) tags(frame, pixelsAt int) (tags []metadata.Tag) {
 	tags = append(tags, w.fraction(tagXResolution, r.X), w.fraction(tagYResolution, r.Y))
 	if len(w.Profile) > 0 {
 		tags = append(tags, bytesTag(tagProfile, typeUndefined, w.Profile))
+	}
+	if w.ColourTable.Count > 0 {
+		tags = append(tags, w.ColourTable)
+	}
+	if w.NoData != nil {
+		tags = append(tags, bytesTag(tagNoData, typeText, fmt.Appendf(nil, "%.17g\x00", *w.NoData)))
 	}
 	if frame == 0 {
 		tags = append(tags, w.Tags...)

@@ -12,7 +12,8 @@ import (
 
 func TestWrittenFramesAreReadBack(t *testing.T) {
 	const width, height, frames = 5, 3, 3
-	steps := map[entries.Type]float32{entries.Uint8: 1, entries.Uint16: 401, entries.Float32: -0.3}
+	steps := map[entries.Type]float64{entries.Uint8: 1, entries.Uint16: 401, entries.Float32: -0.25,
+		entries.Int16: -200, entries.Int32: -1<<23 - 1, entries.Uint64: 1<<40 + 1, entries.Float64: 0.1}
 	plain, other := metadata.Metadata{}, metadata.Metadata{Planar: true, BigEndian: true, Description: "odd!"}
 	for sampleType, step := range steps {
 		for _, form := range []struct {
@@ -23,13 +24,17 @@ func TestWrittenFramesAreReadBack(t *testing.T) {
 			w := NewWriter(&file, Stack{frames, height, width, form.channels, sampleType, form.metadata})
 			w.word = form.word
 			var want []float64
-			frame := make([]float32, width*height*form.channels)
+			frame := make([]float64, width*height*form.channels)
 			for range frames {
 				for i := range frame {
-					frame[i] = step * float32(len(want))
-					want = append(want, float64(frame[i]))
+					value := step * float64(len(want))
+					want = append(want, value)
+					if form.metadata.Planar {
+						i = i%form.channels*width*height + i/form.channels
+					}
+					frame[i] = value
 				}
-				err := w.WriteFrame(frame)
+				err := w.WriteFrame(slices.Chunk(frame, width))
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -38,7 +43,7 @@ func TestWrittenFramesAreReadBack(t *testing.T) {
 			if err != nil || !slices.Equal(got, want) {
 				t.Errorf("%s %+v: got %v, %v; want %v", sampleType, form, got, err, want)
 			}
-			if w.WriteFrame(frame) == nil {
+			if w.WriteFrame(slices.Chunk(frame, width)) == nil {
 				t.Error("a frame too many was written")
 			}
 		}

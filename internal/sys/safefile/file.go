@@ -28,7 +28,7 @@ func Check(path string, inputs []string) error {
 	return writeError(path, uninterrupted(func() error { return probe(filepath.Dir(target)) }))
 }
 
-// checkTarget reports why path may not be replaced: it is no file, or it is one of inputs.
+// checkTarget reports why path may not be replaced: it is no file, it is one of inputs, or it is held open.
 func checkTarget(path string, inputs []string) error {
 	target, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) && !os.IsPathSeparator(path[len(path)-1]) {
@@ -45,7 +45,19 @@ func checkTarget(path string, inputs []string) error {
 			return writeError(path, errors.New("it is an input"))
 		}
 	}
-	return nil
+	// This changes nothing, but Windows refuses it for a file that is open.
+	return heldError(path, rename(path, path))
+}
+
+// rename is os.Rename, unless a test stands in for a system that refuses it.
+var rename = os.Rename
+
+// heldError explains why the file at path could not be moved or replaced. It returns nil for nil.
+func heldError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w; if another program has the file open, close it and run again", writeError(path, err))
 }
 
 // probe makes and removes a file in dir, or in the nearest folder above it that exists.
@@ -77,7 +89,11 @@ func writeError(path string, err error) error {
 // Write replaces path in one step, and makes its folder if need be. A link is
 // followed, and the new file gets the permissions of the one that it replaces.
 func Write(ctx context.Context, path string, content Content) error {
-	return writeError(path, replace(ctx, path, content))
+	err := replace(ctx, path, content)
+	if _, notMoved := errors.AsType[*os.LinkError](err); notMoved {
+		return heldError(path, err)
+	}
+	return writeError(path, err)
 }
 
 func replace(ctx context.Context, path string, content Content) error {
@@ -96,7 +112,7 @@ func replace(ctx context.Context, path string, content Content) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := os.Rename(p.path, target); err != nil {
+	if err := rename(p.path, target); err != nil {
 		return err
 	}
 	return p.syncFolders()

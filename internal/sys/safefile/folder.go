@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -30,10 +29,11 @@ var errInUse = errors.New("the folder is in use by another run")
 // Set is a kind of result: files that belong together in a folder, where other
 // files may lie too. A hidden list tells them apart.
 //
-// A new set is written aside, and one rename commits it. Only then are the old
-// files replaced, with the seal removed first and put back last, so a folder
-// that has the seal never mixes two sets. If the process dies among those few
-// renames, the next Check or Sealed completes them. Processes take turns at this,
+// A new set is written aside. The old files are moved out, and come back if one of
+// them cannot be moved. Then one rename commits the new set, and its files move in.
+// The seal leaves first and comes last, so a folder that has it never mixes two
+// sets. If the process dies among those few renames, the next Check or Sealed
+// undoes them, or after the commit completes them. Processes take turns at this,
 // where folders can be locked. A file of the set that has become a link is replaced, and its target is left alone.
 type Set struct {
 	// Seal is the name of the file whose presence shows that the set is whole.
@@ -53,7 +53,7 @@ type Set struct {
 // names returns the names of all files that a set may have, the seal last.
 func (s Set) names() []string { return append(slices.Clone(s.Others), s.Seal) }
 
-// Sealed reports whether dir holds a whole set. It first completes a replacement
+// Sealed reports whether dir holds a whole set. It first settles a replacement
 // that was cut off.
 func (s Set) Sealed(dir string) bool {
 	unlock, err := s.takeTurn(dir)
@@ -69,19 +69,19 @@ func (s Set) whole(dir string) bool {
 	return sealErr == nil && witnessErr == nil
 }
 
-// takeTurn waits until no other process changes dir, and completes a replacement that was cut off.
+// takeTurn waits until no other process changes dir, and settles a replacement that was cut off.
 func (s Set) takeTurn(dir string) (unlock func(), err error) {
 	unlock, held, err := lock(dir)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(filepath.Join(dir, incoming)); err != nil {
+	if !isFolder(filepath.Join(dir, incoming)) && !isFolder(s.outgoing(dir)) {
 		return unlock, nil
 	}
 	if !held {
 		time.Sleep(finishingTime)
 	}
-	if err := s.finish(dir); err != nil {
+	if err := s.settle(dir); err != nil {
 		unlock()
 		return nil, err
 	}
@@ -155,17 +155,10 @@ func (s Set) Write(ctx context.Context, dir string, files map[string]Content) er
 	}
 	moving.RLock()
 	defer moving.RUnlock()
-	err = os.Rename(p.path, filepath.Join(target, incoming))
-	if errors.Is(err, fs.ErrExist) {
-		err = errInUse
+	if err := s.swap(target, p.path); err != nil {
+		return err
 	}
-	if err == nil {
-		err = s.finish(target)
-	}
-	if err == nil {
-		err = p.syncFolders()
-	}
-	return writeError(dir, err)
+	return writeError(dir, p.syncFolders())
 }
 
 // writeAside writes the files that are meant for dir, and their list, to the folder aside.
@@ -196,56 +189,4 @@ func (s Set) writeAside(ctx context.Context, dir, aside string, files map[string
 		return err
 	}
 	return writeError(dir, syncFolder(aside))
-}
-
-// finish moves a committed set into place. It may be cut off and run again.
-func (s Set) finish(dir string) error {
-	from := filepath.Join(dir, incoming)
-	entries, err := os.ReadDir(from)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	var waiting []string
-	for _, entry := range entries {
-		waiting = append(waiting, entry.Name())
-	}
-	if len(waiting) == 0 {
-		return os.Remove(from)
-	}
-	if !slices.Contains(waiting, s.Seal) { // The seal moves last, so this is a set of another kind.
-		return errInUse
-	}
-	if err := s.removeOld(dir, waiting); err != nil {
-		return err
-	}
-	for _, name := range append([]string{s.listFile()}, s.names()...) {
-		if !slices.Contains(waiting, name) {
-			continue
-		}
-		if err := os.Rename(filepath.Join(from, name), filepath.Join(dir, name)); err != nil {
-			return err
-		}
-	}
-	return os.Remove(from)
-}
-
-// removeOld removes the old set's files that no waiting file will replace, and
-// then its seal. Without an old seal it does nothing, since the files in dir may
-// then be new ones.
-func (s Set) removeOld(dir string, waiting []string) error {
-	old := s.written(dir)
-	if old == nil {
-		return nil
-	}
-	replaced := func(name string) bool { return slices.Contains(waiting, name) }
-	for _, name := range append(slices.DeleteFunc(old, replaced), s.Seal) {
-		err := os.Remove(filepath.Join(dir, name))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }

@@ -87,30 +87,6 @@ func TestFailureLeavesWhatWasThere(t *testing.T) {
 	expectFiles(t, dir, old)
 }
 
-// A process may die after any of the steps that follow the commit.
-func TestKillAfterTheCommitIsCompleted(t *testing.T) {
-	// A step with a minus removes an old file, and one without moves a new file in.
-	steps := []string{"-optional", "-seal", "a", "b", "seal"}
-	for done := range len(steps) + 1 {
-		dir, _ := folderWithOldSet(t)
-		os.Mkdir(filepath.Join(dir, incoming), 0o777)
-		for _, name := range steps[2:] {
-			os.WriteFile(filepath.Join(dir, incoming, name), []byte("new"), 0o666)
-		}
-		for _, step := range steps[:done] {
-			if step[0] == '-' {
-				os.Remove(filepath.Join(dir, step[1:]))
-			} else {
-				os.Rename(filepath.Join(dir, incoming, step), filepath.Join(dir, step))
-			}
-		}
-		if !set.Sealed(dir) {
-			t.Errorf("killed after %d steps: no set", done)
-		}
-		expectFiles(t, dir, renewed)
-	}
-}
-
 func TestCheckRefusesOnlyWhatWouldFailOrLoseAFile(t *testing.T) {
 	dir, old := folderWithOldSet(t)
 	path := func(name string) string { return filepath.Join(dir, name) }

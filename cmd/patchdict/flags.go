@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,17 +85,6 @@ func optionalChoiceFlag[Option comparable](cmd *cobra.Command, to *Option, name,
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completions))
 }
 
-// plainWord matches what a shell takes as it is.
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellWord quotes text, if a shell would not take it as it is.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) && text[0] != '=' {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // commandLine returns a shell command that gives the same result. It leaves
 // out the flags named in foreign, which that command does not have.
 func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign ...string) string {
@@ -106,7 +94,7 @@ func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign 
 		if strings.HasPrefix(input, "-") {
 			input = "./" + input
 		}
-		words = append(words, shellWord(input))
+		words = append(words, localShell().path(input))
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
@@ -117,7 +105,7 @@ func commandLine(command string, inputs []string, flags *pflag.FlagSet, foreign 
 		case value == "true":
 			words = append(words, "--"+flag.Name)
 		default:
-			words = append(words, "--"+flag.Name, shellWord(value))
+			words = append(words, localShell().flag(flag.Name, value))
 		}
 	})
 	return strings.Join(words, " ")

@@ -67,7 +67,10 @@ A map shows where to look. It does not pass or fail a part.`,
 		return nil
 	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
-		good, err := folder.Expand(slices.Concat(against.names, args[1:]))
+		good, err := folder.ExpandPatterns(slices.Concat(against.names, args[1:]))
+		if err == nil {
+			good, err = folder.Expand(good)
+		}
 		inputs := append([]string{args[0]}, good...)
 		if err := cmp.Or(err, out.check(append(filesOf(inputs), regionFiles(options.Region)...))); err != nil {
 			return err

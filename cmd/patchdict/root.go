@@ -53,10 +53,12 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`,
 	flags.BoolVarP(&t.quiet, "quiet", "q", false, "hide the progress bar")
 	intFlag(flags, &workers, "workers", 0, 1024, "cores to use (default all); the result does not depend on it")
 	addGroup(root, "Learn a basis, look at its atoms, and compare images:",
-		learnCommand(t), showCommand(t), serveCommand(t), compareCommand(t), mapCommand(t))
-	addGroup(root, "Use a basis:", approxCommand(t), denoiseCommand(t), inpaintCommand(t), encodeCommand(t))
+		withPatterns(t, learnCommand(t)), showCommand(t), serveCommand(t), withPatterns(t, compareCommand(t)),
+		mapCommand(t))
+	addGroup(root, "Use a basis:",
+		approxCommand(t), withPatterns(t, denoiseCommand(t)), inpaintCommand(t), encodeCommand(t))
 	addGroup(root, "Test and exchange dictionaries:",
-		evaluateCommand(t), importCommand(t), exportCommand(t), recoverCommand(t))
+		withPatterns(t, evaluateCommand(t)), importCommand(t), exportCommand(t), recoverCommand(t))
 	root.AddCommand(samplesCommand(t), storeCommand(t))
 	refuseUnknownTopics(root)
 	groupFlagsInHelp(root)

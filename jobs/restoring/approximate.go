@@ -59,6 +59,9 @@ func (a Approximation) Run(ctx context.Context, source input.Source, out Output,
 	if err != nil {
 		return nil, err
 	}
+	if err := approximationCost.checkFile(file); err != nil {
+		return nil, err
+	}
 	if a.Dictionary.Kind() == dict.KindConvolutional {
 		return a.convolve(ctx, file, out, progress)
 	}
@@ -88,7 +91,7 @@ func (a Approximation) Run(ctx context.Context, source input.Source, out Output,
 		}
 		return p, nil
 	}
-	list, err := rework(ctx, file, out, progress, rebuildFrame)
+	list, err := rework(ctx, file, out, progress, approximationCost.guard(file, rebuildFrame))
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func (a Approximation) convolve(ctx context.Context, file *imagefile.File, out O
 		}
 		return c.rebuildFrame(ctx, p, progress)
 	}
-	list, err := rework(ctx, file, out, progress, rebuild)
+	list, err := rework(ctx, file, out, progress, approximationCost.guard(file, rebuild))
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,9 @@ func (d Denoising) Run(ctx context.Context, source, reference *imagefile.File, o
 	if err != nil {
 		return Denoised{}, err
 	}
+	if err := denoisingCost.checkFile(source); err != nil {
+		return Denoised{}, err
+	}
 	if reference != nil {
 		reference = reference.Like(source)
 	}
@@ -52,7 +55,7 @@ func (d Denoising) Run(ctx context.Context, source, reference *imagefile.File, o
 		}
 		return clean, score.addClean(clean)
 	}
-	warnings, err := rework(ctx, source, out, progress, denoiseFrame)
+	warnings, err := rework(ctx, source, out, progress, denoisingCost.guard(source, denoiseFrame))
 	if err != nil {
 		return Denoised{}, err
 	}

@@ -54,6 +54,9 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 	if err != nil {
 		return nil, err
 	}
+	if err := inpaintingCost.checkFile(file); err != nil {
+		return nil, err
+	}
 	fill := func(p *imagefile.Picture, progress parallel.Progress) (*imagefile.Picture, error) {
 		holes, count := holesOf(p, mask)
 		done.Filled += count
@@ -70,7 +73,7 @@ func (in Inpainting) Run(ctx context.Context, source input.Source, out Output,
 		filled.KeepOriginalsOutside(holes)
 		return filled, nil
 	}
-	said, err := rework(ctx, file, out, progress, fill)
+	said, err := rework(ctx, file, out, progress, inpaintingCost.guard(file, fill))
 	if err != nil {
 		return nil, err
 	}

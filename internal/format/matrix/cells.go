@@ -32,8 +32,10 @@ var (
 )
 
 // decodeText returns a file of UTF-8, or of UTF-16 with a byte-order mark, as UTF-8 with line feeds.
-func decodeText(file io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+func decodeText(file *io.SectionReader) ([]byte, error) {
+	buffer := bytes.NewBuffer(make([]byte, 0, file.Size()+bytes.MinRead))
+	_, err := buffer.ReadFrom(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	text := buffer.Bytes()
 	if err == nil && (len(text) == 0 || bytes.IndexByte(text, 0) >= 0) {
 		err = errors.New("it is no table of text, NumPy .npy or MATLAB .mat of version 5 to 7")
 	}

@@ -58,7 +58,7 @@ var (
 
 // openTable reads all of a table. With [Rows] its header names the channels, and otherwise its first column may.
 func openTable(file *io.SectionReader, o Orientation, expect Expect) (*array, error) {
-	const bytesPerCharacter = 3 // The text is held, in a buffer that grows.
+	const bytesPerCharacter = 3 // The text is held, and may grow as it is decoded.
 	if err := ram.Check("the table", bytesPerCharacter*float64(file.Size())); err != nil {
 		return nil, err
 	}

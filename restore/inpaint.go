@@ -53,6 +53,9 @@ func Inpaint(ctx context.Context, img, mask image.Image, settings InpaintSetting
 		return nil, err
 	}
 	filled, err := inpaint.Fill(ctx, holed, method, settings.Progress)
+	if err == nil && settings.Dictionary == nil {
+		err = inpaint.SmoothHoles(ctx, holed, filled, method)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -264,3 +264,28 @@ func TestInpaintReportsProgressAndStops(t *testing.T) {
 		}
 	}
 }
+
+// The Laplacian of a cubic's Laplacian is 0, so the fill that bends least gives it back.
+func TestHolesInASmoothSurfaceFollowIt(t *testing.T) {
+	for step, levels := range map[float64]raster.Levels{0: {White: 65535}, 1: raster.Ordinary, 257: raster.Ordinary} {
+		img := levels.New(96, 80, 1)
+		for i := range img.Pix {
+			x, y := float64(i%96-45), float64(i/96-40)
+			height := 9000 + 8*x*x + 11*y*y + 0.05*x*x*y
+			if step > 0 {
+				height = step * math.Round(height/step)
+			}
+			img.Pix[i] = float32(height)
+		}
+		mask := holeMask(img, func(x, y int) bool {
+			return math.Hypot(float64(x-50), float64(y-40)) < 20 || x/4 == 2 && y/4 == 3
+		})
+		worst := 0.0
+		for i, sample := range inpainted(t, img, mask, restore.InpaintSettings{}).Pix {
+			worst = max(worst, math.Abs(float64(sample-img.Pix[i])))
+		}
+		if worst > max(3*step, 1) {
+			t.Errorf("in steps of %v: a pixel is off by %v", step, worst)
+		}
+	}
+}

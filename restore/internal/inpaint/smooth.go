@@ -1,0 +1,187 @@
+package inpaint
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sys/ram"
+)
+
+const (
+	// faintDetail is the share of the contrast below which detail counts as none. The
+	// last threshold of the learned bases drops such detail, and the shape of a smooth surface with it.
+	faintDetail = lastThreshold
+	// mostRough is the largest share of a smooth image's pixels that have more, as at a cliff.
+	mostRough = 0.05
+)
+
+// SmoothHoles replaces the holes of filled, which [Fill] made of source by method, with the
+// surface that bends least. It does so only in a smooth image, such as a height map, whose
+// known pixels that surface predicts as well as method does, and only for holes that no edge enters.
+func SmoothHoles(ctx context.Context, source Holed, filled *raster.Image, method Method) error {
+	if !slices.Contains(source.Missing, true) {
+		return nil
+	}
+	s := surface{Holed: Holed{Image: filled, Missing: source.Missing}}
+	s.faint = faintDetail * measureUnits(source).contrast
+	if filled.Whole {
+		s.faint = max(s.faint, 0.75*source.step()) // Rounding alone leaves 0.29 of a step.
+	}
+	if !s.isSmooth() {
+		return nil
+	}
+	if wins, err := s.bendingWins(ctx, method); !wins {
+		return err
+	}
+	return s.bend(ctx)
+}
+
+// bendingWins hides known pixels under a shifted copy of the holes, and reports whether
+// bending gives them back as well as method does. In a soft photo it does not.
+func (s surface) bendingWins(ctx context.Context, method Method) (bool, error) {
+	trial := s
+	trial.Missing = slices.Clone(s.Missing)
+	for place, missing := range s.Missing {
+		if missing {
+			x, y := (place%s.Width+s.Width/3)%s.Width, (place/s.Width+s.Height/4)%s.Height
+			trial.Missing[y*s.Width+x] = true
+		}
+	}
+	if !slices.Contains(trial.Missing, false) {
+		return true, nil
+	}
+	var err error
+	if trial.Image, err = Fill(ctx, trial.Holed, method, nil); err != nil {
+		return false, err
+	}
+	squaredError := func() (sum float64) {
+		for i, sample := range trial.Pix {
+			if miss := float64(sample) - float64(s.Pix[i]); !s.Missing[i/s.Channels] {
+				sum += miss * miss
+			}
+		}
+		return sum
+	}
+	unbent := squaredError()
+	err = trial.bend(ctx)
+	return err == nil && squaredError() <= unbent, err
+}
+
+// bend gives each hole that has a smooth rim the surface that bends least.
+func (s surface) bend(ctx context.Context) error {
+	filled := s.Image
+	free, count := s.smoothHoles()
+	if count == 0 {
+		return nil
+	}
+	const bytesPerPixel, bytesPerFreePixel = 56, 90
+	bytes := bytesPerPixel*float64(len(free)) + bytesPerFreePixel*float64(count)
+	if err := ram.Check("filling its holes smoothly", bytes); err != nil {
+		return err
+	}
+	p := newPlate(filled.Size(), free)
+	finest := p.levels[0]
+	for c := range filled.Channels {
+		for place := range finest.values {
+			finest.values[place] = float64(filled.Pix[place*filled.Channels+c])
+		}
+		for i, value := range p.relax(ctx) {
+			sample := float32(clamp(value, math.MaxFloat32))
+			if filled.Whole {
+				sample = filled.Sample(filled.Share(sample))
+			}
+			filled.Pix[finest.free[i]*filled.Channels+c] = sample
+		}
+	}
+	return ctx.Err()
+}
+
+// step returns the distance between the values that the whole samples of h can have.
+func (h Holed) step() float64 {
+	const eightBitStep = raster.White / 255
+	for i, sample := range h.Pix {
+		if !h.Missing[i/h.Channels] && int(sample)%eightBitStep != 0 {
+			return 1
+		}
+	}
+	return eightBitStep
+}
+
+// surface is an image whose holes have been filled once.
+type surface struct {
+	Holed
+	// faint is the most detail that counts as none, in samples.
+	faint float64
+}
+
+func (s surface) beside(place int) [4]int {
+	return grid{width: s.Width, height: s.Height}.beside(place)
+}
+
+// detail returns the Laplacian of the Laplacian at a place, in the channel where it is
+// largest. It is scaled so that white noise gives its own σ.
+func (s surface) detail(place int) (largest float64) {
+	const noiseGain = 26
+	for c := range s.Channels {
+		laplacian := func(place int) (sum float64) {
+			for _, next := range s.beside(place) {
+				sum += float64(s.Pix[next*s.Channels+c]) - float64(s.Pix[place*s.Channels+c])
+			}
+			return sum
+		}
+		sum := -4 * laplacian(place)
+		for _, next := range s.beside(place) {
+			sum += laplacian(next)
+		}
+		largest = max(largest, math.Abs(sum)/noiseGain)
+	}
+	return largest
+}
+
+// isSmooth reports whether nearly all of a sample of the known pixels have only faint detail.
+func (s surface) isSmooth() bool {
+	var known, rough float64
+	for place := 0; place < len(s.Missing); place += len(s.Missing)/mostMeasured | 1 {
+		if s.Missing[place] {
+			continue
+		}
+		known++
+		if s.detail(place) > s.faint {
+			rough++
+		}
+	}
+	return rough < mostRough*known
+}
+
+// smoothHoles marks and counts the pixels of each hole whose rim has only faint detail, in the mean of its squares.
+func (s surface) smoothHoles() (smooth []bool, count int) {
+	smooth = make([]bool, len(s.Missing))
+	waiting := slices.Clone(s.Missing)
+	var hole []int
+	for start := range waiting {
+		if !waiting[start] {
+			continue
+		}
+		hole, waiting[start] = append(hole[:0], start), false
+		var rim, squares float64
+		for i := 0; i < len(hole); i++ {
+			for _, next := range s.beside(hole[i]) {
+				if waiting[next] {
+					hole, waiting[next] = append(hole, next), false
+				} else if !s.Missing[next] {
+					detail := s.detail(next)
+					rim, squares = rim+1, squares+detail*detail
+				}
+			}
+		}
+		if squares <= rim*s.faint*s.faint {
+			count += len(hole)
+			for _, place := range hole {
+				smooth[place] = true
+			}
+		}
+	}
+	return smooth, count
+}

@@ -15,6 +15,8 @@ const (
 	faintDetail = lastThreshold
 	// mostRough is the largest share of a smooth image's pixels that have more, as at a cliff.
 	mostRough = 0.05
+	// edgeDetail is how many times the faint detail makes an edge. The noise of a smooth image stays below it.
+	edgeDetail = 2
 )
 
 // SmoothHoles replaces the holes of filled, which [Fill] made of source by method, with the
@@ -155,7 +157,7 @@ func (s surface) isSmooth() bool {
 	return rough < mostRough*known
 }
 
-// smoothHoles marks and counts the pixels of each hole whose rim has only faint detail, in the mean of its squares.
+// smoothHoles marks and counts the pixels of each hole that no edge enters.
 func (s surface) smoothHoles() (smooth []bool, count int) {
 	smooth = make([]bool, len(s.Missing))
 	waiting := slices.Clone(s.Missing)
@@ -165,18 +167,17 @@ func (s surface) smoothHoles() (smooth []bool, count int) {
 			continue
 		}
 		hole, waiting[start] = append(hole[:0], start), false
-		var rim, squares float64
+		sharpest := 0.0
 		for i := 0; i < len(hole); i++ {
 			for _, next := range s.beside(hole[i]) {
 				if waiting[next] {
 					hole, waiting[next] = append(hole, next), false
 				} else if !s.Missing[next] {
-					detail := s.detail(next)
-					rim, squares = rim+1, squares+detail*detail
+					sharpest = max(sharpest, s.detail(next))
 				}
 			}
 		}
-		if squares <= rim*s.faint*s.faint {
+		if sharpest <= edgeDetail*s.faint {
 			count += len(hole)
 			for _, place := range hole {
 				smooth[place] = true

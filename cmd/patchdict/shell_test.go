@@ -17,7 +17,9 @@ func TestWordsAreQuotedForBothShellsOfWindows(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
-	for value, want := range map[string]string{"": `--f ""`, "1,2": `--f "1,2"`, `a"b`: `--f "a""b"`, "$x": `--f="$"x`} {
+	for value, want := range map[string]string{
+		"": `--f ""`, "1,2": `--f "1,2"`, `a"b`: `--f "a""b"`, "$x": `--f="$"x`,
+	} {
 		if got := (windowsShell{}).flag("f", value); got != want {
 			t.Errorf("%s: got %s, want %s", value, got, want)
 		}

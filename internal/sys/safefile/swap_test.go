@@ -26,18 +26,21 @@ func TestAnOpenFileIsNamedAndTheOldSetStays(t *testing.T) {
 		for _, openedAfterTheCheck := range []bool{false, true} {
 			dir, old := folderWithOldSet(t)
 			beforeRenames(t, func(from, to string) error {
-				isHeld := func(path string) bool { return strings.HasSuffix(path, filepath.Join(filepath.Base(dir), name)) }
+				held := filepath.Join(filepath.Base(dir), name)
+				isHeld := func(path string) bool { return strings.HasSuffix(path, held) }
 				if (isHeld(from) || isHeld(to)) && !(openedAfterTheCheck && from == to) {
 					return fs.ErrPermission
 				}
 				return nil
 			})
-			errs := []error{set.Write(t.Context(), dir, newFiles), Write(t.Context(), filepath.Join(dir, name), text("new"))}
+			path := filepath.Join(dir, name)
+			errs := []error{set.Write(t.Context(), dir, newFiles), Write(t.Context(), path, text("new"))}
 			if !openedAfterTheCheck {
-				errs = append(errs, set.Check(dir, nil), Check(filepath.Join(dir, name), nil))
+				errs = append(errs, set.Check(dir, nil), Check(path, nil))
 			}
 			for _, err := range errs {
-				if err == nil || !strings.Contains(err.Error(), name+": cannot write") || !strings.Contains(err.Error(), "open") {
+				if err == nil || !strings.Contains(err.Error(), name+": cannot write") ||
+					!strings.Contains(err.Error(), "open") {
 					t.Errorf("%s is open: got %v", name, err)
 				}
 			}

@@ -73,8 +73,9 @@ type Options struct {
 	Iterations int
 	// SkipRefinement leaves out the last stage, which works on the blocks at every shift.
 	SkipRefinement bool
-	// Keep is the number of atoms a block that Overcomplete learns for. 0 means 8. For
-	// Convolutional it is the number of places for each patch of area, and 0 means 2.
+	// Keep is the number of atoms a block that Overcomplete learns for. 0 means 8, but at most
+	// half the atoms and half the samples of a block. For Convolutional it is the number of places for each patch of
+	// area, and 0 means 2.
 	Keep int
 	// Lambda, unless it is 0, is the lasso's weight for Convolutional, in place of Keep.
 	Lambda float64

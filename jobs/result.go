@@ -10,6 +10,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/null"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs/mosaic"
@@ -39,6 +40,8 @@ type Result struct {
 
 	// Finding says in plain words, and without figures, whether the atoms are good.
 	Finding string
+	// Characters says how each component of a recording's basis differs from noise. A flat atom has none.
+	Characters []null.Character
 	// Others holds small copies of the next few pictures.
 	Others []image.Image
 	// Stretch holds the first 500 signals of a data matrix, one a column and in their order.

@@ -157,8 +157,9 @@ func (o Plan) checkSizes(n int) error {
 	case o.Atoms > n && !overcomplete:
 		return fmt.Errorf("--atoms %d is more than the %d samples of a block, which takes --method overcomplete",
 			o.Atoms, n)
-	case overcomplete && o.Keep > min(n, cmp.Or(o.Atoms, n)):
-		return fmt.Errorf("--keep %d is more than the atoms, or the %d samples of a block", o.Keep, n)
+	case overcomplete && o.Keep > max(min(n, cmp.Or(o.Atoms, n))-1, 1):
+		return fmt.Errorf("--keep %d must be fewer than the atoms and than the %d samples of a block, "+
+			"or any atoms would do as well; give a smaller --keep", o.Keep, n)
 	case o.Method == learn.Orthonormal && !o.OnPatches():
 		return errors.New("--method orthonormal starts from the DCT, so --patch must say that the signals are patches")
 	}

@@ -22,6 +22,8 @@ type Summary struct {
 	Scale *float64 `json:"scale"`
 	// RegionShare is the share of the pictures' pixels that were counted.
 	RegionShare *float64 `json:"region_share"`
+	// BeatsNoise says whether the verdict claims anything that noise lacks.
+	BeatsNoise *bool `json:"beats_noise"`
 	// BlocksArray says that Y is in blocks.npy, since no picture holds it.
 	BlocksArray bool `json:"blocks_npy"`
 	// Keep and the two PSNRs are those of an overcomplete dictionary.

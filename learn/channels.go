@@ -49,9 +49,6 @@ func (f *fit) signals(ctx context.Context, y mat.Matrix) (*dict.Dictionary, erro
 	if err != nil {
 		return nil, err
 	}
-	if f.Method != ICA && d.Filters != nil && !f.Center {
-		f.warnOfFlatComponents(d.Encode(y))
-	}
 	if means != nil {
 		d.Means = mat.NewVecDense(len(means), means)
 	}
@@ -208,15 +205,4 @@ func flatness(x *mat.Dense) []float64 {
 		out[k] = ica.Flatness(x.RawRowView(k))
 	}
 	return out
-}
-
-// warnOfFlatComponents counts the rows of x that ℓ1 has no hold on.
-func (f *fit) warnOfFlatComponents(x *mat.Dense) {
-	const nearlyNoise = 0.78 // A fit takes the flatness of noise a little below its 0.80.
-	all := flatness(x)
-	if count := floats.Count(func(v float64) bool { return v > nearlyNoise }, all); count > 0 {
-		f.warn(warning.New(warning.NotSparse, "%d of the %s %s no sparser than Gaussian noise, and may be %s",
-			count, warning.Count(len(all), "component"), warning.Form(count, "is", "are"),
-			warning.Form(count, "a mixture", "mixtures")))
-	}
 }

@@ -80,7 +80,8 @@ func (f *fit) countAtoms(n int) error {
 		}
 	}
 	f.Atoms = cmp.Or(f.Atoms, DefaultAtoms)
-	f.Keep = min(cmp.Or(f.Keep, dict.DefaultKeep), n, f.Atoms)
+	most := min(n, f.Atoms) // With so many, any atoms of the same span would do.
+	f.Keep = min(cmp.Or(f.Keep, min(dict.DefaultKeep, max(most/2, 1))), most)
 	return nil
 }
 

@@ -148,7 +148,8 @@ func TestOvercompleteSizes(t *testing.T) {
 	}{
 		{Settings{}, DefaultAtoms, dict.DefaultKeep},
 		{Settings{Atoms: 1}, 1, 1},
-		{Settings{Atoms: 2}, 2, 2},
+		{Settings{Atoms: 2}, 2, 1},
+		{Settings{Atoms: 8}, 8, 4},
 		{Settings{Atoms: 30, Keep: 1}, 30, 1},
 		{Settings{Atoms: 30, Keep: 99}, 30, 25},
 		{Settings{Init: dct}, 25, dict.DefaultKeep},

@@ -70,7 +70,7 @@ type Settings struct {
 	// rule the result, all are limited to 3 times the 99th percentile of their distances from the median.
 	KeepOutliers bool
 	// Keep is the number of atoms a block that Overcomplete learns for. 0 means
-	// dict.DefaultKeep. It is cut down to the number of atoms, and of samples in a block.
+	// dict.DefaultKeep, but at most half the atoms and half the samples of a block. It is cut down to all of them.
 	Keep int
 	// Init, if not nil, is the dictionary from which Overcomplete or Joint starts.
 	// Its atoms must be as long as the blocks. Overcomplete adds to them if Atoms

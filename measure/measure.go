@@ -22,6 +22,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/null"
 	"github.com/patchdict/patchdict/internal/num/sparse"
 )
 
@@ -66,6 +67,9 @@ type HeldOut struct {
 	GapError float64
 	// PSNR is as in [Figures], and PSNRDCT that of as many atoms of the DCT, if the blocks are patches.
 	PSNR, PSNRDCT float64
+	// AgainstNoise holds them against noise of their covariance: a basis by ℓ1/ℓ2, and other atoms by the share of
+	// the energy that they miss. Blocks count by their energy there, and patches are without their brightness.
+	AgainstNoise null.Trial
 }
 
 // Basis measures d on the blocks y that it was learned from, and on heldOut,
@@ -118,7 +122,11 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		f.DCT = sparse.NormsOfProduct(dct, y).Sparsity().Mean
 	}
 	if heldOut != nil {
-		f.HeldOut = measureHeldOut(filters, dct, coder.AsLearned(heldOut))
+		heldOut = coder.AsLearned(heldOut)
+		f.HeldOut = measureHeldOut(filters, dct, heldOut)
+	}
+	if f.HeldOut != nil {
+		f.HeldOut.AgainstNoise = againstNoise(d, sparsityBy(filters), y, heldOut)
 	}
 	return f, nil
 }
@@ -136,7 +144,11 @@ func overcomplete(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 		f.PSNR = learned[f.Keep]
 		return f, nil
 	}
-	f.HeldOut = &HeldOut{PSNR: learned[f.Keep]}
+	signals := heldOut
+	if !kernel.IsEmpty(d.Means) {
+		signals = kernel.View(kernel.Shift(heldOut, mat.Col(nil, 0, d.Means), nil)).Dense()
+	}
+	f.HeldOut = &HeldOut{PSNR: learned[f.Keep], AgainstNoise: againstNoise(d, lossBy(d.Atoms, f.Keep), y, signals)}
 	if shape, ok := d.Shape(); ok {
 		fixed, err := PSNR(dict.DCT(shape), heldOut, f.Keep)
 		if err != nil {

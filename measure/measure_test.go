@@ -78,7 +78,7 @@ func TestPSNRIsThatOfWhatTheLargestCoefficientsLeave(t *testing.T) {
 func TestSignalsAreHeldAgainstNoDCT(t *testing.T) {
 	d, y := pixelBasis(), columns(3, 0, 0, 0, 0, 0, 0, -5)
 	d.Form = dict.SignalForm()
-	if f, err := Basis(d, y, y); err != nil || f.DCT != 0 || *f.HeldOut != (HeldOut{Sparsity: 1}) {
+	if f, err := Basis(d, y, y); err != nil || f.DCT != 0 || f.HeldOut.DCT != 0 || f.HeldOut.Sparsity != 1 {
 		t.Errorf("got %+v, %v", f, err)
 	}
 }
@@ -121,7 +121,8 @@ func TestAnOvercompleteDictionaryIsJudgedByWhatItsCodesLose(t *testing.T) {
 			t.Errorf("the %s PSNR is %v, want %v", name, pair[0], pair[1])
 		}
 	}
-	const want = "With 1 atom each, held-out blocks have a PSNR of 40.00 dB, against 7.33 dB with the DCT."
+	const want = "With 1 atom each, held-out blocks have a PSNR of 40.00 dB, against 7.33 dB with the DCT. " +
+		"Noise of the same spectrum could be rebuilt as closely."
 	if f.Verdict() != want || f.Keep != 1 || f.Dimension != 4 || f.Atoms != 5 || math.Abs(f.Coherence-0.5) > 1e-9 {
 		t.Errorf("the figures are %+v, with the verdict %q", f, f.Verdict())
 	}

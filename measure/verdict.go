@@ -27,6 +27,13 @@ func (f Figures) Finding() string {
 	return finding
 }
 
+// BeatsNoise reports whether the verdict claims anything that noise lacks.
+func (f Figures) BeatsNoise() bool {
+	const rounding = 1e-9 // Atoms that miss less than this of noise can rebuild anything like it.
+	return f.HeldOut != nil && f.Condition <= NearlySingular &&
+		f.HeldOut.AgainstNoise.Noise > rounding && f.HeldOut.AgainstNoise.Below()
+}
+
 // unit is the word for a column of Y.
 func (f Figures) unit() string {
 	if f.Signals {
@@ -59,14 +66,19 @@ func (f Figures) judgeOvercomplete() (verdict, finding string) {
 	}
 	verdict = fmt.Sprintf("With %s each, held-out %ss have a PSNR of %s", warning.Count(f.Keep, "atom"),
 		f.unit(), Decibels(f.HeldOut.PSNR))
-	if f.HeldOut.PSNRDCT == 0 {
-		return verdict + ".", "There are no fixed atoms to hold them against."
+	if f.HeldOut.PSNRDCT != 0 {
+		verdict += fmt.Sprintf(", against %s with the DCT", Decibels(f.HeldOut.PSNRDCT))
 	}
-	finding = "They are no gain: they rebuild a block no more closely than JPEG's fixed atoms do."
-	if f.HeldOut.PSNR > f.HeldOut.PSNRDCT+leastGain {
-		finding = "They are a gain: they rebuild a block more closely than JPEG's fixed atoms do."
+	switch {
+	case !f.BeatsNoise():
+		return verdict + ". Noise of the same spectrum could be rebuilt as closely.",
+			"They have found no structure: they rebuild a " + f.unit() + " no more closely than they would noise."
+	case f.HeldOut.PSNRDCT == 0:
+		return verdict + ".", "They have found structure: they rebuild a " + f.unit() + " more closely than noise."
+	case f.HeldOut.PSNR > f.HeldOut.PSNRDCT+leastGain:
+		return verdict + ".", "They are a gain: they rebuild a block more closely than JPEG's fixed atoms do."
 	}
-	return verdict + fmt.Sprintf(", against %s with the DCT.", Decibels(f.HeldOut.PSNRDCT)), finding
+	return verdict + ".", "They are no gain: they rebuild a block no more closely than JPEG's fixed atoms do."
 }
 
 // dctName says which DCT the figures are of.
@@ -86,11 +98,8 @@ func (f Figures) scores(learned, dct float64) string {
 }
 
 func (f Figures) judgeHeldOut() (verdict, finding string) {
-	likeNoise := "They have found no structure: a " + f.unit() + " needs as many of them as random noise does."
-	unlikeNoise := "They have found structure: a " + f.unit() + " needs fewer of them than random noise does."
 	learned, dct := f.HeldOut.Sparsity, f.HeldOut.DCT
 	doubt := max(2*f.HeldOut.GapError, leastGap)
-	beatsNoise := learned <= f.Noise-max(doubt, 2*f.Sparsity.StandardError)
 	relation := "about as sparse as"
 	finding = "They are no gain: a block needs about as many of them as of JPEG's fixed atoms."
 	switch {
@@ -98,17 +107,17 @@ func (f Figures) judgeHeldOut() (verdict, finding string) {
 		return fmt.Sprintf("scores %s. "+
 			"But the basis is nearly singular, and a few huge coefficients can lower its score.",
 			f.scores(learned, dct)), "Do not trust their score: some of them are nearly mixtures of others."
-	case dct == 0 && beatsNoise:
-		return fmt.Sprintf("is sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise), unlikeNoise
+	case !f.BeatsNoise(): // The DCT may score worse still, which is no merit.
+		return fmt.Sprintf("is no sparser than noise of the same size and spectrum could make it: it scores %s.",
+				f.scores(learned, dct)),
+			"They have found no structure: a " + f.unit() + " needs about as many of them as random noise does."
 	case dct == 0:
-		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise), likeNoise
+		return fmt.Sprintf("is sparser than Gaussian noise: %.2f against %.2f.", learned, f.Noise),
+			"They have found structure: a " + f.unit() + " needs fewer of them than random noise does."
 	case f.Atoms != f.Dimension:
 		return fmt.Sprintf("scores %s. The %.2f of %s is of %d coefficients instead of %d, and cannot be compared.",
 				f.scores(learned, 0), dct, f.dctName(), f.Dimension, f.Atoms),
 			"They cannot be held against JPEG's fixed atoms, which differ in number."
-	case !beatsNoise: // The DCT may score worse still, which is no merit.
-		return fmt.Sprintf("is no sparser than Gaussian noise: %.2f against %.2f, where %s scores %.2f.",
-			learned, f.Noise, f.dctName(), dct), likeNoise
 	case learned < dct-doubt:
 		relation = "sparser than"
 		finding = "They are good: a block needs fewer of them than of JPEG's fixed atoms."

@@ -3,6 +3,8 @@ package measure
 import (
 	"strings"
 	"testing"
+
+	"github.com/patchdict/patchdict/internal/num/null"
 )
 
 func TestVerdictGoesByTheHeldOutFigure(t *testing.T) {
@@ -15,26 +17,29 @@ func TestVerdictGoesByTheHeldOutFigure(t *testing.T) {
 	own := Figures{Noise: 6.41, DCT: 5.3}
 	own.Sparsity.Mean = 4
 	expect(own, "No blocks could be held out")
-	for want, heldOut := range map[string]float64{
-		"is sparser than the DCT":        5.1,
-		"about as sparse as":             5.27,
-		"less sparse than":               5.4,
-		"no sparser than Gaussian noise": 6.39,
+	beats, fails := null.Trial{Figure: 5, Noise: 6, Tested: 9}, null.Trial{Figure: 6, Noise: 6, Tested: 9}
+	for heldOut, wants := range map[float64][2]string{
+		5.1:  {"is sparser than the DCT", "are good"},
+		5.27: {"about as sparse as", "no gain"},
+		5.4:  {"less sparse than", "are poor"},
 	} {
 		f := own
-		f.HeldOut = &HeldOut{Sparsity: heldOut, DCT: 5.3, GapError: 0.02}
-		expect(f, want)
+		f.HeldOut = &HeldOut{Sparsity: heldOut, DCT: 5.3, GapError: 0.02, AgainstNoise: fails}
+		expect(f, "no sparser than noise")
+		expect(f, "no structure")
+		f.HeldOut.AgainstNoise = beats
+		expect(f, wants[0])
+		expect(f, wants[1])
 		f.Atoms, f.Dimension = 16, 64
 		expect(f, "cannot be compared")
 		f.Condition = 1e4
 		expect(f, "nearly singular")
+		if f.BeatsNoise() {
+			t.Error("a nearly singular basis beats noise")
+		}
 	}
-	findings := map[string]float64{"are good": 5.1, "no gain": 5.27, "are poor": 5.4, "no structure": 6.39}
-	for want, heldOut := range findings {
-		expect(Figures{Noise: 6.41, HeldOut: &HeldOut{Sparsity: heldOut, DCT: 5.3, GapError: 0.02}}, want)
-	}
-	expect(Figures{Keep: 8, HeldOut: &HeldOut{PSNR: 33, PSNRDCT: 31}}, "are a gain")
-	expect(Figures{Keep: 8, HeldOut: &HeldOut{PSNR: 31, PSNRDCT: 31}}, "are no gain")
-	expect(Figures{Noise: 6.41, HeldOut: &HeldOut{Sparsity: 6}}, "is sparser than Gaussian noise")
-	expect(Figures{Noise: 6.41, HeldOut: &HeldOut{Sparsity: 6.4, GapError: 0.1}}, "no sparser than Gaussian noise")
+	expect(Figures{Keep: 8, HeldOut: &HeldOut{PSNR: 33, PSNRDCT: 31, AgainstNoise: beats}}, "are a gain")
+	expect(Figures{Keep: 8, HeldOut: &HeldOut{PSNR: 31, PSNRDCT: 31, AgainstNoise: beats}}, "are no gain")
+	expect(Figures{Keep: 8, HeldOut: &HeldOut{PSNR: 33, PSNRDCT: 31, AgainstNoise: fails}}, "no structure")
+	expect(Figures{Noise: 6.41, HeldOut: &HeldOut{Sparsity: 6, AgainstNoise: beats}}, "is sparser than Gaussian noise")
 }

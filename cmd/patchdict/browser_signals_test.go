@@ -59,7 +59,7 @@ func TestARecordingsPageInABrowser(t *testing.T) {
 	}
 
 	found := open(patchdict.Options{Method: learn.ICA}).Dictionary
-	d.mentions(b.text("document.body.innerText"), "4 channels gave 4 components", "well-separated", "own unit")
+	d.mentions(b.text("document.body.innerText"), "4 channels gave 4 components", "all stand out", "own unit")
 	drawn("#components figure:nth-child(2) .trace", found.Encode(y).RawRowView(1)[:500], 0.2) // A level is 0.27.
 	atom := mat.Col(nil, 1, found.Atoms)
 	floats.Div(atom, units)

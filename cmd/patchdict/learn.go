@@ -55,7 +55,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	flags.StringVarP(&l.dir, "output", "o", "", "the result folder (default out/NAME)")
 	given := addOptionFlags(cmd, methods...)
 	intFlag(flags, &given.Keep, "keep", 1, stored.MaxSignalLen,
-		"atoms a block for overcomplete (default 8), or a patch of area for convolutional (2)")
+		"atoms a block for overcomplete (default up to 8), or a patch of area for convolutional (2)")
 	var highpass bool
 	addConvolutionFlags(flags, &given.Lambda, &highpass)
 	flags.StringVar(&l.init, "init", "", "go on from this dictionary, with joint or overcomplete")

@@ -32,23 +32,21 @@ const (
 
 // The codes of learning.
 const (
-	Scaled         Code = "scaled"
-	StrideLowered  Code = "stride_lowered"
-	FewBlocks      Code = "few_blocks"
-	FewSignals     Code = "few_signals"
-	Sampled        Code = "sampled"
-	OnJPEGGrid     Code = "on_jpeg_grid"
-	LowRank        Code = "low_rank"
-	FewMinima      Code = "few_minima"
-	PaperPruning   Code = "paper_pruning"
-	Unsettled      Code = "unsettled"
-	Outliers       Code = "outliers"
-	Silence        Code = "silence"
-	UnequalUnits   Code = "unequal_units"
-	NotSparse      Code = "not_sparse"
-	IdleAtoms      Code = "idle_atoms"
-	NoMotifs       Code = "no_motifs"
-	NothingHeldOut Code = "nothing_held_out"
+	Scaled        Code = "scaled"
+	StrideLowered Code = "stride_lowered"
+	FewBlocks     Code = "few_blocks"
+	FewSignals    Code = "few_signals"
+	Sampled       Code = "sampled"
+	OnJPEGGrid    Code = "on_jpeg_grid"
+	LowRank       Code = "low_rank"
+	FewMinima     Code = "few_minima"
+	PaperPruning  Code = "paper_pruning"
+	Unsettled     Code = "unsettled"
+	Outliers      Code = "outliers"
+	Silence       Code = "silence"
+	UnequalUnits  Code = "unequal_units"
+	NotSparse     Code = "not_sparse"
+	IdleAtoms     Code = "idle_atoms"
 )
 
 // The codes of comparing and evaluating.

@@ -78,7 +78,7 @@ func TestOnlyWhatIsNoNoiseIsSaidToHaveMotifs(t *testing.T) {
 		{"text", raster.From(page, 1).Band(0, 100), jobs.Options{}, false},
 	} {
 		r := fewMotifs(t, c.options, c.picture)
-		if warnsOf(r, warning.NoMotifs) != c.isNoise || strings.Contains(r.Verdict, "shapes that recur") == c.isNoise {
+		if *r.Summary.BeatsNoise == c.isNoise || strings.Contains(r.Verdict, "shapes that recur") == c.isNoise {
 			t.Errorf("%s: %s", c.name, r.Verdict)
 		}
 		// Noise is its own model. Two squares of it vary by a few hundredths.
@@ -152,7 +152,7 @@ func TestOfManyPicturesOnlyPartsAreKept(t *testing.T) {
 func TestWorkOnBlocksRefusesConvolutionalAtoms(t *testing.T) {
 	ctx, picture, y := t.Context(), testimage.Photo(40, 40, 1), mat.NewDense(64, 1, nil)
 	r := fewMotifs(t, jobs.Options{}, picture)
-	if !warnsOf(r, warning.NothingHeldOut) || r.Summary.CostHeldOut != nil {
+	if *r.Summary.BeatsNoise || r.Summary.CostHeldOut != nil {
 		t.Errorf("a small picture gives %s", r.Verdict)
 	}
 	d, source := r.Dictionary, photo.Image("picture", picture)

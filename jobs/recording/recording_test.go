@@ -158,7 +158,9 @@ func TestOnlyICAFindsFlatSources(t *testing.T) {
 		t.Errorf("one step gives the warnings %q", codesOf(got))
 	}
 	noisy := mix(4, 8000, spiky, gaussian, gaussian, gaussian).learn(t, patchdict.Options{Method: learn.ICA})
-	if !strings.Contains(noisy.Verdict, "1 is sparser than Gaussian noise and 0 flatter. The other 3") {
+	if !strings.Contains(noisy.Verdict, "1 is sparser than Gaussian noise and 0 flatter.") ||
+		!strings.Contains(noisy.Verdict, "Noise could give components 2 to 4") ||
+		noisy.Finding != "Only component 1 stands out from noise." || !*noisy.Summary.BeatsNoise {
 		t.Error(noisy.Verdict)
 	}
 }

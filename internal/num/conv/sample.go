@@ -3,9 +3,7 @@ package conv
 import (
 	"image"
 	"math"
-	"math/rand/v2"
 
-	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
 )
 
@@ -49,55 +47,4 @@ func Sample(pictures []*raster.Image, side, pixels int) []*raster.Image {
 		return pictures
 	}
 	return CropSome(tiles, 1+int(float64(len(tiles))*float64(pixels)/float64(total)))
-}
-
-// NoiseLike returns count squares of nearly Gaussian noise. They have the spectrum of the pictures, and
-// the size, the mean colour and the mean energy of the given squares. Each is a sum of windows of
-// the pictures, with random signs. A square fits inside the region of each picture.
-func NoiseLike(squares, pictures []*raster.Image, count int, rng *rand.Rand) (noise []*raster.Image) {
-	const windows = 24
-	side, channels := squares[0].Width, squares[0].Channels
-	mean, energy := meanAndEnergy(squares)
-	inside := map[*raster.Image]*raster.Region{}
-	for _, p := range pictures {
-		inside[p] = p.Region.Corners(side)
-	}
-	for range count {
-		sum := squares[0].Levels.New(side, side, channels)
-		for i := range windows {
-			// Half of the signs are negative, so the mean cancels.
-			p, sign := pictures[rng.IntN(len(pictures))], float32(1-2*(i%2))
-			left, top := rng.IntN(p.Width-side+1), rng.IntN(p.Height-side+1)
-			if corners := inside[p]; corners != nil {
-				left, top = corners.Cursor()(rng.IntN(corners.Count()))
-			}
-			for y := range side {
-				kernel.AddScaled(sum.Row(y), sign, p.Row(top + y)[left*channels:])
-			}
-		}
-		normalize(sum.Pix)
-		for i, v := range sum.Pix {
-			sum.Pix[i] = float32(mean[i%channels] + math.Sqrt(energy)*float64(v))
-		}
-		noise = append(noise, sum)
-	}
-	return noise
-}
-
-// meanAndEnergy returns the mean of each channel of equal squares, and the energy about it of an average square.
-func meanAndEnergy(squares []*raster.Image) (mean []float64, energy float64) {
-	channels := squares[0].Channels
-	mean = make([]float64, channels)
-	for _, square := range squares {
-		for i, v := range square.Pix {
-			mean[i%channels] += float64(v) / float64(len(squares)*square.Width*square.Height)
-		}
-	}
-	for _, square := range squares {
-		for i, v := range square.Pix {
-			deviation := float64(v) - mean[i%channels]
-			energy += deviation * deviation / float64(len(squares))
-		}
-	}
-	return mean, energy
 }

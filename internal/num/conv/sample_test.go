@@ -51,7 +51,7 @@ func TestNoiseHasTheColourAndTheEnergyOfItsSquares(t *testing.T) {
 	squares := []*raster.Image{
 		Crop(picture, square(image.Pt(0, 0), side)), Crop(picture, square(image.Pt(30, 9), side)),
 	}
-	noise := NoiseLike(squares, []*raster.Image{picture}, 8, rand.New(rand.NewPCG(1, 2)))
+	noise := NoiseLike(squares, []*raster.Image{picture}, 4, rand.New(rand.NewPCG(1, 2)))
 	describe := func(squares []*raster.Image) (means [3]float64, variance float64) {
 		pixels := float64(len(squares) * side * side)
 		for _, s := range squares {
@@ -65,13 +65,31 @@ func TestNoiseHasTheColourAndTheEnergyOfItsSquares(t *testing.T) {
 	means, variance := describe(noise)
 	wantMeans, wantVariance := describe(squares)
 	for c, want := range wantMeans {
-		// The mean of 2048 values that spread by 290 has a standard error of 6.4.
-		if math.Abs(means[c]-want) > 4*6.4 {
+		// The local strength moves the mean of 512 values that spread by 290 by less than its standard error of 13.
+		if math.Abs(means[c]-want) > 13 {
 			t.Errorf("channel %d has the mean %.0f for %.0f", c, means[c], want)
 		}
 	}
-	// The energy is exact about the squares' means, and four standard errors of those hold 0.8% of it.
+	// The blurred energy is matched at each pixel, and so the whole energy nearly is.
 	if math.Abs(variance/wantVariance-1) > 0.01 {
 		t.Errorf("the variance is %.0f for %.0f", variance, wantVariance)
+	}
+}
+
+func TestNoiseIsStrongWhereItsSquareIs(t *testing.T) {
+	const side = 32
+	picture := testimage.Noise(96, 96, 1, 1000, 1)
+	own := Crop(picture, square(image.Pt(0, 0), side))
+	for i, v := range own.Pix {
+		own.Pix[i] = (v - 500) * float32(1+9*(2*i/len(own.Pix)))
+	}
+	noise := NoiseLike([]*raster.Image{own}, []*raster.Image{picture}, 2, rand.New(rand.NewPCG(1, 2)))[0]
+	var top, bottom float64
+	for i := range side * side / 4 {
+		top += math.Abs(float64(noise.Pix[i]))
+		bottom += math.Abs(float64(noise.Pix[side*side-1-i]))
+	}
+	if ratio := bottom / top; ratio < 8 || ratio > 12 {
+		t.Errorf("the bottom is %.1f times as strong as the top, want 10", ratio)
 	}
 }

@@ -9,10 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/num/null"
 	"github.com/patchdict/patchdict/jobs/mosaic"
-	"github.com/patchdict/patchdict/jobs/recording"
-	"github.com/patchdict/patchdict/learn"
-	"github.com/patchdict/patchdict/measure"
 )
 
 // signals is what the page shows of atoms that are no patches.
@@ -25,8 +23,6 @@ type signals struct {
 	Moments int `json:"-"`
 	// UnitsNote is empty unless the channels were scaled.
 	UnitsNote string `json:"unitsNote"`
-	// Good says that the method has found what it looks for.
-	Good bool `json:"-"`
 }
 
 // component is one atom and its coefficients over time, both as [levelsOf] gives them.
@@ -50,39 +46,32 @@ func (page *resultPage) fillSignals(r *Result) error {
 		s.Components[k] = component{Stretch: levelsOf(stretch.RawRowView(k)), Atom: levelsOf(mat.Col(nil, k, atoms))}
 	}
 	if d.Kind() == dict.KindBasis {
-		s.judgeComponents(r)
+		s.labelComponents(r)
 	} else {
-		s.judgeAtoms(r)
+		s.labelAtoms(r)
 	}
 	page.Data.Signals = s
 	return nil
 }
 
-// judgeComponents holds each component of a basis against noise. Only ICA can single out the
-// flatter ones, and it also finds one that is like noise, as what the others leave.
-func (s *signals) judgeComponents(r *Result) {
-	notes := map[recording.Character]string{
-		recording.Sparser:   "sparser than noise",
-		recording.Flatter:   "flatter than noise",
-		recording.LikeNoise: "much like noise",
+// labelComponents says how each component of a basis stands to noise.
+func (s *signals) labelComponents(r *Result) {
+	notes := map[null.Character]string{
+		null.Sparser:   "sparser than noise",
+		null.Flatter:   "flatter than noise",
+		null.LikeNoise: "much like noise",
 	}
-	judged, counts := recording.Characters(r.Result), map[recording.Character]int{}
 	for k := range s.Components {
 		c := &s.Components[k]
 		c.Title, c.Note = fmt.Sprintf("Component %d", k+1), "the mean of the channels"
-		if k < len(judged) {
-			c.Note = notes[judged[k]]
-			counts[judged[k]]++
+		if k < len(r.Characters) {
+			c.Note = notes[r.Characters[k]]
 		}
-	}
-	s.Good = counts[recording.Sparser] == len(judged) && *r.Summary.Condition <= measure.NearlySingular
-	if r.Summary.Method == learn.ICA.String() {
-		s.Good = counts[recording.LikeNoise] < min(2, len(judged))
 	}
 }
 
-// judgeAtoms says how much each atom of an overcomplete dictionary is used.
-func (s *signals) judgeAtoms(r *Result) {
+// labelAtoms says how much each atom of an overcomplete dictionary is used.
+func (s *signals) labelAtoms(r *Result) {
 	uses := 0
 	for _, used := range r.Coefficients() {
 		uses += len(used)

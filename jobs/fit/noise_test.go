@@ -16,6 +16,7 @@ import (
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/photo"
+	"github.com/patchdict/patchdict/samples"
 )
 
 var noiseSamples = flag.Int("samples", 1, "the samples of each noise that a verdict is tried on")
@@ -114,6 +115,10 @@ func TestNoiseEarnsNoClaimAndStructureDoes(t *testing.T) {
 			}
 			noises := map[string]maker{"white": blurredNoise(1), "blurred": blurredNoise(5), "photon": photonsUnderABeam}
 			structure := photo.Image("photo", testimage.Photo(256, 256, 1))
+			if o.Method == learn.Convolutional { // So few atoms and steps need shapes that plainly recur.
+				page, _ := samples.Image("page")
+				structure = photo.Image("page", page)
+			}
 			if o.Matrix != "" {
 				noises = map[string]maker{"white": slowNoise(0), "slow": slowNoise(0.99), "swelling": swellingNoise}
 				structure = spikes(rand.New(rand.NewPCG(1, 2)))

@@ -80,7 +80,7 @@ func TestCrowdedSpotsAreNotTakenForNoise(t *testing.T) {
 		got, _ := denoise(t, noisy, restore.DenoiseSettings{})
 		sigma := errorIn(noisy.Bounds(), 0, noisy, c.clean)
 		left := errorIn(got.Bounds(), 0, got, c.clean) / sigma
-		// The cautious σ rests on one pattern in a quarter of the blocks, and so is less exact.
+		// The floor's σ rests on one pattern in a quarter of the blocks, and so is less exact.
 		if found.Kind != c.kind || !near(1e6*found.Sigma, sigma, 2.5*sigmaTolerance) || left > 0.85 {
 			t.Errorf("%s: found %+v for σ = %.3g counts, and left %.2f of it", c.name, found, sigma, left)
 		}
@@ -105,7 +105,7 @@ func TestNoiseThatIsNearlyWhiteKeepsItsSigma(t *testing.T) {
 	}
 	for name, img := range map[string]*raster.Image{"mildly smeared": mild, "JPEG": raster.From(decoded, 1)} {
 		got, want := estimate(t, img, restore.AutoNoise), estimate(t, img, restore.WhiteNoise)
-		if got.Kind != restore.WhiteNoise || got.Crowded || got.Sigma != want.Sigma {
+		if got.Kind != restore.WhiteNoise || got.Ambiguous || got.Sigma != want.Sigma {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
@@ -117,12 +117,12 @@ func TestSmearedNoiseIsDoubtedWhereLittleIsFlat(t *testing.T) {
 		return v + 0.02*noise(x, y) + 0.1*float64(y)/sceneSide*noise(y, x)
 	})
 	for _, c := range []struct {
-		name    string
-		img     *raster.Image
-		crowded bool
+		name      string
+		img       *raster.Image
+		ambiguous bool
 	}{{"a ramp", noisyScene(2, 0, 0.002), false}, {"a texture", texture, true}, {"stars", spots(3000, star(2)), true}} {
 		got := estimate(t, c.img, restore.SmearedNoise)
-		if got.Kind != restore.SmearedNoise || got.Crowded != c.crowded {
+		if got.Kind != restore.SmearedNoise || got.Ambiguous != c.ambiguous {
 			t.Errorf("%s: got %+v", c.name, got)
 		}
 	}

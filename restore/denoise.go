@@ -3,11 +3,15 @@ package restore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 
 	"github.com/patchdict/patchdict/restore/internal/denoise"
 )
+
+// ErrAmbiguousNoise is the error of [Denoise] for an image whose σ it cannot estimate, and was not given.
+var ErrAmbiguousNoise = errors.New("the noise cannot be told from fine detail, such as texture or crowded stars")
 
 // DenoiseSettings control [Denoise]. Every field has a default.
 type DenoiseSettings struct {
@@ -26,6 +30,7 @@ type DenoiseSettings struct {
 
 // Denoise removes noise from img, with bases that it learns from img itself. It
 // also returns the σ that it used. [EstimateNoise] tells more of the noise that it finds.
+// Without a Sigma, it returns [ErrAmbiguousNoise] if it cannot tell the noise from the picture.
 //
 // It filters families of similar 8×8 blocks together, as in Dabov, Foi,
 // Katkovnik and Egiazarian, "Image Denoising by Sparse 3-D Transform-Domain
@@ -44,6 +49,9 @@ func Denoise(
 		return nil, 0, err
 	}
 	model := settings.model(noisy)
+	if model.Ambiguous && settings.Sigma == 0 {
+		return nil, 0, ErrAmbiguousNoise
+	}
 	filtered, err := denoise.Image(ctx, noisy.Image, model, settings.Seed, settings.Progress)
 	if err != nil {
 		return nil, 0, err

@@ -43,9 +43,9 @@ type Noise struct {
 	// Floor is the variance of photon noise at black, and 0 for the other kinds. It is
 	// negative if the sensor adds an offset to its counts.
 	Floor float64
-	// Crowded says that detail, such as stars or texture, leaves few flat areas to measure
-	// the noise in. Some of that detail may then be taken for noise.
-	Crowded bool
+	// Ambiguous says that the noise cannot be told from detail, such as texture or crowded stars.
+	// The other fields may then describe that detail, and [Denoise] needs a Sigma.
+	Ambiguous bool
 }
 
 // EstimateNoise returns the noise that [Denoise] removes from img when it is given
@@ -61,12 +61,12 @@ func EstimateNoise(img image.Image, kind NoiseKind, seed uint64) (Noise, error) 
 	floats.Scale(unit, planes)
 	gain := unit * model.Growth.Gain
 	return Noise{
-		Kind:    model.Kind,
-		Sigma:   unit * model.Sigma(),
-		Planes:  planes,
-		Gain:    gain,
-		Floor:   unit*unit*model.Growth.Floor - gain*noisy.original.Share(float32(noisy.Black)),
-		Crowded: model.Crowded,
+		Kind:      model.Kind,
+		Sigma:     unit * model.Sigma(),
+		Planes:    planes,
+		Gain:      gain,
+		Floor:     unit*unit*model.Growth.Floor - gain*noisy.original.Share(float32(noisy.Black)),
+		Ambiguous: model.Ambiguous,
 	}, nil
 }
 

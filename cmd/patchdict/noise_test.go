@@ -48,7 +48,7 @@ func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
 		"noisy.png --dict dct": "",
 		"noisy.png --sigma 5":  "far from the estimate",
 		"drawing.png":          "next to nothing",
-		"stars.png":            "few areas are flat",
+		"stars.png":            "",
 	} {
 		stdout, stderr := d.run(exitDone, strings.Fields("denoise --json -o out.png "+args)...)
 		said := decode[restoring.Denoised](d, stdout)
@@ -61,6 +61,27 @@ func TestDenoiseSaysWhatItFoundAndWhatItDoubts(t *testing.T) {
 	}
 	d.refuses(exitUsage, "denoise noisy.png --dict dct --noise photon -o out.png", "white")
 	d.refuses(exitUsage, "denoise noisy.png --patch 4 -o out.png", "--dict")
+}
+
+func TestTextureIsRefusedAndTheOtherImagesAreDone(t *testing.T) {
+	d := newDesk(t)
+	const side = 96
+	draws := rand.New(rand.NewPCG(1, 2))
+	var grain [side + 1][side + 1]float64
+	for y := range grain {
+		for x := range grain[y] {
+			grain[y][x] = draws.ExpFloat64() * draws.ExpFloat64()
+		}
+	}
+	d.save("in/texture.png", testimage.Draw(side, side, func(x, y int) uint16 {
+		return uint16(9000 + 500*(grain[y][x]+grain[y+1][x]+grain[y][x+1]+grain[y+1][x+1]))
+	}))
+	d.save("in/noisy.png", testimage.Noisy(testimage.Photo(side, side, 1), 0.05))
+	_, stderr := d.run(exitFailed, "denoise", "in", "-o", "out")
+	d.mentions(stderr, "texture.png", "--sigma", "1 of the 2")
+	d.picture("out/noisy.png")
+	d.refuses(exitFailed, "denoise in/texture.png --dict dct -o out.png", "--sigma")
+	d.run(exitDone, "denoise", "in/texture.png", "--sigma", "1", "-o", "out.png")
 }
 
 func TestSigmaMayBeGivenInTheFilesUnits(t *testing.T) {

@@ -82,7 +82,6 @@ const (
 	MaybeColour    Code = "maybe_colour"
 	NoFlatAtom     Code = "no_flat_atom"
 	OtherNoise     Code = "other_noise"
-	Crowded        Code = "crowded"
 	SigmaFarOff    Code = "sigma_far_off"
 	NothingRemoved Code = "nothing_removed"
 	LostLight      Code = "lost_light"

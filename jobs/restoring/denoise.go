@@ -3,6 +3,7 @@ package restoring
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -14,6 +15,8 @@ import (
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/restore"
 )
+
+var errNeedsSigma = fmt.Errorf("%w; state its strength with --sigma or --sigma-file", restore.ErrAmbiguousNoise)
 
 // Denoising removes the noise of images.
 type Denoising struct {
@@ -93,6 +96,9 @@ func (d Denoising) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, t
 		if mayKeepFractions && found.Kind == restore.PhotonNoise {
 			noisy = noisy.WithFractions()
 		}
+		if found.Ambiguous && sigma == 0 {
+			return nil, errNeedsSigma
+		}
 		if d.Dictionary != nil {
 			sigma = cmp.Or(sigma, found.Sigma)
 		}
@@ -106,6 +112,9 @@ func (d Denoising) denoiseFrame(ctx context.Context, noisy *imagefile.Picture, t
 	} else {
 		settings := restore.DenoiseSettings{Noise: d.Noise, Sigma: sigma, Seed: d.Seed, Progress: progress}
 		img, _, err = restore.Denoise(ctx, noisy.Image, settings)
+	}
+	if errors.Is(err, restore.ErrAmbiguousNoise) {
+		return nil, errNeedsSigma
 	}
 	found, estimateErr := estimate()
 	if err := cmp.Or(estimateErr, err); err != nil {

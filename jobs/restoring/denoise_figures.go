@@ -46,8 +46,8 @@ type noiseTally struct {
 	lightBefore, lightAfter float64
 	// counts says that some frame seems to hold counts of photons.
 	counts bool
-	// crowded says that some frame has few flat areas to measure its noise in.
-	crowded bool
+	// ambiguous says that the estimate of some frame is no measure for a given σ.
+	ambiguous bool
 }
 
 func (t *noiseTally) add(found restore.Noise, noisy, clean *imagefile.Picture) error {
@@ -59,7 +59,7 @@ func (t *noiseTally) add(found restore.Noise, noisy, clean *imagefile.Picture) e
 	low, high := noisy.Bulk()
 	t.contrast = max(t.contrast, (float64(high)-float64(low))/(noisy.White-noisy.Black))
 	t.counts = t.counts || found.Kind == restore.PhotonNoise || areLowCounts(noisy.Image)
-	t.crowded = t.crowded || found.Crowded
+	t.ambiguous = t.ambiguous || found.Ambiguous
 	t.lightBefore += noisy.Brightness()
 	t.lightAfter += clean.Brightness()
 	return t.change.add(clean, noisy)
@@ -111,16 +111,12 @@ func (d Denoising) summarize(t noiseTally) Denoised {
 			"the noise looks like %v noise, which --dict and a bare --sigma take for white",
 			t.strongest.Kind))
 	}
-	if t.crowded && done.Estimated {
-		done.Add(warning.New(warning.Crowded, "few areas are flat, so faint stars or texture may have been "+
-			"removed with the noise; look at the result, and give --sigma or --noise if you know them"))
-	}
-	if done.Sigma > farOff*estimate || farOff*done.Sigma < estimate {
+	if !t.ambiguous && (done.Sigma > farOff*estimate || farOff*done.Sigma < estimate) {
 		done.Add(warning.New(warning.SigmaFarOff,
 			"the given σ of %.3g is far from the estimate of %.3g, both on 0..255 from black to white",
 			given, estimate))
 	}
-	if done.Removed <= 255*nothing*t.contrast && !t.crowded {
+	if done.Removed <= 255*nothing*t.contrast {
 		done.Add(warning.New(warning.NothingRemoved,
 			"next to nothing was removed; if you see noise, try --noise smeared, or give --sigma"))
 	}

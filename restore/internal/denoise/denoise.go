@@ -14,6 +14,7 @@
 //   - The pilot is a first estimate of the clean plane.
 //   - A class is a range of orientations, and has a basis of its own.
 //   - A spectrum is the σ of the noise at each frequency of a block's DCT.
+//   - The floor is what the flattest blocks hold at the finest frequencies.
 //   - The growth is how the noise's variance rises with the brightness. It is evened
 //     out, by a square root, before the planes are made.
 //

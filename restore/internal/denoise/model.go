@@ -31,8 +31,8 @@ type Model struct {
 	Kind Kind
 	// Growth is that of photon noise, and zero for the other kinds.
 	Growth Growth
-	// Crowded says that so few blocks are flat that some of the picture may have been taken for noise.
-	Crowded bool
+	// Ambiguous says that the noise cannot be told from the picture, so that even this estimate may hold texture.
+	Ambiguous bool
 	// spectra holds the spectrum of each plane, after the growth has been evened out.
 	spectra []spectrum
 	// colours says how the planes are made.
@@ -72,11 +72,8 @@ func Estimate(img *raster.Image, kind Kind, seed uint64) Model {
 			m.Kind = Smeared
 		}
 	}
-	if unclipped.area >= leastTellingArea && m.takesSignal(unclipped, kind) {
-		m.Crowded = true
-		if kind != Smeared { // The finest pattern says nothing of smeared noise.
-			m.fitCautiously(unclipped, kind)
-		}
+	if unclipped.area >= leastTellingArea && !img.FlatIn(img.Bounds()) {
+		m.check(unclipped, kind)
 	}
 	return m
 }
@@ -101,7 +98,6 @@ func grows(s sample) bool {
 // With Auto, what has smeared the brightness is taken to have smeared the colours too.
 func (m *Model) fitSpectra(s sample, kind Kind) (anySmeared bool) {
 	m.spectra = make([]spectrum, s.img.Channels)
-	uneven := false
 	for k := range m.spectra {
 		blocks := s.blocks(k, m.Growth, m.colours)
 		coefficients := inDCT(blocks)
@@ -110,16 +106,13 @@ func (m *Model) fitSpectra(s sample, kind Kind) (anySmeared bool) {
 		smeared := anySmeared
 		// The pattern of a clean drawing is as even as noise, but has no white part at all.
 		if kind != White && !smeared && white > 0 {
-			var rise float64
-			smeared, rise = isSmeared(coefficients)
-			uneven = uneven || k == 0 && rise > mostRise
+			smeared = isSmeared(coefficients)
 		}
 		if smeared || kind == Smeared {
 			anySmeared = true
 			m.spectra[k] = estimateSpectrum(coefficients, flattestShare).raisedTowards(white)
 		}
 	}
-	m.Crowded = anySmeared && uneven
 	return anySmeared
 }
 

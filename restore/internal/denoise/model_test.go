@@ -76,7 +76,7 @@ func TestNoiseInTheColoursAloneIsNotTakenToGrow(t *testing.T) {
 	s := noisySample(img)
 	m := Model{colours: opponent}
 	m.fitSpectra(s, White)
-	if m.fitCautiously(s, Auto); m.Kind != White || math.Abs(m.Planes()[1]/0.06-1) > 0.15 {
+	if m.fitFloor(s, Auto); m.Kind != White || math.Abs(m.Planes()[1]/0.06-1) > 0.15 {
 		t.Errorf("the noise is of kind %d, with the planes %v", m.Kind, m.Planes())
 	}
 }

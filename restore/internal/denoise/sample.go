@@ -82,10 +82,9 @@ func (s sample) first(count int) sample {
 	return s
 }
 
-// onJPEGGrid returns some blocks of s, each moved to where JPEG's blocks begin.
+// onJPEGGrid returns the blocks of s, each moved to where JPEG's blocks begin.
 func (s sample) onJPEGGrid() sample {
-	const enough = 512
-	s.corners = slices.Clone(s.first(enough).corners)
+	s.corners = slices.Clone(s.corners)
 	for i, corner := range s.corners {
 		s.corners[i] = corner.Div(BlockSide).Mul(BlockSide)
 	}

@@ -18,8 +18,6 @@ const (
 	// leastSmear is how many times stronger than the fine frequencies the middle ones
 	// are in noise that is called smeared.
 	leastSmear = 1.4
-	// mostRise is the most that isSmeared finds by chance, where a quarter of the blocks hold only noise.
-	mostRise = 1.12
 )
 
 // spectrum holds the σ of the noise in each coefficient of a block's DCT.
@@ -99,22 +97,23 @@ func (s spectrum) band(low, high int) float64 {
 // sigma returns the σ of a pixel.
 func (s spectrum) sigma() float64 { return s.band(0, finest) }
 
+// middle returns the σ of the middle frequencies, in which both texture and smeared noise are strong.
+func (s spectrum) middle() float64 { return s.band(3, 6) }
+
 // isSmeared reports whether the noise in blocks is smeared, from their DCT. A
 // texture also has weak fine frequencies. But it is stronger in some blocks than
 // in others, while noise is a floor that all the flatter blocks share. So the more
 // the middle frequencies rise from very flat blocks to fairly flat ones, the more
-// smear is asked for. Squaring the rise parted the two best on eleven photos. The rise
-// is 0 if it was not needed.
-func isSmeared(coefficients kernel.Matrix[float32]) (smeared bool, rise float64) {
+// smear is asked for. Squaring the rise parted the two best on eleven photos.
+func isSmeared(coefficients kernel.Matrix[float32]) bool {
 	const veryFlatShare, fairlyFlatShare = 0.02, 0.25
-	middle := func(s spectrum) float64 { return s.band(3, 6) }
 	veryFlat := estimateSpectrum(coefficients, veryFlatShare)
-	smear := middle(veryFlat) / veryFlat.band(9, finest)
+	smear := veryFlat.middle() / veryFlat.band(9, finest)
 	if !(smear > leastSmear) { // Blocks without any detail give NaN.
-		return false, 0
+		return false
 	}
-	rise = middle(estimateSpectrum(coefficients, fairlyFlatShare)) / middle(veryFlat)
-	return smear > rise*rise, rise
+	rise := estimateSpectrum(coefficients, fairlyFlatShare).middle() / veryFlat.middle()
+	return smear > rise*rise
 }
 
 // variances returns, for each of bases, the variance of the noise in each atom if its σ is multiplied by factor.

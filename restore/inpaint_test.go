@@ -19,6 +19,7 @@ import (
 	"github.com/patchdict/patchdict/internal/testimage"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/restore"
+	"github.com/patchdict/patchdict/restore/internal/inpaint"
 )
 
 // inpaintMethods are the settings that suit both grey and colour images.
@@ -286,6 +287,39 @@ func TestHolesInASmoothSurfaceFollowIt(t *testing.T) {
 		}
 		if worst > max(3*step, 1) {
 			t.Errorf("in steps of %v: a pixel is off by %v", step, worst)
+		}
+	}
+}
+
+// Soft spots are as smooth as a height map, but bending carries the slope of one far into a hole.
+func TestSoftSpotsAreFilledNoWorseThanByTheLearnedBases(t *testing.T) {
+	for _, seed := range []uint64{3, 4, 12} {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		img := raster.Levels{White: 255}.New(64, 64, 1)
+		for range 12 {
+			x, y := 64*rng.Float64(), 64*rng.Float64()
+			for i := range img.Pix {
+				distance := math.Hypot(float64(i%64)-x, float64(i/64)-y)
+				img.Pix[i] += float32(100 * math.Exp(-distance*distance/32))
+			}
+		}
+		mask := holeMask(img, func(x, y int) bool { return math.Hypot(float64(x-30), float64(y-32)) < 12 })
+		holed := inpaint.Holed{Image: img}
+		for _, level := range mask.Pix {
+			holed.Missing = append(holed.Missing, level > 0)
+		}
+		learned, err := inpaint.Fill(context.Background(), holed, inpaint.Learned(0), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		miss := func(filled *raster.Image) (length float64) {
+			for i, sample := range filled.Pix {
+				length = math.Hypot(length, float64(sample-img.Pix[i]))
+			}
+			return length
+		}
+		if got, most := miss(inpainted(t, img, mask, restore.InpaintSettings{})), miss(learned); got > most {
+			t.Errorf("seed %d: the fill is off by %.0f, and that of the learned bases by %.0f", seed, got, most)
 		}
 	}
 }

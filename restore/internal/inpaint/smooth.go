@@ -2,6 +2,7 @@ package inpaint
 
 import (
 	"context"
+	"image"
 	"math"
 	"slices"
 
@@ -17,11 +18,13 @@ const (
 	mostRough = 0.05
 	// edgeDetail is how many times the faint detail makes an edge. The noise of a smooth image stays below it.
 	edgeDetail = 2
+	// clearWin is the share of the first fill's RMS error that bending must stay below in the trials.
+	clearWin = 0.5
 )
 
 // SmoothHoles replaces the holes of filled, which [Fill] made of source by method, with the
 // surface that bends least. It does so only in a smooth image, such as a height map, whose
-// known pixels that surface predicts as well as method does, and only for holes that no edge enters.
+// known pixels that surface predicts clearly better than method does, and only for holes that no edge enters.
 func SmoothHoles(ctx context.Context, source Holed, filled *raster.Image, method Method) error {
 	if !slices.Contains(source.Missing, true) {
 		return nil
@@ -40,35 +43,62 @@ func SmoothHoles(ctx context.Context, source Holed, filled *raster.Image, method
 	return s.bend(ctx)
 }
 
-// bendingWins hides known pixels under a shifted copy of the holes, and reports whether
-// bending gives them back as well as method does. In a soft photo it does not.
+// bendingWins reports whether bending beats method under each of several shifted copies of the holes,
+// and clearly so under all together. In a soft photo either may win at one place by chance.
 func (s surface) bendingWins(ctx context.Context, method Method) (bool, error) {
-	trial := s
-	trial.Missing = slices.Clone(s.Missing)
+	var allBent, allUnbent float64
+	for _, twelfths := range []image.Point{{4, 3}, {7, 8}, {10, 5}} {
+		trial := s
+		trial.Missing = s.withShiftedHoles(image.Pt(s.Width*twelfths.X/12, s.Height*twelfths.Y/12))
+		if !slices.Contains(trial.Missing, false) {
+			return false, nil
+		}
+		var err error
+		if trial.Image, err = Fill(ctx, trial.Holed, method, nil); err != nil {
+			return false, err
+		}
+		unbent := s.squaredError(trial.Image)
+		if err := trial.bend(ctx); err != nil {
+			return false, err
+		}
+		bent := s.squaredError(trial.Image)
+		if bent >= unbent {
+			return false, nil
+		}
+		allBent += bent
+		allUnbent += unbent
+	}
+	return math.Sqrt(allBent/allUnbent) < clearWin, nil
+}
+
+// squaredError sums how far guess is from the known pixels.
+func (s surface) squaredError(guess *raster.Image) (sum float64) {
+	for i, sample := range guess.Pix {
+		if miss := float64(sample) - float64(s.Pix[i]); !s.Missing[i/s.Channels] {
+			sum += miss * miss
+		}
+	}
+	return sum
+}
+
+// withShiftedHoles marks the holes and a shifted copy of them, which wraps around. Bending is at its
+// worst at the image's border, so the copy keeps clear of that if the holes do.
+func (s surface) withShiftedHoles(shift image.Point) []bool {
+	const margin = 3 // The detail on a hole's rim looks this far out.
+	whole := image.Rectangle{Max: s.Size()}
+	allowed := whole.Inset(margin)
 	for place, missing := range s.Missing {
-		if missing {
-			x, y := (place%s.Width+s.Width/3)%s.Width, (place/s.Width+s.Height/4)%s.Height
-			trial.Missing[y*s.Width+x] = true
+		if missing && !image.Pt(place%s.Width, place/s.Width).In(allowed) {
+			allowed = whole
 		}
 	}
-	if !slices.Contains(trial.Missing, false) {
-		return true, nil
-	}
-	var err error
-	if trial.Image, err = Fill(ctx, trial.Holed, method, nil); err != nil {
-		return false, err
-	}
-	squaredError := func() (sum float64) {
-		for i, sample := range trial.Pix {
-			if miss := float64(sample) - float64(s.Pix[i]); !s.Missing[i/s.Channels] {
-				sum += miss * miss
-			}
+	marked := slices.Clone(s.Missing)
+	for place, missing := range s.Missing {
+		if to := image.Pt(place%s.Width, place/s.Width).Add(shift).Mod(whole); missing && to.In(allowed) {
+			marked[to.Y*s.Width+to.X] = true
 		}
-		return sum
 	}
-	unbent := squaredError()
-	err = trial.bend(ctx)
-	return err == nil && squaredError() <= unbent, err
+	return marked
 }
 
 // bend gives each hole that has a smooth rim the surface that bends least.

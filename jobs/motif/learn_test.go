@@ -14,7 +14,6 @@ import (
 	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/internal/testimage"
-	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/evaluate"
 	blocks "github.com/patchdict/patchdict/jobs/fit"
@@ -37,10 +36,6 @@ func fewMotifs(t *testing.T, o jobs.Options, pictures ...*raster.Image) *jobs.Re
 		t.Fatal(err)
 	}
 	return r
-}
-
-func warnsOf(r *jobs.Result, code warning.Code) bool {
-	return slices.ContainsFunc(r.Summary.Warnings, func(w jobs.Warning) bool { return w.Code == code })
 }
 
 func TestOnlyWhatIsNoNoiseIsSaidToHaveMotifs(t *testing.T) {

@@ -13,13 +13,16 @@ import (
 // DefaultKeep is the number of atoms that a pursuit gives a block unless it is told.
 const DefaultKeep = 8
 
-// Coding chooses a [Coder]. The zero value gives the dictionary's own way: its filters
-// if it has any, and otherwise a pursuit with as many atoms as it was learned for.
+// Coding chooses a [Coder]. The zero value gives the dictionary's own way: the lasso if it was learned
+// by that, else its filters if it has any, and otherwise a pursuit with as many atoms as it was learned for.
 type Coding struct {
 	// Keep, if positive, asks for a [Pursuit] with that many atoms a block.
 	Keep int
 	// Lambda, if positive, asks instead for the [Lasso] with that weight.
 	Lambda float64
+	// Positive, if it names the codes, keeps those of the lasso at 0 or above.
+	// The dictionary's own constraint holds too.
+	Positive Positive
 }
 
 // Coder codes blocks in one dictionary and in one way. It is safe for concurrent use.
@@ -35,10 +38,16 @@ type Coder struct {
 func (d *Dictionary) Coder(coding Coding) *Coder {
 	d = d.orZero()
 	c := &Coder{encode: d.Encode, centred: d.Centered, means: d.means()}
+	if coding.Keep <= 0 {
+		coding.Lambda = cmp.Or(coding.Lambda, d.Coding.Lambda)
+	}
 	switch {
 	case coding.Lambda > 0:
 		c.Lambda = coding.Lambda
 		lasso := NewLasso(d)
+		if lasso.Positive = coding.Positive.Codes() || d.Coding.Positive.Codes(); lasso.Positive {
+			c.Positive = PositiveCodes
+		}
 		c.encode = func(y mat.Matrix) *mat.Dense { return lasso.Encode(y, coding.Lambda) }
 	case coding.Keep > 0 || d.Filters == nil:
 		keep := cmp.Or(max(coding.Keep, 0), d.Coding.Keep, min(DefaultKeep, d.Len(), d.Samples()))

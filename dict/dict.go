@@ -50,6 +50,8 @@ type Dictionary struct {
 	Centered bool
 	// Coding is the way of coding that the atoms were learned for, or zero.
 	Coding Coding
+	// Memory is nil unless the atoms were learned by the lasso.
+	Memory *Memory
 	// Form says whether the atoms are patches of an image.
 	Form Form
 	// Channels names each sample of a signal, as the header of a table did, or is nil.

@@ -61,7 +61,8 @@ func array[Value int64 | *mat.Dense](v Value) []byte {
 }
 
 func TestAConvolutionIsStoredAndChecked(t *testing.T) {
-	d := &Dictionary{Atoms: mat.NewDense(4, 1, []float64{0.6, 0, 0, -0.8}), Convolution: &Convolution{Lambda: 0.3, Highpass: true}}
+	d := &Dictionary{Atoms: mat.NewDense(4, 1, []float64{0.6, 0, 0, -0.8}),
+		Convolution: &Convolution{Lambda: 0.3, Highpass: true}}
 	var file bytes.Buffer
 	if err := d.Write(&file); err != nil {
 		t.Fatal(err)
@@ -172,7 +173,7 @@ func TestReadRefusesWithTheCause(t *testing.T) {
 		"cut short":              good[:len(good)/2],
 		"checksum":               flipped,
 		`no array "version"`:     replaced(t, good, "version.npy", nil),
-		"version 4, newer":       replaced(t, good, "version.npy", array(int64(4))),
+		"version 5, newer":       replaced(t, good, "version.npy", array(int64(5))),
 		"[100000 100000]":        replaced(t, good, "basis.npy", claim(100000)),
 		"array is cut short":     replaced(t, good, "basis.npy", claim(1024)),
 		"header is too long":     replaced(t, good, "basis.npy", []byte("\x93NUMPY\x02\x00\xff\xff\xff\xff{'descr'")),

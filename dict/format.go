@@ -23,6 +23,8 @@ const (
 	atomsVersion = 2
 	// generalVersion may hold what an earlier reader would code wrongly without: means, or a convolution.
 	generalVersion = 3
+	// lassoVersion holds atoms that code by the lasso.
+	lassoVersion = 4
 )
 
 // MaxLen is the most samples in a block that the command works on, and in an
@@ -42,6 +44,13 @@ type meta struct {
 	// Channels names the samples of such signals.
 	Channels    []string     `json:"channels,omitempty"`
 	Convolution *Convolution `json:"convolution,omitempty"`
+	Lasso       *lassoMeta   `json:"lasso,omitempty"`
+}
+
+type lassoMeta struct {
+	Lambda   float64  `json:"lambda"`
+	Positive Positive `json:"positive,omitempty"`
+	Memory   *Memory  `json:"memory,omitempty"`
 }
 
 type patchMeta struct {
@@ -92,7 +101,7 @@ func (d *Dictionary) check() error {
 	if d.Filters != nil && !d.filtersInvertAtoms() {
 		return errors.New("its filters are not the inverse of its atoms")
 	}
-	return cmp.Or(d.checkChannels(), d.checkConvolution())
+	return cmp.Or(d.checkChannels(), d.checkConvolution(), d.checkLasso())
 }
 
 // checkChannels reports why the means or the names do not fit the atoms.
@@ -139,6 +148,9 @@ func (d *Dictionary) filtersInvertAtoms() bool {
 
 // version returns the lowest version that holds d.
 func (d *Dictionary) version() int {
+	if d.Coding.Lambda > 0 {
+		return lassoVersion
+	}
 	if d.means() != nil || d.Convolution != nil {
 		return generalVersion
 	}

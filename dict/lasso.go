@@ -3,10 +3,8 @@ package dict
 import (
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
@@ -23,17 +21,14 @@ import (
 // an active-set search that ends at the minimum, to within rounding. A Lasso is
 // safe for concurrent use.
 type Lasso struct {
-	// units holds the atoms scaled to length 1, one a column. Zero atoms stay
-	// zero, and more of them fill it up to the width that the solver needs.
-	units kernel.Packed[float64]
-	// samples is the length n of a block.
-	samples int
+	// Positive keeps every coefficient at 0 or above.
+	Positive bool
+
+	atoms *lasso.Dictionary
+	// samples is the length n of a block, and count the number r of the atoms.
+	samples, count int
 	// means is nil, or is taken off each block.
 	means []float64
-	// lengths holds the lengths of the r atoms.
-	lengths []float64
-	// gram holds the inner products of the r unit atoms with all of units.
-	gram kernel.Matrix[float64]
 }
 
 // NewLasso prepares d for the lasso. The result holds r² numbers for r atoms.
@@ -42,25 +37,7 @@ func NewLasso(d *Dictionary) *Lasso {
 	if r == 0 {
 		return &Lasso{}
 	}
-	width := (r + kernel.ExcessWidth - 1) / kernel.ExcessWidth * kernel.ExcessWidth
-	l := &Lasso{
-		samples: n,
-		means:   d.means(),
-		lengths: kernel.ColumnNorms(d.Atoms),
-		gram:    kernel.New[float64](r, width),
-	}
-	units := kernel.New[float64](n, width)
-	for j, length := range l.lengths {
-		if length == 0 {
-			continue
-		}
-		for i := range n {
-			units.Row(i)[j] = d.Atoms.At(i, j) / length
-		}
-	}
-	kernel.Mul(l.gram, units.ColRange(0, r).Transposed(), units)
-	l.units = kernel.Pack(units)
-	return l
+	return &Lasso{atoms: lasso.NewDictionary(kernel.View(d.Atoms)), samples: n, count: r, means: d.means()}
 }
 
 // Encode returns the coefficients X (r×m) of the blocks y (n×m), with exact
@@ -77,65 +54,21 @@ func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
 	if n != l.samples {
 		panic(fmt.Sprintf("dict: blocks of %s do not fit atoms of %d", warning.Count(n, "value"), l.samples))
 	}
-	penalties := l.penalties(lambda)
-	rows := kernel.Shift(y, l.means, nil).T()
-	x := mat.NewDense(len(l.lengths), m, nil)
-	workers := sync.Pool{New: func() any {
-		return &lassoWorker{
-			solver:   lasso.NewSolver(l.gram, n, penalties),
-			blocks:   kernel.New[float64](min(blocksPerJob, m), n),
-			products: kernel.NewPadded[float64](min(blocksPerJob, m), l.gram.Cols),
-		}
-	}}
-	parallel.Each((m+blocksPerJob-1)/blocksPerJob, func(job int) {
-		worker := workers.Get().(*lassoWorker)
-		defer workers.Put(worker)
-		first := job * blocksPerJob
-		codes := kernel.View(x).ColRange(first, blocksPerJob)
-		kernel.CopyRows(worker.blocks.RowRange(0, codes.Cols), rows, first)
-		l.code(codes, worker)
-	})
-	return x
-}
-
-// penalties returns the weights that lambda gives to the coefficients of the unit atoms.
-func (l *Lasso) penalties(lambda float64) []float64 {
 	if lambda < 0 || math.IsNaN(lambda) {
 		panic(fmt.Sprintf("dict: the lasso's lambda is %v, and must be 0 or more", lambda))
 	}
-	penalties := slices.Repeat([]float64{math.Inf(1)}, l.gram.Cols)
-	for j, length := range l.lengths {
-		if length > 0 {
-			penalties[j] = lambda / length
-		}
-	}
-	return penalties
-}
-
-// lassoWorker holds the buffers that one goroutine reuses from job to job.
-type lassoWorker struct {
-	solver *lasso.Solver
-	// blocks holds the blocks of a job, one a row.
-	blocks kernel.Matrix[float64]
-	// products holds their inner products with the unit atoms, one block a row.
-	products kernel.Matrix[float64]
-}
-
-// code fills the columns of codes, which are zero, from the worker's first blocks.
-func (l *Lasso) code(codes kernel.Matrix[float64], worker *lassoWorker) {
-	l.units.Mul(worker.products, worker.blocks.RowRange(0, codes.Cols))
-	for block := range codes.Cols {
-		products := worker.products.Row(block)[:l.gram.Cols]
-		// One product that is not finite makes the sum so too.
-		if sum := floats.Sum(products); math.IsNaN(sum) || math.IsInf(sum, 0) {
-			for atom := range codes.Rows {
-				codes.Row(atom)[block] = math.NaN()
+	rows := kernel.Shift(y, l.means, nil).T()
+	x := mat.NewDense(l.count, m, nil)
+	coders := sync.Pool{New: func() any { return l.atoms.NewCoder(lambda, l.Positive) }}
+	parallel.Each((m+blocksPerJob-1)/blocksPerJob, func(job int) {
+		coder := coders.Get().(*lasso.Coder)
+		defer coders.Put(coder)
+		first := job * blocksPerJob
+		coder.Each(rows, first, min(first+blocksPerJob, m), func(block int, atoms []int, values []float64) {
+			for i, atom := range atoms {
+				x.Set(atom, block, values[i])
 			}
-			continue
-		}
-		atoms, values := worker.solver.Solve(products, floats.Norm(worker.blocks.Row(block), 1))
-		for i, atom := range atoms {
-			codes.Row(atom)[block] = values[i] / l.lengths[atom]
-		}
-	}
+		})
+	})
+	return x
 }

@@ -266,3 +266,26 @@ func BenchmarkLasso(b *testing.B) {
 		})
 	}
 }
+
+// A code is the minimum exactly if each atom in use has the correlation λ with the residual, and no other has more.
+func TestThePositiveLassoMeetsItsConditionsOfOptimality(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for trial := range 60 {
+		n, r, lambda := 2+trial%9, 1+trial, math.Pow(10, -float64(trial%4))
+		atoms, y := mat.NewDense(n, r, nil), mat.NewDense(n, 20, nil)
+		atoms.Apply(func(int, int, float64) float64 { return rng.NormFloat64() + float64(trial%3) }, atoms)
+		y.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, y)
+		d := &dict.Dictionary{Atoms: atoms, Coding: dict.Coding{Lambda: lambda, Positive: dict.PositiveBoth}}
+		x := d.Coder(dict.Coding{}).Encode(y)
+		var residual, correlations mat.Dense
+		residual.Sub(y, d.Decode(x))
+		correlations.Mul(atoms.T(), &residual)
+		for i, value := range x.RawMatrix().Data {
+			const rounding = 1e-8 // Nearly dependent atoms magnify that of float64.
+			excess := correlations.RawMatrix().Data[i] - lambda
+			if value < 0 || excess > rounding || value > 0 && excess < -rounding {
+				t.Fatalf("trial %d: a coefficient of %g has a correlation of λ%+g", trial, value, excess)
+			}
+		}
+	}
+}

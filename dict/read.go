@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 
@@ -62,12 +63,16 @@ func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
 	if err := d.readMeta(archive); err != nil {
 		return nil, fmt.Errorf("the dictionary is damaged: meta.json: %w", err)
 	}
-	if version == generalVersion && d.Convolution == nil {
+	if version == lassoVersion && d.Coding.Lambda == 0 {
+		return nil, errors.New("the dictionary is damaged: meta.json lacks the λ of its lasso")
+	}
+	if version >= generalVersion && d.Convolution == nil {
 		means, err := readArray(archive, "means")
-		if err != nil {
+		if err == nil {
+			d.Means = mat.NewVecDense(len(means.RawMatrix().Data), means.RawMatrix().Data)
+		} else if version == generalVersion || !errors.As(err, new(missingArray)) {
 			return nil, err
 		}
-		d.Means = mat.NewVecDense(len(means.RawMatrix().Data), means.RawMatrix().Data)
 	}
 	if err := d.check(); err != nil {
 		return nil, fmt.Errorf("the dictionary is damaged: %w", err)
@@ -81,11 +86,11 @@ func readVersion(archive *zip.Reader) (int, error) {
 		return 0, err
 	}
 	version := array.At(0, 0)
-	if version > generalVersion {
+	if version > lassoVersion {
 		return 0, fmt.Errorf("the dictionary has format version %v, newer than the %d that this patchdict reads",
-			version, generalVersion)
+			version, lassoVersion)
 	}
-	if version != basisVersion && version != atomsVersion && version != generalVersion {
+	if version < basisVersion || version != math.Trunc(version) {
 		return 0, fmt.Errorf("not a patchdict dictionary: its version is %v", version)
 	}
 	return int(version), nil
@@ -175,6 +180,9 @@ func (d *Dictionary) readMeta(archive *zip.Reader) error {
 	}
 	d.Settings, d.Convolution, d.Channels = stored.Settings, stored.Convolution, stored.Channels
 	d.Centered, d.Coding.Keep = stored.Settings.Center, stored.Settings.Keep
+	if lasso := stored.Lasso; lasso != nil {
+		d.Coding.Lambda, d.Coding.Positive, d.Memory = lasso.Lambda, lasso.Positive, lasso.Memory
+	}
 	if stored.Signals {
 		d.Form = SignalForm()
 	}

@@ -40,8 +40,12 @@ func (d *Dictionary) Write(w io.Writer) error {
 			return err
 		}
 	}
-	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm(), Channels: d.Channels, Convolution: d.Convolution}
+	stored := meta{Settings: d.Settings, Signals: d.Form == SignalForm(), Channels: d.Channels,
+		Convolution: d.Convolution}
 	stored.Settings.Center, stored.Settings.Keep = d.Centered, d.Coding.Keep
+	if d.Coding.Lambda > 0 {
+		stored.Lasso = &lassoMeta{Lambda: d.Coding.Lambda, Positive: d.Coding.Positive, Memory: d.Memory}
+	}
 	if shape, ok := d.Shape(); ok {
 		stored.Patch = &patchMeta{Height: shape.Side, Width: shape.Side, Channels: shape.Channels()}
 	}

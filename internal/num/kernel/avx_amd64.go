@@ -51,7 +51,7 @@ func tanhAVX2(z *float32, terms *float32, rows int)
 func softAVX2(z *float32, rows int, low float32, high float32)
 
 //go:noescape
-func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
+func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64, kept uint64) (index int, excess float64)
 
 //go:noescape
 func loadHaarAVX2(stack *float32, pix *float32, width int, places *int)

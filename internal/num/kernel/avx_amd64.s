@@ -2716,22 +2716,23 @@ row:
 	VZEROUPPER
 	RET
 
-// func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64) (index int, excess float64)
+// func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64, kept uint64) (index int, excess float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·largestExcessAVX2(SB), NOSPLIT, $0-168
-	MOVQ     out_base+0(FP), AX
-	MOVQ     limits_base+128(FP), CX
-	MOVQ     out_len+8(FP), DX
-	VPCMPEQQ Y0, Y0, Y0
-	VPSRLQ   $0x01, Y0, Y0
-	MOVQ     base_base+24(FP), BX
-	MOVQ     table_base+48(FP), SI
-	MOVQ     rows_base+80(FP), DI
-	MOVQ     weights_base+104(FP), R8
-	MOVQ     rowStep+72(FP), R9
-	MOVQ     rows_len+88(FP), R10
-	VXORPS   Y1, Y1, Y1
-	XORQ     R11, R11
+TEXT ·largestExcessAVX2(SB), NOSPLIT, $0-176
+	MOVQ         out_base+0(FP), AX
+	MOVQ         limits_base+128(FP), CX
+	MOVQ         out_len+8(FP), DX
+	MOVQ         kept+152(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         base_base+24(FP), BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         rows_base+80(FP), DI
+	MOVQ         weights_base+104(FP), R8
+	MOVQ         rowStep+72(FP), R9
+	MOVQ         rows_len+88(FP), R10
+	VXORPS       Y1, Y1, Y1
+	XORQ         R11, R11
 
 columns:
 	VMOVUPS (BX)(R11*8), Y2
@@ -2828,9 +2829,9 @@ found:
 	ADDQ SI, BX
 
 done:
-	MOVQ  BX, index+152(FP)
+	MOVQ  BX, index+160(FP)
 	VZEROUPPER
-	MOVSD X1, excess+160(FP)
+	MOVSD X1, excess+168(FP)
 	RET
 
 // func loadHaarAVX2(stack *float32, pix *float32, width int, places *int)

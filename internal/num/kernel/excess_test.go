@@ -13,7 +13,7 @@ func TestLargestExcessMatchesAPlainLoop(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 3))
 		for trial := range 600 {
 			cols := ExcessWidth * (1 + trial%3)
-			count := trial % 7
+			count, signed := trial%7, trial%2 == 0
 			table := New[float64](9, cols+5).ColRange(0, cols)
 			table.Data = integers[float64](rng, len(table.Data))
 			rows := rng.Perm(table.Rows)[:count]
@@ -32,12 +32,15 @@ func TestLargestExcessMatchesAPlainLoop(t *testing.T) {
 					over = math.Inf(-1)
 				}
 				limits[j] = math.Abs(want[j]) - over
+				if signed {
+					limits[j] = want[j] - over
+				}
 				if over > wantExcess {
 					wantIndex, wantExcess = j, over
 				}
 			}
 			got := slices.Repeat([]float64{77}, cols+1)
-			index, excess := LargestExcess(got, base, table, rows, weights, limits)
+			index, excess := LargestExcess(got, base, table, rows, weights, limits, signed)
 			if index != wantIndex || excess != wantExcess || !slices.Equal(got, want) {
 				t.Fatalf("trial %d: got %v at %d of %v,\nwant %v at %d of %v",
 					trial, excess, index, got, wantExcess, wantIndex, want)
@@ -51,13 +54,13 @@ func TestLargestExcessStaysInBounds(t *testing.T) {
 		table := New[float64](2, ExcessWidth)
 		out, zeros := make([]float64, ExcessWidth), make([]float64, ExcessWidth)
 		for name, call := range map[string]func(){
-			"a short out":     func() { LargestExcess(out[1:], zeros, table, nil, nil, zeros) },
-			"a short base":    func() { LargestExcess(out, zeros[1:], table, nil, nil, zeros) },
-			"short limits":    func() { LargestExcess(out, zeros, table, nil, nil, zeros[1:]) },
-			"too few weights": func() { LargestExcess(out, zeros, table, []int{0}, nil, zeros) },
-			"row 2 of 2":      func() { LargestExcess(out, zeros, table, []int{2}, zeros, zeros) },
-			"row -1":          func() { LargestExcess(out, zeros, table, []int{-1}, zeros, zeros) },
-			"an odd width":    func() { LargestExcess(out, zeros, table.ColRange(0, 5), nil, nil, zeros) },
+			"a short out":     func() { LargestExcess(out[1:], zeros, table, nil, nil, zeros, false) },
+			"a short base":    func() { LargestExcess(out, zeros[1:], table, nil, nil, zeros, false) },
+			"short limits":    func() { LargestExcess(out, zeros, table, nil, nil, zeros[1:], false) },
+			"too few weights": func() { LargestExcess(out, zeros, table, []int{0}, nil, zeros, false) },
+			"row 2 of 2":      func() { LargestExcess(out, zeros, table, []int{2}, zeros, zeros, false) },
+			"row -1":          func() { LargestExcess(out, zeros, table, []int{-1}, zeros, zeros, false) },
+			"an odd width":    func() { LargestExcess(out, zeros, table.ColRange(0, 5), nil, nil, zeros, false) },
 		} {
 			if !panics(call) {
 				t.Errorf("%s was accepted", name)
@@ -66,7 +69,7 @@ func TestLargestExcessStaysInBounds(t *testing.T) {
 		for j := range ExcessWidth {
 			base := slices.Repeat([]float64{1}, ExcessWidth)
 			base[j] = math.NaN()
-			if index, _ := LargestExcess(out, base, table, nil, nil, zeros); index < -1 || index >= ExcessWidth {
+			if index, _ := LargestExcess(out, base, table, nil, nil, zeros, false); index < -1 || index >= ExcessWidth {
 				t.Errorf("NaN at %d gives the index %d", j, index)
 			}
 		}

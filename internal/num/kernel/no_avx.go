@@ -44,7 +44,8 @@ func roundToQuadsAVX2(out *byte, x *float32, count, vectors int, scale float32, 
 	panic(noAVX)
 }
 
-func largestExcessAVX2(out, base, table []float64, rowStep int, rows []int, weights, limits []float64) (int, float64) {
+func largestExcessAVX2(out, base, table []float64, rowStep int, rows []int, weights, limits []float64,
+	kept uint64) (int, float64) {
 	panic(noAVX)
 }
 

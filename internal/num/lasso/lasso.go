@@ -5,6 +5,8 @@
 //
 //	cⱼ = penaltyⱼ·sign(xⱼ) for the atoms in use, and |cⱼ| ≤ penaltyⱼ for the rest.
 //
+// For codes that may not be negative, the second condition is cⱼ ≤ penaltyⱼ instead.
+//
 // The first condition holds all along. Each step takes in the atom that breaks
 // the second by most, and drops any atom whose coefficient reaches zero on the
 // way. The objective falls with every step, so no set of signed atoms comes
@@ -42,6 +44,8 @@ type Solver struct {
 	gram kernel.Matrix[float64]
 	// penalties holds the weight of each atom's coefficient in the objective.
 	penalties []float64
+	// positive says that no coefficient may be negative.
+	positive bool
 	// most is the number of atoms that a code can hold.
 	most int
 	// limits is penalties with +Inf for the atoms in use, which hides them from the search.
@@ -65,10 +69,11 @@ type Solver struct {
 // are gram. It only reads gram and penalties, which solvers may therefore share.
 // No penalty is negative, and a zero atom has the penalty +Inf. Zero atoms fill
 // up their number to a multiple of [kernel.ExcessWidth], and need no rows in gram.
-func NewSolver(gram kernel.Matrix[float64], n int, penalties []float64) *Solver {
+func NewSolver(gram kernel.Matrix[float64], n int, penalties []float64, positive bool) *Solver {
 	return &Solver{
 		gram:         gram,
 		penalties:    penalties,
+		positive:     positive,
 		most:         min(n, gram.Rows),
 		limits:       slices.Clone(penalties),
 		correlations: make([]float64, gram.Cols),
@@ -83,7 +88,7 @@ func (s *Solver) Solve(products []float64, size float64) (atoms []int, values []
 	s.reset()
 	s.magnitude = size
 	for range stepsPerAtom * s.most {
-		atom, excess := kernel.LargestExcess(s.correlations, products, s.gram, s.atoms, s.values, s.limits)
+		atom, excess := kernel.LargestExcess(s.correlations, products, s.gram, s.atoms, s.values, s.limits, s.positive)
 		if atom < 0 || excess <= tolerance*s.magnitude {
 			break
 		}

@@ -19,25 +19,25 @@ type excessLoops struct {
 	limits reg.Register
 	// length is the number of entries of out.
 	length reg.Register
-	// noSign has every bit of a float64 set but the sign, in each lane.
-	noSign reg.VecVirtual
+	// kept has, in each lane, the bits of an entry that count.
+	kept reg.VecVirtual
 }
 
 // largestExcess emits kernel.LargestExcess. One pass makes the sums and finds the
 // largest excess, and a second looks for its place.
 func largestExcess() {
 	build.TEXT("largestExcessAVX2", build.NOSPLIT,
-		"func(out, base, table []float64, rowStep int, rows []int, weights, limits []float64) "+
-			"(index int, excess float64)")
+		"func(out, base, table []float64, rowStep int, rows []int, weights, limits []float64, "+
+			"kept uint64) (index int, excess float64)")
 	build.Pragma("noescape")
 	loops := excessLoops{
 		out:    firstEntry("out"),
 		limits: firstEntry("limits"),
 		length: build.Load(build.Param("out").Len(), build.GP64()),
-		noSign: build.YMM(),
+		kept:   build.YMM(),
 	}
-	build.VPCMPEQQ(loops.noSign, loops.noSign, loops.noSign)
-	build.VPSRLQ(operand.Imm(1), loops.noSign, loops.noSign)
+	build.VMOVQ(argument("kept"), loops.kept.AsX())
+	build.VPBROADCASTQ(loops.kept.AsX(), loops.kept)
 	largest := loops.sum()
 	index := loops.find(largest)
 	build.Store(index, build.Return("index"))
@@ -90,7 +90,7 @@ func (l excessLoops) sum() reg.VecVirtual {
 
 	for v, sum := range sums {
 		build.VMOVUPD(sum, doubles(l.out, column, v))
-		build.VANDPD(l.noSign, sum, sum)
+		build.VANDPD(l.kept, sum, sum)
 		build.VSUBPD(doubles(l.limits, column, v), sum, sum)
 	}
 	// Maxima of pairs do not wait for each other.
@@ -123,7 +123,7 @@ func (l excessLoops) find(largest reg.VecVirtual) reg.Register {
 
 	build.Label("search")
 	excess := build.YMM()
-	build.VANDPD(doubles(l.out, index, 0), l.noSign, excess)
+	build.VANDPD(doubles(l.out, index, 0), l.kept, excess)
 	build.VSUBPD(doubles(l.limits, index, 0), excess, excess)
 	build.VCMPPD(operand.Imm(equal), largest, excess, excess)
 	build.VMOVMSKPD(excess, matches.As32())

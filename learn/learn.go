@@ -7,7 +7,8 @@
 // blocks.
 //
 // The method [Overcomplete] instead looks for any number of unit atoms D that
-// minimise ‖Y − DX‖, where each column of X has few entries that are not zero.
+// minimise ‖Y − DX‖, where each column of X has few entries that are not zero. With
+// [Settings.Lambda] they minimise ½‖Y − DX‖² + λ‖X‖₁, also over a stream of batches.
 //
 // Signals of [dict.SignalForm] may have an offset in each channel, which the dictionary keeps as
 // its Means, and for a basis each channel may have its own unit.
@@ -42,6 +43,8 @@ type Result struct {
 	Stops map[sphere.Stop]int
 	// Steps counts those of ICA and Overcomplete.
 	Steps int
+	// Costs holds the lasso's mean cost on some of the blocks, at steps that grow by the root of 2, and at the last.
+	Costs []float64
 	// Warnings say what was decided for the caller, and what may mislead.
 	Warnings []warning.Warning
 	// Solved is the basis before refinement: column k is the atom that became
@@ -105,7 +108,9 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	_, arePatches := f.Form.Shape(n)
 	f.areSignals = f.Method != Orthonormal && (f.Form == dict.SignalForm() || f.Method == ICA && !arePatches)
 	find := f.find
-	if f.areSignals {
+	if f.Lambda > 0 {
+		find = f.lasso
+	} else if f.areSignals {
 		find, f.rounding = f.signals, roundingOf(y)
 	}
 	d, err := find(ctx, f.shrink(y))
@@ -113,7 +118,8 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 		return nil, err
 	}
 	d.Settings = f.Record()
-	d.Form, d.Centered, d.Coding.Keep = f.Form, f.Center, f.Keep
+	d.Form, d.Centered = f.Form, f.Center
+	d.Coding = dict.Coding{Keep: f.Keep, Lambda: f.Lambda, Positive: f.Positive}
 	f.Dictionary = d
 	if f.Prune == PrunePaper {
 		f.warn(warning.New(warning.PaperPruning, "the paper's pruning gave a basis with condition number %.1f; "+

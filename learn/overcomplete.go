@@ -22,16 +22,13 @@ import (
 // That atom is then fixed, and the others are learned on the blocks without
 // their means, for one atom a block fewer.
 func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
-	n, m := y.Dims()
-	if err := f.countAtoms(n); err != nil {
+	n, _ := y.Dims()
+	if err := f.countAtoms(); err != nil {
 		return nil, err
 	}
-	sources := []mat.Matrix{y}
-	if f.Pool != nil {
-		sources = append(sources, f.Pool)
-		_, more := f.Pool.Dims()
-		m += more
-	}
+	most := min(n, f.Atoms) // With so many, any atoms of the same span would do.
+	f.Keep = min(cmp.Or(f.Keep, min(dict.DefaultKeep, max(most/2, 1))), most)
+	sources, m := f.withPool(y)
 	flat := f.Keep > 1 && meansDominate(sources, m)
 	data, err := newDrawable(sources, m, flat)
 	if err != nil {
@@ -69,8 +66,18 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 	return &dict.Dictionary{Atoms: mostUsedFirst(l.atoms, l.use, flat)}, nil
 }
 
-// countAtoms fills in the defaults of f.Atoms and f.Keep, for blocks of n samples.
-func (f *fit) countAtoms(n int) error {
+// withPool returns y and the pool if there is one, and the number of their columns.
+func (f *fit) withPool(y mat.Matrix) (sources []mat.Matrix, count int) {
+	_, count = y.Dims()
+	if f.Pool == nil {
+		return []mat.Matrix{y}, count
+	}
+	_, more := f.Pool.Dims()
+	return []mat.Matrix{y, f.Pool}, count + more
+}
+
+// countAtoms fills in the default of f.Atoms.
+func (f *fit) countAtoms() error {
 	if f.Init != nil {
 		_, given := f.Init.Atoms.Dims()
 		f.Atoms = cmp.Or(f.Atoms, given)
@@ -80,8 +87,6 @@ func (f *fit) countAtoms(n int) error {
 		}
 	}
 	f.Atoms = cmp.Or(f.Atoms, DefaultAtoms)
-	most := min(n, f.Atoms) // With so many, any atoms of the same span would do.
-	f.Keep = min(cmp.Or(f.Keep, min(dict.DefaultKeep, max(most/2, 1))), most)
 	return nil
 }
 

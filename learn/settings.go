@@ -72,6 +72,14 @@ type Settings struct {
 	// Keep is the number of atoms a block that Overcomplete learns for. 0 means
 	// dict.DefaultKeep, but at most half the atoms and half the samples of a block. It is cut down to all of them.
 	Keep int
+	// Lambda, if it is positive, has Overcomplete learn by the lasso with that weight, and not for a pursuit. It then
+	// removes no offsets, and stops when the cost has settled, or after Iterations steps if those are given.
+	Lambda float64
+	// Positive says what the lasso keeps at 0 or above.
+	Positive dict.Positive
+	// Stream has the lasso learn from each block once, as the next batch of a stream that Init has the memory of.
+	// Without Init it is the first batch.
+	Stream bool
 	// Init, if not nil, is the dictionary from which Overcomplete or Joint starts.
 	// Its atoms must be as long as the blocks. Overcomplete adds to them if Atoms
 	// asks for more. Joint takes them to the new whitening and makes them
@@ -106,6 +114,16 @@ func (s Settings) Validate() error {
 		return errors.New("--starts, --iterations, --keep and --atoms must not be negative")
 	case s.Atoms > MaxAtoms && s.Method == Overcomplete:
 		return fmt.Errorf("%d atoms are more than the limit of %d", s.Atoms, MaxAtoms)
+	case s.Lambda != 0 && !(1e-30 <= s.Lambda && s.Lambda <= 1e30):
+		return fmt.Errorf("--lambda %v is not from 1e-30 to 1e30", s.Lambda)
+	case s.Lambda != 0 && s.Keep != 0:
+		return errors.New("--keep learns for a pursuit, so it does not go with --lambda")
+	case s.Lambda == 0 && (s.Positive != "" || s.Stream):
+		return errors.New("--positive and --stream learn by the lasso, and so need --lambda")
+	case s.Stream && s.Iterations != 0:
+		return errors.New("--iterations does not apply to --stream, which takes each signal once")
+	case s.Positive.Validate() != nil:
+		return s.Positive.Validate()
 	case s.Atoms == 1 && s.Center:
 		return errors.New("--atoms 1 with --center leaves only the flat atom")
 	case s.Init.Kind() == dict.KindConvolutional:
@@ -125,6 +143,8 @@ func (s Settings) foreignFlag() string {
 	switch m := s.Method; {
 	case s.Keep != 0 && m != Overcomplete:
 		return "--keep"
+	case s.Lambda != 0 && m != Overcomplete:
+		return "--lambda"
 	case s.Init != nil && m != Overcomplete && m != Joint:
 		return "--init"
 	case s.Prune != PruneSpan && m != Sphere:

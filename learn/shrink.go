@@ -86,8 +86,8 @@ func (r *Result) Shrink(y *mat.Dense) *mat.Dense {
 func (f *fit) newLimit(y mat.Matrix) *limit {
 	const sampleSize, fewest = 4096, 200
 	n, m := y.Dims()
-	// Overcomplete caps the weights of its draws, so a long signal could spoil only its offsets.
-	if f.KeepOutliers || m < fewest || f.Method == Overcomplete && !f.areSignals {
+	// Learning for a pursuit caps the weights of its draws, so a long signal could spoil only its offsets.
+	if f.KeepOutliers || m < fewest || f.Method == Overcomplete && f.Lambda == 0 && !f.areSignals {
 		return nil
 	}
 	l := &limit{sample: y, whiten: f.Method != Overcomplete && f.Method != Orthonormal && m >= 4*n}

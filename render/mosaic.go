@@ -32,6 +32,8 @@ type Layout struct {
 	// That suits a whitened basis, where one atom carries the mean, and not pixel
 	// atoms, which all do.
 	KeepFlat bool
+	// FromBlack draws 0 as black and an atom's largest sample as white. That suits atoms that are nowhere negative.
+	FromBlack bool
 }
 
 // Mosaic draws each column of atoms as a tile, left to right and then top to
@@ -59,22 +61,26 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 	grid := plot.Arrange(count, shape.Side, layout.Columns, layout.Scale, layout.Gap)
 	if shape.Color {
 		canvas := image.NewNRGBA(grid.Bounds())
-		paint(canvas.Pix, canvas.Stride, atoms, shape, grid, layout.KeepFlat)
+		paint(canvas.Pix, canvas.Stride, atoms, shape, grid, layout)
 		return canvas, nil
 	}
 	canvas := image.NewGray(grid.Bounds())
-	paint(canvas.Pix, canvas.Stride, atoms, shape, grid, layout.KeepFlat)
+	paint(canvas.Pix, canvas.Stride, atoms, shape, grid, layout)
 	return canvas, nil
 }
 
 // paint fills the pixels of a mosaic: a byte each in grey, and four in colour.
-func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid plot.Tiling, keepFlat bool) {
+func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid plot.Tiling, layout Layout) {
 	pixelBytes, scale := stride/grid.Bounds().Dx(), grid.Side/shape.Side
 	copy(pix, slices.Repeat([]byte{math.MaxUint8}, len(pix))) // Everything begins as opaque white.
 	n, count := atoms.Dims()
 	atom, channels := make([]float64, n), shape.Channels()
 	for k := range count {
-		toLevels(mat.Col(atom, k, atoms), keepFlat)
+		if mat.Col(atom, k, atoms); layout.FromBlack {
+			toLevelsFromBlack(atom)
+		} else {
+			toLevels(atom, layout.KeepFlat)
+		}
 		corner := grid.Tile(k).Min
 		for y := range shape.Side {
 			rows := pix[(corner.Y+y*scale)*stride+corner.X*pixelBytes:]
@@ -106,5 +112,13 @@ func toLevels(atom []float64, keepFlat bool) {
 	}
 	for i, v := range atom {
 		atom[i] = min(128+scale*v, math.MaxUint8)
+	}
+}
+
+// toLevelsFromBlack is toLevels for [Layout.FromBlack].
+func toLevelsFromBlack(atom []float64) {
+	peak := max(floats.Max(atom), math.SmallestNonzeroFloat64)
+	for i, v := range atom {
+		atom[i] = math.Round(math.MaxUint8 * max(v, 0) / peak)
 	}
 }

@@ -171,7 +171,7 @@ func (s *show) choose(d *dict.Dictionary) (tiles mosaic.Mosaic, entries []measur
 		numbers[k] = entry.Atom
 	}
 	layout := s.layout
-	layout.KeepFlat = tiles.Layout.KeepFlat
+	layout.KeepFlat, layout.FromBlack = tiles.Layout.KeepFlat, tiles.Layout.FromBlack
 	tiles = tiles.Only(numbers)
 	tiles.Layout = layout
 	return tiles, entries, nil

@@ -83,7 +83,7 @@ func (m Mosaic) WriteVector(w io.Writer, kind plot.Vector) error {
 		return m.chart().drawing().WriteVector(w, kind)
 	}
 	strip := m
-	strip.Layout = render.Layout{Scale: 1, Gap: -1, Columns: 1, KeepFlat: m.Layout.KeepFlat}
+	strip.Layout.Scale, strip.Layout.Gap, strip.Layout.Columns = 1, -1, 1
 	tiles, err := strip.Image()
 	if err != nil {
 		return err

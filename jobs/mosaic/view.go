@@ -51,10 +51,18 @@ func (v View) Mosaic(d *dict.Dictionary) (Mosaic, error) {
 	if _, arePatches := d.Shape(); !arePatches && err == nil {
 		m.Curves, m.Channels = true, d.Channels
 		m.Atoms, m.Scaled = InOwnUnits(columns)
+	} else if err == nil && arePartsOnBlack(d, columns) {
+		m.Layout.FromBlack = true
 	} else if v == Atoms && d.Kind() == dict.KindBasis {
 		m.Atoms, m.Layout.KeepFlat = patterns(d), Basis.KeepsFlat(d)
 	}
 	return m, err
+}
+
+// arePartsOnBlack reports whether that array of d is nowhere negative, and was learned so or has such parts' zeros.
+func arePartsOnBlack(d *dict.Dictionary, columns mat.Matrix) bool {
+	least := mat.Min(columns)
+	return least == 0 || least > 0 && d.Coding.Positive.Atoms()
 }
 
 // patterns returns the pixel atoms of a basis, each channel less its mean. They all carry some of

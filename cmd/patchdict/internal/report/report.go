@@ -97,9 +97,9 @@ type Sprite struct {
 	Count   int          `json:"count"`
 }
 
-// NewSprite draws the atoms of m, of whose layout only KeepFlat counts. exact is that of [DataURL].
+// NewSprite draws the atoms of m, of whose layout only the shading counts. exact is that of [DataURL].
 func NewSprite(m mosaic.Mosaic, exact bool) (*Sprite, error) {
-	m.Layout = render.Layout{Scale: 1, Gap: -1, KeepFlat: m.Layout.KeepFlat}
+	m.Layout.Scale, m.Layout.Gap, m.Layout.Columns = 1, -1, 0
 	img, err := m.Image()
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func NewSprite(m mosaic.Mosaic, exact bool) (*Sprite, error) {
 const exactSamples = 1 << 18
 
 // spriteOf draws columns that are patches.
-func spriteOf(columns mat.Matrix, keepFlat bool) (*Sprite, error) {
+func spriteOf(columns mat.Matrix, shading render.Layout) (*Sprite, error) {
 	n, count := columns.Dims()
-	return NewSprite(mosaic.Mosaic{Atoms: columns, Layout: render.Layout{KeepFlat: keepFlat}}, n*count <= exactSamples)
+	return NewSprite(mosaic.Mosaic{Atoms: columns, Layout: shading}, n*count <= exactSamples)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/render"
 )
 
 // view is one way to see the atoms, with the figures of the tiles that it shows.
@@ -52,7 +53,7 @@ func viewsOf(r *Result) (views []view, err error) {
 	solved := view{Name: "solved", Noun: "atoms as solved", Atlas: measure.Atlas(r.Solved, shape, false),
 		Note: "These are the whitened atoms before they were refined on blocks at every shift."}
 	solved.Census = mosaic.CensusOf(solved.Atlas, solved.Noun)
-	solved.Sprite, err = spriteOf(r.Solved, false)
+	solved.Sprite, err = spriteOf(r.Solved, render.Layout{})
 	return append(views, solved), err
 }
 
@@ -63,6 +64,6 @@ func newView(d *dict.Dictionary, name mosaic.View, atlas []measure.AtlasEntry) (
 	}
 	v = view{Name: string(name), Noun: name.Noun(d), Note: viewNotes[name], Atlas: atlas}
 	v.Census = mosaic.CensusOf(atlas, v.Noun)
-	v.Sprite, err = spriteOf(tiles.Atoms, tiles.Layout.KeepFlat)
+	v.Sprite, err = spriteOf(tiles.Atoms, tiles.Layout)
 	return v, err
 }

@@ -48,6 +48,7 @@ var functions = []any{
 	dict.Orthonormal, dict.PatchForm, dict.Read, dict.SignalForm,
 	measure.Atlas, measure.Basis, measure.FlatShare, measure.KruskalWallis, measure.Median, measure.NewSurvey,
 	measure.AtomsNeededByNoise, measure.BlocksForRobust, measure.Contrasts, measure.PairedContrasts, measure.PSNR,
+	measure.LassoCost,
 	render.Mosaic,
 	restore.Approximate, restore.Curve, restore.Denoise, restore.DenoiseWith, restore.EstimateNoise,
 	restore.Inpaint, restore.PSNR,
@@ -112,6 +113,7 @@ func arguments(ctx context.Context) table {
 	add(all, sound, basis, &dict.Dictionary{Atoms: square})
 	add(all, sound, dict.Coding{}, dict.Coding{Keep: 1}, dict.Coding{Lambda: 1})
 	add(all, sound, dict.Form{})
+	add(all, sound, "", dict.PositiveBoth)
 	add(all, sound, nil, &dict.Coder{})
 	add(all, sound, nil, &dict.Pursuit{})
 	add(all, sound, nil, &dict.Lasso{})

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/learn/sphere"
@@ -77,12 +78,22 @@ type Options struct {
 	// half the atoms and half the samples of a block. For Convolutional it is the number of places for each patch of
 	// area, and 0 means 2.
 	Keep int
-	// Lambda, unless it is 0, is the lasso's weight for Convolutional, in place of Keep.
+	// Lambda, unless it is 0, is the lasso's weight, in place of Keep. Overcomplete then learns by the lasso, and so
+	// does a job without a Method.
 	Lambda float64
+	// Positive says what the lasso of Overcomplete keeps at 0 or above:
+	// dict.PositiveCodes, PositiveAtoms or PositiveBoth.
+	Positive dict.Positive
+	// Stream has that lasso learn from data matrices a part at a time, and from each signal once. It goes on
+	// with what Init remembers of earlier signals, and tests nothing.
+	Stream bool
+	// AtomsOnly learns from all signals of data matrices as they are. It holds none out and measures nothing, so the
+	// result has no verdict.
+	AtomsOnly bool
 	// SkipHighpass makes Convolutional learn from the pixels, and not from their detail.
 	SkipHighpass bool
 	// Init, if not nil, holds the dictionary to go on from. It gives Patch, Color,
-	// Center, Atoms and Keep their defaults.
+	// Center, Atoms, Keep, Lambda and Positive their defaults.
 	Init *Result
 	// Seed decides all random choices. Nil means 1.
 	Seed *uint64

@@ -88,6 +88,9 @@ func (o Plan) Fitting() learn.Settings {
 		Seed:         o.RandomSeed(),
 		Atoms:        o.Atoms,
 		Keep:         o.Keep,
+		Lambda:       o.Lambda,
+		Positive:     o.Positive,
+		Stream:       o.Stream,
 		KeepOffsets:  o.KeepOffsets,
 		KeepOutliers: o.KeepOutliers,
 	}

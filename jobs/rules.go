@@ -18,12 +18,15 @@ import (
 // of a matrix's signals is left to [Plan.SettledFor].
 func Settle(options Options) (Plan, error) {
 	o := Plan{options}
-	foreign := o.Refuse("any --method but convolutional", LambdaFlag, HighpassFlag)
+	foreign := o.Refuse("any --method but convolutional", HighpassFlag)
 	if err := cmp.Or(o.CheckInputs(), foreign); err != nil {
 		return o, usage.Error{Cause: err}
 	}
 	if _, ofBlocks := o.Method.(learn.BlockMethod); o.Method != nil && !ofBlocks {
 		return o, usage.Errorf("--method %v does not learn from blocks", o.Method)
+	}
+	if o.Lambda != 0 && !o.States(MethodFlag) {
+		o.Method = learn.Overcomplete
 	}
 	if o.Init != nil {
 		return o.startedFromInit()
@@ -54,8 +57,10 @@ func (o Plan) CheckInputs() error {
 		return errors.New("--center contradicts --center=false")
 	case o.Color && o.Channels == photo.SeparateChannels:
 		return o.Refuse("--channels separate", ColorFlag)
-	case o.Matrix == "" && o.KeepOffsets:
-		return errors.New("--keep-offsets applies only to a --matrix")
+	case o.Matrix == "" && (o.KeepOffsets || o.Stream || o.AtomsOnly):
+		return errors.New("--keep-offsets, --stream and --atoms-only apply only to a --matrix")
+	case (o.Stream || o.AtomsOnly) && o.States(MaxPatchesFlag):
+		return errors.New("--max-patches does not apply to --stream or --atoms-only, which learn from every signal")
 	case o.Matrix == "" && o.Table().IsStated():
 		return errors.New("--use-columns and --header apply only to a --matrix")
 	case o.Matrix == "":
@@ -86,6 +91,7 @@ const (
 	MethodFlag     Flag = "method"
 	OffsetFlag     Flag = "offset"
 	PatchFlag      Flag = "patch"
+	PositiveFlag   Flag = "positive"
 	PruneFlag      Flag = "prune"
 	RangeFlag      Flag = "range"
 	RegionFlag     Flag = "region"
@@ -112,6 +118,7 @@ func (o Plan) States(choice Flag) bool {
 		MethodFlag:     o.Method != nil && o.Method != learn.Sphere || o.Solver != nil,
 		OffsetFlag:     o.Offset != 0,
 		PatchFlag:      o.Patch != 0,
+		PositiveFlag:   o.Positive != "",
 		PruneFlag:      o.Prune != learn.PruneSpan,
 		RangeFlag:      o.Black != 0 || o.White != 0,
 		RegionFlag:     !o.Region.IsZero(),
@@ -185,7 +192,12 @@ func (o Plan) startedFromInit() (Plan, error) {
 	}
 	switch o.Method {
 	case learn.Overcomplete:
-		o.Keep = cmp.Or(o.Keep, d.Coding.Keep)
+		if o.Keep == 0 && o.Lambda == 0 {
+			o.Keep, o.Lambda = d.Coding.Keep, d.Coding.Lambda
+		}
+		if o.Lambda != 0 {
+			o.Positive = cmp.Or(o.Positive, d.Coding.Positive)
+		}
 	case learn.Joint:
 		o.Atoms = cmp.Or(o.Atoms, min(d.Len(), n))
 		o.Center = o.Center || d.Centered && !o.KeepMeans

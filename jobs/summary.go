@@ -34,12 +34,14 @@ type Summary struct {
 	// ExplainedHeldOutNoise that of Gaussian noise of the same covariance.
 	ExplainedHeldOut      *float64 `json:"explained_heldout"`
 	ExplainedHeldOutNoise *float64 `json:"explained_heldout_noise"`
-	// Lambda and the costs are those of convolutional atoms: the lasso's on parts that were held out, the
-	// same with as many DCT atoms, and that of as much Gaussian noise of the same spectrum.
+	// Lambda and the costs are those of atoms that were learned by the lasso: the lasso's on parts that were
+	// held out, the same with as many DCT atoms, and that of as much Gaussian noise of the same spectrum.
 	Lambda           *float64 `json:"lambda"`
 	CostHeldOut      *float64 `json:"cost_heldout"`
 	CostHeldOutDCT   *float64 `json:"cost_heldout_dct"`
 	CostHeldOutNoise *float64 `json:"cost_heldout_noise"`
+	// Costs holds the mean cost of some signals while the lasso learned.
+	Costs []float64 `json:"costs"`
 	// Steps counts those of ICA and of an overcomplete dictionary.
 	Steps        *int     `json:"steps"`
 	Fingerprints []string `json:"fingerprints"`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
@@ -24,7 +25,8 @@ func encodeCommand(t *terminal) *cobra.Command {
 block, left to right and then top to bottom. With --matrix rows, X is the other way
 round, like its input. The image is not scaled unless --size says so.
 
-A basis gives X = filters·Y. --keep and --lambda give sparse codes.
+A basis gives X = filters·Y. --keep and --lambda give sparse codes. Atoms that were
+learned by the lasso code with its λ and its constraint.
 
 Convolutional atoms give a map each in a .npy, or a row for each place in a .csv.
 They take the λ that they were learned for, unless --keep or --lambda sets another.`,
@@ -40,6 +42,7 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 	given.register(cmd, "a dictionary.npz, a result folder, or dct")
 	intFlag(flags, &e.Keep, "keep", 1, large, "atoms a block, chosen by pursuit (default: all of a basis)")
 	floatFlag(flags, &e.Lambda, "lambda", 1e-30, 1e30, "solve the lasso, min ½‖y − Dx‖² + λ‖x‖₁")
+	optionalChoiceFlag(cmd, &e.Positive, "positive", "what the lasso keeps at 0 or above", dict.PositiveCodes)
 	addPlacementFlags(flags, &e.Size, &e.Stride, &e.Offset)
 	addMatrixFlag(cmd, &e.Matrix)
 	addTableFlags(flags, &e.Table.UseColumns, &e.Table.Header)

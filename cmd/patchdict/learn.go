@@ -48,6 +48,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
   patchdict learn sample:page --method convolutional --patch 14
   patchdict learn recording.npy --matrix rows --method ica
   patchdict learn signals.npy --matrix rows --atoms 128 --keep 4
+  patchdict learn spectra.csv --matrix rows --atoms 5 --lambda 0.1 --positive both
   patchdict learn sample:camera --solver bfgs --prune paper`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -58,6 +59,13 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 		"atoms a block for overcomplete (default up to 8), or a patch of area for convolutional (2)")
 	var highpass bool
 	addConvolutionFlags(flags, &given.Lambda, &highpass)
+	flags.Lookup("lambda").Usage = "learn overcomplete or convolutional atoms by the lasso of this weight"
+	optionalChoiceFlag(cmd, &given.Positive, "positive", "what that lasso keeps at 0 or above", dict.PositiveCodes,
+		dict.PositiveAtoms, dict.PositiveBoth)
+	flags.BoolVar(&given.Stream, "stream", false,
+		"have the lasso take a matrix in parts, each signal once, after those of --init")
+	flags.BoolVar(&given.AtomsOnly, "atoms-only", false,
+		"learn from all signals of a matrix as they are, and measure nothing")
 	flags.StringVar(&l.init, "init", "", "go on from this dictionary, with joint or overcomplete")
 	addMatrixFlag(cmd, &given.Matrix)
 	addTableFlags(flags, &given.UseColumns, &given.Header)
@@ -134,7 +142,7 @@ func describeResult(w io.Writer, r *patchdict.Result) {
 		atom = "component"
 	}
 	detail := warning.Count(s.Patches, unit) + " of " + size
-	if s.Lambda != nil {
+	if r.Dictionary.Kind() == dict.KindConvolutional {
 		atom, detail = "convolutional atom", fmt.Sprintf("%s, λ = %.3g", size, *s.Lambda)
 	}
 	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, atom), printable(s.Image),

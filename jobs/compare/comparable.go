@@ -55,8 +55,8 @@ func check(o jobs.Plan, inputs []photo.Source) error {
 	case o.Atoms > n || o.Method == learn.Overcomplete:
 		return usage.Errorf("--atoms %d is more than a basis has; patchdict evaluate tests overcomplete dictionaries",
 			cmp.Or(o.Atoms, learn.DefaultAtoms))
-	case o.Matrix != "" || o.Init != nil:
-		return usage.Errorf("--matrix and --init do not apply to a comparison")
+	case o.Matrix != "" || o.Init != nil || o.Lambda != 0:
+		return usage.Errorf("--matrix, --init and --lambda do not apply to a comparison")
 	case !slices.Contains([]jobs.Criterion{"", jobs.ByRobust, jobs.BySparsity, jobs.ByAtoms}, o.By):
 		return usage.Errorf("--by %q names no score", o.By)
 	case o.Groups != nil && len(o.Groups) != len(inputs):
@@ -117,7 +117,9 @@ func storedChoices(dir string, scoresOnly bool) []choice {
 	summary := stored.Glance(dir)
 	shape, arePatches := patches.ShapeOf(summary.Dimension)
 	switch {
-	case !arePatches || summary.Lambda != nil || summary.Version != stored.BasisVersion && summary.Pixels == nil:
+	case summary.IsConvolutional():
+		return nil
+	case !arePatches || summary.Version != stored.BasisVersion && summary.Pixels == nil:
 		return nil
 	case err == nil:
 		return decisive(shape, d.Settings)[:ofScores]

@@ -13,6 +13,7 @@ import (
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/fit"
 	"github.com/patchdict/patchdict/jobs/stored"
+	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
 	"github.com/patchdict/patchdict/photo"
@@ -100,7 +101,7 @@ func loadComparable(ctx context.Context, dir string, scoresOnly bool) (r *jobs.R
 		return nil, err
 	}
 	s := &r.Summary
-	if s.Lambda != nil {
+	if s.Method == learn.Convolutional.String() {
 		return nil, fmt.Errorf("%s: it holds convolutional atoms, which give no scores; compare the images themselves",
 			dir)
 	}

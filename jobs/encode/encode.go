@@ -94,7 +94,10 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 		return nil, fmt.Errorf("%s: %w", source.Name(), err)
 	}
 	coder := d.Coder(e.Coding)
-	if coder.Coding != e.Coding {
+	if e.Positive != "" && coder.Lambda == 0 {
+		return nil, usage.Errorf("--positive is a constraint of the lasso, and so needs --lambda")
+	}
+	if coder.Keep != e.Keep {
 		done.Add(warning.New(warning.DefaultKeep,
 			"the dictionary is no basis, so each block got %s; --keep and --lambda change that",
 			warning.Count(coder.Keep, "atom")))

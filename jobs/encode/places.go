@@ -39,6 +39,8 @@ func (e Encoding) place(ctx context.Context, source input.Source, path string) (
 	switch {
 	case e.Matrix != "" || e.Stride != 0 || e.Offset != 0:
 		return nil, usage.Errorf("--matrix, --stride and --offset do not apply to a convolutional dictionary")
+	case e.Positive != "":
+		return nil, usage.Errorf("--positive does not apply to a convolutional dictionary")
 	case extension == ".mat":
 		return nil, usage.Errorf(
 			"%s: convolutional codes are written as maps to a .npy, or as places to a .csv or .tsv", path)

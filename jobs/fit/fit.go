@@ -3,14 +3,17 @@ package fit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/recording"
 	"github.com/patchdict/patchdict/learn"
@@ -43,6 +46,9 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 	}
 	reading, learning := o.ProgressParts(len(inputs))
 	r := jobs.NewResult(o, inputs)
+	if o.Stream {
+		return stream(ctx, r, o, inputs)
+	}
 	var s *signals
 	if o.Matrix != "" {
 		s, err = readMatrices(r, o, inputs)
@@ -53,6 +59,10 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 		return nil, err
 	}
 	err = s.fit(ctx, r, o, learning)
+	if err == nil && o.AtomsOnly {
+		r.Verdict, r.Finding = untested, "They are untested."
+		return r, nil
+	}
 	if r.Summary.Patches > r.Blocks.RawMatrix().Cols {
 		runtime.GC() // Otherwise the whole recording is still there, twice, beside what measuring needs.
 	}
@@ -97,7 +107,10 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 	if err != nil {
 		return err
 	}
-	r.Summary.Seconds = time.Since(start).Seconds()
+	if i := slices.IndexFunc(fit.Warnings, isNoCode); i >= 0 && !o.AtomsOnly && !o.Stream {
+		return errors.New(fit.Warnings[i].Text) // The atoms would mean nothing.
+	}
+	r.Summary.Seconds += time.Since(start).Seconds()
 	if fit.Shrunk != nil { // The figures are those of the blocks that were learned from, which no picture holds.
 		r.Blocks, r.Summary.BlocksArray = fit.Shrunk, o.Matrix == ""
 	}
@@ -116,3 +129,5 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 	}
 	return nil
 }
+
+func isNoCode(w jobs.Warning) bool { return w.Code == warning.NoCode }

@@ -10,6 +10,12 @@ import (
 // noteSolves fills in what only the learning knows.
 func noteSolves(s *jobs.Summary, fit *learn.Result) {
 	s.Method = fit.Dictionary.Settings.Method
+	s.Dimension, s.Rank, s.Costs = fit.Dictionary.Samples(), fit.Dictionary.Len(), fit.Costs
+	if coding := fit.Dictionary.Coding; coding.Lambda > 0 {
+		s.Lambda = &coding.Lambda
+	} else if coding.Keep > 0 {
+		s.Keep = &coding.Keep
+	}
 	s.Refined = fit.Dictionary.Settings.Refined
 	s.Warnings = append(s.Warnings, fit.Warnings...)
 	if s.Method == learn.ICA.String() || s.Method == learn.Overcomplete.String() {

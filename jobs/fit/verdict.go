@@ -17,6 +17,9 @@ import (
 // judge fills in the figures and the verdict that suit the dictionary and its signals.
 func (s *signals) judge(r *jobs.Result) error {
 	d := r.Dictionary
+	if d.Coding.Lambda > 0 {
+		return s.judgeByCost(r)
+	}
 	figures, err := measure.Basis(d, r.Blocks, s.heldOut)
 	if err != nil {
 		return err
@@ -32,6 +35,36 @@ func (s *signals) judge(r *jobs.Result) error {
 	}
 	return nil
 }
+
+// judgeByCost is [signals.judge] for atoms that were learned by the lasso.
+func (s *signals) judgeByCost(r *jobs.Result) error {
+	d, summary := r.Dictionary, &r.Summary
+	summary.Coherence, summary.BeatsNoise = d.Coherence(), new(false)
+	if s.heldOut == nil {
+		r.Verdict, r.Finding = untested, "They are untested."
+		return nil
+	}
+	cost, err := measure.LassoCost(d, r.Blocks, s.heldOut)
+	if err != nil {
+		return err
+	}
+	summary.CostHeldOut, summary.CostHeldOutNoise, summary.BeatsNoise = &cost.Own, &cost.Noise, &cost.BeatsNoise
+	unit := "signal"
+	if r.Image != nil {
+		unit = "block"
+	}
+	r.Verdict = fmt.Sprintf("At λ = %.3g, a held-out %s takes %.1f atoms and costs %.4g. Gaussian noise of the same "+
+		"covariance and strength costs %.4g.", d.Coding.Lambda, unit, cost.Terms, cost.Own, cost.Noise)
+	r.Finding = "They have found structure: they code a " + unit + " more cheaply than they code noise."
+	if !cost.BeatsNoise {
+		r.Verdict += " That is not clearly more."
+		r.Finding = "They have found no structure: they code a " + unit + " no more cheaply than they code noise."
+	}
+	return nil
+}
+
+// untested is the verdict on atoms for which nothing was held out.
+const untested = "Nothing was held out, so test the dictionary with patchdict evaluate."
 
 // explain words the verdict on an overcomplete dictionary of a data matrix, whose units give a PSNR no peak.
 func explain(r *jobs.Result, heldOut *mat.Dense, figures measure.Figures) {

@@ -27,5 +27,6 @@ func check(o jobs.Plan) error {
 		return errors.New("--keep chooses λ, so it does not go with --lambda")
 	}
 	return cmp.Or(CheckKeep(o.Keep, o.Shape()), o.Refuse("--method convolutional", jobs.CenterFlag, jobs.InitFlag,
-		jobs.MaxPatchesFlag, jobs.OffsetFlag, jobs.PruneFlag, jobs.SolverFlag, jobs.StartsFlag, jobs.StrideFlag))
+		jobs.MaxPatchesFlag, jobs.OffsetFlag, jobs.PositiveFlag, jobs.PruneFlag, jobs.SolverFlag,
+		jobs.StartsFlag, jobs.StrideFlag))
 }

@@ -34,18 +34,8 @@ type Signals struct {
 
 // Read takes the signals from data matrices.
 func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
-	s.Form = dict.SignalForm()
 	var expect matrix.Expect
-	if o.OnPatches() {
-		s.Form = dict.PatchForm(o.Shape())
-		expect = matrix.Expect{Samples: o.Shape().Len(), Side: o.Shape().Side}
-	} else if o.Init != nil {
-		expect.Samples = o.Init.Dictionary.Samples()
-	}
-	if o.Init != nil {
-		expect.Channels = o.Init.Dictionary.Channels
-	}
-	expect.Table = o.Table()
+	s.Form, expect = expected(o)
 	var all selection
 	for _, source := range sources {
 		part, err := matrix.Read(source, o.Matrix, expect)
@@ -75,7 +65,7 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 			warning.Form(total, "is", "are"), warning.Count(total, "signal"), warning.Count(n, "sample")))
 	}
 
-	if !o.OnPatches() {
+	if !o.OnPatches() && !o.AtomsOnly {
 		var silence []jobs.Warning
 		all, silence = all.withoutSilence()
 		s.Warnings = append(s.Warnings, silence...)
@@ -85,15 +75,18 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 }
 
 // divide holds a seeded tenth of the signals out, and of the rest keeps at most MaxPatches.
-// ICA holds none out, and has all as its pool.
+// ICA holds none out, and has all as its pool. AtomsOnly holds none out either, and keeps all.
 func (s *Signals) divide(o jobs.Plan, all selection) {
 	const stretch = 500
 	total, most := len(all.chosen), o.MostPatches()
 	s.Stretch = all.without(func(row int) bool { return row >= stretch }).dense()
 	order := random.New(o.RandomSeed(), random.Signals).Perm(total)
 	heldOut, learned := order[:total/10], order[total/10:]
-	if o.Method == learn.ICA && !o.OnPatches() {
+	if o.Method == learn.ICA && !o.OnPatches() || o.AtomsOnly {
 		heldOut, learned = nil, order
+	}
+	if o.AtomsOnly && o.Method != learn.ICA {
+		most = total
 	}
 	s.Count = min(len(learned), most)
 	switch {
@@ -106,4 +99,20 @@ func (s *Signals) divide(o jobs.Plan, all selection) {
 	}
 	s.Y = all.at(learned[:min(len(learned), most)]).dense()
 	s.HeldOut = all.at(heldOut[:min(len(heldOut), most)]).dense()
+}
+
+// expected returns the form of the signals, and what the options say of their files.
+func expected(o jobs.Plan) (form dict.Form, expect matrix.Expect) {
+	form = dict.SignalForm()
+	if o.OnPatches() {
+		form = dict.PatchForm(o.Shape())
+		expect = matrix.Expect{Samples: o.Shape().Len(), Side: o.Shape().Side}
+	} else if o.Init != nil {
+		expect.Samples = o.Init.Dictionary.Samples()
+	}
+	if o.Init != nil {
+		expect.Channels = o.Init.Dictionary.Channels
+	}
+	expect.Table = o.Table()
+	return form, expect
 }

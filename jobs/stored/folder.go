@@ -11,6 +11,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
+	"github.com/patchdict/patchdict/learn"
 )
 
 // The files of a result folder.
@@ -68,7 +69,7 @@ func impliedFiles(dir string) []string {
 	if summary.Pixels != nil { // Earlier releases wrote neither that field nor this file.
 		names = append(names, AtlasFile)
 	}
-	if summary.Images > 1 && summary.Lambda == nil { // Convolutional atoms have no blocks.
+	if summary.Images > 1 && !summary.IsConvolutional() { // Convolutional atoms have no blocks.
 		names = append(names, BlocksFile)
 	}
 	return append(names, ImageFile)
@@ -79,9 +80,12 @@ type Outline struct {
 	Version, Images, Dimension int
 	Image, Command             string
 	Pixels                     *int
-	Lambda                     *float64
+	Method                     string
 	Fingerprints               []string
 }
+
+// IsConvolutional says whether the folder holds convolutional atoms.
+func (o Outline) IsConvolutional() bool { return o.Method == learn.Convolutional.String() }
 
 // Glance returns the outline of the result in dir, as far as it can be read.
 func Glance(dir string) (outline Outline) {

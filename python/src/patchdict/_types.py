@@ -67,6 +67,9 @@ class BasisOptions(ScoreOptions, total=False):
 class LearnOptions(BasisOptions, total=False):
     keep: int | None
     lambda_: float | None
+    positive: Literal["codes", "atoms", "both"] | None
+    stream: bool | None
+    atoms_only: bool | None
     highpass: bool | None
     matrix: Literal["rows", "columns"] | None
     use_columns: Sequence[str | int] | None
@@ -85,6 +88,7 @@ class CompareOptions(BasisOptions, total=False):
 class EncodeOptions(Common, total=False):
     keep: int | None
     lambda_: float | None
+    positive: Literal["codes"] | None
     size: int | None
     stride: int | None
     offset: int | None

@@ -14,6 +14,7 @@ import (
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/learn"
+	"github.com/patchdict/patchdict/render"
 )
 
 type resultPage struct {
@@ -37,6 +38,14 @@ func (page resultPage) CountedPercent() string {
 		return ""
 	}
 	return fmt.Sprintf("%.0f%%", min(100**page.RegionShare, 99))
+}
+
+// Significant writes a figure of any scale with four digits, or a dash if there is none.
+func (resultPage) Significant(figure *float64) string {
+	if figure == nil {
+		return "–"
+	}
+	return fmt.Sprintf("%.4g", *figure)
 }
 
 // DCTName says which DCT the figures are of.
@@ -199,6 +208,6 @@ func newMinima(all []learn.Minimum) (m *minima, err error) {
 		m.Starts = append(m.Starts, minimum.Starts)
 		m.Objectives = append(m.Objectives, float32(minimum.Objective))
 	}
-	m.Sprite, err = spriteOf(atoms, false)
+	m.Sprite, err = spriteOf(atoms, render.Layout{})
 	return m, err
 }

@@ -62,3 +62,15 @@ func TestWhatIsEmptyOrNotFiniteIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestFromBlackDrawsZeroAsBlackAndThePeakAsWhite(t *testing.T) {
+	atoms := mat.NewDense(4, 2, []float64{0, 0, 0.1, 0, 0.3, 0, 0.5, 0})
+	img, err := Mosaic(atoms, Layout{Scale: 1, Gap: -1, Columns: 1, FromBlack: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := slices.Sorted(slices.Values(img.(*image.Gray).Pix))
+	if !slices.Equal(got, []byte{0, 0, 0, 0, 0, 51, 153, 255}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -22,6 +22,8 @@ import (
 //
 // The atoms may be any in number and length. One that is zero, or that those
 // chosen span already, is never chosen, so a block of n samples gets at most n.
+// One within 6° of their span gives way to one further from it, if it would make
+// an atom's part more than five times as long as the block.
 // A block that is not finite gets none, and its error is not finite either.
 type Pursuit struct {
 	dictionary *Dictionary

@@ -126,6 +126,44 @@ func TestPursuitTakesAnyAtoms(t *testing.T) {
 	}
 }
 
+// Wide wavelets that stand close together are nearly equal. The plain greedy choice codes these steps with
+// coefficients of hundreds of times their length.
+func TestNearlyEqualAtomsKeepSmallCodes(t *testing.T) {
+	const n, r, keep = 256, 171, 15
+	atoms, y := mat.NewDense(n, r, nil), mat.NewDense(n, 7, nil)
+	atoms.Apply(func(i, k int, _ float64) float64 {
+		u := (float64(i) - 1.5*float64(k)) / 25
+		return (1 - u*u) * math.Exp(-u*u/2)
+	}, atoms)
+	y.Apply(func(i, j int, _ float64) float64 { return 1 + math.Copysign(2, float64(32*(j+1)-i)-0.5) }, y)
+	d := &Dictionary{Atoms: atoms}
+	x, atomLengths := NewPursuit(d).Encode(y, keep), kernel.ColumnNorms(atoms)
+	for j, length := range kernel.ColumnNorms(y) {
+		parts := floats.MulTo(make([]float64, r), mat.Col(nil, j, x), atomLengths)
+		// Atoms that are apart from the span may add to the limit of 5.
+		if largest := floats.Norm(parts, math.Inf(1)); largest > 20*length {
+			t.Errorf("step %d has a part of %.0f times its length", j, largest/length)
+		}
+	}
+	// The steps have a mean square of 5, and no smooth atoms fit their edges.
+	if left, plain := meanSquareLeft(d, x, y), plainErrors(atoms, y, keep)[keep]; left > 1.5*plain {
+		t.Errorf("the error is %g, and that of the plain choice %g", left, plain)
+	}
+}
+
+func TestNearlyEqualAtomsAreTakenWhereTheyAreNeeded(t *testing.T) {
+	d := &Dictionary{Atoms: mat.NewDense(3, 3, []float64{1, 1, 0, 0, 1e-3, 0.1, 0, 0, 1})}
+	for name, c := range map[string]struct {
+		keep int
+		want []float64
+	}{"their coefficients are small": {2, []float64{2, 1, 0}}, "no other is left": {3, []float64{-999, 1000, 2}}} {
+		want := mat.NewDense(3, 1, c.want)
+		if got := NewPursuit(d).Encode(d.Decode(want), c.keep); !mat.EqualApprox(got, want, 1e-6) {
+			t.Errorf("%s: the code is %v, want %v", name, got.RawMatrix().Data, c.want)
+		}
+	}
+}
+
 // float32 would get most of these cases wrong.
 func TestErrorsOfManyBlocksStayExact(t *testing.T) {
 	const n, r, m, keep = 16, 40, 700, 5
@@ -134,8 +172,6 @@ func TestErrorsOfManyBlocksStayExact(t *testing.T) {
 	centred := patches.Center(withFlat)
 	centred.SetCol(r-1, slices.Repeat([]float64{0.3}, n))
 	centred.SetCol(0, make([]float64, n))
-	twins := shiftedNoise(n, r, 0, 1e-3, 3)
-	twins.Apply(func(i, k int, nudge float64) float64 { return withFlat.At(i, k/2) + nudge }, twins)
 	for name, c := range map[string]struct{ atoms, y *mat.Dense }{
 		"plain":             {withFlat, shiftedNoise(n, m, 0, 1, 4)},
 		"at 66 dB":          {withFlat, shiftedNoise(n, m, 0.7, 1e-3, 4)},
@@ -144,14 +180,40 @@ func TestErrorsOfManyBlocksStayExact(t *testing.T) {
 		"apart, at 106 dB":  {centred, shiftedNoise(n, m, 0.7, 1e-5, 4)},
 		"huge":              {withFlat, shiftedNoise(n, m, 0, 1e100, 4)},
 		"tiny":              {withFlat, shiftedNoise(n, m, 0, 1e-100, 4)},
-		"correlated atoms":  {shiftedNoise(n, r, 1, 1e-3, 5), shiftedNoise(n, m, 0, 1, 4)},
-		"twin atoms":        {twins, shiftedNoise(n, m, 0, 1, 4)},
+		"correlated atoms":  {shiftedNoise(n, r, 1, 1e-3, 5), shiftedNoise(n, m, 1, 1e-3, 4)},
 	} {
 		want := plainErrors(c.atoms, c.y, keep)
 		for k, got := range NewPursuit(&Dictionary{Atoms: c.atoms}).ErrorsUpTo(c.y, keep) {
 			if !(math.Abs(got/want[k]-1) < 1e-3) { // This is 0.004 dB.
 				t.Errorf("%s, %d atoms: got %g, want %g", name, k, got, want[k])
 			}
+		}
+	}
+}
+
+// float32 cannot tell twins apart. An atom's twin would need a coefficient of about a thousand,
+// so the twins add next to nothing.
+func TestTwinsOfChosenAtomsArePassedOver(t *testing.T) {
+	const n, r, m, keep = 16, 40, 700, 5
+	originals, twins, y := shiftedNoise(n, r/2, 0, 1, 1), shiftedNoise(n, r, 0, 1e-3, 3), shiftedNoise(n, m, 0, 1, 4)
+	twins.Apply(func(i, k int, nudge float64) float64 { return originals.At(i, k/2) + nudge }, twins)
+	d := &Dictionary{Atoms: twins}
+	pursuit, without := NewPursuit(d), plainErrors(originals, y, keep)
+	for k, got := range pursuit.ErrorsUpTo(y, keep) {
+		left := meanSquareLeft(d, pursuit.Encode(y, k), y)
+		// The first is 0.004 dB. The second is a few nudges, since the better of two twins is chosen.
+		if !(math.Abs(got/left-1) < 1e-3 && math.Abs(got/without[k]-1) < 5e-3) {
+			t.Errorf("%d atoms: got %g, the codes leave %g, and the originals %g", k, got, left, without[k])
+		}
+	}
+}
+
+func TestErrorsOfManyBlocksAreThoseOfDampedCodes(t *testing.T) {
+	d, y := &Dictionary{Atoms: shiftedNoise(16, 40, 1, 1e-3, 5)}, shiftedNoise(16, 700, 0, 1, 4)
+	pursuit := NewPursuit(d)
+	for k, got := range pursuit.ErrorsUpTo(y, 5) {
+		if left := meanSquareLeft(d, pursuit.Encode(y, k), y); !(math.Abs(got/left-1) < 1e-3) { // This is 0.004 dB.
+			t.Errorf("%d atoms: got %g, and the codes leave %g", k, got, left)
 		}
 	}
 }

@@ -41,6 +41,8 @@ type Coder[T kernel.Float] struct {
 	along []float64
 	// scales holds the inverses of the factor's pivots.
 	scales []float64
+	// trial is the copy of along that inflates works on.
+	trial []float64
 	// gramRow serves a dictionary that does not store its inner products.
 	gramRow kernel.Matrix[T]
 	// rescaled holds a block that had to be brought to a moderate size.
@@ -59,6 +61,7 @@ func (d *Dictionary[T]) NewCoder(keep int) *Coder[T] {
 		outside:    kernel.NewPadded[T](1, r).Row(0),
 		along:      make([]float64, keep),
 		scales:     make([]float64, keep),
+		trial:      make([]float64, keep),
 		gramRow:    kernel.NewPadded[T](1, r),
 		rescaled:   kernel.New[T](1, n),
 	}
@@ -124,6 +127,9 @@ func (c *Coder[T]) choose(inner []T, most int, energy, target float64) (count in
 			if c.outside[best] <= 0 {
 				break
 			}
+			if c.outside[best] < nearSpan && c.inflates(inner, count, best, energy) {
+				best = c.bestDamped(inner)
+			}
 			scale = 1 / math.Sqrt(float64(c.outside[best])+d.resolution)
 		}
 		along := scale * float64(inner[best])
@@ -172,10 +178,15 @@ func (c *Coder[T]) solve(count int, unit float64) {
 		atom, value := int(code.Atoms[k]), along[k]*c.scales[k]
 		code.Values[k] = T(value * unit / c.dictionary.lengths[atom])
 		if !c.dictionary.orthogonal {
-			for j := range along[:k] {
-				along[j] -= value * float64(c.factor.Data[j*c.factor.RowStep+atom])
-			}
+			c.substitute(along[:k], atom, value)
 		}
+	}
+}
+
+// substitute takes value times an atom from along, which is in the basis of the first len(along) chosen atoms.
+func (c *Coder[T]) substitute(along []float64, atom int, value float64) {
+	for j := range along {
+		along[j] -= value * float64(c.factor.Data[j*c.factor.RowStep+atom])
 	}
 }
 

@@ -41,6 +41,9 @@ func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
 	if r == nil {
 		return nil, errors.New("dict: there is no reader")
 	}
+	if _, err := npyfile.Open(io.NewSectionReader(r, 0, size)); err == nil {
+		return nil, errors.New("it is a plain array, and patchdict import makes a dictionary of its atoms")
+	}
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
 		return nil, fmt.Errorf("not a dictionary file, or cut short: %w", err)

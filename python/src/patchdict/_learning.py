@@ -4,16 +4,16 @@ import io
 import json
 import os
 import pathlib
-from collections.abc import Iterable
-from typing import Unpack, cast
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias, Unpack, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._folder import Folder, picture_html, sentence_html
 from ._messages import PatchdictError, reworded
-from ._run import Run, flags, several
-from ._types import Document, Floats, Image, LearnOptions, MosaicOptions, Path
+from ._run import Run, flags, is_path, several
+from ._types import Document, Floats, HasArray, Image, LearnOptions, MosaicOptions, Path
 
 
 class Result(Folder):
@@ -83,16 +83,28 @@ class Result(Folder):
             return picture_html(pathlib.Path(picture).read_bytes(), "The atoms") + sentence_html(self.verdict)
 
 
-def dictionary_path(run: Run, dictionary: Result | Path | None) -> str | None:
+# An array has one atom a row, as scikit-learn's `components_`, or is a stack of patches, as `Result.atoms`.
+Dictionary: TypeAlias = Result | Path | HasArray
+
+
+def dictionary_path(run: Run, dictionary: Dictionary | None, options: Mapping[str, object]) -> str | None:
+    """Returns what the command takes for a dictionary. The options of the job say what an array's atoms are."""
+    if dictionary is None:
+        return None
     if isinstance(dictionary, Result):
         return dictionary._write_dictionary(run)
-    return None if dictionary is None else run.image(dictionary)
+    if is_path(dictionary):
+        return run.image(dictionary)
+    path = run.path("atoms.npz")
+    form = {"signals": True} if options.get("matrix") else {"color": options.get("color")}
+    run.command("import", run.image(dictionary, "atoms"), "--matrix=rows", *flags(form), "--output=" + path)
+    return path
 
 
 def learn(
     images: Image | Iterable[Image],
     *,
-    init: Result | Path | None = None,
+    init: Dictionary | None = None,
     report: bool = False,
     **options: Unpack[LearnOptions],
 ) -> Result:
@@ -103,7 +115,7 @@ def learn(
     """
     with Run() as run:
         inputs, output = [run.image(image) for image in several(images)], run.path("result")
-        given = {"init": dictionary_path(run, init), "report": report, **run.within(options, inputs)}
+        given = {"init": dictionary_path(run, init, options), "report": report, **run.within(options, inputs)}
         run.command("learn", *inputs, *flags(given), "--output=" + output)
         return Result(run.read(output))
 

@@ -31,6 +31,7 @@ _RENAMED = {"lambda": "lambda_", "dict": "dictionary"}
 _COMMANDS = {
     "patchdict learn": "patchdict.learn",
     "patchdict inpaint": "patchdict.inpaint",
+    "patchdict import": "the command `patchdict import`",
     "patchdict evaluate": "the command `patchdict evaluate`",
 }
 

@@ -3,34 +3,36 @@
 from collections.abc import Iterable, Mapping
 from typing import Unpack
 
-from ._learning import Result, dictionary_path
+from ._learning import Dictionary, dictionary_path
 from ._messages import PatchdictError
 from ._run import Run, as_array, flags, is_path, several
-from ._types import ApproxOptions, DenoiseOptions, EncodeOptions, Floats, Image, Path, ScoreOptions, Seeded
+from ._types import ApproxOptions, DenoiseOptions, EncodeOptions, Floats, Image, ScoreOptions, Seeded
 
 
-def encode(image: Image, dictionary: Result | Path, **options: Unpack[EncodeOptions]) -> Floats:
+def encode(image: Image, dictionary: Dictionary, **options: Unpack[EncodeOptions]) -> Floats:
     """Returns the coefficients, with a row for each atom and a column for each block.
 
-    With `matrix="rows"` a signal's code is a row. Convolutional atoms give a map each.
+    The dictionary may be an array with one atom a row. With `matrix="rows"` a signal's code is a row.
+    Convolutional atoms give a map each.
     """
     if dictionary is None:
         raise PatchdictError("dictionary= must be given")
     with Run() as run:
-        return run.array("encode", run.image(image), *flags({"dict": dictionary_path(run, dictionary), **options}))
+        given = {"dict": dictionary_path(run, dictionary, options), **options}
+        return run.array("encode", run.image(image), *flags(given))
 
 
 def _restore(
-    run: Run, command: str, image: Image, dictionary: Result | Path | None, options: Mapping[str, object]
+    run: Run, command: str, image: Image, dictionary: Dictionary | None, options: Mapping[str, object]
 ) -> Floats:
     """Returns the restored image as float64, in the shape and the units of the given one."""
     array = None if is_path(image) else as_array(image)
-    given = {"dict": dictionary_path(run, dictionary), "own_units": True, **options}
+    given = {"dict": dictionary_path(run, dictionary, options), "own_units": True, **options}
     restored = run.array(command, run.image(image if array is None else array), *flags(given))
     return restored.reshape(array.shape) if array is not None and array.size == restored.size else restored
 
 
-def approx(image: Image, dictionary: Result | Path | None = None, **options: Unpack[ApproxOptions]) -> Floats:
+def approx(image: Image, dictionary: Dictionary | None = None, **options: Unpack[ApproxOptions]) -> Floats:
     """Rebuilds the image from `keep` atoms a block, of a basis of its own if none is given."""
     if options.get("keep") is None:
         raise PatchdictError("keep= must be given")
@@ -38,7 +40,7 @@ def approx(image: Image, dictionary: Result | Path | None = None, **options: Unp
         return _restore(run, "approx", image, dictionary, options)
 
 
-def denoise(image: Image, dictionary: Result | Path | None = None, **options: Unpack[DenoiseOptions]) -> Floats:
+def denoise(image: Image, dictionary: Dictionary | None = None, **options: Unpack[DenoiseOptions]) -> Floats:
     """Finds the kind of noise and its strength, and removes it.
 
     `sigma` is on 0..255 from black to white, and `sigma_file` in the image's own units.
@@ -48,7 +50,7 @@ def denoise(image: Image, dictionary: Result | Path | None = None, **options: Un
 
 
 def inpaint(
-    image: Image, mask: Image | None = None, dictionary: Result | Path | None = None, **options: Unpack[Seeded]
+    image: Image, mask: Image | None = None, dictionary: Dictionary | None = None, **options: Unpack[Seeded]
 ) -> Floats:
     """Fills the pixels that the mask marks, and those that are NaN or masked."""
     with Run() as run:

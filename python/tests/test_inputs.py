@@ -1,6 +1,7 @@
 """The kinds of objects that Python's users hand over."""
 
 import numpy as np
+import pandas
 import pytest
 
 import patchdict
@@ -27,3 +28,37 @@ def test_a_file_of_plain_atoms_is_sent_to_import(grey):
     np.save("atoms.npy", np.eye(4))
     with pytest.raises(patchdict.PatchdictError, match="plain array, and the command `patchdict import` makes"):
         patchdict.encode(grey, "atoms.npy")
+
+
+@pytest.fixture
+def frame():
+    rng = np.random.default_rng(0)
+    return pandas.DataFrame(rng.laplace(size=(400, 3)) @ rng.normal(size=(3, 3)), columns=["a", "µ, V", "c"])
+
+
+def test_a_frame_is_read_as_its_csv(frame):
+    frame.insert(1, "t", np.arange(400) / 250)
+    frame = frame.assign(day=pandas.date_range("2020", periods=400), who="me", blink=frame.a > 2)
+    frame.to_csv("x.csv", index=False)
+    want = patchdict.learn("x.csv", matrix="rows", method="ica")
+    with pytest.warns(patchdict.PatchdictWarning, match='columns 2 "t", 5 "day", 6 "who", 7 "blink"'):
+        got = patchdict.learn(frame, matrix="rows", method="ica")
+    assert got.atoms.shape == (3, 3) and np.array_equal(got.atoms, want.atoms)
+    codes = patchdict.encode(frame[["a", "µ, V", "c"]].to_numpy(), got, matrix="rows")
+    assert np.array_equal(patchdict.encode(frame.iloc[:, ::-1], got, matrix="rows"), codes)
+    assert np.array_equal(patchdict.encode(frame[["c", "a", "µ, V"]].T, got, matrix="columns"), codes.T)
+    assert patchdict.learn(frame, matrix="rows", method="ica", use_columns=["c", "a"]).atoms.shape == (2, 2)
+
+
+def test_the_faults_of_a_frame_are_named(frame):
+    result = patchdict.learn(frame, matrix="rows", method="ica")
+    holed = frame.astype("Float64")
+    holed.loc[7, "c"] = pandas.NA
+    for bad, want in [
+        (frame.rename(columns={"c": "d"}), 'names: "c"; use_columns='),
+        (holed, 'column 3 "c" has no finite number in row 7'),
+        (frame[:0], "the table is empty"),
+        (frame[[]], "the table is empty"),
+    ]:
+        with pytest.raises(patchdict.PatchdictError, match=want):
+            patchdict.encode(bad, result, matrix="rows")

@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -99,6 +100,8 @@ func openArray(file *io.SectionReader, variable string, o Orientation, expect Ex
 		return openMATLAB(file, variable)
 	case variable != "":
 		return nil, errors.New("it is no MATLAB .mat of version 5 to 7")
+	case bytes.HasPrefix(start, []byte(frameMagic)):
+		return openFrame(file, o, expect)
 	}
 	return openTable(file, o, expect)
 }

@@ -97,7 +97,8 @@ def dictionary_path(run: Run, dictionary: Dictionary | None, options: Mapping[st
         return run.image(dictionary)
     path = run.path("atoms.npz")
     form = {"signals": True} if options.get("matrix") else {"color": options.get("color")}
-    run.command("import", run.image(dictionary, "atoms"), "--matrix=rows", *flags(form), "--output=" + path)
+    atoms = run.signals(dictionary, options.get("matrix") and "rows", "atoms")
+    run.command("import", atoms, "--matrix=rows", *flags(form), "--output=" + path)
     return path
 
 
@@ -114,7 +115,8 @@ def learn(
     With `report=True` the result also holds the pictures and report.html, for `save` to write.
     """
     with Run() as run:
-        inputs, output = [run.image(image) for image in several(images)], run.path("result")
+        inputs = [run.signals(image, options.get("matrix")) for image in several(images)]
+        output = run.path("result")
         given = {"init": dictionary_path(run, init, options), "report": report, **run.within(options, inputs)}
         run.command("learn", *inputs, *flags(given), "--output=" + output)
         return Result(run.read(output))

@@ -15,6 +15,7 @@ import numpy as np
 
 from _patchdict_binary import PATH
 
+from ._frames import is_frame, write_frame
 from ._messages import PatchdictError, error_of, warn_of
 from ._progress import Progress
 from ._types import Document, Floats, Image, Path
@@ -108,6 +109,15 @@ class Run:
         path = self.path(name)
         with open(path, "wb") as file:
             np.save(file, array)
+        return path
+
+    def signals(self, data: Image, matrix: object, name: str = "array") -> str:
+        """Is `image` for an input that is a data matrix if `matrix` is given. A data frame then keeps its names."""
+        if not (matrix and is_frame(data)):
+            return self.image(data, name)
+        path = self.path(name)
+        with open(path, "wb") as file:
+            write_frame(file, data, rows_are_channels=matrix == "columns")
         return path
 
     def within(self, options: Mapping[str, object], paths: Sequence[str]) -> dict[str, object]:

@@ -19,7 +19,7 @@ def encode(image: Image, dictionary: Dictionary, **options: Unpack[EncodeOptions
         raise PatchdictError("dictionary= must be given")
     with Run() as run:
         given = {"dict": dictionary_path(run, dictionary, options), **options}
-        return run.array("encode", run.image(image), *flags(given))
+        return run.array("encode", run.signals(image, options.get("matrix")), *flags(given))
 
 
 def _restore(

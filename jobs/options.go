@@ -106,6 +106,8 @@ type Options struct {
 	ScoresOnly bool
 	// Groups, if not nil, names the group of each input of Compare.
 	Groups []string
+	// Names, if not nil, has the name under which each input of Compare is shown, in place of its path.
+	Names []string
 	// Pairing, unless it is empty, gives each input of Compare a partner in every other group.
 	// The groups are then tested by the differences between partners.
 	Pairing Pairing

@@ -27,6 +27,8 @@ type comparing struct {
 	groups  bool
 	// groupNames has the group of each input, where Python gives them.
 	groupNames []string
+	// asNames says that each of those groups is one image, which takes its name.
+	asNames bool
 }
 
 func compareCommand(t *terminal) *cobra.Command {
@@ -58,6 +60,8 @@ cannot be read, the rest are finished and the exit status is 1.`,
 	flags.BoolVar(&c.groups, "groups", false, "make each folder a group, or each subfolder of a single input")
 	flags.StringArrayVar(&c.groupNames, "group", nil, "the group of the next input")
 	cobra.CheckErr(flags.MarkHidden("group"))
+	flags.BoolVar(&c.asNames, "as-names", false, "each --group names its input, and there are no groups")
+	cobra.CheckErr(flags.MarkHidden("as-names"))
 	paired := flags.Bool("paired", false, "test the groups by the differences between their files of one name")
 	byPosition := flags.Bool("paired-by-position", false, "pair the inputs of the groups in their order")
 	cobra.CheckErr(flags.MarkHidden("paired-by-position"))
@@ -85,6 +89,9 @@ func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagS
 	if err != nil {
 		return err
 	}
+	if c.asNames {
+		c.options.Names, listing.Groups = listing.Groups, nil
+	}
 	planned := c.extent.PlannedComparison(listing.Groups != nil, c.options.ScoresOnly)
 	read := slices.Concat(listing.Paths, regionFiles(c.options.Region))
 	if err := folder.Comparison.Check(c.dir, read, planned...); err != nil {
@@ -106,7 +113,7 @@ func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagS
 			command = "compare"
 		}
 		alone := commandLine(command, []string{r.Name}, flags, "by", "group", "groups", "paired",
-			"paired-by-position", "figures", "report")
+			"paired-by-position", "as-names", "figures", "report")
 		r.Summary.Command = cmp.Or(r.Summary.Command, alone)
 		if c.extent.Report && c.options.ScoresOnly {
 			shown.Gallery.AddThumbnail(r)

@@ -61,6 +61,8 @@ func check(o jobs.Plan, inputs []photo.Source) error {
 		return usage.Errorf("--by %q names no score", o.By)
 	case o.Groups != nil && len(o.Groups) != len(inputs):
 		return usage.Errorf("there are %d inputs, and the groups of %d", len(inputs), len(o.Groups))
+	case o.Names != nil && len(o.Names) != len(inputs):
+		return usage.Errorf("there are %d inputs, and the names of %d", len(inputs), len(o.Names))
 	}
 	settled, err := jobs.Settle(o.Options)
 	if err != nil {

@@ -92,15 +92,21 @@ func Compare(ctx context.Context, options jobs.Options, inputs ...photo.Source) 
 		c.TooSmall = found.tooSmall[0]
 	}
 	repeats := repeatedPhotos(c.Images) // This needs the names as they were stored.
-	setNames(c.Images)
+	setNames(c.Images, options.Names)
 	c.summarizeGroups(options.Groups, jobs.Plan{Options: options}.RandomSeed())
 	c.Verdict = c.verdict()
 	c.Warnings = append(c.warnings(found), repeats...)
 	return c, c.cross(ctx, found.coded)
 }
 
-// setNames makes the entries' Image unique, and gives each its Label.
-func setNames(entries []jobs.Entry) {
+// setNames makes the entries' Image unique, and gives each its Label. Names that are given serve for both.
+func setNames(entries []jobs.Entry, given []string) {
+	if given != nil {
+		for i, e := range entries {
+			entries[i].Image, entries[i].Label = given[e.Input], given[e.Input]
+		}
+		return
+	}
 	uses := map[string]int{}
 	for _, e := range entries {
 		uses[e.Image]++

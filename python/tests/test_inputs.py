@@ -3,6 +3,7 @@
 import numpy as np
 import pandas
 import pytest
+from PIL import Image
 
 import patchdict
 
@@ -62,3 +63,32 @@ def test_the_faults_of_a_frame_are_named(frame):
     ]:
         with pytest.raises(patchdict.PatchdictError, match=want):
             patchdict.encode(bad, result, matrix="rows")
+
+
+def test_a_dict_of_single_images_names_them(grey):
+    noise = np.random.default_rng(0).random((96, 96))
+    images = {"a/b": grey, "file": "sample:brick", 7: patchdict.score(noise)}
+    ranked = patchdict.compare(images, scores_only=True)
+    want = {"a/b": patchdict.score(grey), "file": patchdict.score("sample:brick"), "7": images[7]}
+    assert {row["image"]: row["sparsity_robust"] for row in ranked.rows} == {
+        name: score["sparsity_robust"] for name, score in want.items()
+    }
+    assert not ranked.summary["groups"] and "groups" not in ranked.verdict
+    grouped = patchdict.compare({"a": [grey], "b": [noise]}, scores_only=True, report=False)
+    assert [row["group"] for row in grouped.rows] == ["a", "b"]
+
+
+class Stack:
+    """What xarray's stacks and tensors have in common."""
+
+    def __init__(self, values):
+        self.values, self.shape = values, values.shape
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values
+
+
+def test_any_kind_of_stack_gives_its_frames(colour):
+    frames = np.moveaxis(colour, 2, 0)
+    rows = patchdict.compare(Stack(frames), scores_only=True, report=False).rows
+    assert [row["sparsity_robust"] for row in rows] == sorted(patchdict.score(f)["sparsity_robust"] for f in frames)

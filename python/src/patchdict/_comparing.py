@@ -7,13 +7,11 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias, Unpack, cast
 
-import numpy as np
-
 from ._folder import Folder, picture_html, sentence_html
 from ._learning import Result
 from ._messages import PatchdictError, warn, warn_of
-from ._run import Run, flags, is_path, several
-from ._types import CompareOptions, Document, Image, ScoreOptions
+from ._run import Run, as_array, flags, is_path, several
+from ._types import CompareOptions, Document, Image, Path, ScoreOptions
 
 # A result or a score may stand for the image that it is of.
 Item: TypeAlias = Image | Result | Document
@@ -66,14 +64,25 @@ def _is_stored(item: object) -> bool:
     return isinstance(item, Result) or _is_score(item)
 
 
-def _items(given: Item | Iterable[Item]) -> list[Item]:
+def _items(given: Item | Iterable[Item], options: CompareOptions) -> list[Item]:
     """Returns what is to be ranked. Each frame of a stack is an image of its own."""
     most_channels = 8
     if _is_stored(given):
         return [cast(Item, given)]
-    if isinstance(given, np.ndarray) and (given.ndim == 4 or given.ndim == 3 and given.shape[2] > most_channels):
-        return list(given)
+    shape = getattr(given, "shape", ())
+    in_colour = options.get("color") or options.get("channels") == "color"
+    # The command has a hint for colours on the first axis, so such an array stays whole.
+    if len(shape) == 4 or len(shape) == 3 and shape[2] > most_channels and not (in_colour and shape[0] in (3, 4)):
+        return list(as_array(given))
     return list(several(cast(Image | Iterable[Image], given)))
+
+
+def _is_one(given: object, items: list[Item]) -> bool:
+    """Reports whether a value of a dict is a single image, and not a list, a stack or a folder of them."""
+    if is_path(given):
+        path = os.path.expanduser(cast(Path, given))
+        return not os.path.isdir(path) or os.path.exists(os.path.join(path, "summary.json"))
+    return len(items) == 1 and items[0] is given
 
 
 def _path(run: Run, item: Item) -> str:
@@ -94,6 +103,7 @@ def compare(
     images: Item | Iterable[Item] | Mapping[str, Item | Iterable[Item]], **options: Unpack[CompareOptions]
 ) -> Comparison:
     """Ranks images by sparsity. A dict of groups, each with its images, also tests which groups differ.
+    A dict of single images gives them their names.
 
     Results of `learn` and scores of `score` may stand in for their images. Scores imply
     `scores_only=True`. An image that cannot be read is left out, with a warning.
@@ -102,13 +112,16 @@ def compare(
     names. If there are arrays, results or scores, the items of the groups pair by their positions.
     """
     if isinstance(images, Mapping) and not _is_score(images):
-        pairs = [(name, item) for name, group in images.items() for item in _items(group)]
+        members = {name: _items(group, options) for name, group in images.items()}
+        pairs = [(name, item) for name in members for item in members[name]]
         items, groups = [item for _, item in pairs], [f"--group={name}" for name, _ in pairs]
         options["groups"] = None  # The keys name the groups, and folders do not.
+        if not options.get("paired") and all(_is_one(images[name], members[name]) for name in members):
+            groups.append("--as-names")
         if options.get("paired") and not all(is_path(item) for item in items):
             groups.append("--paired-by-position")
     else:
-        items, groups = _items(images), []
+        items, groups = _items(images, options), []
     if any(_is_score(item) for item in items):
         options.setdefault("scores_only", True)
     with Run() as run:

@@ -92,3 +92,9 @@ def test_any_kind_of_stack_gives_its_frames(colour):
     frames = np.moveaxis(colour, 2, 0)
     rows = patchdict.compare(Stack(frames), scores_only=True, report=False).rows
     assert [row["sparsity_robust"] for row in rows] == sorted(patchdict.score(f)["sparsity_robust"] for f in frames)
+
+
+@pytest.mark.parametrize("job", [patchdict.learn, patchdict.compare, patchdict.score, patchdict.map])
+def test_colours_on_the_first_axis_get_a_hint(colour, job):
+    with pytest.raises(patchdict.PatchdictError, match=r"3 grey frames.*numpy.moveaxis\(array, 0, -1\)"):
+        job(np.moveaxis(colour, 2, 0), color=True)

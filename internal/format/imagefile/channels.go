@@ -72,6 +72,9 @@ func (f *File) chooseChannels(choice Channels) (err error) {
 	case choice == ColorChannels && cannotBeColours:
 		return fmt.Errorf("%s: its %d channels cannot be read as colour, which needs 3 or 4 in each pixel", f.Name,
 			max(h.planes, h.together))
+	case choice == ColorChannels && f.format.name == "NumPy" && h.channels == 1 && isColour(h.frames):
+		return fmt.Errorf("%s: it is %d grey frames; if those are colours, move their axis to the end, "+
+			"as numpy.moveaxis(array, 0, -1) does", f.Name, h.frames)
 	case h.planes < 2 || choice == ColorChannels || choice == AutoChannels && h.meaning == statedColours:
 		return nil
 	}

@@ -60,13 +60,29 @@ def test_a_bad_input_is_named_without_a_temporary_path(image, want):
         patchdict.learn(image)
 
 
+def test_noise_that_may_be_detail_asks_for_sigma():
+    rng, (y, x) = np.random.default_rng(0), np.indices((128, 128))
+    stars = np.full((128, 128), 30.0)
+    for top, left, chance in rng.random((3000, 3)):
+        stars += 40 * (1 - chance) ** (-1 / 1.2) * np.exp(-((y - 128 * top) ** 2 + (x - 128 * left) ** 2) / 2)
+    with pytest.raises(patchdict.PatchdictError, match="cannot be told from.* with sigma= or sigma_file=$"):
+        patchdict.denoise(rng.poisson(stars).astype(float))
+
+
 def test_warnings_have_codes_and_point_at_the_caller(grey):
     with pytest.warns(patchdict.PatchdictWarning, match="; size=0 keeps every pixel") as caught:
         patchdict.learn(grey, size=100, patch=4)
     assert caught[0].filename == __file__ and pickle.loads(pickle.dumps(caught[0].message)).code == "scaled"
 
 
+def test_a_log_gets_no_progress(grey, capsys, monkeypatch):
+    monkeypatch.setattr(_progress, "_PATIENCE", 0)
+    patchdict.learn(grey, patch=4)
+    assert capsys.readouterr().err == ""
+
+
 def test_only_long_work_shows_progress(grey, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setattr(_progress, "_PATIENCE", 3600)
     patchdict.learn(grey, patch=4)
     monkeypatch.setattr(_progress, "_PATIENCE", 0)

@@ -98,3 +98,19 @@ def test_any_kind_of_stack_gives_its_frames(colour):
 def test_colours_on_the_first_axis_get_a_hint(colour, job):
     with pytest.raises(patchdict.PatchdictError, match=r"3 grey frames.*numpy.moveaxis\(array, 0, -1\)"):
         job(np.moveaxis(colour, 2, 0), color=True)
+
+
+def test_a_keyword_may_be_an_array_without_axes(grey):
+    want = patchdict.denoise(grey[:48, :48], sigma=7.5, quiet=True)
+    assert np.array_equal(patchdict.denoise(grey[:48, :48], sigma=np.array(7.5), quiet=np.array(True)), want)
+
+
+@pytest.mark.parametrize("scale", [np.uint8(1), np.uint16(257)])
+def test_a_grey_image_keeps_its_transparency(grey, scale):
+    values = np.where(np.indices(grey.shape)[1] < 8, 0, np.maximum(grey, 1)) * scale
+    Image.fromarray(values).save("a.png", transparency=0)
+    with Image.open("a.png") as image:
+        codes = patchdict.encode(image, "dct")
+        assert np.array_equal(patchdict.approx(image, "dct", keep=3), patchdict.approx("a.png", "dct", keep=3))
+    assert np.array_equal(codes, patchdict.encode("a.png", "dct"))
+    assert codes[0, 0] == pytest.approx(8)  # This is a white block of 8×8.

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
-from typing import IO, Self, TypeAlias, cast
+from typing import IO, Protocol, Self, TypeAlias, TypeGuard, cast
 
 import numpy as np
 
@@ -49,6 +49,16 @@ def _is_column_of_images(array: object) -> bool:
     return getattr(array, "ndim", 0) == 1 and np.asarray(array).dtype.kind in "OUT"
 
 
+class _Saveable(Protocol):
+    def save(self, path: str, format: str, /) -> None: ...
+
+
+def _is_transparent_grey(image: object) -> TypeGuard[_Saveable]:
+    """Reports whether this is a grey Pillow image in which one value stands for transparency."""
+    is_grey = hasattr(image, "getbands") and image.getbands() in (("1",), ("L",), ("I",))
+    return is_grey and "transparency" in getattr(image, "info", ())
+
+
 def as_array(image: object) -> np.typing.NDArray[np.generic]:
     """Returns the values of an array or a Pillow image, in a type that a .npy file has everywhere."""
     if hasattr(image, "getbands") and hasattr(image, "convert") and hasattr(image, "info"):
@@ -70,6 +80,8 @@ def flags(options: Mapping[str, object]) -> list[str]:
         raise PatchdictError(f"there is no keyword {name}=; what a function makes is returned")
 
     def text(value: object) -> str:
+        if getattr(value, "ndim", None) == 0:
+            value = np.asarray(value)[()]
         if isinstance(value, bool | np.bool_):
             return str(value).lower()
         if isinstance(value, Iterable) and not isinstance(value, str):
@@ -103,6 +115,10 @@ class Run:
         if is_path(image):
             path = os.path.expanduser(cast(Path, image))
             return os.path.join(".", path) if path.startswith("-") else path
+        if _is_transparent_grey(image):  # An array has no place for that, at 16 bits, and a PNG has.
+            path = self.path(name)
+            image.save(path, "PNG")
+            return path
         array = as_array(image)
         if array.dtype.hasobject:
             raise PatchdictError(f"an image is a path, an array or a Pillow image, and not {type(image).__name__}")

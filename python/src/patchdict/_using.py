@@ -26,9 +26,9 @@ def _restore(
     run: Run, command: str, image: Image, dictionary: Dictionary | None, options: Mapping[str, object]
 ) -> Floats:
     """Returns the restored image as float64, in the shape and the units of the given one."""
-    array = None if is_path(image) else as_array(image)
     given = {"dict": dictionary_path(run, dictionary, options), "own_units": True, **options}
-    restored = run.array(command, run.image(image if array is None else array), *flags(given))
+    restored = run.array(command, run.image(image), *flags(given))
+    array = None if is_path(image) else as_array(image)
     return restored.reshape(array.shape) if array is not None and array.size == restored.size else restored
 
 

@@ -1,4 +1,5 @@
 """Builds the Go binary into the wheel, for the platform that GOOS and GOARCH name.
+An sdist gets the Go source and the release's name, in its folder go.
 
 Run as a script, it prints the notices that must travel with that binary.
 """
@@ -13,8 +14,10 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.builders.wheel import WheelBuilderConfig
+from packaging.version import Version
 
-ROOT = Path(__file__).resolve().parents[1]
+HERE = Path(__file__).resolve().parent
+ROOT = HERE / "go" if (HERE / "go").is_dir() else HERE.parent
 COMMAND = "./cmd/patchdict"
 
 # The binary is static, so it runs on any Linux. Go itself needs macOS 12.
@@ -39,15 +42,17 @@ FURTHER_NOTICES = {
 
 
 def release_name() -> str:
+    if ROOT == HERE / "go":
+        return (ROOT / "RELEASE").read_text("utf-8")
     return os.environ.get("PATCHDICT_VERSION", "source")
 
 
 def version() -> str:
     """Returns the release's name as a version that Python accepts."""
-    name = release_name()
-    if re.fullmatch(r"v?\d+(\.\d+)+", name):
-        return name.removeprefix("v")
-    return "0+" + ".".join(re.findall(r"[a-z0-9]+", name.lower()))
+    name = release_name().lower()
+    if re.fullmatch(r"v?\d+(\.\d+)+(-?(a|alpha|b|beta|rc)\.?\d*)?", name):
+        return str(Version(name))
+    return "0+" + ".".join(re.findall(r"[a-z0-9]+", name))
 
 
 def go(*arguments: str) -> str:
@@ -73,10 +78,31 @@ def notices() -> str:
     return "\n\n".join(parts)
 
 
-class BinaryHook(BuildHookInterface[WheelBuilderConfig]):
+def go_sources() -> list[Path]:
+    """Returns the files that build the binary on any platform."""
+    kinds = ("GoFiles", "SFiles", "HFiles", "EmbedFiles", "IgnoredGoFiles", "IgnoredOtherFiles")
+    template = "".join("{{range ." + kind + "}}{{$.Dir}}/{{.}}\n{{end}}" for kind in kinds)
+    listed = [Path(line) for line in go("list", "-f", template, "./...").splitlines() if not line.endswith("_test.go")]
+    return [*listed, ROOT / "go.mod", ROOT / "go.sum", ROOT / "LICENSE"]
+
+
+class GoHook(BuildHookInterface[WheelBuilderConfig]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        system, processor, suffix = go("env", "GOOS", "GOARCH", "GOEXE").split("\n")[:3]
         self.stage = tempfile.TemporaryDirectory()
+        if self.target_name == "sdist":
+            self.add_source(build_data["force_include"])
+        else:
+            self.add_binary(build_data)
+
+    def add_source(self, included: dict[str, str]) -> None:
+        for path in go_sources():
+            included[str(path)] = "go/" + path.resolve().relative_to(ROOT).as_posix()
+        release = Path(self.stage.name, "RELEASE")
+        release.write_text(release_name(), "utf-8")
+        included[str(release)] = "go/RELEASE"
+
+    def add_binary(self, build_data: dict[str, Any]) -> None:
+        system, processor, suffix = go("env", "GOOS", "GOARCH", "GOEXE").split("\n")[:3]
         binary, licences = Path(self.stage.name, "patchdict" + suffix), Path(self.stage.name, "THIRD-PARTY-LICENSES")
         go("build", "-trimpath", "-ldflags", f"-s -w -X main.version={release_name()}", "-o", str(binary), COMMAND)
         licences.write_text(notices(), "utf-8")

@@ -69,7 +69,7 @@ def _items(given: Item | Iterable[Item], options: CompareOptions) -> list[Item]:
     most_channels = 8
     if _is_stored(given):
         return [cast(Item, given)]
-    shape = getattr(given, "shape", ())
+    shape: tuple[int, ...] = getattr(given, "shape", ())
     in_colour = options.get("color") or options.get("channels") == "color"
     # The command has a hint for colours on the first axis, so such an array stays whole.
     if len(shape) == 4 or len(shape) == 3 and shape[2] > most_channels and not (in_colour and shape[0] in (3, 4)):

@@ -22,7 +22,7 @@ from patchdict import _progress
         (dict(patch=99), "patch= cannot be 99: it must be a number from 2 to 32"),
         (dict(atom=3), "there is no keyword atom="),
         (dict(output="out"), "there is no keyword output="),
-        (dict(keep_offsets=True), "keep_offsets= applies only to"),
+        (dict(keep_offsets=True), "keep_offsets=, stream= and atoms_only= apply only to"),
     ],
 )
 def test_errors_speak_of_keywords(grey, options, want):

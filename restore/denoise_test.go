@@ -98,7 +98,7 @@ func TestDenoiseGainsAndFindsSigma(t *testing.T) {
 		clean := testimage.Photo(131, 117, c.channels)
 		noisy := testimage.Noisy(clean, c.sigma/255)
 		got, used := denoise(t, noisy, restore.DenoiseSettings{})
-		grain := estimate(t, clean, restore.WhiteNoise).Sigma // the film's own, which adds to the noise
+		const grain = 0.01 // the film's own σ, which adds to the noise
 		gain := improvement(t, noisy, got, clean)
 		if gain < c.gain || math.Abs(used/math.Hypot(c.sigma/255, grain)-1) > 0.1 {
 			t.Errorf("%+v: gained %.2f dB with σ = %.2f", c, gain, 255*used)

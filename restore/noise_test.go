@@ -173,8 +173,11 @@ func TestAGivenSigmaScalesTheKindThatIsAskedFor(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
 	}
-	clean, noisy := cleanScene(1), noisyScene(2, 0.004, 0.0002)
-	for _, kind := range []restore.NoiseKind{restore.SmearedNoise, restore.PhotonNoise} {
+	clean := cleanScene(1)
+	for kind, noisy := range map[restore.NoiseKind]*raster.Image{
+		restore.SmearedNoise: noisyScene(2, 0, 0.002),
+		restore.PhotonNoise:  noisyScene(2, 0.004, 0.0002),
+	} {
 		sigma := estimate(t, noisy, kind).Sigma
 		gain := func(sigma float64) float64 {
 			result, _ := denoise(t, noisy, restore.DenoiseSettings{Noise: kind, Sigma: sigma})

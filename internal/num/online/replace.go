@@ -9,10 +9,14 @@ import (
 )
 
 // start gives each atom that is zero the direction of a random signal that can have a code, or else a random one.
+//
+// It passes over some signals that resemble an earlier atom. Two atoms that begin alike may share their signals for
+// good, while signals of another kind get no code, and so attract no atom.
 func (l *Learner) start(signals kernel.Matrix[float32]) {
+	const mostPassedOver = 16
 	order := l.rng.Perm(signals.Rows)
 	for k := range l.Atoms.Rows {
-		atom := l.Atoms.Row(k)
+		atom, passedOver := l.Atoms.Row(k), 0
 		for found := l.project(atom); !found; {
 			if len(order) == 0 {
 				for i := range atom {
@@ -23,8 +27,23 @@ func (l *Learner) start(signals kernel.Matrix[float32]) {
 			}
 			found = l.takeShape(atom, signals.Row(order[0]))
 			order = order[1:]
+			if found && passedOver < mostPassedOver && len(order) >= l.Atoms.Rows-k && l.resemblesEarlier(k) {
+				found = false
+				passedOver++
+			}
 		}
 	}
+}
+
+// resemblesEarlier reports whether atom k is within 18° of one before it.
+func (l *Learner) resemblesEarlier(k int) bool {
+	const alike = 0.95
+	for earlier := range k {
+		if math.Abs(float64(kernel.Dot(l.Atoms.Row(k), l.Atoms.Row(earlier)))) > alike {
+			return true
+		}
+	}
+	return false
 }
 
 // takeShape sets atom to the one that codes a signal best. It reports false if even that would get no coefficient.

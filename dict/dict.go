@@ -35,7 +35,8 @@ type Dictionary struct {
 	// Basis is A, n×r with unit columns. It is nil where the atoms are not a
 	// learned basis.
 	Basis *mat.Dense
-	// Whitening is P, n×n. It is nil where Basis is.
+	// Whitening is P, n×n. It is nil where Basis is, and for a basis
+	// that was learned from fewer than n signals.
 	Whitening *mat.Dense
 	// Atoms is n×r, one atom a column, in the coordinates of the blocks.
 	Atoms *mat.Dense

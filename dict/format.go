@@ -23,7 +23,7 @@ const (
 	atomsVersion = 2
 	// generalVersion may hold what an earlier reader would code wrongly without: means, or a convolution.
 	generalVersion = 3
-	// lassoVersion holds atoms that code by the lasso.
+	// lassoVersion holds atoms that code by the lasso, or a basis without its whitening.
 	lassoVersion = 4
 )
 
@@ -31,8 +31,8 @@ const (
 // atom of format version 1: 32×32 in grey.
 const MaxLen = 1024
 
-// maxEntries bounds each array of a file.
-const maxEntries = 1 << 24
+// MaxEntries bounds each array of a file.
+const MaxEntries = 1 << 24
 
 // meta is the member meta.json.
 type meta struct {
@@ -75,13 +75,13 @@ func (d *Dictionary) check() error {
 	if d == nil || kernel.IsEmpty(d.Atoms) {
 		return errors.New("it has no atoms")
 	}
-	if (d.Basis == nil) != (d.Whitening == nil) {
+	if (d.Basis == nil) != (d.Whitening == nil) && !d.lacksWhitening() {
 		return errors.New("it has only one of a basis and its whitening")
 	}
 	n, r := d.Atoms.Dims()
-	if r > maxEntries/n || d.Whitening != nil && n > maxEntries/n {
+	if r > MaxEntries/n || d.Whitening != nil && n > MaxEntries/n {
 		return fmt.Errorf("%s of %s would make an array of more than %d entries",
-			warning.Count(r, "atom"), warning.Count(n, "sample"), maxEntries)
+			warning.Count(r, "atom"), warning.Count(n, "sample"), MaxEntries)
 	}
 	sizes := [][2]int{{n, r}, {n, n}, {n, r}, {r, n}}
 	for i, array := range d.arrays() {
@@ -102,6 +102,12 @@ func (d *Dictionary) check() error {
 		return errors.New("its filters are not the inverse of its atoms")
 	}
 	return cmp.Or(d.checkChannels(), d.checkConvolution(), d.checkLasso())
+}
+
+// lacksWhitening reports whether d is a basis of signals that codes by its filters alone.
+func (d *Dictionary) lacksWhitening() bool {
+	_, arePatches := d.Shape()
+	return d.Basis != nil && d.Whitening == nil && d.Filters != nil && !arePatches
 }
 
 // checkChannels reports why the means or the names do not fit the atoms.
@@ -148,7 +154,7 @@ func (d *Dictionary) filtersInvertAtoms() bool {
 
 // version returns the lowest version that holds d.
 func (d *Dictionary) version() int {
-	if d.Coding.Lambda > 0 {
+	if d.Coding.Lambda > 0 || d.lacksWhitening() {
 		return lassoVersion
 	}
 	if d.means() != nil || d.Convolution != nil {

@@ -11,7 +11,7 @@ type Kind int
 
 // The kinds. Later releases may add more.
 const (
-	// KindBasis has a Basis and its Whitening. Every atom takes part in every block.
+	// KindBasis has a Basis. Every atom takes part in every block.
 	KindBasis Kind = iota
 	// KindOvercomplete has atoms that are no basis, of which a block takes a few.
 	KindOvercomplete

@@ -66,7 +66,7 @@ func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
 	if err := d.readMeta(archive); err != nil {
 		return nil, fmt.Errorf("the dictionary is damaged: meta.json: %w", err)
 	}
-	if version == lassoVersion && d.Coding.Lambda == 0 {
+	if version == lassoVersion && d.Coding.Lambda == 0 && !d.lacksWhitening() {
 		return nil, errors.New("the dictionary is damaged: meta.json lacks the λ of its lasso")
 	}
 	if version >= generalVersion && d.Convolution == nil {
@@ -129,9 +129,9 @@ func readMatrix(r io.Reader) (*mat.Dense, error) {
 	}
 	shape := append([]int{1, 1}, array.Shape...)
 	rows, cols := shape[len(shape)-2], shape[len(shape)-1]
-	if len(array.Shape) > 2 || min(rows, cols) < 1 || rows > maxEntries/cols {
+	if len(array.Shape) > 2 || min(rows, cols) < 1 || rows > MaxEntries/cols {
 		return nil, fmt.Errorf("it claims the shape %v, and the limit is a matrix of %d entries",
-			array.Shape, maxEntries)
+			array.Shape, MaxEntries)
 	}
 	data, err := array.Read(rows * cols)
 	if err != nil {

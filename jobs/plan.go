@@ -92,6 +92,7 @@ func (o Plan) Fitting() learn.Settings {
 		Positive:     o.Positive,
 		Stream:       o.Stream,
 		KeepOffsets:  o.KeepOffsets,
+		KeepUnits:    o.AtomsOnly,
 		KeepOutliers: o.KeepOutliers,
 	}
 	if o.Init != nil {

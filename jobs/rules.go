@@ -157,7 +157,7 @@ func (o Plan) checkSizes(n int) error {
 	switch {
 	case o.OnPatches() && n > dict.MaxLen:
 		return stored.TooLong(o.Shape())
-	case o.MostPatches() < n:
+	case o.MostPatches() < n && (o.OnPatches() || o.States(MaxPatchesFlag)):
 		return fmt.Errorf("--max-patches %d is fewer than the %d samples of a block", o.MostPatches(), n)
 	case o.Matrix == "" && o.SizeLimit() != 0 && o.SizeLimit() < side+o.Offset:
 		return fmt.Errorf("--size %d leaves no room for --patch %d at --offset %d", o.SizeLimit(), side, o.Offset)

@@ -52,8 +52,10 @@ func (f *fit) signals(ctx context.Context, y mat.Matrix) (*dict.Dictionary, erro
 	if means != nil {
 		d.Means = mat.NewVecDense(len(means), means)
 	}
-	if gains != nil {
+	if gains != nil && d.Whitening != nil {
 		d.Whitening.Apply(func(_, j int, v float64) float64 { return v * gains[j] }, d.Whitening)
+	}
+	if gains != nil {
 		d.Filters.Apply(func(_, j int, v float64) float64 { return v * gains[j] }, d.Filters)
 		d.Atoms.Apply(func(i, _ int, v float64) float64 { return v / gains[i] }, d.Atoms)
 	}
@@ -88,6 +90,9 @@ func (f *fit) channelGains(spreads []float64) []float64 {
 	const otherUnit = 300 // Channels in one unit seldom differ by this much, and units by no less than 1000.
 	largest := slices.Max(spreads)
 	if !slices.ContainsFunc(spreads, func(s float64) bool { return s > 0 && s < largest/otherUnit }) {
+		return nil
+	}
+	if f.KeepUnits && 0 < f.Atoms && f.Atoms < len(spreads) && f.Method != Overcomplete {
 		return nil
 	}
 	if f.Method == Overcomplete || f.Center { // Both add up the channels as they are.
@@ -148,7 +153,7 @@ func (f *fit) handicap(y mat.Matrix, means []float64) float64 {
 // in the coordinates that the method works in. It is given the figures of the channels as they came.
 func (f *fit) meansExceedChance(y mat.Matrix, means, spreads []float64) bool {
 	const errors = 3.5
-	if f.Method != Overcomplete {
+	if f.Method != Overcomplete && !f.isWide { // Whitening would give the means of wide signals one length.
 		white, err := precond.New(y)
 		if err != nil {
 			return false
@@ -164,7 +169,7 @@ func (f *fit) meansExceedChance(y mat.Matrix, means, spreads []float64) bool {
 func (f *fit) trialCost(ctx context.Context, y mat.Matrix) float64 {
 	const steps = 40
 	trial := &fit{Settings: Settings{Method: Joint, Iterations: steps, Seed: f.Seed, Atoms: f.Atoms, Center: f.Center}}
-	trial.rounding = f.rounding
+	trial.rounding, trial.isWide = f.rounding, f.isWide
 	if f.Method == Overcomplete {
 		// It needs all the atoms: with fewer than the signals are made of, an offset hardly shows.
 		trial.Method, trial.Keep, trial.Init = Overcomplete, f.Keep, f.Init

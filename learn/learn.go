@@ -11,7 +11,8 @@
 // [Settings.Lambda] they minimise ½‖Y − DX‖² + λ‖X‖₁, also over a stream of batches.
 //
 // Signals of [dict.SignalForm] may have an offset in each channel, which the dictionary keeps as
-// its Means, and for a basis each channel may have its own unit.
+// its Means, and for a basis each channel may have its own unit. There may be fewer of them than
+// channels. A basis is then learned in their span, and has no Whitening.
 //
 // Blocks so long that they would rule the result are shrunk first, unless [Settings.KeepOutliers] is set.
 //
@@ -107,6 +108,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	}
 	_, arePatches := f.Form.Shape(n)
 	f.areSignals = f.Method != Orthonormal && (f.Form == dict.SignalForm() || f.Method == ICA && !arePatches)
+	f.isWide = f.areSignals && m < n && f.Pool == nil
 	find := f.find
 	if f.Lambda > 0 {
 		find = f.lasso
@@ -137,6 +139,8 @@ type fit struct {
 	Result
 	// areSignals says that the blocks are no patches, and that their samples are channels.
 	areSignals bool
+	// isWide says that there are fewer such signals than channels.
+	isWide bool
 	// rounding holds, for each channel, a spread that may be mere rounding. It is nil for patches.
 	rounding []float64
 	// solving and refining are the two parts of Progress.
@@ -160,6 +164,9 @@ func (f *fit) find(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) 
 		return f.orthonormal(ctx, y)
 	case Overcomplete:
 		return f.overcomplete(ctx, y)
+	}
+	if f.isWide {
+		return f.whitenedInSpan(ctx, y)
 	}
 	return f.whitened(ctx, y)
 }

@@ -66,6 +66,9 @@ type Settings struct {
 	// KeepOffsets leaves the means of signals that are no patches where they are, so that
 	// the dictionary has no Means. It does not apply to ICA.
 	KeepOffsets bool
+	// KeepUnits has a basis of few Atoms span the strongest directions of the signals as they are. Otherwise
+	// channels that differ so much in size that their units must differ are first brought to one size.
+	KeepUnits bool
 	// KeepOutliers leaves every block its length. Otherwise, if one is so long that it would
 	// rule the result, all are limited to 3 times the 99th percentile of their distances from the median.
 	KeepOutliers bool

@@ -96,9 +96,9 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	filters := filtersOf(d)
 	const rounding = 1e-10
 	norms, coherence := sparse.NormsOfProduct(filters, y), d.Coherence()
-	responses := norms.L1 // The filters of orthonormal atoms are AᵀP itself.
+	responses := norms.L1 // AᵀP is AᵀA times the filters, and so for orthonormal atoms the filters themselves.
 	if coherence > rounding || !floats.EqualApprox(kernel.ColumnNorms(d.Basis), slices.Repeat([]float64{1}, r), rounding) {
-		responses = sparse.NormsOfProduct(kernel.Product(d.Basis.T(), d.Whitening), y).L1
+		responses = sparse.NormsOfProduct(kernel.Product(kernel.Product(d.Basis.T(), d.Basis), filters), y).L1
 	}
 	f := Figures{
 		Sparsity:  norms.Sparsity(),
@@ -114,7 +114,7 @@ func Basis(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 	if f.L1 == 0 {
 		return Figures{}, errors.New("measure: all blocks are zero")
 	}
-	if !truncated(d) && !mat.Equal(d.Whitening, kernel.Identity[float64](n)) {
+	if d.Whitening != nil && !truncated(d) && !mat.Equal(d.Whitening, kernel.Identity[float64](n)) {
 		f.Whitened = sparse.NormsOfProduct(d.Whitening, y).Sparsity().Mean
 	}
 	dct := whitenedDCT(d)
@@ -161,8 +161,8 @@ func overcomplete(d *dict.Dictionary, y, heldOut *mat.Dense) (Figures, error) {
 
 // check reports why d cannot be measured on y and heldOut.
 func check(d *dict.Dictionary, y, heldOut *mat.Dense) error {
-	if d == nil || kernel.IsEmpty(d.Atoms) || d.Basis != nil && d.Whitening == nil {
-		return errors.New("measure: the dictionary has no atoms, or a basis without its whitening")
+	if d == nil || kernel.IsEmpty(d.Atoms) || d.Basis != nil && d.Whitening == nil && d.Filters == nil {
+		return errors.New("measure: the dictionary has no atoms, or a basis with neither whitening nor filters")
 	}
 	if d.Kind() == dict.KindConvolutional {
 		return fmt.Errorf("measure: %w", dict.ErrNoBlocks)
@@ -211,7 +211,7 @@ func truncated(d *dict.Dictionary) bool {
 // or nil where the DCT is no yardstick.
 func whitenedDCT(d *dict.Dictionary) *mat.Dense {
 	shape, ok := d.Shape()
-	if !ok || truncated(d) {
+	if !ok || truncated(d) || d.Whitening == nil {
 		return nil
 	}
 	return kernel.Product(dict.DCT(shape).Filters, d.Whitening)

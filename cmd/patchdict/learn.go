@@ -55,7 +55,7 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	l, flags := &learning{terminal: t}, cmd.Flags()
 	flags.StringVarP(&l.dir, "output", "o", "", "the result folder (default out/NAME)")
 	given := addOptionFlags(cmd, methods...)
-	intFlag(flags, &given.Keep, "keep", 1, stored.MaxSignalLen,
+	intFlag(flags, &given.Keep, "keep", 1, learn.MaxAtoms,
 		"atoms a block for overcomplete (default up to 8), or a patch of area for convolutional (2)")
 	var highpass bool
 	addConvolutionFlags(flags, &given.Lambda, &highpass)

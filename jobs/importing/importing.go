@@ -16,7 +16,6 @@ import (
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
-	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
 )
@@ -74,10 +73,10 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	if err != nil {
 		return nil, err
 	}
-	if header.Samples > stored.MaxSignalLen || header.Signals > learn.MaxAtoms {
-		return nil, fmt.Errorf("%s: its %s would be %s of %s, and the limit is %d of %d", name, im.Matrix,
+	if header.Signals > learn.MaxAtoms || header.Samples > dict.MaxEntries/max(header.Signals, 1) {
+		return nil, fmt.Errorf("%s: its %s would be %s of %s, and the limit is %d atoms and %d entries", name, im.Matrix,
 			warning.Count(header.Signals, "atom"), warning.Count(header.Samples, "sample"),
-			learn.MaxAtoms, stored.MaxSignalLen)
+			learn.MaxAtoms, dict.MaxEntries)
 	}
 	if header.Tile > 0 && header.Samples > header.Tile*header.Tile && !im.Signals {
 		im.Color = true

@@ -11,7 +11,6 @@ import (
 	"github.com/patchdict/patchdict/internal/num/random"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
-	"github.com/patchdict/patchdict/jobs/stored"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/photo"
 )
@@ -51,15 +50,12 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 	}
 	s.Channels = expect.Channels
 
-	name, n, total := sources[0].Name(), expect.Samples, len(all.chosen)
-	facts := fmt.Sprintf("--matrix %s makes it %s of %d samples", o.Matrix, warning.Count(total, "signal"), n)
-	switch {
-	case n > stored.MaxSignalLen:
-		return s, fmt.Errorf("%s: %s, and the limit is %d; is it the wrong way round?", name, facts,
-			stored.MaxSignalLen)
-	case total < n && (o.Atoms == 0 || o.Atoms >= total):
-		return s, fmt.Errorf("%s: %s, too few for as many atoms; is it the wrong way round?", name, facts)
-	case total < n:
+	n, total := expect.Samples, len(all.chosen)
+	if err := checkSize(o, n, total); err != nil {
+		return s, fmt.Errorf("%s: --matrix %s makes it %s of %d samples, %w", sources[0].Name(), o.Matrix,
+			warning.Count(total, "signal"), n, err)
+	}
+	if total < n {
 		s.Warnings = append(s.Warnings, warning.New(warning.FewSignals,
 			"there %s only %s of %s, so the matrix may be the wrong way round",
 			warning.Form(total, "is", "are"), warning.Count(total, "signal"), warning.Count(n, "sample")))

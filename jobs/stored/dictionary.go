@@ -11,9 +11,6 @@ import (
 	"github.com/patchdict/patchdict/patches"
 )
 
-// MaxSignalLen is the most samples that a signal of a data matrix may have.
-const MaxSignalLen = 4096
-
 // OpenDictionary reads a dictionary: a file, or that of a result folder.
 func OpenDictionary(path string) (*dict.Dictionary, error) {
 	if input.IsFolder(path) {
@@ -26,7 +23,7 @@ func OpenDictionary(path string) (*dict.Dictionary, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit := MaxSignalLen
+	limit := dict.MaxEntries
 	if shape, arePatches := d.Shape(); d.Kind() == dict.KindConvolutional {
 		limit = dict.MaxSide * dict.MaxSide * shape.Channels()
 	} else if arePatches {

@@ -4,6 +4,6 @@ Each `fit` starts a process, which takes some 20 ms, so on tiny data the origina
 """
 
 from ._dictionary import DictionaryLearning
-from ._ica import ICA
+from ._ica import ICA, FastICA
 
-__all__ = ["ICA", "DictionaryLearning"]
+__all__ = ["ICA", "DictionaryLearning", "FastICA"]

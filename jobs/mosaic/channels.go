@@ -128,11 +128,30 @@ func drawAtom(tile draw.Canvas, atom []float64) {
 	}
 	pen.Color = color.RGBA{G: 0x72, B: 0xb2, A: 0xff}
 	if len(atom) > MostBars {
-		tile.StrokeLines(pen, points)
+		tile.StrokeLines(pen, outline(points, int(tile.Size().X/mosaicPixel)))
 		return
 	}
 	pen.Width = 0.6 * tile.Size().X / vg.Length(n)
 	for _, top := range points {
 		tile.StrokeLine2(pen, top.X, tile.Y(0.5), top.X, top.Y)
 	}
+}
+
+// outline returns a curve that has far more points than its width has pixels as the lowest and the highest point in
+// each pixel, in their order. That looks the same, and many thousand points would take seconds to draw.
+func outline(points []vg.Point, pixels int) []vg.Point {
+	run := len(points) / max(pixels, 1)
+	if run <= 2 {
+		return points
+	}
+	var kept []vg.Point
+	byHeight := func(a, b vg.Point) int { return cmp.Compare(a.Y, b.Y) }
+	for part := range slices.Chunk(points, run) {
+		first, last := slices.MinFunc(part, byHeight), slices.MaxFunc(part, byHeight)
+		if first.X > last.X {
+			first, last = last, first
+		}
+		kept = append(kept, first, last)
+	}
+	return kept
 }

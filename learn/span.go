@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -10,13 +11,12 @@ import (
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/patches"
-	"github.com/patchdict/patchdict/precond"
 )
 
 // whitenedInSpan is [fit.whitened] for fewer signals than channels. It learns from the signals' coordinates
 // in their own span, and so forms no matrix of channels × channels. The dictionary has no Whitening, which is one.
 func (f *fit) whitenedInSpan(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
-	span, err := f.spanOf(y)
+	span, err := f.spanOf(ctx, y)
 	if err != nil {
 		return nil, err
 	}
@@ -48,28 +48,20 @@ func (f *fit) whitenedInSpan(ctx context.Context, y mat.Matrix) (*dict.Dictionar
 
 // spanOf returns orthonormal columns that span the strongest directions of y, as many as there are to be atoms.
 // With f.Center they take the flat atom of their coordinates to the flat atom of the channels.
-func (f *fit) spanOf(y mat.Matrix) (*mat.Dense, error) {
+func (f *fit) spanOf(ctx context.Context, y mat.Matrix) (*mat.Dense, error) {
 	n, m := y.Dims()
-	count := f.Atoms
+	count := cmp.Or(f.Atoms, m+1)
 	if f.Center {
 		y, count = patches.Center(y), count-1
 		if mat.Norm(y, 1) == 0 {
 			return nil, errFlatBlocks
 		}
 	}
-	// If v is an eigenvector of the small YᵀY, then Yv is one of the large YYᵀ.
-	ofTranspose, err := precond.New(y.T())
+	strongest, err := fewPrincipalOf(ctx, y, count)
 	if err != nil {
 		return nil, err
 	}
-	if f.Atoms == 0 || count > ofTranspose.Rank() {
-		count = ofTranspose.Rank()
-	}
-	span := kernel.Product(y, ofTranspose.Range.Slice(0, m, 0, count))
-	lengths := kernel.ColumnNorms(span)
-	for i := range n {
-		floats.Div(span.RawRowView(i), lengths)
-	}
+	span, count := strongest.directions, len(strongest.values)
 	if !f.Center {
 		return span, nil
 	}

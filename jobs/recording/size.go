@@ -12,7 +12,7 @@ import (
 
 // checkSize reports why no dictionary can be learned from count signals of n samples, as the end of a sentence.
 func checkSize(o jobs.Plan, n, count int) error {
-	const mostWhitened = 4096 // A whitening decomposes a square matrix whose side is the smaller of n and count.
+	const mostWhitened = 4096 // A whitening decomposes a square matrix with this side.
 	const remedy = "give fewer --atoms, or is it the wrong way round?"
 	isBasis := o.Method != learn.Overcomplete && o.Atoms <= n
 	atoms := o.Atoms
@@ -33,14 +33,18 @@ func checkSize(o jobs.Plan, n, count int) error {
 	if isBasis {
 		atoms = min(atoms, count)
 	}
+	whitened := n
+	if count < n && count <= o.MostPatches() { // Only the strongest directions of their span are needed.
+		whitened = atoms
+	}
 	switch {
 	case count < n && tooFew:
 		return errors.New("too few for as many atoms; " + remedy)
 	case atoms > dict.MaxEntries/n:
 		return fmt.Errorf("and a dictionary holds at most %d atoms of that length; %s", dict.MaxEntries/n, remedy)
-	case isBasis && min(n, count) > mostWhitened:
-		return fmt.Errorf("and for a basis one of the two must be at most %d; --method overcomplete takes more",
-			mostWhitened)
+	case isBasis && whitened > mostWhitened:
+		return fmt.Errorf("and a basis takes more than %d samples only from fewer signals than samples, and from "+
+			"no more than --max-patches; --method overcomplete has no such limit", mostWhitened)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"cmp"
 	"errors"
 	"math"
 
@@ -18,7 +17,7 @@ import (
 // they lose their means first.
 type Cost struct {
 	// Own is that of the blocks, and Noise that of as many blocks of Gaussian noise. Each of those has the
-	// brightness, or the offsets, and the length of one block, and together they have the blocks' covariance.
+	// brightness, or the offsets, and the strength of one block, and together they have the blocks' covariance.
 	Own, Noise float64
 	// Terms is the mean number of atoms in the code of a block.
 	Terms float64
@@ -37,23 +36,13 @@ func LassoCost(d *dict.Dictionary, y, heldOut *mat.Dense) (Cost, error) {
 	}
 	_, arePatches := d.Shape()
 	blocks := someColumns(heldOut, mostTested, arePatches && d.HasFlatAtom())
-	n, m := blocks.Dims()
-
-	var ground, detail mat.Dense // The ground is what noise shares with the blocks.
-	if arePatches {
-		detail.CloneFrom(someColumns(blocks, m, true))
-	} else {
-		detail.CloneFrom(someColumns(mat.DenseCopyOf(blocks.T()), n, true).T())
-	}
-	ground.Sub(blocks, &detail)
-	noise := noiseLike(&detail, m, d.Settings.Seed)
-	wanted, drawn := kernel.ColumnNorms(&detail), kernel.ColumnNorms(noise)
-	noise.Apply(func(i, j int, v float64) float64 { return ground.At(i, j) + v*wanted[j]/cmp.Or(drawn[j], 1) }, noise)
+	_, m := blocks.Dims()
+	ground, noise := standIns(d, blocks)
 
 	coder := d.Coder(dict.Coding{})
 	own, terms := costs(d, coder, blocks)
 	ofNoise, _ := costs(d, coder, noise)
-	ofGround, _ := costs(d, coder, &ground)
+	ofGround, _ := costs(d, coder, ground)
 	c := Cost{Own: stat.Mean(own, nil), Noise: stat.Mean(ofNoise, nil), Terms: float64(terms) / float64(m)}
 	floor := min(stat.Mean(ofGround, nil), c.Own, c.Noise) // Both pay that, so it is no part of the trial.
 	c.BeatsNoise = m > 1 && null.Trial{Figure: c.Own - floor, Noise: c.Noise - floor, Tested: float64(m),

@@ -11,6 +11,7 @@ import (
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/plot"
+	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/jobs/stored"
@@ -47,12 +48,15 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 		files[stored.AtomsFile] = report.MadeOnce(files[stored.AtomsFile]).Write
 		files[stored.PixelAtomsFile] = files[stored.AtomsFile]
 	}
-	plots.AddFiles(files, stored.HistogramFile, e.Vectors, func() (plot.Drawing, error) {
-		if !r.Histograms().Drawable() {
-			return plot.Drawing{}, errors.New("the coefficients are all zero, or not finite")
-		}
-		return plot.Coefficients(r.Histograms()), nil
-	})
+	isNoCode := func(w jobs.Warning) bool { return w.Code == warning.NoCode }
+	if d.Coding.Lambda == 0 || !slices.ContainsFunc(result.Summary.Warnings, isNoCode) {
+		plots.AddFiles(files, stored.HistogramFile, e.Vectors, func() (plot.Drawing, error) {
+			if !r.Histograms().Drawable() {
+				return plot.Drawing{}, errors.New("the coefficients are all zero, or not finite")
+			}
+			return plot.Coefficients(r.Histograms()), nil
+		})
+	}
 	if _, arePatches := d.Shape(); arePatches {
 		files[stored.AtlasFile] = func(w io.Writer) error {
 			return mosaic.Basis.In(d).WriteAtlas(w, r.Atlas(), usesOf(r.Motifs)...)

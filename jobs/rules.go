@@ -142,13 +142,29 @@ func (o Plan) SettledFor(n int) (Plan, error) {
 	if o.Atoms > n && !o.States(MethodFlag) {
 		o.Method = learn.Overcomplete
 	}
-	if err := cmp.Or(o.checkSizes(n), o.Fitting().Validate()); err != nil {
+	if err := cmp.Or(o.checkSizes(n), o.Fitting().Validate(), o.checkLasso()); err != nil {
 		return o, err
 	}
 	if o.Atoms == n && o.Method != learn.Overcomplete {
 		o.Atoms = 0 // All atoms make the same job whether or not they are asked for.
 	}
 	return o, nil
+}
+
+// checkLasso reports a choice that would change nothing in learning by the lasso.
+func (o Plan) checkLasso() error {
+	switch {
+	case o.Lambda == 0:
+	case o.KeepOffsets:
+		return errors.New("--keep-offsets does not apply to the lasso, which removes no offsets")
+	case o.KeepMeans:
+		return errors.New("--center does not apply to the lasso")
+	case o.SkipRefinement:
+		return errors.New("--refine does not apply to the lasso")
+	case o.Stream && o.AtomsOnly:
+		return errors.New("--atoms-only does not apply to --stream, which holds nothing out either")
+	}
+	return nil
 }
 
 // checkSizes reports a number that does not fit blocks of n samples.

@@ -122,6 +122,14 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 		return nil, err
 	}
 	done.Used /= float64(done.Blocks)
+	if done.Used == 0 && coder.Lambda > 0 {
+		sign := ""
+		if coder.Positive.Codes() {
+			sign = " with a positive weight"
+		}
+		done.Add(warning.New(warning.NoCode,
+			"every code is empty, since no atom matches the data by more than λ = %.3g%s", coder.Lambda, sign))
+	}
 	if share := loss.share(); share > 0 {
 		done.Add(warning.New(warning.LostDetail,
 			"the dictionary has only %s for blocks of %d samples, so the codes lose "+

@@ -87,8 +87,8 @@ type Options struct {
 	// Stream has that lasso learn from data matrices a part at a time, and from each signal once. It goes on
 	// with what Init remembers of earlier signals, and tests nothing.
 	Stream bool
-	// AtomsOnly learns from all signals of data matrices as they are. It holds none out and measures nothing, so the
-	// result has no verdict.
+	// AtomsOnly learns from all signals of data matrices, silent ones too. It holds none out and measures nothing, so
+	// the result has no verdict.
 	AtomsOnly bool
 	// SkipHighpass makes Convolutional learn from the pixels, and not from their detail.
 	SkipHighpass bool

@@ -99,7 +99,7 @@ func (r *Result) Mosaic() (image.Image, error) {
 
 // Coefficients returns a list for each atom, or nil if there are no Blocks and no Motifs. For a
 // basis it has the coefficients of all blocks, centred first if it was learned so. For an overcomplete
-// dictionary it has those that a pursuit of the blocks did not leave zero. For
+// dictionary it has those that its own coding of the blocks did not leave zero. For
 // convolutional atoms it has the weights of the Motifs.
 func (r *Result) Coefficients() (lists [][]float64) {
 	if r != nil && r.Motifs != nil {
@@ -120,7 +120,7 @@ func (r *Result) Coefficients() (lists [][]float64) {
 }
 
 // usedCoefficients returns, for each atom, its coefficients that are not zero in
-// the pursuit of the blocks y.
+// the codes of the blocks y.
 func usedCoefficients(coder *dict.Coder, atoms int, y *mat.Dense) [][]float64 {
 	const batch = 512 // The codes of a batch are held in full.
 	blocks := kernel.View(y)

@@ -60,12 +60,12 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	var highpass bool
 	addConvolutionFlags(flags, &given.Lambda, &highpass)
 	flags.Lookup("lambda").Usage = "learn overcomplete or convolutional atoms by the lasso of this weight"
-	optionalChoiceFlag(cmd, &given.Positive, "positive", "what that lasso keeps at 0 or above", dict.PositiveCodes,
+	optionalChoiceFlag(cmd, &given.Positive, "positive", "what the lasso of overcomplete keeps at 0 or above", dict.PositiveCodes,
 		dict.PositiveAtoms, dict.PositiveBoth)
 	flags.BoolVar(&given.Stream, "stream", false,
-		"have the lasso take a matrix in parts, each signal once, after those of --init")
+		"with --lambda, read a matrix in parts and learn from each signal once")
 	flags.BoolVar(&given.AtomsOnly, "atoms-only", false,
-		"learn from all signals of a matrix as they are, and measure nothing")
+		"learn from all signals of a matrix, hold none out, and measure nothing")
 	flags.StringVar(&l.init, "init", "", "go on from this dictionary, with joint or overcomplete")
 	addMatrixFlag(cmd, &given.Matrix)
 	addTableFlags(flags, &given.UseColumns, &given.Header)

@@ -60,8 +60,8 @@ dictionary.npz, summary.json, the mosaics, the histogram and report.html.`,
 	var highpass bool
 	addConvolutionFlags(flags, &given.Lambda, &highpass)
 	flags.Lookup("lambda").Usage = "learn overcomplete or convolutional atoms by the lasso of this weight"
-	optionalChoiceFlag(cmd, &given.Positive, "positive", "what the lasso of overcomplete keeps at 0 or above", dict.PositiveCodes,
-		dict.PositiveAtoms, dict.PositiveBoth)
+	optionalChoiceFlag(cmd, &given.Positive, "positive", "what the lasso of overcomplete keeps at 0 or above",
+		dict.PositiveCodes, dict.PositiveAtoms, dict.PositiveBoth)
 	flags.BoolVar(&given.Stream, "stream", false,
 		"with --lambda, read a matrix in parts and learn from each signal once")
 	flags.BoolVar(&given.AtomsOnly, "atoms-only", false,

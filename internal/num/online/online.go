@@ -8,6 +8,7 @@
 package online
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -96,10 +97,22 @@ func (l *Learner) Cost(signals, atoms kernel.Matrix[float32]) (mean float64, ter
 	return mean, terms
 }
 
-// step learns from one batch, and returns the number of its terms. The more terms an atom has in a batch, the less
+// clarity holds the mean square of a term against that of a residual, in the count signals that were last coded.
+// It is near 1 where the codes leave little, and near 0 where they leave much, which makes the atoms' moves noisy.
+func (l *Learner) clarity(count, terms int) float64 {
+	var held, left float64
+	for i, code := range l.codes[:count] {
+		for _, t := range code {
+			held += float64(t.value*t.value) / float64(terms)
+		}
+		left += float64(kernel.Dot(l.residuals.Row(i), l.residuals.Row(i))) / float64(count)
+	}
+	return held / cmp.Or(held+left, 1)
+}
+
+// step learns from the batch that was last coded, in that many terms. The more terms an atom has in a batch, the less
 // noise its move has, and the longer it may go on forgetting the past. haste scales that time.
-func (l *Learner) step(batch kernel.Matrix[float32], haste float64) (terms int) {
-	_, terms = l.Cost(batch, l.Atoms)
+func (l *Learner) step(batch kernel.Matrix[float32], terms int, haste float64) {
 	l.Seen += batch.Rows
 	forgotten := haste * float64(l.batchSize()) * float64(terms) / float64(l.Atoms.Rows) / float64(l.Seen)
 	if !math.IsInf(haste, 1) { // A few signals must not outweigh all that came before.
@@ -109,7 +122,6 @@ func (l *Learner) step(batch kernel.Matrix[float32], haste float64) (terms int) 
 		l.update(l.codes[:batch.Rows], 1-min(forgotten, 1))
 	}
 	l.replaceWhenDue(batch)
-	return terms
 }
 
 // update moves one atom after the other along the sphere, towards where it leaves the least residuals. Its firmness

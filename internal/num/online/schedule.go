@@ -10,10 +10,14 @@ import (
 // Pass learns from each of the signals once, in a random order, as the next part of a stream. It returns the number
 // of its steps, and whether any signal had a code.
 func (l *Learner) Pass(ctx context.Context, signals kernel.Matrix[float32]) (steps int, coded bool) {
-	const haste = 0.12 // This is less than in Settle, as no mean of the atoms takes their noise away.
+	// No mean of the atoms takes their noise away as in Settle, so the haste is less, and falls with the clarity.
+	const haste = 0.14
 	d := l.newDealer(signals)
 	for left := signals.Rows; left > 0 && ctx.Err() == nil; left -= d.batch.Rows {
-		coded = l.step(d.deal(left), haste) > 0 || coded
+		batch := d.deal(left)
+		_, terms := l.Cost(batch, l.Atoms)
+		l.step(batch, terms, haste*l.clarity(batch.Rows, terms))
+		coded = coded || terms > 0
 		steps++
 	}
 	return steps, coded
@@ -51,7 +55,9 @@ func (l *Learner) Settle(ctx context.Context, signals kernel.Matrix[float32], mo
 	mean := kernel.New[float32](l.Atoms.Dims())
 	for check := float64(firstCheck); c.Steps < most && !c.Settled && ctx.Err() == nil; {
 		watch(c.Steps)
-		l.step(d.deal(signals.Rows), ownHaste)
+		batch := d.deal(signals.Rows)
+		_, terms := l.Cost(batch, l.Atoms)
+		l.step(batch, terms, ownHaste)
 		c.Steps++
 		l.addToMean(mean, min(meanShare/float32(c.Steps), 1))
 		if c.Steps < int(check+0.5) && c.Steps < most {

@@ -18,6 +18,7 @@ import (
 type Cost struct {
 	// Own is that of the blocks, and Noise that of as many blocks of Gaussian noise. Each of those has the
 	// brightness, or the offsets, and the strength of one block, and together they have the blocks' covariance.
+	// For signals with no negative value, the noise is each channel's own values, shuffled, if those cost less.
 	Own, Noise float64
 	// Terms is the mean number of atoms in the code of a block.
 	Terms float64
@@ -42,6 +43,12 @@ func LassoCost(d *dict.Dictionary, y, heldOut *mat.Dense) (Cost, error) {
 	coder := d.Coder(dict.Coding{})
 	own, terms := costs(d, coder, blocks)
 	ofNoise, _ := costs(d, coder, noise)
+	if !arePatches && mat.Min(blocks) >= 0 { // These may be counts, which are skewed without any structure.
+		ofCounts, _ := costs(d, coder, shuffledRows(blocks, d.Settings.Seed))
+		if floats.Sum(ofCounts) < floats.Sum(ofNoise) {
+			ofNoise = ofCounts
+		}
+	}
 	ofGround, _ := costs(d, coder, ground)
 	c := Cost{Own: stat.Mean(own, nil), Noise: stat.Mean(ofNoise, nil), Terms: float64(terms) / float64(m)}
 	floor := min(stat.Mean(ofGround, nil), c.Own, c.Noise) // Both pay that, so it is no part of the trial.

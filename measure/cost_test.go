@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/patchdict/patchdict/dict"
 )
@@ -42,5 +43,22 @@ func TestTheLassosCostUnderOrthogonalAtomsIsHubers(t *testing.T) {
 	if err != nil || math.Abs(got.Own-want.Own) > 1e-9 || math.Abs(got.Terms-want.Terms) > 1e-9 ||
 		math.Abs(got.Noise/want.Noise-1) > 0.02 || !got.BeatsNoise {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+}
+
+// Low counts are skewed, so positive atoms code them at a lower cost than Gaussian noise, which goes below 0.
+func TestIndependentCountsDoNotBeatNoise(t *testing.T) {
+	const n, m = 6, 2000
+	counts, atoms := distuv.Poisson{Lambda: 0.7, Src: rand.NewPCG(1, 1)}, mat.NewDense(n, n, nil)
+	for k := range n {
+		atoms.Set(k, k, 1)
+	}
+	y := mat.NewDense(n, m, nil)
+	y.Apply(func(_, _ int, _ float64) float64 { return counts.Rand() }, y)
+	d := &dict.Dictionary{Atoms: atoms, Form: dict.SignalForm(),
+		Coding: dict.Coding{Lambda: 0.1, Positive: dict.PositiveBoth}}
+	// These atoms code each channel apart, so the same values in any order have the same cost.
+	if got, err := LassoCost(d, y, y); err != nil || got.BeatsNoise || math.Abs(got.Noise-got.Own) > 1e-9 {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

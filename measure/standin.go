@@ -10,6 +10,7 @@ import (
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/num/random"
 )
 
 // standIns returns a column of noise for each of the blocks, and the ground that it shares with its block. The ground
@@ -98,4 +99,15 @@ func noiseAsStrong(y *mat.Dense, seed uint64) *mat.Dense {
 	}
 	noise.Apply(func(_, j int, v float64) float64 { return v * wanted[j] / cmp.Or(drawn[j], 1) }, noise)
 	return noise
+}
+
+// shuffledRows returns y with the values of each row in a random order of its own.
+func shuffledRows(y *mat.Dense, seed uint64) *mat.Dense {
+	shuffled, rng := mat.DenseCopyOf(y), random.New(seed, random.Noise)
+	n, m := y.Dims()
+	for i := range n {
+		row := shuffled.RawRowView(i)
+		rng.Shuffle(m, func(a, b int) { row[a], row[b] = row[b], row[a] })
+	}
+	return shuffled
 }

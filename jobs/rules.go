@@ -181,7 +181,7 @@ func (o Plan) checkSizes(n int) error {
 		return fmt.Errorf("--atoms %d is more than the %d samples of a block, which takes --method overcomplete",
 			o.Atoms, n)
 	case overcomplete && o.Keep > max(min(n, cmp.Or(o.Atoms, n))-1, 1):
-		return fmt.Errorf("--keep %d must be fewer than the atoms and than the %d samples of a block, "+
+		return fmt.Errorf("--keep %d must be fewer than the atoms and than their %d samples, "+
 			"or any atoms would do as well; give a smaller --keep", o.Keep, n)
 	case o.Method == learn.Orthonormal && !o.OnPatches():
 		return errors.New("--method orthonormal starts from the DCT, so --patch must say that the signals are patches")

@@ -1,7 +1,6 @@
 """Errors and warnings, and the command's messages in Python's words."""
 
 import inspect
-import os
 import re
 import warnings
 
@@ -67,9 +66,9 @@ def error_of(parts: dict[str, str]) -> PatchdictError:
 
 
 def warn(message: str, code: str) -> None:
-    """Issues a warning at the line that called this package."""
+    """Issues a warning at the line that called this package, or scikit-learn's wrappers around it."""
     frame, level = inspect.currentframe(), 1
-    while frame and os.path.dirname(frame.f_code.co_filename) == os.path.dirname(__file__):
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in (__package__, "sklearn", "contextlib"):
         frame, level = frame.f_back, level + 1
     warnings.warn(PatchdictWarning(reworded(message), code), stacklevel=level)
 

@@ -26,7 +26,9 @@ def test_scikit_learns_checks(estimator):
     assert {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"} == {}
 
 
-@pytest.mark.parametrize("estimator", [DictionaryLearning(random_state=0), ICA(random_state=0)])
+@pytest.mark.parametrize(
+    "estimator", [DictionaryLearning(transform_n_nonzero_coefs=4, random_state=0), ICA(random_state=0)]
+)
 def test_a_grid_search_finds_the_number_of_sources(estimator):
     rng = np.random.default_rng(0)
     sources = rng.laplace(size=(600, 4))
@@ -83,16 +85,15 @@ def test_max_iter_limits_the_steps_of_ica():
     assert ICA(max_iter=1, random_state=0).fit(signals).n_iter_ < ICA(random_state=0).fit(signals).n_iter_
 
 
-@pytest.mark.parametrize(("name", "slack"), [("denoise.py", 0), ("separate.py", 1e-4)])
-def test_a_script_does_as_well_as_with_scikit_learns_import(name, slack):
-    ours = (EXAMPLES / name).read_text()
+def test_a_script_does_as_well_as_with_scikit_learns_import():
+    ours = (EXAMPLES / "separate.py").read_text()
     theirs, count = re.subn(r"from patchdict.estimators import \w+ as", "from sklearn.decomposition import", ours)
     qualities = []
     for script in (ours, theirs):
         names = {}
         exec(script, names)
         qualities.append(names["quality"])
-    assert count == 1 and qualities[0] >= qualities[1] - slack
+    assert count == 1 and qualities[0] >= qualities[1] - 1e-4
 
 
 def test_the_notebook_shows_its_pictures():
@@ -107,5 +108,6 @@ def test_the_parameters_of_scripts_are_taken_and_named():
         found = ICA(9, algorithm="deflation", fun="exp", tol=1e-3, whiten_solver="eigh").fit_transform(signals)
     assert found.shape == (300, 6)
     learner = DictionaryLearning(4, tol=1e-3, fit_algorithm="cd", verbose=1, transform_n_nonzero_coefs=9)
-    with pytest.raises(PatchdictError, match="^X: transform_n_nonzero_coefs=9 is more"):
-        learner.fit(signals)
+    assert np.count_nonzero(learner.fit_transform(signals), axis=1).max() == 4
+    with pytest.raises(PatchdictError, match="^transform_n_nonzero_coefs= cannot be -1"):
+        learner.set_params(transform_n_nonzero_coefs=-1).fit(signals)

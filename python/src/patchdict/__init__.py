@@ -10,7 +10,7 @@ embedded photo. Each function runs the patchdict command, and so gives its figur
 are the command's flags, with underscores: `patchdict COMMAND --help` explains them. A keyword
 that is None counts as not given.
 
-patchdict.estimators has stand-ins for scikit-learn's DictionaryLearning and FastICA.
+patchdict.estimators has stand-ins for scikit-learn's dictionary learning, sparse coding and FastICA.
 """
 
 from ._comparing import Comparison, compare, score

@@ -1,23 +1,28 @@
 """Learning a dictionary from all signals at once."""
 
+from collections.abc import Callable
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import validate_data
 
-from .. import PatchdictError, encode, learn
-from .._types import Floats
-from ._base import FLOATS, Decomposition, parameters_named, seed_of
+from .._types import Floats, LearnOptions
+from ._base import FLOATS
+from ._coding import Algorithm
+from ._learner import Learner
 
 
-class DictionaryLearning(Decomposition):
+class DictionaryLearning(Learner):
     """Learns unit atoms, the rows of `components_`, so that X is near `transform(X) @ components_`.
 
-    The atoms are learned for a pursuit with `transform_n_nonzero_coefs` of them, or with patchdict's
-    default. The lasso's weight is `transform_alpha`, or else `alpha`, which takes no part in `fit`.
-    `max_iter`, `tol`, `max_no_improvement`, `fit_algorithm`, `batch_size`, `shuffle`, `transform_max_iter`
-    and `verbose` are taken so that a script need not change, and have no effect.
+    With `alpha`, `positive_code` or `positive_dict` it learns by the lasso, for at most `max_iter` passes over X.
+    Then `error_` holds the cost as it fell, and `n_iter_` counts the passes. Without them it learns for a pursuit
+    with `transform_n_nonzero_coefs` atoms, or with patchdict's default. Then `max_iter` has no effect,
+    and `n_iter_` counts steps.
+
+    `tol`, `max_no_improvement`, `fit_algorithm`, `batch_size`, `shuffle`, `code_init`, `transform_max_iter` and
+    `verbose` only steer scikit-learn's solver, and have no effect. A `callback` is refused.
     After `fit`, `result_` is the `patchdict.Result`.
     """
 
@@ -25,20 +30,26 @@ class DictionaryLearning(Decomposition):
         self,
         n_components: int | None = None,
         *,
-        alpha: float = 1.0,
-        max_iter: int | None = None,
-        tol: float | None = None,
+        alpha: float | None = None,
+        max_iter: int | None = 1000,
+        tol: float | None = 1e-8,
         max_no_improvement: int | None = None,
         fit_algorithm: Literal["lars", "cd"] = "lars",
         batch_size: int | None = None,
         shuffle: bool = True,
-        transform_algorithm: Literal["omp", "lasso_cd", "lasso_lars"] = "omp",
+        transform_algorithm: Algorithm = "omp",
         transform_n_nonzero_coefs: int | None = None,
         transform_alpha: float | None = None,
-        transform_max_iter: int | None = None,
         n_jobs: int | None = None,
-        verbose: int = 0,
+        code_init: ArrayLike | None = None,
+        dict_init: ArrayLike | None = None,
+        callback: Callable[..., object] | None = None,
+        verbose: int = False,
+        split_sign: bool = False,
         random_state: int | np.random.RandomState | None = None,
+        positive_code: bool = False,
+        positive_dict: bool = False,
+        transform_max_iter: int | None = 1000,
     ) -> None:
         self.n_components = n_components
         self.alpha = alpha
@@ -51,43 +62,48 @@ class DictionaryLearning(Decomposition):
         self.transform_algorithm = transform_algorithm
         self.transform_n_nonzero_coefs = transform_n_nonzero_coefs
         self.transform_alpha = transform_alpha
-        self.transform_max_iter = transform_max_iter
         self.n_jobs = n_jobs
+        self.code_init = code_init
+        self.dict_init = dict_init
+        self.callback = callback
         self.verbose = verbose
+        self.split_sign = split_sign
         self.random_state = random_state
+        self.positive_code = positive_code
+        self.positive_dict = positive_dict
+        self.transform_max_iter = transform_max_iter
 
-    def _workers(self) -> int | None:
-        return self.n_jobs if self.n_jobs is not None and self.n_jobs > 0 else None
+    def _learns_by_lasso(self) -> bool:
+        return self.alpha is not None or self._positive() is not None
 
-    @parameters_named(atoms="n_components", keep="transform_n_nonzero_coefs", seed="random_state")
+    def _default_keep(self) -> int | None:
+        return self.result_.summary["keep"] or None if hasattr(self, "result_") else None
+
     def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learns the atoms from the rows of X."""
         signals = validate_data(self, X, dtype=FLOATS, ensure_min_samples=2)
-        count, features = signals.shape
-        self.result_ = learn(
-            signals,
-            matrix="rows",
-            method="overcomplete",
-            atoms=features if self.n_components is None else self.n_components,
-            keep=self.transform_n_nonzero_coefs,
-            keep_offsets=True,
-            max_patches=max(count, features),
-            seed=seed_of(self.random_state),
-            workers=self._workers(),
-        )
-        self.components_ = self.result_.atoms
-        self.n_iter_ = self.result_.summary["steps"]
+        if self._learns_by_lasso():
+            self.n_iter_ = self._settle(signals)
+            self.error_ = [len(signals) * mean for mean in self.result_.summary["costs"] or []]
+            return self
+        atoms, keep = self._atom_count(signals), self.transform_n_nonzero_coefs
+        if keep is not None and keep >= min(atoms, signals.shape[1]):  # Any atoms would suit so long a pursuit.
+            keep = None
+        pursuit: LearnOptions = {
+            "atoms": atoms,
+            "keep": keep,
+            "keep_offsets": True,
+            "max_patches": max(signals.shape),
+        }
+        self._learn(signals, self._start(signals), pursuit)
+        self.n_iter_, self.error_ = self.result_.summary["steps"], []
         return self
 
-    @parameters_named(keep="transform_n_nonzero_coefs", lambda_="transform_alpha")
-    def transform(self, X: ArrayLike) -> Floats:
-        signals = self._signals(X)
-        if self.transform_algorithm == "omp":
-            keep = self.transform_n_nonzero_coefs or self.result_.summary["keep"]
-            return encode(signals, self.result_, matrix="rows", keep=keep, workers=self._workers())
-        if self.transform_algorithm in ("lasso_cd", "lasso_lars"):
-            weight = self.alpha if self.transform_alpha is None else self.transform_alpha
-            return encode(signals, self.result_, matrix="rows", lambda_=weight, workers=self._workers())
-        raise PatchdictError(f"transform_algorithm is {self.transform_algorithm!r}, and not omp or a lasso")
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
+        """Learns the atoms, and returns the codes of X.
 
-    def inverse_transform(self, X: ArrayLike) -> Floats:
-        return self._codes(X) @ self.components_
+        Atoms of the lasso give the lasso's codes, as in scikit-learn, unless a `transform_` parameter chooses others.
+        """
+        self.fit(X)
+        chosen = (self.transform_algorithm, self.transform_n_nonzero_coefs, self.transform_alpha) != ("omp", None, None)
+        return self._transform(X, "lasso_cd" if self._learns_by_lasso() and not chosen else self.transform_algorithm)

@@ -45,6 +45,7 @@ const (
 	asStored      atomOrder = "sparsity"
 	byOrientation atomOrder = "orientation"
 	byFrequency   atomOrder = "frequency"
+	topographic   atomOrder = "topographic"
 )
 
 // shown is the result of the command show.
@@ -59,7 +60,7 @@ func showCommand(t *terminal) *cobra.Command {
 		Short: "Draw the mosaic of a stored dictionary",
 		Long: `Show draws a dictionary.npz, or the one in a result folder. A .csv gets each atom's
 orientation, frequency, place, extent and Gabor figures instead, in the chosen view.`,
-		Example: `  patchdict show out/camera -o atoms.pdf
+		Example: `  patchdict show out/camera --order topographic -o atoms.pdf
   patchdict show out/camera --only 1-32 --columns 16 --order orientation -o atoms.svg
   patchdict show out/camera/dictionary.npz --view filters -o filters.png
   patchdict show out/camera --view atoms --histograms -o shapes.pdf`,
@@ -74,7 +75,7 @@ orientation, frequency, place, extent and Gabor figures instead, in the chosen v
 	intFlag(flags, &s.layout.Scale, "scale", 1, 1000, "pixels for each of an atom's (default: tiles of about 96)")
 	intFlag(flags, &s.layout.Gap, "gap", 0, 1000, "white pixels around the tiles (default: a sixteenth of a tile)")
 	flags.Var(&s.only, "only", "the atoms to draw, such as 1-8,12")
-	choiceFlag(cmd, &s.order, "order", "the order of the tiles", asStored, byOrientation, byFrequency)
+	choiceFlag(cmd, &s.order, "order", "the order of the tiles", asStored, byOrientation, byFrequency, topographic)
 	flags.BoolVar(&s.histograms, "histograms", false,
 		"draw histograms of orientation, frequency and bandwidth instead of the mosaic")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -150,6 +151,11 @@ func (s *show) choose(d *dict.Dictionary) (tiles mosaic.Mosaic, entries []measur
 	numbers, err := s.only.numbers(d.Len())
 	if err != nil {
 		return tiles, nil, err
+	}
+	if s.order == topographic {
+		if numbers, err = mosaic.Topographic(d, numbers, s.layout.Columns); err != nil {
+			return tiles, nil, err
+		}
 	}
 	var described []measure.AtlasEntry
 	if s.order == byOrientation || s.order == byFrequency || s.isTable() || s.histograms {

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/mosaic"
+	"github.com/patchdict/patchdict/jobs/stored"
 )
 
 // atlasRows returns the numbers of an atoms.csv.
@@ -133,4 +135,30 @@ func TestEveryPlotCanBeVectorGraphics(t *testing.T) {
 	d.write("one/atoms.svg", []byte("mine"))
 	d.refuses(exitFailed, "learn "+name+quickly+" -o one", "atoms.svg")
 	d.refuses(exitUsage, "learn "+name+" --figures eps", "svg")
+}
+
+func TestTheTopographicOrderFollowsTheColumns(t *testing.T) {
+	d := newDesk(t)
+	d.save("photo.png", testimage.Photo(96, 96, 1))
+	d.learn("photo.png --patch 4 --method joint --refine=false")
+	dictionary, err := stored.OpenDictionary(d.path("result"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var orders [][]int
+	for _, columns := range []int{2, 3} {
+		line := fmt.Sprint("show result --only 3-14 --order topographic -o o.csv --columns ", columns)
+		d.run(exitDone, strings.Fields(line)...)
+		var got []int
+		for _, row := range d.atlasRows("o.csv") {
+			got = append(got, int(row[0]))
+		}
+		want, _ := mosaic.Topographic(dictionary, []int{3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14}, columns)
+		if orders = append(orders, got); !slices.Equal(got, want) {
+			t.Errorf("%d columns have the order %v, want %v", columns, got, want)
+		}
+	}
+	if slices.Equal(orders[0], orders[1]) {
+		t.Errorf("both grids have the order %v", orders[0])
+	}
 }

@@ -51,6 +51,12 @@ class Result(Folder):
             shares = run.array("show", self._write_dictionary(run), *flags(options))
         return np.rint(255 * shares).astype(np.uint8)
 
+    def show(self, path: Path, *, histograms: bool = False, **options: Unpack[MosaicOptions]) -> None:
+        """Does what `patchdict show` does: an image, .svg or .pdf gets the mosaic, and a .csv the atoms' figures."""
+        with Run() as run:
+            given = flags({"histograms": histograms, **options})
+            run.command("show", self._write_dictionary(run), *given, "--output=" + run.image(path))
+
     def save(self, folder: Path) -> None:
         """Writes the result folder as the command does: whole, and over nothing but an earlier result."""
         if "summary.json" not in self._files:

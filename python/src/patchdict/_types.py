@@ -109,7 +109,7 @@ class DenoiseOptions(Seeded, total=False):
 
 class MosaicOptions(TypedDict, total=False):
     view: Literal["basis", "atoms", "filters"] | None
-    order: Literal["sparsity", "orientation", "frequency"] | None
+    order: Literal["sparsity", "orientation", "frequency", "topographic"] | None
     only: str | Sequence[int] | None
     columns: int | None
     scale: int | None

@@ -110,6 +110,12 @@ def test_a_mosaic_is_the_commands_with_its_keywords(grey, command):
     result.save("out")
     command("show out --columns 8 --scale 3 -o want.png")
     assert np.array_equal(result.mosaic(columns=8, scale=3), Image.open("want.png"))
+    for name in ("atoms.svg", "atoms.csv"):
+        command(f"show out --order topographic --columns 2 -o want-{name}")
+        result.show(name, order="topographic", columns=2)
+        assert Path(name).read_bytes() == Path("want-" + name).read_bytes()
+    result.show(Path("atoms.pdf"), histograms=True)
+    assert Path("atoms.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_groups_are_compared_and_an_unreadable_image_is_named(grey):

@@ -14,6 +14,7 @@ type board struct {
 	// likeness is that of each two atoms, and nearness that of each two places. Both have a diagonal of 0.
 	likeness, nearness kernel.Matrix[float32]
 	// fit has a row for each place. It holds how like each atom is to those that are near there.
+	// A sweep reads its columns too, which padded rows keep in the cache.
 	fit kernel.Matrix[float32]
 }
 
@@ -25,7 +26,7 @@ func arrange(likeness kernel.Matrix[float32], columns int) []int {
 	const wide = 2.5
 	count := likeness.Rows
 	b := board{atoms: make([]int, count), columns: columns, likeness: likeness,
-		nearness: kernel.New[float32](count, count), fit: kernel.New[float32](count, count)}
+		nearness: kernel.New[float32](count, count), fit: kernel.NewPadded[float32](count, count).ColRange(0, count)}
 	for k := range count {
 		b.atoms[k] = k
 	}

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/server"
 	"github.com/patchdict/patchdict/internal/testimage"
-	"github.com/patchdict/patchdict/jobs/restoring"
 )
 
 // visit is the page of a server, open in a browser, with the result of photo.png at patch 3.
@@ -52,6 +50,7 @@ func TestTheServedPageLosesNothing(t *testing.T) {
 		{"long run", visit.checkLongRun},
 		{"sticking", visit.checkSticking},
 		{"names", visit.checkNames},
+		{"arrays", visit.checkArrays},
 		{"gone", visit.checkGone}, // This one ends the server.
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -220,14 +219,7 @@ func (v visit) checkSmallCopy() {
 	v.desk.mentions(v.text(`document.getElementById("rebuild").innerText`), "the small grey copy", "not large.jpg itself")
 	v.press("keep", kb.Home)
 	v.says("command", "--keep 1 ")
-	for name, content := range v.download("large") {
-		v.desk.write("large/"+name, content)
-	}
-	command := strings.Fields(v.text(`document.getElementById("command").textContent`))
-	stdout, _ := desk{v.t, v.desk.path("large")}.run(exitDone, append(command[1:], "--json")...)
-	want := decode[restoring.Approximated](v.desk, stdout)
-	v.expect(`["learned-psnr", "dct-psnr"].map((id) => document.getElementById(id).textContent)`,
-		want.PSNR.String()+","+want.DCT.String())
+	v.rebuildsAsItsCommand("large")
 }
 
 func (v visit) checkLongRun() {

@@ -3,7 +3,6 @@ package restoring
 import (
 	"cmp"
 	"context"
-	"image"
 	"math"
 	"slices"
 	"sync"
@@ -11,26 +10,35 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/measure"
 	"github.com/patchdict/patchdict/patches"
-	"github.com/patchdict/patchdict/restore"
 )
 
 // Rebuilder makes a picture in memory of a few atoms a block, again and again. It is safe for concurrent use.
 type Rebuilder struct {
-	Photo      *raster.Image
+	Photo      *imagefile.Picture
 	Dictionary *dict.Dictionary
 	Shape      patches.Shape
 	// pursuit prepares the atoms when it is first called.
 	pursuit func() *dict.Pursuit
 }
 
-// NewRebuilder returns that of a picture in a dictionary of patches.
-func NewRebuilder(img image.Image, d *dict.Dictionary) *Rebuilder {
+// NewRebuilder returns that of the first frame of source, in a dictionary of patches.
+func NewRebuilder(source input.Source, d *dict.Dictionary) (*Rebuilder, error) {
 	shape, _ := d.Shape()
-	return &Rebuilder{Photo: raster.From(img, shape.Channels()), Dictionary: d, Shape: shape,
-		pursuit: sync.OnceValue(func() *dict.Pursuit { return dict.NewPursuit(d) })}
+	file, err := source.Open(imagefile.Options{})
+	if err != nil {
+		return nil, err
+	}
+	photo, err := file.Read(shape.Channels(), 0)
+	if err != nil {
+		return nil, err
+	}
+	return &Rebuilder{Photo: photo, Dictionary: d, Shape: shape,
+		pursuit: sync.OnceValue(func() *dict.Pursuit { return dict.NewPursuit(d) })}, nil
 }
 
 // Rebuilt is the picture in one dictionary.
@@ -48,16 +56,12 @@ func (b *Rebuilder) Rebuild(ctx context.Context, keep int) (own, dct Rebuilt, er
 }
 
 func (b *Rebuilder) rebuild(ctx context.Context, d *dict.Dictionary, keep int) (Rebuilt, error) {
-	img, err := restore.Approximate(ctx, b.Photo, d, restore.ApproximateSettings{Keep: keep})
+	c := contender{Dictionary: d, stored: errorTally{frames: 1}}
+	picture, err := c.approximate(ctx, b.Photo, 1, keep, nil)
 	if err != nil {
 		return Rebuilt{}, err
 	}
-	stored := raster.From(img, b.Photo.Channels)
-	if !b.Photo.Needs16() {
-		stored.RoundTo8()
-	}
-	psnr, err := restore.PSNR(stored, b.Photo)
-	return Rebuilt{Image: stored, PSNR: measure.Decibels(psnr)}, err
+	return Rebuilt{Image: picture.Image, PSNR: c.stored.psnr()}, nil
 }
 
 // Term is one atom's part in a block.

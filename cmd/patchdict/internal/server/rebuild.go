@@ -8,8 +8,10 @@ import (
 	"strconv"
 
 	"github.com/patchdict/patchdict"
+	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
+	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/raster"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/jobs/restoring"
@@ -25,10 +27,15 @@ type rebuilder struct {
 	copyNote string
 }
 
-func newRebuilder(r *patchdict.Result) *rebuilder {
-	b := restoring.NewRebuilder(r.Image, r.Dictionary)
+// newRebuilder takes the photo from the files of r's folder, so that approx gives the same figures there.
+func newRebuilder(r *patchdict.Result, files folder.Files) (*rebuilder, error) {
+	content, err := report.MadeOnce(files[stored.ImageFile])()
+	b, err := restoring.NewRebuilder(input.Bytes(stored.ImageFile, content, err), r.Dictionary)
+	if err != nil {
+		return nil, err
+	}
 	shown := b.Photo.Thumbnail(max(b.Photo.Width, b.Photo.Height)).Levels
-	return &rebuilder{Rebuilder: b, shown: shown, copyNote: copyNote(r, b.Photo)}
+	return &rebuilder{Rebuilder: b, shown: shown, copyNote: copyNote(r)}, nil
 }
 
 // rebuilt is the photo in one dictionary.

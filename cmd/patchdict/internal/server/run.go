@@ -71,9 +71,9 @@ func (s *Server) learn(ctx context.Context, f *form, events *stream) (*outcome, 
 	r.Summary.Command = line("learn", r.Name)
 	done := &outcome{folder: folderName(r.Name), files: wholeFolder.OfResult(r)}
 	if r.Blocks != nil {
-		done.rebuilder = newRebuilder(r)
+		done.rebuilder, err = newRebuilder(r, done.files)
 	}
-	return done, nil
+	return done, err
 }
 
 var wholeFolder = folder.Extent{Report: true}

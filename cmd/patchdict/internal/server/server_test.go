@@ -218,7 +218,7 @@ func TestARecipeAddsUpToTheRebuiltBlock(t *testing.T) {
 	s := newServer()
 	address := lastEvent(t, s, upload(photoFile(t), "a.png")).Result.Address
 	b := s.shelf.kept[0].rebuilder
-	img, err := restore.Approximate(t.Context(), b.Photo, b.Dictionary, restore.ApproximateSettings{Keep: keep})
+	img, err := restore.Approximate(t.Context(), b.Photo.Image, b.Dictionary, restore.ApproximateSettings{Keep: keep})
 	if err != nil {
 		t.Fatal(err)
 	}

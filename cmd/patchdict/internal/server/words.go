@@ -41,15 +41,19 @@ func adviceOn(o patchdict.Options) string {
 		atoms)
 }
 
-// copyNote says how photo, the picture that r was cut from, differs from the user's file.
-func copyNote(r *patchdict.Result, photo *raster.Image) string {
-	kind := "copy"
+// copyNote says how the picture in r's folder differs from the user's file.
+func copyNote(r *patchdict.Result) string {
+	photo, kind := raster.Of(r.Image), "copy"
 	if photo.Channels == 1 {
 		kind = "grey " + kind
 	}
 	if *r.Summary.Pixels > photo.Width*photo.Height {
 		kind = "small " + kind
 	}
-	return fmt.Sprintf("What is rebuilt is the %s that was learned from, of %d×%d pixels, and not %s itself.",
+	note := fmt.Sprintf("What is rebuilt is the %s that was learned from, of %d×%d pixels, and not %s itself.",
 		kind, photo.Width, photo.Height, r.Name)
+	if photo.Overshoots() {
+		note += " Values beyond black and white are clipped here, though the atoms were learned from them as they are."
+	}
+	return note
 }

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/patchdict/patchdict/internal/format/npyfile"
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
+	"github.com/patchdict/patchdict/internal/testimage"
+	"github.com/patchdict/patchdict/jobs/restoring"
+)
+
+// These are further checks of TestTheServedPageLosesNothing.
+
+// pageFigures is an expression for the two PSNRs on the page.
+const pageFigures = `["learned-psnr", "dct-psnr"].map((id) => document.getElementById(id).textContent)`
+
+// beginsInWindow returns an expression that is true if an element of the page or of its report begins inside the window.
+func beginsInWindow(element string) string {
+	return fmt.Sprintf(`((node) => {
+		const frame = node.ownerDocument.defaultView.frameElement?.getBoundingClientRect().top ?? 0;
+		const top = frame + node.getBoundingClientRect().top;
+		return node.checkVisibility() && top > -1 && top < innerHeight - 16;
+	})(%s)`, element)
+}
+
+// settle waits until the page and its report have answered each other's scrolling.
+func (v visit) settle() {
+	v.text(`(window.framesLeft = 6, (function count() { if (--framesLeft) requestAnimationFrame(count); })())`)
+	v.until("framesLeft === 0")
+}
+
+// learns gives the page a file, and returns the address of its result once that has been rebuilt.
+func (v visit) learns(name string) string {
+	v.t.Helper()
+	before := v.text("location.pathname")
+	v.choose(name)
+	v.until(fmt.Sprintf("location.pathname !== %q", before))
+	v.shows(name)
+	v.until(pageRebuilt)
+	return v.text("location.pathname")
+}
+
+// kept reports whether the server still has the result at that address.
+func (v visit) kept(address string) bool {
+	response, err := http.Get(v.web.URL + address + "/result")
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	response.Body.Close()
+	return response.StatusCode == http.StatusOK
+}
+
+// rebuildsAsItsCommand runs the command that the page shows in the downloaded folder, and compares the figures.
+func (v visit) rebuildsAsItsCommand(folder string) {
+	v.t.Helper()
+	for name, content := range v.download(folder) {
+		v.desk.write(folder+"/"+name, content)
+	}
+	command := strings.Fields(v.text(`document.getElementById("command").textContent`))
+	stdout, _ := desk{v.t, v.desk.path(folder)}.run(exitDone, append(command[1:], "--json")...)
+	want := decode[restoring.Approximated](v.desk, stdout)
+	v.expect(pageFigures, want.PSNR.String()+","+want.DCT.String())
+}
+
+func (v visit) checkArrays() {
+	const width, height = 48, 40
+	photo := testimage.Photo(width, height, 1)
+	least, most := photo.Extremes()
+	for _, c := range []struct {
+		name      string
+		kind      entries.Type
+		low, step float64
+		clipped   bool
+	}{
+		{"signed", entries.Int16, -1000, 8, false}, // Its 256 levels run from −1000 to 1040.
+		{"shares", entries.Float64, 0, 1.0 / 255, false},
+		{"overshooting", entries.Float32, -0.2, 1.5 / 255, true},
+	} {
+		var values []float64
+		for _, sample := range photo.Pix {
+			values = append(values, c.low+c.step*float64(int(255*float64(sample-least)/float64(most-least))))
+		}
+		var file bytes.Buffer
+		npyfile.WriteAs(&file, c.kind, []int{height, width}, slices.Values([][]float64{values}))
+		v.desk.write(c.name+".npy", file.Bytes())
+		v.learns(c.name + ".npy")
+		v.rebuildsAsItsCommand(c.name)
+		v.expect(`document.getElementById("copy").textContent.includes("clipped")`, fmt.Sprint(c.clipped))
+		v.press("keep", kb.End)
+		v.says("learned-keep", "9 atoms")
+		v.expect(pageFigures, "infinite (exact),infinite (exact)")
+	}
+}

@@ -51,6 +51,7 @@ func TestTheServedPageLosesNothing(t *testing.T) {
 		{"sticking", visit.checkSticking},
 		{"names", visit.checkNames},
 		{"arrays", visit.checkArrays},
+		{"refused settings", visit.checkRefusedSettings},
 		{"gone", visit.checkGone}, // This one ends the server.
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -97,3 +97,23 @@ func (v visit) checkArrays() {
 		v.expect(pageFigures, "infinite (exact),infinite (exact)")
 	}
 }
+
+func (v visit) checkRefusedSettings() {
+	for _, c := range []struct{ name, control, refused, right string }{
+		{"noise.png", "patch", "40", "3"},  // The browser refuses this one,
+		{"photo.png", "atoms", "5000", ""}, // the flags this one,
+		{"tiny.png", "patch", "20", "2"},   // and only the photo this one.
+	} {
+		v.desk.save("tiny.png", testimage.Noise(18, 18, 1, 256, 1))
+		v.set(c.control, c.refused)
+		v.hand(v.desk, "drop", c.name)
+		v.until(`!document.forms[0].checkValidity() || ` + pageError)
+		v.set(c.control, c.right)
+		v.expect(`document.getElementById("again").textContent`, "Learn again from "+c.name)
+		if v.t.Failed() {
+			return
+		}
+		v.press("again", kb.Enter)
+		v.shows(c.name)
+	}
+}

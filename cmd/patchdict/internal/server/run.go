@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"path"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/cmd/patchdict/internal/report"
+	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/usage"
 )
@@ -41,12 +43,23 @@ func (s *Server) run(w http.ResponseWriter, r *http.Request) {
 	events := newStream(w)
 	done, err := s.learn(r.Context(), f, events)
 	if err != nil {
-		events.send(event{Error: inPageWords(err)})
+		unusable := r.Context().Err() == nil && !slices.ContainsFunc(f.sources, isReadable)
+		events.send(event{Error: inPageWords(err), Unusable: unusable})
 		return
 	}
 	done.last = events.last
 	s.shelf.put(done)
 	events.send(event{Result: done.finished()})
+}
+
+// isReadable reports whether the first frame of a photo can be decoded.
+func isReadable(source input.Source) bool {
+	const smallCopy = 64 // This is a side in pixels. The picture itself is not needed.
+	file, err := source.Open(imagefile.Options{Regions: true})
+	if err == nil {
+		_, err = file.Read(imagefile.StoredChannels, smallCopy)
+	}
+	return err == nil
 }
 
 // learn does what the command learn does with one photo, and compare with several.

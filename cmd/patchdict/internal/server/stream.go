@@ -12,7 +12,7 @@ import (
 	"github.com/patchdict/patchdict/render"
 )
 
-// event is one line of the answer to a run. One of its fields is set. The last
+// event is one line of the answer to a run. It tells of one thing. The last
 // line has the result or the error.
 type event struct {
 	// Photo is the name of the photo whose steps follow. The page goes by the steps, but other clients may not.
@@ -23,6 +23,8 @@ type event struct {
 	Step    *step     `json:"step,omitempty"`
 	Result  *finished `json:"result,omitempty"`
 	Error   string    `json:"error,omitempty"`
+	// Unusable, beside an error, says that no setting would help, since none of the photos can be read.
+	Unusable bool `json:"unusable,omitempty"`
 }
 
 // step shows the atoms at one moment of a run.

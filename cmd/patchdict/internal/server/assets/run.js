@@ -2,10 +2,15 @@
 import { byId, NoAnswer, request, settings } from "./shared.js";
 import { change, nameOf, state } from "./state.js";
 
-// learn asks for a run. If that is refused, the page gains a message and loses nothing.
+// Unusable is the error of photos that no setting makes fit for a run.
+class Unusable extends Error {}
+
+// learn asks for a run. If that is refused, the page gains a message and keeps its result.
+// "Learn again" takes these inputs from now on, unless they prove unusable.
 export async function learn(inputs) {
   if (inputs.length === 0) return;
-  if (state.inputs.length === 0) change({ inputs });
+  const earlier = state.inputs;
+  change({ inputs });
   if (!byId("form").reportValidity()) return;
   const run = { inputs, steps: [], percent: 0, advice: "", began: Date.now(), controller: new AbortController() };
   const { signal } = run.controller;
@@ -17,15 +22,16 @@ export async function learn(inputs) {
     await follow(run, response);
   } catch (error) {
     if (signal.aborted) return;
+    if (error instanceof Unusable && state.inputs === inputs && earlier.length > 0) change({ inputs: earlier });
     end(run, { message: error.message, lost: error instanceof NoAnswer ? nameOf(inputs) : "" });
   }
 }
 
-// stop ends what is under way. "Learn again" then takes the newest photos.
+// stop ends what is under way.
 export function stop() {
   for (const run of [state.run, state.asked].filter(Boolean)) {
     run.controller.abort();
-    end(run, { inputs: run.inputs, stopped: nameOf(run.inputs) });
+    end(run, { stopped: nameOf(run.inputs) });
   }
 }
 
@@ -37,17 +43,17 @@ function end(run, parts) {
 
 function accept(run) {
   state.run?.controller.abort();
-  change({ asked: null, run, inputs: run.inputs, steps: run.steps, stopped: "", lost: "" });
+  change({ asked: null, run, steps: run.steps, stopped: "", lost: "" });
 }
 
 async function formData(inputs) {
   // The server refuses these too, but a browser that is still sending does not show its answer.
   const { maxUpload, maxPhotos } = byId("form").dataset;
   if (inputs.length > maxPhotos) {
-    throw new Error(`the page takes at most ${maxPhotos} photos; patchdict compare takes any number`);
+    throw new Unusable(`the page takes at most ${maxPhotos} photos; patchdict compare takes any number`);
   }
   if (inputs.reduce((bytes, input) => bytes + (input.file?.size ?? 0), 0) > maxUpload) {
-    throw new Error(`the page takes at most ${maxUpload / 1e6} MB at once; the commands have no such limit`);
+    throw new Unusable(`the page takes at most ${maxUpload / 1e6} MB at once; the commands have no such limit`);
   }
   const data = new FormData();
   for (const [name, value] of settings()) data.append(name, value);
@@ -83,9 +89,9 @@ async function* eventsOf(response) {
 
 // follow takes in the events of a run, and throws unless they end in a result.
 async function follow(run, response) {
-  for await (const { advice, percent, step, result, error } of eventsOf(response)) {
+  for await (const { advice, percent, step, result, error, unusable } of eventsOf(response)) {
     run.controller.signal.throwIfAborted();
-    if (error) throw new Error(error);
+    if (error) throw unusable ? new Unusable(error) : new Error(error);
     if (advice) change({ advice }, run);
     if (percent) change({ percent }, run);
     if (run === state.asked && (step || result)) accept(run);

@@ -52,6 +52,7 @@ func TestTheServedPageLosesNothing(t *testing.T) {
 		{"names", visit.checkNames},
 		{"arrays", visit.checkArrays},
 		{"refused settings", visit.checkRefusedSettings},
+		{"tabs", visit.checkTabs},
 		{"gone", visit.checkGone}, // This one ends the server.
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -291,7 +292,7 @@ func (v visit) checkNames() {
 func (v visit) checkGone() {
 	address := v.text("location")
 	v.text(`(async () => {
-		for (let run = 0; run < 4; run++) {
+		for (let run = 0; run < 8; run++) {
 			const body = new FormData();
 			body.append("patch", 2);
 			const photo = await fetch(document.getElementById("download").href.replace(/zip$/, "photo"));

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/patchdict/patchdict/internal/format/npyfile"
@@ -115,5 +116,31 @@ func (v visit) checkRefusedSettings() {
 		}
 		v.press("again", kb.Enter)
 		v.shows(c.name)
+	}
+}
+
+func (v visit) checkTabs() {
+	first := v.text("location.pathname")
+	ctx, closeTab := chromedp.NewContext(v.ctx)
+	defer closeTab()
+	other := visit{browser{v.t, ctx}, v.desk, v.web}
+	// The other tab begins at the same result, which it must not take away from the first.
+	other.do(chromedp.Navigate(v.text("location")))
+	other.shows("photo.png")
+	var addresses []string
+	for run := range 4 {
+		addresses = append(addresses, other.learns("noise.png"))
+		if run == 1 {
+			other.do(chromedp.Reload())
+			other.shows("noise.png")
+		}
+	}
+	if !v.kept(first) {
+		v.t.Error("the first tab's result is gone")
+	}
+	for run, address := range addresses {
+		if kept := v.kept(address); kept != (run == 3) {
+			v.t.Errorf("the other tab's result %d: kept is %t", run+1, kept)
+		}
 	}
 }

@@ -48,7 +48,7 @@ func (s *Server) run(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	done.last = events.last
-	s.shelf.put(done)
+	s.shelf.offer(r.Header.Get(tabHeader), done)
 	events.send(event{Result: done.finished()})
 }
 

@@ -28,8 +28,8 @@ const (
 	maxJobs = 2
 	// maxWait is how long a further job waits, since one that was stopped takes a moment to end.
 	maxWait = 5 * time.Second
-	// maxKept is the number of results that are kept, the newest.
-	maxKept = 4
+	// maxTabs is the number of a browser's tabs whose results are kept.
+	maxTabs = 8
 )
 
 // Parser returns the options that the flags of learn describe.
@@ -67,6 +67,7 @@ func New(parse Parser, methods []learn.Method) *Server {
 	s.routes.Handle("GET /assets/{name}", http.FileServerFS(assets))
 	s.routes.HandleFunc("POST /runs", s.asJob(s.run))
 	s.routes.HandleFunc("GET /runs/{id}/result", s.shelf.handler(serveResult))
+	s.routes.HandleFunc("POST /runs/{id}/shown", s.shelf.handler(s.shelf.noteShown))
 	s.routes.HandleFunc("GET /runs/{id}/files/{name}", s.shelf.handler(serveFile))
 	s.routes.HandleFunc("GET /runs/{id}/zip", s.shelf.handler(serveZip))
 	s.routes.HandleFunc("GET /runs/{id}/rebuilt", s.asJob(s.shelf.handler(serveRebuilt)))

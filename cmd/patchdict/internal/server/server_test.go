@@ -170,7 +170,7 @@ func TestHangingUpEndsARun(t *testing.T) {
 		return parse(flags)
 	}
 	last := lastEvent(t, s, upload(photoFile(t), "a.png").WithContext(ctx))
-	if !strings.Contains(last.Error, context.Canceled.Error()) || len(s.shelf.kept) > 0 {
+	if !strings.Contains(last.Error, context.Canceled.Error()) || len(s.shelf.tabs) > 0 {
 		t.Errorf("the run went on to %+v", last)
 	}
 }
@@ -200,15 +200,32 @@ func TestNoNameIsOpenedAsAPath(t *testing.T) {
 	}
 }
 
-func TestOnlyTheNewestResultsAreKept(t *testing.T) {
-	var s shelf
-	var ids []string
-	for range maxKept + 1 {
-		ids = append(ids, s.put(new(outcome)))
+func TestOnlyTheIdlestTabLosesItsResult(t *testing.T) {
+	s := newServer()
+	run := func(tab string) string {
+		o := new(outcome)
+		s.shelf.offer(tab, o)
+		r := httptest.NewRequest("POST", own+"/runs/"+o.id+"/shown", nil)
+		r.Header.Set(tabHeader, tab)
+		answer(s, r)
+		return o.id
 	}
-	for i, id := range ids {
-		if kept := s.find(id) != nil; kept != (i > 0) {
-			t.Errorf("result %d: kept is %t", i, kept)
+	first, idle := run("first"), run("idle")
+	var last string
+	for range 20 {
+		last = run("busy")
+	}
+	s.shelf.offer("first", new(outcome)) // Its page stopped this run, and never showed it.
+	for tab := range 5 {
+		run(fmt.Sprint(tab))
+	}
+	if s.shelf.find(idle) == nil {
+		t.Error("one of 8 tabs lost its result")
+	}
+	run("ninth")
+	for id, want := range map[string]bool{first: true, idle: false, last: true} {
+		if kept := s.shelf.find(id) != nil; kept != want {
+			t.Errorf("of %s, %s and %s, the result %s: kept is %t", first, idle, last, id, kept)
 		}
 	}
 }
@@ -217,7 +234,7 @@ func TestARecipeAddsUpToTheRebuiltBlock(t *testing.T) {
 	const keep, side = 3, 4
 	s := newServer()
 	address := lastEvent(t, s, upload(photoFile(t), "a.png")).Result.Address
-	b := s.shelf.kept[0].rebuilder
+	b := s.shelf.tabs[0].offered.rebuilder
 	img, err := restore.Approximate(t.Context(), b.Photo.Image, b.Dictionary, restore.ApproximateSettings{Keep: keep})
 	if err != nil {
 		t.Fatal(err)

@@ -49,32 +49,67 @@ func (o *outcome) finished() *finished {
 	return f
 }
 
-// shelf holds the newest outcomes. Its zero value is empty.
-type shelf struct {
-	mu sync.Mutex
-	// kept has the oldest first.
-	kept []*outcome
+// tabHeader is the header in which a page names its tab of the browser.
+const tabHeader = "Patchdict-Tab"
+
+// tab holds the outcomes that one tab of a browser needs. Either may be nil.
+type tab struct {
+	name  string
+	shown *outcome
+	// offered is that of its last run. It does not replace shown yet, as the page may have stopped listening.
+	offered *outcome
 }
 
-// put keeps o in place of the oldest, and returns its id.
-func (s *shelf) put(o *outcome) string {
+// shelf holds the outcomes of the tabs that were active last. Its zero value is empty.
+type shelf struct {
+	mu sync.Mutex
+	// tabs has the one that was active last at its end.
+	tabs []*tab
+}
+
+// activate returns the named tab, which may displace the one that has been idle longest.
+// A client without a name is a new tab each time. The caller holds the lock.
+func (s *shelf) activate(name string) *tab {
+	active := &tab{name: name}
+	if i := slices.IndexFunc(s.tabs, func(t *tab) bool { return t.name == name }); i >= 0 && name != "" {
+		active = s.tabs[i]
+		s.tabs = slices.Delete(s.tabs, i, i+1)
+	}
+	if len(s.tabs) == maxTabs {
+		s.tabs = slices.Delete(s.tabs, 0, 1)
+	}
+	s.tabs = append(s.tabs, active)
+	return active
+}
+
+// offer gives o its id, and keeps it for the tab that ran it.
+func (s *shelf) offer(tabName string, o *outcome) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	o.id = rand.Text()
-	if len(s.kept) == maxKept {
-		s.kept = slices.Delete(s.kept, 0, 1)
+	s.activate(tabName).offered = o
+}
+
+// noteShown keeps o in place of what the request's tab showed before.
+func (s *shelf) noteShown(_ http.ResponseWriter, r *http.Request, o *outcome) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t := s.activate(r.Header.Get(tabHeader))
+	t.shown = o
+	if t.offered == o {
+		t.offered = nil
 	}
-	s.kept = append(s.kept, o)
-	return o.id
 }
 
 // find returns nil if no outcome has that id.
 func (s *shelf) find(id string) *outcome {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, o := range s.kept {
-		if o.id == id {
-			return o
+	for _, t := range s.tabs {
+		for _, o := range []*outcome{t.shown, t.offered} {
+			if o != nil && o.id == id {
+				return o
+			}
 		}
 	}
 	return nil

@@ -17,6 +17,7 @@ function draw() {
   byId("to-rebuild").hidden = result.gone || !result.maxKeep;
   if (result === framed) return;
   framed = result;
+  verify(result);
   Object.assign(byId("download"), { href: `${result.address}/zip`, download: `${result.folder}.zip` });
   section.replaceChildren(frameOf(result));
 }
@@ -62,9 +63,10 @@ function scrollWithPage(report) {
   });
 }
 
-// verify asks whether the server still has a result, and notes the answer.
+// verify has the server keep the page's result in place of its earlier one, and notes whether it is gone.
 export async function verify(result) {
-  const gone = await request(`${result.address}/result`, { method: "HEAD" }).then(() => false, () => true);
+  if (result !== state.result) return;
+  const gone = await request(`${result.address}/shown`, { method: "POST" }).then(() => false, () => true);
   change({ gone }, result);
 }
 

@@ -1,3 +1,5 @@
+import { tab } from "./tab.js";
+
 export const byId = (id) => document.getElementById(id);
 
 // write sets the text of an element only if it differs, or a screen reader would say it again.
@@ -14,7 +16,7 @@ export class NoAnswer extends Error {
 
 // request is fetch that throws the server's message if it refuses, and NoAnswer if it is gone.
 export async function request(address, options = {}) {
-  const response = await fetch(address, options).catch(() => {
+  const response = await fetch(address, { ...options, headers: { "Patchdict-Tab": tab } }).catch(() => {
     throw new NoAnswer();
   });
   if (!response.ok) throw new Error((await response.text()).trim());

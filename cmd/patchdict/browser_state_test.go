@@ -53,6 +53,7 @@ func TestTheServedPageLosesNothing(t *testing.T) {
 		{"arrays", visit.checkArrays},
 		{"refused settings", visit.checkRefusedSettings},
 		{"tabs", visit.checkTabs},
+		{"words", visit.checkWords},
 		{"gone", visit.checkGone}, // This one ends the server.
 	} {
 		t.Run(c.name, func(t *testing.T) {

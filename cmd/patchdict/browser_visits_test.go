@@ -144,3 +144,29 @@ func (v visit) checkTabs() {
 		}
 	}
 }
+
+func (v visit) checkWords() {
+	// This name must stay as it is, though it looks like a remedy.
+	const name = "a; b --size --patch.png"
+	expectNoFlags := func() {
+		v.t.Helper()
+		v.expect(fmt.Sprintf(`[document.getElementById("error"), ...%s.querySelectorAll("p, li")]
+			.flatMap((node) => node.textContent.replaceAll(%q, "").match(/--[a-z]+/g) ?? [])`,
+			pageReport, strings.TrimSuffix(name, ".png")), "")
+	}
+	const scaled = "the 530x530 image was scaled down to 512x512"
+	v.desk.save(name, testimage.Noise(530, 530, 1, 256, 1))
+	v.learns(name)
+	v.desk.mentions(v.text(pageReport+".body.innerText"), scaled+"\n")
+	expectNoFlags()
+	// The folder is the command's, and so has its words.
+	v.desk.mentions(string(v.download(strings.TrimSuffix(name, ".png"))["report.html"]), scaled+"; --size 0")
+
+	v.desk.save("colour.png", testimage.Photo(60, 60, 3))
+	v.text(`document.forms[0].color.checked = true`)
+	v.choose(name, "colour.png")
+	v.until(pageReport + `?.querySelector("#cautions")`)
+	v.desk.mentions(v.text(pageReport+`.querySelector("#cautions").textContent`), scaled, "a; b --size --patch",
+		"moves the scores under “Colour”")
+	expectNoFlags()
+}

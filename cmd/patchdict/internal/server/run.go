@@ -44,7 +44,7 @@ func (s *Server) run(w http.ResponseWriter, r *http.Request) {
 	done, err := s.learn(r.Context(), f, events)
 	if err != nil {
 		unusable := r.Context().Err() == nil && !slices.ContainsFunc(f.sources, isReadable)
-		events.send(event{Error: inPageWords(err), Unusable: unusable})
+		events.send(event{Error: f.wording().ofError(err), Unusable: unusable})
 		return
 	}
 	done.last = events.last
@@ -83,6 +83,7 @@ func (s *Server) learn(ctx context.Context, f *form, events *stream) (*outcome, 
 	}
 	r.Summary.Command = line("learn", r.Name)
 	done := &outcome{folder: folderName(r.Name), files: wholeFolder.OfResult(r)}
+	done.report = report.NewResult(f.wording().ofResult(r)).WritePage
 	if r.Blocks != nil {
 		done.rebuilder, err = newRebuilder(r, done.files)
 	}
@@ -101,7 +102,10 @@ func compareAll(ctx context.Context, options patchdict.Options, f *form, line Co
 	if err != nil {
 		return nil, err
 	}
-	return &outcome{folder: "compare", files: wholeFolder.OfComparison(shown), failures: shown.Failed}, nil
+	worded := &report.Comparison{Comparison: f.wording().ofComparison(shown.Comparison), Gallery: shown.Gallery,
+		Command: shown.Command}
+	return &outcome{folder: "compare", files: wholeFolder.OfComparison(shown), report: worded.WritePage,
+		failures: worded.Failed}, nil
 }
 
 // folderName returns the name of a photo's result folder. It has no character that

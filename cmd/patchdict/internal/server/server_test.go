@@ -286,3 +286,19 @@ func TestADimPhotoIsShownBrightened(t *testing.T) {
 		t.Errorf("its brightest is %v", high)
 	}
 }
+
+func TestMessagesAreInThePagesWords(t *testing.T) {
+	words := (&form{names: []string{"a.png", "b; c --size.png", "my --patch.tif"}}).wording()
+	for text, want := range map[string]string{
+		"it was scaled down; --size 0 keeps every pixel":    "it was scaled down",
+		"Scales differ; --size 0.5 helps. Lower is better.": "Scales differ. Lower is better.",
+		"too few; give more --iterations; --patch 4 fits":   "too few; “Patch size” 4 fits",
+		"a.png is slow; --atoms-only helps":                 "a.png is slow",
+		"b; c --size.png: too small; no --patch fits":       "b; c --size.png: too small; no “Patch size” fits",
+		"my --patch and up--color are grey under --color":   "my --patch and up--color are grey under “Colour”",
+	} {
+		if got := words.ofText(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}

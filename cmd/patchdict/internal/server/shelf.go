@@ -24,6 +24,8 @@ type outcome struct {
 	// folder is the name of the folder that files make.
 	folder string
 	files  map[string]safefile.Content
+	// report is the folder's report in the page's words.
+	report safefile.Content
 	// rebuilder is nil for a comparison, and for convolutional atoms.
 	rebuilder *rebuilder
 	// failures has a message for each photo that a comparison left out.
@@ -132,13 +134,16 @@ func serveResult(w http.ResponseWriter, _ *http.Request, o *outcome) {
 	respond(w, "application/json", func(w io.Writer) error { return stored.WriteJSON(w, o.finished()) })
 }
 
-// serveFile sends one file of the folder.
+// serveFile sends one file of the folder, and the report as the page shows it.
 func serveFile(w http.ResponseWriter, r *http.Request, o *outcome) {
 	name := r.PathValue("name")
 	content, exists := o.files[name]
 	if !exists {
 		http.NotFound(w, r)
 		return
+	}
+	if name == stored.ReportFile {
+		content = o.report
 	}
 	respond(w, cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"), content)
 }

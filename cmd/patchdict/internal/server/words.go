@@ -2,32 +2,13 @@ package server
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/spf13/pflag"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/raster"
-	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/patches"
 )
-
-// inPageWords returns the message of err. One about the settings names the page's controls instead of flags.
-func inPageWords(err error) string {
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return fmt.Sprintf("“%s”: %v", controls[invalid.GetFlag().Name], invalid.Unwrap())
-	}
-	message := err.Error()
-	if errors.As(err, new(usage.Error)) {
-		for flag, label := range controls {
-			message = strings.ReplaceAll(message, "--"+flag, "“"+label+"”")
-		}
-	}
-	return message
-}
 
 // adviceOn returns a quicker way to a result if the options ask for a long run, and else "".
 func adviceOn(o patchdict.Options) string {

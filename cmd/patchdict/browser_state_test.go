@@ -54,6 +54,7 @@ func TestTheServedPageLosesNothing(t *testing.T) {
 		{"refused settings", visit.checkRefusedSettings},
 		{"tabs", visit.checkTabs},
 		{"words", visit.checkWords},
+		{"links", visit.checkLinks},
 		{"gone", visit.checkGone}, // This one ends the server.
 	} {
 		t.Run(c.name, func(t *testing.T) {

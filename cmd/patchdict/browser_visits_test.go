@@ -170,3 +170,18 @@ func (v visit) checkWords() {
 		"moves the scores under “Colour”")
 	expectNoFlags()
 }
+
+func (v visit) checkLinks() {
+	v.choose("noise.png", "bad.png", "photo.png")
+	v.until(pageReport + `?.querySelector("#ranking") && ` + pageReport + `.querySelector("#zoom svg")`)
+	for _, width := range []int64{1280, 390} {
+		v.do(chromedp.EmulateViewport(width, 700))
+		for _, target := range []string{"#failed", "#coefficients", "#failed"} {
+			v.text(`document.getElementById("forming").scrollIntoView()`)
+			v.settle()
+			v.text(fmt.Sprintf(`%s.querySelector("a[href='%s']").click()`, pageReport, target))
+			v.settle()
+			v.expect(beginsInWindow(fmt.Sprintf("%s.querySelector(%q)", pageReport, target)), "true")
+		}
+	}
+}

@@ -52,15 +52,17 @@ function scrollWithPage(report) {
   const fit = () => (section.style.height = `${Math.ceil(content.getBoundingClientRect().height)}px`);
   new report.ResizeObserver(() => requestAnimationFrame(fit)).observe(content);
   fit();
+  // followed is where the report stood when the two last agreed.
   let followed = 0;
-  window.onscroll = () => {
+  // A link in the report scrolls both, and the page hears of it first. So either event asks who leads.
+  const follow = () => {
+    const reportLeads = report.scrollY !== followed && !section.hidden;
+    if (reportLeads) scrollBy(0, section.getBoundingClientRect().top + report.scrollY);
     report.scrollTo(0, -section.getBoundingClientRect().top);
     followed = report.scrollY;
   };
-  report.addEventListener("scroll", () => {
-    if (report.scrollY === followed || section.hidden) return;
-    scrollBy(0, section.getBoundingClientRect().top + report.scrollY);
-  });
+  window.onscroll = follow;
+  report.addEventListener("scroll", follow);
 }
 
 // verify has the server keep the page's result in place of its earlier one, and notes whether it is gone.

@@ -310,6 +310,7 @@ func (v visit) checkGone() {
 	}
 	v.press("download", kb.Enter)
 	v.says("status", "is gone")
+	v.checkSliderWithoutResult("is gone")
 	v.shows("photo.png")
 	v.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
 	v.says("error", "is gone")
@@ -318,6 +319,6 @@ func (v visit) checkGone() {
 	v.shows("noise.png")
 	v.until(pageRebuilt)
 	v.web.Close()
-	v.press("download", kb.Enter)
+	v.checkSliderWithoutResult("does not answer")
 	v.says("status", "is gone")
 }

@@ -185,3 +185,16 @@ func (v visit) checkLinks() {
 		}
 	}
 }
+
+// checkSliderWithoutResult moves the slider when the server has ended or lost the result, and expects those words.
+func (v visit) checkSliderWithoutResult(words string) {
+	v.t.Helper()
+	before := v.text(pageFigures)
+	v.press("keep", kb.ArrowRight)
+	v.until(`document.getElementById("download").hidden`)
+	v.settle()
+	v.expect(pageRebuilt, "true")
+	v.expect(pageFigures, before)
+	v.expect(beginsInWindow(`document.getElementById("rebuild-error")`), "true")
+	v.desk.mentions(v.text(`document.getElementById("rebuild-error").textContent`), words)
+}

@@ -4,7 +4,7 @@ import "./photos.js";
 import "./rebuild.js";
 import "./result.js";
 import { learn, stop } from "./run.js";
-import { byId, write } from "./shared.js";
+import { announce, byId, write } from "./shared.js";
 import { nameOf, onChange, state } from "./state.js";
 import "./steps.js";
 
@@ -25,13 +25,6 @@ function drawProgress() {
   if (underWay?.percent === 0) byId("progress").removeAttribute("value"); // A bar without a value keeps moving.
   else byId("progress").value = underWay?.percent ?? 0;
   write("elapsed", underWay ? `${Math.floor((Date.now() - underWay.began) / 1000)} s` : "");
-}
-
-// announce writes a text, and brings it into view if it is new.
-function announce(id, text) {
-  if (text === byId(id).textContent) return;
-  byId(id).textContent = text;
-  if (text) byId(id).scrollIntoView({ block: "nearest" });
 }
 
 function draw() {

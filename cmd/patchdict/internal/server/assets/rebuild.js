@@ -1,6 +1,6 @@
 // The photo from a few atoms a block, and the atoms of one block.
 import { verify } from "./result.js";
-import { byId, loadImage, request, save, tileOf, write } from "./shared.js";
+import { announce, byId, loadImage, request, save, tileOf, write } from "./shared.js";
 import { change, onChange, shownResult, state } from "./state.js";
 
 const section = byId("rebuild"), slider = byId("keep"), pictures = [...section.querySelectorAll(".blocks")];
@@ -14,13 +14,13 @@ let busy = false, drawn = null;
 
 function draw() {
   const result = shownResult();
-  section.hidden = !result || result.gone || !(result.rebuilt || result.problem);
+  section.hidden = !result || !(result.rebuilt || result.problem);
   if (!result?.maxKeep || !result.reported) return; // The report comes first.
   result.wanted ??= { keep: Math.min(usualKeep, result.maxKeep) };
   slider.max = result.maxKeep;
   slider.value = result.wanted.keep;
   write("keep-value", slider.value);
-  write("rebuild-error", result.problem ?? "");
+  announce("rebuild-error", result.problem ?? "");
   byId("rebuilt").hidden = !result.rebuilt;
   if (result.rebuilt && result.rebuilt !== drawn) drawRebuilt(result);
   if (!busy && !result.problem && result.wanted !== result.rebuilt?.wanted) refresh(result);

@@ -14,7 +14,7 @@ function draw() {
   section.hidden = byId("links").hidden = !result;
   if (!result) return;
   byId("download").hidden = Boolean(result.gone);
-  byId("to-rebuild").hidden = result.gone || !result.maxKeep;
+  byId("to-rebuild").hidden = !result.maxKeep;
   if (result === framed) return;
   framed = result;
   verify(result);

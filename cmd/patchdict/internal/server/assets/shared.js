@@ -7,6 +7,13 @@ export function write(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
+// announce writes a text, and brings it into view if it is new.
+export function announce(id, text) {
+  if (text === byId(id).textContent) return;
+  byId(id).textContent = text;
+  if (text) byId(id).scrollIntoView({ block: "nearest" });
+}
+
 // settings returns the controls that are not at their defaults.
 export const settings = () => new URLSearchParams([...new FormData(byId("form"))].filter(([, value]) => value !== ""));
 

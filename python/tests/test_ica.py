@@ -1,5 +1,6 @@
 import inspect
 import pickle
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +64,11 @@ def test_white_signals_are_only_rotated():
     # PCA divides by one signal fewer, which makes 1 in 3000.
     assert np.allclose(ica.components_ @ ica.components_.T, np.eye(3), atol=1e-3)
     assert np.allclose(ica.transform(white + 1), (white + 1) @ ica.components_.T)
+
+
+def test_more_features_than_samples_are_not_taken_for_a_mistake():
+    with warnings.catch_warnings(action="error"):
+        assert FastICA(2, random_state=0).fit_transform(mixture(200, 2, 300)).shape == (200, 2)
 
 
 def test_a_start_makes_the_fit_repeatable():

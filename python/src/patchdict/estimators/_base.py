@@ -1,10 +1,11 @@
 """What all estimators share."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
-from typing import cast
+from typing import Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +13,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .. import PatchdictError
-from .._types import Floats
+from .. import PatchdictError, Result, learn
+from .._messages import warn
+from .._types import Floats, LearnOptions
 
 FLOATS = [np.float64, np.float32]
 
@@ -35,6 +37,17 @@ def parameters_named(**parameters: str) -> Iterator[None]:
             message = re.sub(rf"\b{keyword}=", parameter + "=", message)
         error.args = (message,)
         raise
+
+
+def learn_from_rows(signals: Floats, start: Result | Floats | None = None, **options: Unpack[LearnOptions]) -> Result:
+    """Learns from the rows of the signals, and gives the warnings in an estimator's words."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        result = learn(signals, init=start, **(options | {"matrix": "rows"}))
+    for said in caught:
+        code = getattr(said.message, "code", "unknown")
+        if code != "few_signals":  # There is no doubt here that the signals are the rows.
+            warn(str(said.message).replace("lambda_=", "alpha"), code)
+    return result
 
 
 class Decomposition(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from .. import PatchdictError, learn
+from .. import PatchdictError
 from .._messages import warn
 from .._types import Floats
-from ._base import FLOATS, Decomposition, parameters_named, seed_of
+from ._base import FLOATS, Decomposition, learn_from_rows, parameters_named, seed_of
 
 Whiten = Literal["unit-variance", "arbitrary-variance", False]
 Contrast = Literal["logcosh", "exp", "cube"] | Callable[..., tuple[Floats, Floats]]
@@ -73,9 +73,8 @@ class FastICA(Decomposition):
         sources = self._source_count(min(signals.shape))
         if self.w_init is not None and np.shape(self.w_init) != (sources, sources):
             raise PatchdictError(f"w_init has the shape {np.shape(self.w_init)}, and not {(sources, sources)}")
-        self.result_ = learn(
+        self.result_ = learn_from_rows(
             signals,
-            matrix="rows",
             method="ica",
             atoms=sources,
             atoms_only=True,

@@ -1,7 +1,6 @@
 """What the two learners of dictionaries share."""
 
 import math
-import warnings
 from collections.abc import Callable
 from numbers import Integral
 from typing import Literal
@@ -9,10 +8,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import PatchdictError, Result, learn
-from .._messages import warn
+from .. import PatchdictError, Result
 from .._types import Floats, LearnOptions
-from ._base import parameters_named, seed_of
+from ._base import learn_from_rows, parameters_named, seed_of
 from ._coding import Coder, as_atoms, lambda_of, workers_of
 
 # A step of the lasso's learner takes this many signals, or as many as there are atoms.
@@ -76,15 +74,9 @@ class Learner(Coder):
         if self.fit_algorithm not in ("lars", "cd"):
             raise PatchdictError(f"fit_algorithm={self.fit_algorithm!r} is neither lars nor cd")
         common: LearnOptions = {
-            "matrix": "rows",
             "method": "overcomplete",
             "seed": seed_of(self.random_state),
             "workers": workers_of(self.n_jobs),
         }
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            self.result_ = learn(signals, init=start, **(common | options))
+        self.result_ = learn_from_rows(signals, start, **(common | options))
         self.components_ = self.result_.atoms.astype(signals.dtype, order="C")
-        for said in caught:
-            code = getattr(said.message, "code", "unknown")
-            if code != "few_signals":  # There is no doubt here that the signals are the rows.
-                warn(str(said.message).replace("lambda_=", "alpha"), code)

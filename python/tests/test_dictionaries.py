@@ -204,6 +204,8 @@ def test_an_empty_code_is_a_warning(method, options, cause):
         (dict(alpha=-1), "^alpha= cannot be -1"),
         (dict(max_iter=0), "max_iter=0"),
         (dict(n_components=0), "n_components=0"),
+        (dict(n_jobs=10000), "^n_jobs= cannot be 10000"),
+        (dict(dict_init=np.eye(12) * (np.arange(12) != 3)), r"^dict_init\[3\] is all zeros"),
         (dict(fit_algorithm="omp"), "fit_algorithm='omp'"),
         (dict(positive_code=True), "transform_algorithm='omp' cannot keep codes positive"),
         (dict(transform_algorithm="cd"), "transform_algorithm='cd' is none"),
@@ -213,6 +215,22 @@ def test_an_empty_code_is_a_warning(method, options, cause):
 def test_a_refusal_names_the_parameter(options, message):
     with pytest.raises(PatchdictError, match=message):
         MiniBatchDictionaryLearning(**{"alpha": 0.1, "max_iter": 1, **options}).fit_transform(planted(100)[1])
+
+
+@pytest.mark.parametrize("estimator", [DictionaryLearning(), MiniBatchDictionaryLearning(), SparseCoder(np.eye(12))])
+def test_a_wrong_coder_is_refused_before_the_learning(estimator):
+    with pytest.raises(PatchdictError, match="^transform_algorithm='lasso' is none"):
+        estimator.set_params(transform_algorithm="lasso").fit(planted(100)[1])
+
+
+@pytest.mark.filterwarnings("ignore::patchdict.PatchdictWarning")
+def test_too_few_signals_for_a_pursuit_are_sent_to_the_lasso():
+    _, signals = planted(6)
+    with pytest.raises(PatchdictError, match="6 signals, too few to learn 12 atoms .* give alpha"):
+        DictionaryLearning().fit(signals)
+    learner = DictionaryLearning(alpha=0.001, random_state=0)
+    for few in (signals, signals[:1]):
+        assert np.allclose(learner.fit_transform(few) @ learner.components_, few, atol=0.01)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

@@ -78,7 +78,15 @@ def test_a_start_makes_the_fit_repeatable():
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"w_init": np.eye(2)}, {"fun": "tanh"}, {"algorithm": "fast"}, {"whiten": True}, {"max_iter": 0}],
+    [
+        {"w_init": np.eye(2)},
+        {"fun": "tanh"},
+        {"algorithm": "fast"},
+        {"whiten": True},
+        {"max_iter": 0},
+        {"n_components": "mle"},
+        {"n_components": 7.5},
+    ],
 )
 def test_a_wrong_parameter_is_named(wrong):
     with pytest.raises(PatchdictError, match=next(iter(wrong))):

@@ -23,6 +23,11 @@ def as_atoms(given: ArrayLike, name: str, features: int) -> Floats:
     return cast(Floats, check_array(given, dtype=FLOATS, input_name=name))
 
 
+def check_algorithm(algorithm: Algorithm, name: str) -> None:
+    if algorithm not in get_args(Algorithm):
+        raise PatchdictError(f"{name}={algorithm!r} is none of {', '.join(get_args(Algorithm))}")
+
+
 def lambda_of(alpha: float | None) -> float:
     """Returns the lasso's weight. The command takes no 0, and its least weight gives the same codes."""
     return 1.0 if alpha is None else alpha or 1e-30
@@ -40,7 +45,7 @@ def _encode(signals: Floats, atoms: Floats, options: EncodeOptions) -> Floats:
     return codes
 
 
-@parameters_named(keep="n_nonzero_coefs", lambda_="alpha")
+@parameters_named(keep="n_nonzero_coefs", lambda_="alpha", workers="n_jobs")
 def sparse_encode(
     X: ArrayLike,
     dictionary: ArrayLike,
@@ -66,8 +71,7 @@ def sparse_encode(
     """
     signals = check_array(X, dtype=FLOATS, input_name="X")
     atoms = as_atoms(dictionary, "the dictionary", signals.shape[1])
-    if algorithm not in get_args(Algorithm):
-        raise PatchdictError(f"algorithm={algorithm!r} is none of {', '.join(get_args(Algorithm))}")
+    check_algorithm(algorithm, "algorithm")
     if positive and algorithm in ("omp", "lars"):
         raise PatchdictError(f"algorithm={algorithm!r} cannot keep codes positive, as 'lasso_cd' can")
 
@@ -196,5 +200,6 @@ class SparseCoder(Coder):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Checks that X has the features of the dictionary, and notes their names."""
+        check_algorithm(self.transform_algorithm, "transform_algorithm")
         as_atoms(self.dictionary, "the dictionary", validate_data(self, X).shape[1])
         return self

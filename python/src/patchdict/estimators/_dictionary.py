@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import validate_data
 
+from .. import PatchdictError
 from .._types import Floats, LearnOptions
 from ._base import FLOATS
 from ._coding import Algorithm
@@ -81,12 +82,17 @@ class DictionaryLearning(Learner):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learns the atoms from the rows of X."""
-        signals = validate_data(self, X, dtype=FLOATS, ensure_min_samples=2)
+        signals = validate_data(self, X, dtype=FLOATS, ensure_min_samples=1 if self._learns_by_lasso() else 2)
         if self._learns_by_lasso():
             self.n_iter_ = self._settle(signals)
             self.error_ = [len(signals) * mean for mean in self.result_.summary["costs"] or []]
             return self
         atoms, keep = self._atom_count(signals), self.transform_n_nonzero_coefs
+        if atoms > len(signals) and self.dict_init is None:
+            raise PatchdictError(
+                f"X has {len(signals)} signals, too few to learn {atoms} atoms for a pursuit; "
+                "lower n_components, or give alpha to learn by the lasso"
+            )
         if keep is not None and keep >= min(atoms, signals.shape[1]):  # Any atoms would suit so long a pursuit.
             keep = None
         pursuit: LearnOptions = {

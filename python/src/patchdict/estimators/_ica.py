@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from numbers import Integral
 from typing import Literal, Self, cast
 
 import numpy as np
@@ -116,12 +117,14 @@ class FastICA(Decomposition):
     def _source_count(self, most: int) -> int:
         if self.n_components is None:
             return most
+        if not isinstance(self.n_components, Integral):
+            raise PatchdictError(f"n_components={self.n_components!r} is not a whole number")
         if not self.whiten:
             warnings.warn(f"n_components={self.n_components} is ignored with whiten=False", stacklevel=4)
             return most
         if self.n_components > most:
             warn(f"n_components={self.n_components} is more than the shape of X allows, and became {most}", "low_rank")
-        return min(self.n_components, most)
+        return min(int(self.n_components), most)
 
     def _source_deviation(self, count: int) -> float:
         """With an arbitrary variance, scikit-learn gives each source the length 1 over the count signals."""

@@ -11,10 +11,19 @@ from numpy.typing import ArrayLike
 from .. import PatchdictError, Result
 from .._types import Floats, LearnOptions
 from ._base import learn_from_rows, parameters_named, seed_of
-from ._coding import Coder, as_atoms, lambda_of, workers_of
+from ._coding import Coder, as_atoms, check_algorithm, lambda_of, workers_of
 
 # A step of the lasso's learner takes this many signals, or as many as there are atoms.
 _BATCH = 256
+
+
+def as_start(given: ArrayLike, name: str, features: int) -> Floats:
+    """Returns atoms that learning can start from. Errors call them by the name."""
+    atoms = as_atoms(given, name, features)
+    zero_rows = np.flatnonzero(~atoms.any(axis=1))
+    if len(zero_rows) > 0:
+        raise PatchdictError(f"{name}[{zero_rows[0]}] is all zeros, so no learning can start from it")
+    return atoms
 
 
 class Learner(Coder):
@@ -41,7 +50,7 @@ class Learner(Coder):
         """Returns the atoms of `dict_init`, if that is given."""
         if self.dict_init is None:
             return None
-        atoms, count = as_atoms(self.dict_init, "dict_init", signals.shape[1]), self._atom_count(signals)
+        atoms, count = as_start(self.dict_init, "dict_init", signals.shape[1]), self._atom_count(signals)
         if len(atoms) > count:
             raise PatchdictError(f"dict_init has {len(atoms)} atoms, and {count} are to be learned; raise n_components")
         return atoms
@@ -66,13 +75,16 @@ class Learner(Coder):
         steps: int = self.result_.summary["steps"]
         return math.ceil(steps / steps_in_pass)
 
-    @parameters_named(atoms="n_components", keep="transform_n_nonzero_coefs", lambda_="alpha", seed="random_state")
+    @parameters_named(
+        atoms="n_components", keep="transform_n_nonzero_coefs", lambda_="alpha", seed="random_state", workers="n_jobs"
+    )
     def _learn(self, signals: Floats, start: Result | Floats | None, options: LearnOptions) -> None:
         """Sets `result_` and `components_`."""
         if self.callback is not None:
             raise PatchdictError("callback must be None, since the learning runs in another process")
         if self.fit_algorithm not in ("lars", "cd"):
             raise PatchdictError(f"fit_algorithm={self.fit_algorithm!r} is neither lars nor cd")
+        check_algorithm(self.transform_algorithm, "transform_algorithm")
         common: LearnOptions = {
             "method": "overcomplete",
             "seed": seed_of(self.random_state),

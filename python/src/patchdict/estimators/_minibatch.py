@@ -10,8 +10,8 @@ from sklearn.utils.validation import validate_data
 from .. import Result
 from .._types import Floats
 from ._base import FLOATS
-from ._coding import Algorithm, as_atoms
-from ._learner import Learner
+from ._coding import Algorithm
+from ._learner import Learner, as_start
 
 
 class MiniBatchDictionaryLearning(Learner):
@@ -90,7 +90,7 @@ class MiniBatchDictionaryLearning(Learner):
 
     def _state(self, signals: Floats) -> Result | Floats:
         """Returns the atoms with their memory, or without it if they or their constraint were changed since."""
-        atoms = as_atoms(self.components_, "components_", signals.shape[1])
+        atoms = as_start(self.components_, "components_", signals.shape[1])
         if hasattr(self, "result_") and self._last_positive == self._positive():
             if np.array_equal(atoms, self.result_.atoms.astype(atoms.dtype)):
                 return self.result_

@@ -214,6 +214,14 @@ func (r comparisonRow) Tied() string { return TiedPlaces(r.Entry) }
 // Robust gives the robust score with its error.
 func (r comparisonRow) Robust() string { return WithError(r.SparsityRobust, r.SparsityRobustSE) }
 
+// Atoms gives the atoms needed with their error.
+func (r comparisonRow) Atoms() string {
+	if r.AtomsNeededSE == nil {
+		return figure(2, r.AtomsNeeded)
+	}
+	return figure(2, r.AtomsNeeded) + " ± " + figure(2, r.AtomsNeededSE)
+}
+
 // Cautions counts the warnings about the ranking and about single images.
 func (p comparisonPage) Cautions() int { return len(p.Warnings) + len(p.ImageWarnings) }
 

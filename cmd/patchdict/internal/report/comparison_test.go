@@ -202,3 +202,17 @@ func TestEveryPlotTellsNamesApart(t *testing.T) {
 		}
 	}
 }
+
+func TestARankingByAtomsShowsTheErrorsThatTieIt(t *testing.T) {
+	c := comparisonOf([][3]float64{{2.5, 0.05, 2}, {2.7, 0.1, 2.5}}, "a")
+	c.By, c.Images[0].AtomsNeededSE, c.Images[1].AtomsNeededSE = patchdict.ByAtoms, new(0.04), new(0.4)
+	var page strings.Builder
+	if err := c.WritePage(&page); err != nil {
+		t.Fatal(err)
+	}
+	for words, want := range map[string]bool{">2.00 ± 0.04<": true, ">2.50 ± 0.40<": true, "no standard error": false} {
+		if got := strings.Contains(page.String(), words); got != want {
+			t.Errorf("the page has %q: %t", words, got)
+		}
+	}
+}

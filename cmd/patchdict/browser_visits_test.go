@@ -164,8 +164,10 @@ func (v visit) checkWords() {
 
 	v.desk.save("colour.png", testimage.Photo(60, 60, 3))
 	v.text(`document.forms[0].color.checked = true`)
-	v.choose(name, "colour.png")
+	v.desk.write("table.csv", []byte("1,2\n3,4\n"))
+	v.choose(name, "colour.png", "table.csv")
 	v.until(pageReport + `?.querySelector("#cautions")`)
+	v.says("error", "table.csv: not an image")
 	v.desk.mentions(v.text(pageReport+`.querySelector("#cautions").textContent`), scaled, "a; b --size --patch",
 		"moves the scores under “Colour”")
 	expectNoFlags()

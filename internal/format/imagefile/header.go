@@ -105,7 +105,7 @@ func readHeader(name, variable string, open opener) (*Header, error) {
 	err := h.withContent(func(content *io.SectionReader) (err error) {
 		h.format, err = sniff(content)
 		if err == errNotImage && slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(name))) {
-			return notImage("learn, encode and evaluate read a table with --matrix rows, " +
+			return notImage("it is a table; learn, encode and evaluate read one with --matrix rows, " +
 				"or with --matrix columns if each signal is a column")
 		}
 		if err != nil {

@@ -21,7 +21,7 @@ import (
 // pageFigures is an expression for the two PSNRs on the page.
 const pageFigures = `["learned-psnr", "dct-psnr"].map((id) => document.getElementById(id).textContent)`
 
-// beginsInWindow returns an expression that is true if an element of the page or of its report begins inside the window.
+// beginsInWindow returns an expression that is true if an element of the page or of its report begins in the window.
 func beginsInWindow(element string) string {
 	return fmt.Sprintf(`((node) => {
 		const frame = node.ownerDocument.defaultView.frameElement?.getBoundingClientRect().top ?? 0;

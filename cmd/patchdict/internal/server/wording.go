@@ -23,8 +23,8 @@ type wording struct {
 
 func (f *form) wording() wording {
 	var hidden, restored []string
-	longestFirst := slices.SortedFunc(slices.Values(f.names), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for i, name := range longestFirst {
+	longerFirst := func(a, b string) int { return cmp.Compare(len(b), len(a)) }
+	for i, name := range slices.SortedFunc(slices.Values(f.names), longerFirst) {
 		stem := strings.TrimSuffix(name, path.Ext(name)) // A label may lack the extension.
 		if strings.Contains(stem, "--") || strings.Contains(stem, "; ") {
 			mark := fmt.Sprintf("\x00%d\x00", i)

@@ -81,6 +81,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"saving":       explorer.checkSaving,
 		"signals":      explorer.checkSignals,
 		"comparison":   explorer.checkSavingAComparison,
+		"solid tiles":  explorer.checkSolidTiles,
 	} {
 		t.Run(name, func(t *testing.T) {
 			check(explorer{browser{t, b.ctx}, desk{t, d.dir}, stored.Dictionary, entries, stored.Blocks})

@@ -5,26 +5,66 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"math"
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/measure"
+	"github.com/patchdict/patchdict/patches"
 )
 
 // Atlas describes the tiles of that view of d.
 func (v View) Atlas(d *dict.Dictionary) ([]measure.AtlasEntry, error) {
-	shape, arePatches := d.Shape()
-	if !arePatches {
-		return nil, errors.New("its atoms are no patches, and so have no orientation or place")
-	}
-	columns, err := v.Of(d)
+	m, err := v.Mosaic(d)
 	if err != nil {
 		return nil, err
 	}
-	return measure.Atlas(columns, shape, v.KeepsFlat(d)), nil
+	return m.Atlas()
+}
+
+// Atlas describes the tiles as they are drawn. One that is drawn in one colour is flat, however regular its faint
+// ripple may be.
+func (m Mosaic) Atlas() ([]measure.AtlasEntry, error) {
+	if m.Curves {
+		return nil, errors.New("its atoms are no patches, and so have no orientation or place")
+	}
+	m.Layout.Scale, m.Layout.Gap, m.Layout.Columns = 1, -1, 1
+	tiles, err := m.Image()
+	if err != nil {
+		return nil, err
+	}
+	atoms, grid := mat.DenseCopyOf(m.Atoms), m.Grid()
+	n, count := atoms.Dims()
+	for k := range count {
+		if isSolid(tiles, grid.Tile(k)) {
+			atoms.SetCol(k, make([]float64, n))
+		}
+	}
+	shape, _ := patches.ShapeOf(n)
+	return measure.Atlas(atoms, shape, m.Layout.KeepFlat), nil
+}
+
+// isSolid reports whether each channel stays within a fifth of the way from black to white, all over a tile.
+func isSolid(img image.Image, tile image.Rectangle) bool {
+	const white, widest = math.MaxUint16, math.MaxUint16 / 5
+	low, high := [3]uint32{white, white, white}, [3]uint32{}
+	for y := tile.Min.Y; y < tile.Max.Y; y++ {
+		for x := tile.Min.X; x < tile.Max.X; x++ {
+			red, green, blue, _ := img.At(x, y).RGBA()
+			for c, level := range [3]uint32{red, green, blue} {
+				low[c], high[c] = min(low[c], level), max(high[c], level)
+				if high[c]-low[c] > widest {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // Column is a further one of the atlas, with a cell for each entry.

@@ -21,7 +21,7 @@ type view struct {
 
 var viewNotes = map[mosaic.View]string{
 	mosaic.Basis:   "These are what the solver finds.",
-	mosaic.Atoms:   "These add up to the blocks themselves. Each is drawn less its mean, in each colour.",
+	mosaic.Atoms:   "These add up to the blocks themselves. All but the flat ones are drawn less their mean, in each colour.",
 	mosaic.Filters: "Each of these measures a block, and gives the coefficient of its atom.",
 }
 
@@ -49,9 +49,11 @@ func viewsOf(r *Result) (views []view, err error) {
 	if r.Solved == nil {
 		return views, nil
 	}
-	shape, _ := d.Shape()
-	solved := view{Name: "solved", Noun: "atoms as solved", Atlas: measure.Atlas(r.Solved, shape, false),
+	solved := view{Name: "solved", Noun: "atoms as solved",
 		Note: "These are the whitened atoms before they were refined on blocks at every shift."}
+	if solved.Atlas, err = (mosaic.Mosaic{Atoms: r.Solved}).Atlas(); err != nil {
+		return nil, err
+	}
 	solved.Census = mosaic.CensusOf(solved.Atlas, solved.Noun)
 	solved.Sprite, err = spriteOf(r.Solved, render.Layout{})
 	return append(views, solved), err

@@ -111,7 +111,7 @@ function drawAtlas() {
 }
 
 function describeShape({ orientation, frequency, x, y, extent, bandwidth, aspect, fit }) {
-  if (frequency === 0) return "It is flat.";
+  if (frequency === 0) return "It is flat or nearly so, and has no stripes.";
   return `Orientation ${orientation.toFixed(0)}°, ${frequency.toFixed(2)} cycles a pixel, ` +
     `centre (${x.toFixed(1)}, ${y.toFixed(1)}), extent ${extent.toFixed(1)} pixels. Gabor fit ${fit.toFixed(2)}, ` +
     `aspect ${aspect.toFixed(1)}, bandwidth ${bandwidth > 0 ? `${bandwidth.toFixed(1)} octaves` : "unbounded"}.`;

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/testimage"
+)
+
+// The checks of this file are parts of TestResultPageInABrowser. They hold a page's words against what it shows.
+
+// savePatchwork saves a photo of a few strong colours, some of whose atoms become tiles of one colour.
+func (e explorer) savePatchwork(name string, side int) {
+	img := raster.From(testimage.Photo(side, side, 1), 3)
+	tints := [][]float32{{1, 0.2, 0.1}, {0.1, 0.9, 0.2}, {0.2, 0.3, 1}, {0.9, 0.9, 0.8}}
+	for i, v := range img.Pix {
+		x, y := i/3%side, i/3/side
+		img.Pix[i] = (30000+v/4)*tints[(x/24+2*(y/24))%4][i%3] + float32(i*i%251)
+	}
+	e.desk.save(name, img)
+}
+
+// checkSolidTiles reads the tiles' pixels. One of a single colour has no stripes, and one with strong contrast has.
+func (e explorer) checkSolidTiles() {
+	e.savePatchwork("patchwork.png", 96)
+	const contrast = `((pixels) => Math.max(...[0, 1, 2].map((channel) => pixels.filter((_, i) => i % 4 === channel))
+		.map((levels) => Math.max(...levels) - Math.min(...levels))))(
+		node.getContext("2d").getImageData(0, 0, 3, 3).data)`
+	const isStriped = `(node.click(), Number(/Orientation|fit/.test(document.getElementById("atom-shape").innerText)))`
+	for args, view := range map[string]string{
+		"--method joint":                          "atoms",
+		"--atoms 32 --keep 2 --iterations 3":      "",
+		"--atoms 12 --lambda 0.1 --positive both": "",
+	} {
+		e.desk.run(exitDone, strings.Fields("learn patchwork.png --color --patch 3 -o solid "+args)...)
+		e.open(e.desk.path("solid/report.html"))
+		e.text(fmt.Sprintf(`document.querySelector("[data-view='%s']")?.click()`, view))
+		contrasts, striped := e.numbers("#mosaic canvas", contrast), e.numbers("#mosaic canvas", isStriped)
+		for k, levels := range contrasts {
+			if levels <= 20 && striped[k] == 1 || levels >= 128 && striped[k] == 0 {
+				e.t.Errorf("%s: tile %d spans %v levels, and has stripes: %v", args, k+1, levels, striped[k] == 1)
+			}
+		}
+		if slices.Min(contrasts) > 20 {
+			e.t.Errorf("%s: no tile is solid", args)
+		}
+	}
+}

@@ -82,6 +82,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"signals":      explorer.checkSignals,
 		"comparison":   explorer.checkSavingAComparison,
 		"solid tiles":  explorer.checkSolidTiles,
+		"cells":        explorer.checkCellsOfMaps,
 	} {
 		t.Run(name, func(t *testing.T) {
 			check(explorer{browser{t, b.ctx}, desk{t, d.dir}, stored.Dictionary, entries, stored.Blocks})
@@ -191,7 +192,7 @@ func (e explorer) checkFigures() {
 
 	e.expect(eachNode("#others img", `node.naturalWidth + "×" + node.naturalHeight`, " "), "256×51")
 	e.expect(eachNode("#usage-scale, #unscored:not([hidden])", "node.textContent", "|"),
-		"nonemost|Flat blocks have no score.")
+		"nonemost|Flat blocks, and those that were not counted, have no score.")
 	e.expect(`document.querySelector("#ratios canvas").getContext("2d").getImageData(0, 0, 1, 1).data`, "0,0,0,255")
 }
 

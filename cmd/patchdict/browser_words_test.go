@@ -48,3 +48,18 @@ func (e explorer) checkSolidTiles() {
 		}
 	}
 }
+
+// checkCellsOfMaps wants the captions to say how many blocks a cell of the maps holds.
+func (e explorer) checkCellsOfMaps() {
+	const captions = "figure:has(> #usage), figure:has(> #ratios)"
+	e.openResult()
+	e.expect(eachNode(captions, "/each block/.test(node.innerText) + ' ' + /×/.test(node.innerText)", ","),
+		"false false,true false")
+
+	e.desk.save("wide.png", testimage.Photo(400, 400, 1))
+	e.desk.run(exitDone, strings.Fields("learn wide.png --patch 2 --method joint --refine=false -o cells")...)
+	e.open(e.desk.path("cells/report.html"))
+	e.expect(eachNode("#usage canvas, #ratios canvas", "node.width", ","), "100,100") // It has 200 blocks across.
+	e.expect(eachNode(captions, "/each block/.test(node.innerText) + ' ' + /2×2 blocks/.test(node.innerText)", ","),
+		"false true,false true")
+}

@@ -18,6 +18,8 @@ import (
 // grid, row after row. A cell is one block, or a square of them in a large picture.
 type Usage struct {
 	Across, Down int
+	// Side is that of a cell, in blocks.
+	Side int
 	// Area is what the cells cover. The last ones may reach beyond the picture.
 	Area image.Rectangle
 	// Atoms holds the mean |coefficient| of each atom. The blocks keep their means for it, so that a
@@ -26,8 +28,6 @@ type Usage struct {
 	// Ratios holds the mean ℓ1/ℓ2, and 0 where all blocks are zero.
 	Ratios []float64
 
-	// side is that of a cell, in blocks.
-	side int
 	// blocks counts those of each cell, and nonZero those that have a ratio.
 	blocks, nonZero []float64
 }
@@ -42,7 +42,7 @@ func UsageOf(d *dict.Dictionary, img *raster.Image, mostCells int) (*Usage, erro
 		return nil, err
 	}
 	u := newUsage(d.Len(), across, down, mostCells)
-	u.Area = image.Rect(0, 0, u.Across*u.side*grid.Side, u.Down*u.side*grid.Side).
+	u.Area = image.Rect(0, 0, u.Across*u.Side*grid.Side, u.Down*u.Side*grid.Side).
 		Add(image.Pt(grid.Offset, grid.Offset))
 	coder, inside := d.Coder(dict.Coding{}), img.Region.Corners(grid.Side)
 	for row := range down {
@@ -73,10 +73,10 @@ func UsageOf(d *dict.Dictionary, img *raster.Image, mostCells int) (*Usage, erro
 
 // newUsage returns empty cells for a grid of across×down blocks.
 func newUsage(atoms, across, down, mostCells int) *Usage {
-	u := &Usage{Across: across, Down: down, side: 1}
+	u := &Usage{Across: across, Down: down, Side: 1}
 	for u.Across*u.Down > mostCells {
-		u.side++
-		u.Across, u.Down = (across+u.side-1)/u.side, (down+u.side-1)/u.side
+		u.Side++
+		u.Across, u.Down = (across+u.Side-1)/u.Side, (down+u.Side-1)/u.Side
 	}
 	cells := u.Across * u.Down
 	u.Atoms = slices.Collect(slices.Chunk(make([]float64, atoms*cells), cells))
@@ -87,9 +87,9 @@ func newUsage(atoms, across, down, mostCells int) *Usage {
 // addUsage takes in the coefficients of one row of blocks.
 func (u *Usage) addUsage(x *mat.Dense, row int) {
 	for k, atom := range u.Atoms {
-		cells, coefficients := atom[row/u.side*u.Across:], x.RawRowView(k)
-		for offset := range u.side {
-			for cell, column := 0, offset; column < len(coefficients); cell, column = cell+1, column+u.side {
+		cells, coefficients := atom[row/u.Side*u.Across:], x.RawRowView(k)
+		for offset := range u.Side {
+			for cell, column := 0, offset; column < len(coefficients); cell, column = cell+1, column+u.Side {
 				cells[cell] += math.Abs(coefficients[column])
 			}
 		}
@@ -99,7 +99,7 @@ func (u *Usage) addUsage(x *mat.Dense, row int) {
 // addRatios takes in the ℓ1/ℓ2 of one row of blocks.
 func (u *Usage) addRatios(ratios []float64, row int) {
 	for column, ratio := range ratios {
-		cell := row/u.side*u.Across + column/u.side
+		cell := row/u.Side*u.Across + column/u.Side
 		u.Ratios[cell] += ratio
 		u.blocks[cell]++
 		if ratio > 0 {

@@ -14,6 +14,8 @@ import (
 type maps struct {
 	Across int `json:"across"`
 	Down   int `json:"down"`
+	// Side is that of a cell, in blocks.
+	Side int `json:"side"`
 	// Frame is the grid's left, top, width and height, as fractions of the photo.
 	Frame [4]float64 `json:"frame"`
 	// Usage is, atom after atom, 255·√(mean |coefficient| / the atom's largest).
@@ -40,8 +42,9 @@ func newMaps(r *Result) (*maps, error) {
 		return nil, err
 	}
 	width, height, area := float64(r.Picture.Width), float64(r.Picture.Height), usage.Area
-	m := &maps{Across: usage.Across, Down: usage.Down, Frame: [4]float64{float64(area.Min.X) / width,
-		float64(area.Min.Y) / height, float64(area.Dx()) / width, float64(area.Dy()) / height}}
+	m := &maps{Across: usage.Across, Down: usage.Down, Side: usage.Side}
+	m.Frame = [4]float64{float64(area.Min.X) / width, float64(area.Min.Y) / height,
+		float64(area.Dx()) / width, float64(area.Dy()) / height}
 	m.setUsage(usage.Atoms)
 	m.setRatios(usage.Ratios)
 	return m, nil

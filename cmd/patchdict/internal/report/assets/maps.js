@@ -2,6 +2,8 @@
 // This file draws the maps that lie over the photo.
 
 const usage = bytes(data.maps.usage);
+// perCell ends the note under a saved map.
+const perCell = data.maps.side > 1 ? `, mean of ${data.maps.side}×${data.maps.side} blocks` : " in each block";
 
 // usageColor is the red, green, blue and alpha of a byte of usage.
 const usageColor = (v) => [255, 190, 40, (v / 255) ** 1.5 * 255];
@@ -68,7 +70,7 @@ function mapSheet(host, scale, note) {
 showScale(byId("usage-scale"), usageScale);
 followers.push(drawUsage);
 offerSave("usage", "the map of the atom's use", () => `atom-${chosen + 1}-map`,
-  () => mapSheet(byId("usage"), usageScale, `|coefficient| of atom ${chosen + 1}`));
+  () => mapSheet(byId("usage"), usageScale, `|coefficient| of atom ${chosen + 1}${perCell}`));
 // A PNG is the picture itself. Of a JPEG preview, the link leads to the file beside the page.
 if (byId("photo").src.startsWith("data:image/png")) byId("save-photo").href = byId("photo").src;
 
@@ -78,6 +80,6 @@ if (byId("ratios")) {
   drawMap(byId("ratios"), ratios, (v) => (v ? [...viridis((v - 1) / 254), 190] : [0, 0, 0, 255]));
   showScale(byId("ratio-scale"), scale);
   byId("unscored").hidden = !ratios.includes(0);
-  const note = "ℓ1/ℓ2 of each block" + (ratios.includes(0) ? "; black has no score" : "");
+  const note = "ℓ1/ℓ2" + perCell + (ratios.includes(0) ? "; black has no score" : "");
   offerSave("ratios", "the map of sparsity", () => "sparsity-map", () => mapSheet(byId("ratios"), scale, note));
 }

@@ -81,6 +81,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"saving":       explorer.checkSaving,
 		"signals":      explorer.checkSignals,
 		"comparison":   explorer.checkSavingAComparison,
+		"as solved":    explorer.checkAtomsAsSolved,
 		"solid tiles":  explorer.checkSolidTiles,
 		"cells":        explorer.checkCellsOfMaps,
 	} {

@@ -11,6 +11,25 @@ import (
 
 // The checks of this file are parts of TestResultPageInABrowser. They hold a page's words against what it shows.
 
+// checkAtomsAsSolved wants nothing beside such an atom that was measured on the refined one.
+func (e explorer) checkAtomsAsSolved() {
+	e.openResult()
+	shown := eachNode("#usage, #atom-histogram, #atom-caption", "node.checkVisibility()", ",")
+	e.arrange("sparsity")
+	e.click(`[data-view="solved"]`)
+	e.expect(shown, "false,false,false")
+	e.expect(`/Sparsity \d|sparsest first/.test(document.getElementById("explorer").innerText)`, "false")
+	e.expect(`document.querySelector("[data-order=sparsity]").disabled`, "true")
+	e.text(`location.hash = "view=solved&order=sparsity"`)
+	e.reload()
+	e.expect(`document.querySelector("[data-order=sparsity]").ariaPressed`, "false")
+
+	e.click(`[data-view="basis"]`)
+	e.expect(shown, "true,true,true")
+	e.click(`[data-order="sparsity"]`)
+	e.desk.mentions(e.text(`document.getElementById("explorer").innerText`), "sparsest first", "Sparsity 0.")
+}
+
 // savePatchwork saves a photo of a few strong colours, some of whose atoms become tiles of one colour.
 func (e explorer) savePatchwork(name string, side int) {
 	img := raster.From(testimage.Photo(side, side, 1), 3)

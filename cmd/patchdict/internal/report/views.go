@@ -17,10 +17,12 @@ type view struct {
 	Sprite *Sprite              `json:"sprite"`
 	Atlas  []measure.AtlasEntry `json:"atlas"`
 	Census mosaic.Census        `json:"census"`
+	// Uncoded says that its tiles are not the dictionary's atoms, and so have none of the page's coefficients.
+	Uncoded bool `json:"uncoded"`
 }
 
 var viewNotes = map[mosaic.View]string{
-	mosaic.Basis:   "These are what the solver finds.",
+	mosaic.Basis:   "These are what was learned.",
 	mosaic.Atoms:   "These add up to the blocks themselves. All but the flat ones are drawn less their mean, in each colour.",
 	mosaic.Filters: "Each of these measures a block, and gives the coefficient of its atom.",
 }
@@ -49,8 +51,9 @@ func viewsOf(r *Result) (views []view, err error) {
 	if r.Solved == nil {
 		return views, nil
 	}
-	solved := view{Name: "solved", Noun: "atoms as solved",
-		Note: "These are the whitened atoms before they were refined on blocks at every shift."}
+	solved := view{Name: "solved", Noun: "atoms as solved", Uncoded: true,
+		Note: "These are the whitened atoms before they were refined on blocks at every shift. " +
+			"The dictionary does not code with them, so they have no histogram and no map."}
 	if solved.Atlas, err = (mosaic.Mosaic{Atoms: r.Solved}).Atlas(); err != nil {
 		return nil, err
 	}

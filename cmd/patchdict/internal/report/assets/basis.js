@@ -2,7 +2,7 @@
 // This file has the views of a basis, and the words for its atoms.
 
 for (const { name, noun } of data.views) addToSwitch("view", name, noun[0].toUpperCase() + noun.slice(1), show);
-orders.set("sparsity", { note: "sparsest first", key: (k) => data.perAtom[k].sparsity });
+orders.set("sparsity", { note: "sparsest first", byCoefficients: true, key: (k) => data.perAtom[k].sparsity });
 
 function describeCoefficients({ meanAbs, sparsity, carriesMeans }) {
   if (meanAbs === 0) return "No block uses it.";

@@ -10,7 +10,9 @@ const tiles = Array.from({ length: count }, (_, k) =>
 let cells = tiles;
 
 // An order has the words that describe it, and gives each atom a key to sort by. The first is the default.
+// One that goes byCoefficients does not apply to a view that has none.
 const orders = new Map([["number", { note: "in the dictionary's order", key: (k) => k }]]);
+const defaultOrder = () => orders.keys().next().value;
 // Each follower is called with the chosen atom, when that or the view has changed.
 const followers = [];
 
@@ -40,7 +42,10 @@ function show(name) {
   view = data.views.find((other) => other.name === name) ?? data.views[0];
   press("view", view.name);
   tiles.forEach((tile, k) => drawTile(tile, view.sprite, k));
-  arrange(order);
+  byId("explorer").classList.toggle("uncoded", view.uncoded);
+  const applies = (name) => !(view.uncoded && orders.get(name).byCoefficients);
+  for (const button of byId("orders").children) button.disabled = !applies(button.dataset.order);
+  arrange(applies(order) ? order : defaultOrder());
   choose(chosen);
 }
 
@@ -64,7 +69,7 @@ function recall() {
   const wanted = new URLSearchParams(location.hash.slice(1));
   const atom = Number(wanted.get("atom")) - 1;
   chosen = tiles[atom] ? atom : 0;
-  order = orders.has(wanted.get("order")) ? wanted.get("order") : "number";
+  order = orders.has(wanted.get("order")) ? wanted.get("order") : defaultOrder();
   show(wanted.get("view"));
 }
 

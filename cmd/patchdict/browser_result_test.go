@@ -84,6 +84,8 @@ func TestResultPageInABrowser(t *testing.T) {
 		"as solved":    explorer.checkAtomsAsSolved,
 		"solid tiles":  explorer.checkSolidTiles,
 		"cells":        explorer.checkCellsOfMaps,
+		"reloading":    explorer.checkReloading,
+		"down":         explorer.checkDownScrolls,
 	} {
 		t.Run(name, func(t *testing.T) {
 			check(explorer{browser{t, b.ctx}, desk{t, d.dir}, stored.Dictionary, entries, stored.Blocks})

@@ -113,7 +113,7 @@ func (r *Result) WritePage(w io.Writer) error {
 	if err := kind.fill(&page, r); err != nil {
 		return err
 	}
-	return write(w, "result", page, kind.templates, append(kind.scripts, "result.js")...)
+	return write(w, "result", page, kind.templates, append(kind.scripts, "result.js", "reload.js")...)
 }
 
 func (page *resultPage) fillPatches(r *Result) error {

@@ -73,15 +73,19 @@ function recall() {
   show(wanted.get("view"));
 }
 
-// onKey moves the choice, wherever the focus is. The keys are left to scroll the page when the
-// explorer is out of sight or there is no atom to move to.
+// onKey moves the choice. Up and Down also scroll the page, and so they choose only while the focus is in the
+// explorer. All keys are left to the page when the explorer is out of sight or there is no atom to move to.
 function onKey(event) {
   const at = sequence.indexOf(chosen);
   const inMosaic = mosaic.contains(event.target);
-  const places = { ArrowLeft: at - 1, ArrowRight: at + 1, ArrowUp: at - columns, ArrowDown: at + columns };
+  const places = { ArrowLeft: at - 1, ArrowRight: at + 1 };
+  if (byId("explorer").contains(event.target)) {
+    Object.assign(places, { ArrowUp: at - columns, ArrowDown: at + columns });
+  }
   if (inMosaic) Object.assign(places, { Home: 0, End: count - 1 });
   const atom = sequence[places[event.key]];
-  const inSight = byId("explorer").getBoundingClientRect().bottom > 0;
+  const { top, bottom } = byId("explorer").getBoundingClientRect();
+  const inSight = bottom > 0 && top < innerHeight;
   if (atom === undefined || !inSight || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   choose(atom);

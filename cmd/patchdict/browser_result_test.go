@@ -86,6 +86,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"cells":        explorer.checkCellsOfMaps,
 		"reloading":    explorer.checkReloading,
 		"down":         explorer.checkDownScrolls,
+		"links":        explorer.checkLinks,
 	} {
 		t.Run(name, func(t *testing.T) {
 			check(explorer{browser{t, b.ctx}, desk{t, d.dir}, stored.Dictionary, entries, stored.Blocks})

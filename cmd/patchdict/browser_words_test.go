@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -81,4 +82,27 @@ func (e explorer) checkCellsOfMaps() {
 	e.expect(eachNode("#usage canvas, #ratios canvas", "node.width", ","), "100,100") // It has 200 blocks across.
 	e.expect(eachNode(captions, "/each block/.test(node.innerText) + ' ' + /2×2 blocks/.test(node.innerText)", ","),
 		"false true,false true")
+}
+
+// checkLinks wants a link to every other file of the folder, and to nothing else.
+func (e explorer) checkLinks() {
+	e.desk.write("table.csv", []byte(strings.Repeat("1,0\n0,2\n-3,1\n0,-1\n2,5\n", 20)))
+	e.desk.run(exitDone, strings.Fields("learn table.csv --matrix rows --figures svg -o table")...)
+	for _, dir := range []string{"result", "table"} {
+		entries, err := os.ReadDir(e.desk.path(dir))
+		if err != nil {
+			e.t.Fatal(err)
+		}
+		var want []string
+		for _, entry := range entries {
+			if name := entry.Name(); name != "report.html" && !strings.HasPrefix(name, ".") {
+				want = append(want, name)
+			}
+		}
+		e.open(e.desk.path(dir + "/report.html"))
+		got := strings.Fields(e.text(eachNode("#files a", `node.getAttribute("href")`, " ")))
+		if slices.Sort(got); !slices.Equal(got, want) {
+			e.t.Errorf("%s links to %v, and holds %v", dir, got, want)
+		}
+	}
 }

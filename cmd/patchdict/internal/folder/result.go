@@ -3,6 +3,7 @@ package folder
 import (
 	"errors"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -65,6 +66,7 @@ func (e Extent) OfResult(result *patchdict.Result) Files {
 	if r.Picture != nil {
 		files[stored.ImageFile] = r.PictureFile.Write // The page shows the same file, which is so encoded only once.
 	}
+	r.Files = slices.Collect(maps.Keys(files))
 	return files
 }
 

@@ -29,6 +29,7 @@ type resultPage struct {
 	Centered bool
 	Whitened bool
 	Highpass bool
+	Links    []link
 	Data     resultData
 }
 
@@ -105,6 +106,7 @@ func (r *Result) WritePage(w io.Writer) error {
 		Centered:    d.Centered,
 		Whitened:    r.Summary.Method != learn.Orthonormal.String(),
 		Highpass:    d.Convolution != nil && d.Convolution.Highpass,
+		Links:       linksTo(r.Files),
 	}
 	views := r.Histograms()
 	page.Data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}

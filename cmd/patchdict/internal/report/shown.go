@@ -36,6 +36,8 @@ type Result struct {
 	Histograms func() plot.Histogram
 	// Atlas describes the tiles of the basis's mosaic. It gives nil if those are curves.
 	Atlas func() []measure.AtlasEntry
+	// Files names those of its folder, to which the page links.
+	Files []string
 }
 
 // File gives the bytes of a file that is needed more than once.

@@ -37,6 +37,9 @@ type Figures = jobs.Figures
 // Stops counts the solves of all rounds by why they ended. [jobs.Stops] lists the reasons.
 type Stops = jobs.Stops
 
+// Excerpt is a stretch of one atom's coefficients in a recording. [jobs.Excerpt] describes every field.
+type Excerpt = jobs.Excerpt
+
 // Motif says how one convolutional atom is used. [jobs.Motif] describes every field.
 type Motif = jobs.Motif
 

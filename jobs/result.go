@@ -46,12 +46,22 @@ type Result struct {
 	Others []image.Image
 	// Stretch holds the first 500 signals of a data matrix, one a column and in their order.
 	Stretch *mat.Dense
+	// Excerpts gives, for each atom, a stretch of the recording that shows it. It is nil if the atoms are patches.
+	// Those of [Options.Stream] are from the part that Blocks holds.
+	Excerpts func() []Excerpt
 	// Minima are those of the first round of Sphere and Deflate.
 	Minima []learn.Minimum
 	// Solved is the basis before its refinement.
 	Solved *mat.Dense
 	// Motifs says how each convolutional atom is used.
 	Motifs []Motif
+}
+
+// Excerpt is an atom's coefficients in up to 500 signals that follow each other. Those of a silence are 0.
+type Excerpt struct {
+	// First counts the signals before it, right through all inputs.
+	First        int
+	Coefficients []float64
 }
 
 // Warning is one thing that the user should know beside a result. Its Code is a word that

@@ -84,6 +84,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"as solved":    explorer.checkAtomsAsSolved,
 		"solid tiles":  explorer.checkSolidTiles,
 		"cells":        explorer.checkCellsOfMaps,
+		"late spikes":  explorer.checkLateSpikes,
 		"reloading":    explorer.checkReloading,
 		"down":         explorer.checkDownScrolls,
 		"links":        explorer.checkLinks,

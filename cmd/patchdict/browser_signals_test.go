@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,7 +62,8 @@ func TestARecordingsPageInABrowser(t *testing.T) {
 
 	found := open(patchdict.Options{Method: learn.ICA}).Dictionary
 	d.mentions(b.text("document.body.innerText"), "4 channels gave 4 components", "all stand out", "own unit")
-	drawn("#components figure:nth-child(2) .trace", found.Encode(y).RawRowView(1)[:500], 0.2) // A level is 0.27.
+	first := b.firstSignal("#components figure:nth-child(2)")
+	drawn("#components figure:nth-child(2) .trace", found.Encode(y).RawRowView(1)[first-1:][:500], 0.2) // A level is 0.27.
 	atom := mat.Col(nil, 1, found.Atoms)
 	floats.Div(atom, units)
 	drawn("#components figure:nth-child(2) .weights", atom, 3) // The page has to estimate the units.
@@ -74,4 +77,56 @@ func TestARecordingsPageInABrowser(t *testing.T) {
 	b.expect(`[document.querySelectorAll("#components figure").length, document.getElementById("more").hidden]`, "40,true")
 	b.expect(`Math.round([...document.querySelectorAll("#components figcaption")]
 		.reduce((sum, caption) => sum + Number(caption.textContent.match(/([\d.]+)%/)[1]), 0))`, "100")
+}
+
+// firstSignal reads from a component's caption at which signal its plot begins.
+func (b browser) firstSignal(figure string) int {
+	return int(b.numbers(figure+" figcaption", `node.innerText.match(/Signals (\d+)/)[1]`)[0])
+}
+
+// checkLateSpikes is a part of TestResultPageInABrowser. Each of three sources is faint noise, but for a few spikes at
+// a time of its own. A silence comes before them all, and once all channels pop together.
+func (e explorer) checkLateSpikes() {
+	const total, silence, pop = 24000, 600, 3000
+	spikesFrom := []int{9000, 16000, total - 200}
+	rng := rand.New(rand.NewPCG(1, 2))
+	sources := mat.NewDense(3, total, nil)
+	for k, from := range spikesFrom {
+		for i := silence; i < total; i++ {
+			sources.Set(k, i, 0.02*rng.NormFloat64())
+		}
+		for i := from; i < from+200; i += 5 {
+			sources.Set(k, i, 1+rng.Float64())
+		}
+		sources.Set(k, pop, 3)
+	}
+	var y mat.Dense
+	y.Mul(samples.Orthogonal(3, 1), sources)
+	e.desk.saveArray("late.npy", &y)
+	for _, args := range []string{"--method ica", "--method joint", "--atoms 3 --lambda 0.3 --keep-outliers"} {
+		e.desk.run(exitDone, strings.Fields("learn late.npy --matrix columns -o late "+args)...)
+		e.open(e.desk.path("late/report.html"))
+		var shown []int
+		for k := range 3 {
+			figure := fmt.Sprintf("#components figure:nth-child(%d) ", k+1)
+			heights := e.numbers(figure+"svg:first-child .trace",
+				`node.getAttribute("d").match(/[\d.]+(?=L|$)/g).map((y) => Math.abs(38 - y)).join(" ")`)
+			first := e.firstSignal(figure)
+			// The caption counts from 1. The plot's highest points must be the spikes of one source, at their moments.
+			source := floats.MaxIdx(mat.Col(nil, first-1+floats.MaxIdx(heights), sources))
+			for i, height := range heights {
+				if isSpike := sources.At(source, first-1+i) >= 1; isSpike != (height > 10) {
+					e.t.Fatalf("%s: component %d is %v high at signal %d", args, k+1, height, first+i)
+				}
+			}
+			shown = append(shown, source)
+			at := e.reader(figure+"svg:first-child", "x")(8 + 378*0.5/500) // This is the first point's place.
+			if math.Abs(at-float64(first)) > 0.5 {
+				e.t.Errorf("%s: the axis begins at %v, and the caption at %d", args, at, first)
+			}
+		}
+		if slices.Sort(shown); !slices.Equal(shown, []int{0, 1, 2}) {
+			e.t.Errorf("%s: the plots show the sources %v", args, shown)
+		}
+	}
 }

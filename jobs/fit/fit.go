@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
@@ -28,7 +29,9 @@ type signals struct {
 	heldOut *mat.Dense
 	// pool holds many more for the refinement, and may be nil.
 	pool mat.Matrix
-	form dict.Form
+	// timeline is nil for patches.
+	timeline *recording.Timeline
+	form     dict.Form
 	// channels holds the names that a table gives the samples, or is nil.
 	channels []string
 	// grid has the stride that was used. It is zero for data matrices.
@@ -63,6 +66,9 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 		r.Verdict, r.Finding = untested, "They are untested."
 		return r, nil
 	}
+	if err == nil && r.Excerpts != nil {
+		r.Excerpts() // This lets go of the recording.
+	}
 	if r.Summary.Patches > r.Blocks.RawMatrix().Cols {
 		runtime.GC() // Otherwise the whole recording is still there, twice, beside what measuring needs.
 	}
@@ -84,10 +90,11 @@ func readMatrices(r *jobs.Result, o jobs.Plan, sources []photo.Source) (*signals
 	r.Blocks, r.Stretch = read.Y, read.Stretch
 	r.Summary.Warnings, r.Summary.Patches = read.Warnings, read.Count
 	r.Summary.FlatShare = measure.FlatShare(read.Y, o.Shape())
-	return &signals{heldOut: read.HeldOut, pool: read.Pool, form: read.Form, channels: read.Channels}, nil
+	return &signals{heldOut: read.HeldOut, pool: read.Pool, timeline: read.Timeline, form: read.Form,
+		channels: read.Channels}, nil
 }
 
-// fit learns the dictionary, and then lets go of the pool, which is large.
+// fit learns the dictionary, and then lets go of the pool and the timeline, which are large.
 func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress parallel.Progress) error {
 	if !o.OnPatches() { // Only now is the length of the signals known.
 		var err error
@@ -118,6 +125,9 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 	noteSolves(&r.Summary, fit)
 	r.Dictionary, r.Solved = fit.Dictionary, fit.Solved
 	r.Dictionary.Channels = s.channels
+	if s.timeline != nil {
+		r.Excerpts, s.timeline = excerptsOf(s.timeline, r.Dictionary), nil
+	}
 	if fit.FirstRound != nil {
 		r.Minima = fit.FirstRound.Minima
 	}
@@ -128,6 +138,11 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 		record.Size, record.Stride, record.Offset = o.SizeLimit(), s.grid.Stride, s.grid.Offset
 	}
 	return nil
+}
+
+// excerptsOf chooses them when they are first asked for, and holds the timeline until then.
+func excerptsOf(timeline *recording.Timeline, d *dict.Dictionary) func() []jobs.Excerpt {
+	return sync.OnceValue(func() []jobs.Excerpt { return timeline.Excerpts(d) })
 }
 
 func isNoCode(w jobs.Warning) bool { return w.Code == warning.NoCode }

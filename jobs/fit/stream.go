@@ -20,6 +20,7 @@ func stream(ctx context.Context, r *jobs.Result, o jobs.Plan, inputs []photo.Sou
 	summary, steps := &r.Summary, 0
 	var said warning.List
 	var lastCoded *mat.Dense
+	before := 0 // This counts the signals before the part that becomes the result's Blocks.
 	read, channels, err := recording.EachPart(o, inputs, func(part recording.Signals) error {
 		const stretch = 500
 		if r.Stretch == nil {
@@ -32,7 +33,11 @@ func stream(ctx context.Context, r *jobs.Result, o jobs.Plan, inputs []photo.Sou
 		if err := (&signals{form: part.Form}).fit(ctx, r, o, nil); err != nil {
 			return fmt.Errorf("%s: %w", summary.Image, err)
 		}
-		if !slices.ContainsFunc(summary.Warnings, isNoCode) {
+		isCoded := !slices.ContainsFunc(summary.Warnings, isNoCode)
+		if isCoded || lastCoded == nil {
+			before = summary.Patches
+		}
+		if isCoded {
 			lastCoded = r.Blocks
 			said.Add(summary.Warnings...)
 		}
@@ -46,6 +51,9 @@ func stream(ctx context.Context, r *jobs.Result, o jobs.Plan, inputs []photo.Sou
 		said.Add(summary.Warnings...)
 	} else {
 		r.Blocks = lastCoded
+	}
+	if !o.OnPatches() {
+		r.Excerpts = excerptsOf(recording.TimelineOf(r.Blocks, before), r.Dictionary)
 	}
 	r.Dictionary.Channels, r.Dictionary.Settings.MaxPatches = channels, 0
 	summary.Steps, summary.Warnings, summary.Coherence = &steps, append(read, said.All()...), r.Dictionary.Coherence()

@@ -25,7 +25,9 @@ type Signals struct {
 	Count int
 	// Stretch holds the first signals, in their order.
 	Stretch *mat.Dense
-	Form    dict.Form
+	// Timeline holds all signals, and is nil if they are patches.
+	Timeline *Timeline
+	Form     dict.Form
 	// Channels holds the names that a table gives the samples, or is nil.
 	Channels []string
 	Warnings []jobs.Warning
@@ -92,6 +94,9 @@ func (s *Signals) divide(o jobs.Plan, all selection) {
 	default:
 		s.Warnings = append(s.Warnings,
 			warning.New(warning.Sampled, "a sample of %d of the %d signals was drawn", most, len(learned)))
+	}
+	if !o.OnPatches() {
+		s.Timeline = &Timeline{heard: all, learned: all.at(learned[:s.Count])}
 	}
 	s.Y = all.at(learned[:min(len(learned), most)]).dense()
 	s.HeldOut = all.at(heldOut[:min(len(heldOut), most)]).dense()

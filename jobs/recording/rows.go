@@ -50,6 +50,14 @@ func (s selection) without(leftOut func(row int) bool) selection {
 	return s
 }
 
+// between returns those of s whose numbers are at least first, and below end.
+func (s selection) between(first, end int) selection {
+	from, _ := slices.BinarySearch(s.chosen, first)
+	to, _ := slices.BinarySearch(s.chosen, end)
+	s.chosen = s.chosen[from:to]
+	return s
+}
+
 // dense returns a copy with one signal a column, or nil if there is none.
 func (s selection) dense() *mat.Dense {
 	if len(s.chosen) == 0 {

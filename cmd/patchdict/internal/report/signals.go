@@ -30,20 +30,23 @@ type component struct {
 	Title   string `json:"title"`
 	Note    string `json:"note"`
 	Stretch []byte `json:"stretch"`
-	Atom    []byte `json:"atom"`
+	// First is the number of the stretch's first signal, from 1.
+	First int    `json:"first"`
+	Atom  []byte `json:"atom"`
 }
 
 func (page *resultPage) fillSignals(r *Result) error {
 	d := r.Dictionary
-	stretch := d.Coder(dict.Coding{}).Encode(r.Stretch)
+	excerpts := r.Excerpts()
 	atoms, scaled := mosaic.InOwnUnits(d.Atoms)
-	s := &signals{Channels: d.Channels, AsBars: d.Samples() <= mosaic.MostBars, Moments: stretch.RawMatrix().Cols}
+	s := &signals{Channels: d.Channels, AsBars: d.Samples() <= mosaic.MostBars, Moments: len(excerpts[0].Coefficients)}
 	if scaled {
 		s.UnitsNote = mosaic.UnitsNote
 	}
 	s.Components = make([]component, d.Len())
-	for k := range s.Components {
-		s.Components[k] = component{Stretch: levelsOf(stretch.RawRowView(k)), Atom: levelsOf(mat.Col(nil, k, atoms))}
+	for k, e := range excerpts {
+		s.Components[k] = component{Stretch: levelsOf(e.Coefficients), First: e.First + 1,
+			Atom: levelsOf(mat.Col(nil, k, atoms))}
 	}
 	if d.Kind() == dict.KindBasis {
 		s.labelComponents(r)

@@ -21,10 +21,14 @@ function levelPlot(base64, what, bars, label) {
     element("path", marks), ...texts);
 }
 
-function numbered(count, x) {
-  const numbers = count <= 16 ? Array.from({ length: count }, (_, i) => i + 1) : [1, ...ticks(2, count)];
-  return { texts: numbers.map((number) => svgText(x(number - 1), frame.labels, "middle", number)), room: 4 };
-}
+// numberedFrom labels the points by their numbers. It leaves out a label that the plot's edge would cut.
+const numberedFrom = (first) => (count, x) => {
+  const round = () => [...(first === 1 ? [1] : []), ...ticks(Math.max(first, 2), first + count - 1)];
+  const numbers = count <= 16 ? Array.from({ length: count }, (_, i) => first + i) : round();
+  const fits = (number) => Math.abs(x(number - first) - frame.width / 2) <= (frame.width - textWidth([number])) / 2;
+  const label = (number) => svgText(x(number - first), frame.labels, "middle", number);
+  return { texts: numbers.filter(fits).map(label), room: 4 };
+};
 
 // named writes the names across if they fit, and otherwise upright, as many as have room.
 function named(count, x, step) {
@@ -47,14 +51,15 @@ function componentSheet(heading, plots) {
     svgText(frame.width + frame.left, height - 6, "start", unitsNote));
 }
 
-function componentFigure({ title, note, stretch, atom }) {
+function componentFigure({ title, note, stretch, first, atom }) {
+  const words = `${note}. Signals ${first} to ${first + bytes(stretch).length - 1}.`;
   const plots = [
-    levelPlot(stretch, `${title} over time`, false, numbered),
-    levelPlot(atom, `${title} over the channels`, asBars, channels ? named : numbered),
+    levelPlot(stretch, `${title} over time`, false, numberedFrom(first)),
+    levelPlot(atom, `${title} over the channels`, asBars, channels ? named : numberedFrom(1)),
   ];
   const save = saveButton(title.toLowerCase(), () => title.toLowerCase().replace(" ", "-"),
-    () => componentSheet(`${title}: ${note}`, plots));
-  return element("figure", {}, element("figcaption", {}, save, element("strong", {}, title), ` ${note}`),
+    () => componentSheet(`${title}: ${words}`, plots));
+  return element("figure", {}, element("figcaption", {}, save, element("strong", {}, title), ` ${words}`),
     element("div", { class: "pair" }, ...plots));
 }
 

@@ -148,7 +148,7 @@ func TestConvolutionalAtomsRefuseInASentence(t *testing.T) {
 		d.refuses(exitFailed, args, word)
 	}
 	for args, word := range map[string]string{
-		"learn a.png --lambda 1":                                     "--lambda",
+		"learn a.png --lambda 1 --method joint":                      "--lambda",
 		"learn a.png --highpass=false":                               "--highpass",
 		"learn a.png --lambda 1 --keep 1" + fewMotifs:                "--keep",
 		"learn a.png --keep 13" + fewMotifs:                          "half",

@@ -90,7 +90,7 @@ func TestManualDefinesEveryFieldAndColumn(t *testing.T) {
 func TestManualDefinesEveryWarningCode(t *testing.T) {
 	t.Parallel()
 	codes := parseSource(t).warningCodes
-	ofPython := regexp.MustCompile(`\bwarn\(.*, "(\w+)"\)`)
+	ofPython := regexp.MustCompile(`(?m)\bwarn\(.*, "(\w+)"\)$`)
 	for _, name := range filesEndingIn(t, ".py") {
 		for _, match := range ofPython.FindAllStringSubmatch(readText(t, name), -1) {
 			codes = append(codes, match[1])

@@ -138,7 +138,7 @@ func TestPagesInFirefox(t *testing.T) {
 	d.saveArray("signals.npy", samples.Planted(samples.Orthogonal(4, 1), 400, 0.3, 1))
 
 	const (
-		chooseAtom = `document.querySelectorAll("#mosaic canvas")[2].click()`
+		chooseAtom = `document.querySelector("[aria-label='Atom 3']").click()`
 		atomChosen = `document.getElementById("atom-title").textContent.startsWith("Atom 3 of")`
 	)
 	for _, c := range []struct{ args, action, effect string }{

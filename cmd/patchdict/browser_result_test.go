@@ -78,6 +78,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"first screen": explorer.checkFirstScreen,
 		"colour views": explorer.checkColourViews,
 		"overcomplete": explorer.checkOvercomplete,
+		"topographic":  explorer.checkTopographic,
 		"saving":       explorer.checkSaving,
 		"signals":      explorer.checkSignals,
 		"comparison":   explorer.checkSavingAComparison,
@@ -138,6 +139,7 @@ func (e explorer) arrange(order string) (atoms []int) {
 func (e explorer) checkChoosing() {
 	e.openResult()
 	e.expect(inSight("#atom"), "true")
+	e.arrange("number")
 	e.do(chromedp.KeyEvent(kb.ArrowRight))
 	e.expect(atomTitle, "Atom 2 of 16")
 	e.click(`[data-view="filters"]`)
@@ -158,7 +160,7 @@ func (e explorer) checkChoosing() {
 	e.expect(inSight("#atom"), "true")
 
 	e.text(`new Promise((done) => { onhashchange = done; location.hash = "atom=99&view=maps&order=constructor"; })`)
-	e.do(chromedp.WaitVisible(chromedp.CSS(`[data-order="number"][aria-pressed="true"]`)))
+	e.do(chromedp.WaitVisible(chromedp.CSS(`[data-order="topographic"][aria-pressed="true"]`)))
 	e.expect(atomTitle, "Atom 1 of 16")
 }
 

@@ -165,7 +165,7 @@ func (v visit) checkRefusals() {
 
 func (v visit) checkReload() {
 	const atom = pageReport + `.getElementById("atom-title").textContent`
-	v.text(pageReport + `.querySelector("#mosaic canvas:nth-child(5)").click()`)
+	v.text(pageReport + `.querySelector("[aria-label='Atom 5']").click()`)
 	v.hold("result")
 	v.choose("noise.png")
 	v.says("status", "Learning…")

@@ -141,6 +141,7 @@ func TestPagesInABrowser(t *testing.T) {
 	}
 	const title = `document.getElementById("atom-title").textContent`
 	first := pictures()
+	b.click(`[data-order="number"]`)
 	b.do(chromedp.Click(chromedp.CSS("#mosaic canvas:nth-child(6)")))
 	b.expect(title, "Atom 6 of 16")
 	b.do(chromedp.KeyEvent(kb.ArrowDown + kb.ArrowLeft))
@@ -160,7 +161,7 @@ func TestPagesInABrowser(t *testing.T) {
 	for _, args := range []string{"noise.png --patch 4 --atoms 20", "signals.npy --matrix columns --patch 3 --atoms 20"} {
 		d.run(exitDone, strings.Fields("learn -o wide "+args)...)
 		b.open(d.path("wide/report.html"))
-		b.do(chromedp.Click(chromedp.CSS("#mosaic canvas:nth-child(7)")))
+		b.do(chromedp.Click(chromedp.CSS(`[aria-label="Atom 7"]`)))
 		b.expect(title, "Atom 7 of 20")
 	}
 

@@ -156,3 +156,26 @@ func (e explorer) checkOvercomplete() {
 	e.expect(inSight("#atlas-choice canvas"), "true")
 	e.expect(distinct("#atom, #atlas-choice canvas", "node.toDataURL()"), "1")
 }
+
+// checkTopographic wants a fresh page to have the tiles of "show --order topographic", at any width.
+func (e explorer) checkTopographic() {
+	e.desk.run(exitDone, strings.Fields("learn a/corner.png --patch 3 --atoms 22 --iterations 2 -o more")...)
+	const top = `document.querySelector("#mosaic canvas").offsetTop`
+	for dir, columns := range map[string]string{"result": "4", "more": "5"} {
+		e.desk.run(exitDone, "show", dir, "--order", "topographic", "--columns", columns, "-o", "order.csv")
+		var want []float64
+		for _, row := range e.desk.atlasRows("order.csv") {
+			want = append(want, row[0])
+		}
+		e.open(e.desk.path(dir + "/report.html"))
+		e.expect(eachNode(`#orders [aria-pressed="true"]`, "node.textContent", ""), "topographic")
+		for _, width := range []int64{390, 1280} {
+			e.do(chromedp.EmulateViewport(width, 800))
+			if got := e.numbers("#mosaic canvas", `node.ariaLabel.split(" ")[1]`); !slices.Equal(got, want) {
+				e.t.Errorf("%s has the tiles %v, want %v", dir, got, want)
+			}
+			e.expect(`[...document.querySelectorAll("#mosaic canvas")].filter((tile) => tile.offsetTop === `+top+`).length`,
+				columns)
+		}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/render"
 )
@@ -60,14 +61,16 @@ func (page resultPage) DCTName() string {
 // resultData is what the page's scripts draw. What does not apply is nil.
 type resultData struct {
 	// Views has the default first.
-	Views   []view     `json:"views"`
-	PerAtom []atomData `json:"perAtom"`
-	Whole   fitted     `json:"whole"`
-	Zoom    fitted     `json:"zoom"`
-	Maps    *maps      `json:"maps"`
-	Minima  *minima    `json:"minima"`
-	Signals *signals   `json:"signals"`
-	Places  *places    `json:"places"`
+	Views []view `json:"views"`
+	// Topographic has the numbers of the atoms in that order, for the columns of the sprites.
+	Topographic []int      `json:"topographic"`
+	PerAtom     []atomData `json:"perAtom"`
+	Whole       fitted     `json:"whole"`
+	Zoom        fitted     `json:"zoom"`
+	Maps        *maps      `json:"maps"`
+	Minima      *minima    `json:"minima"`
+	Signals     *signals   `json:"signals"`
+	Places      *places    `json:"places"`
 }
 
 // fitted is a histogram with its curves, sampled evenly over its range.
@@ -120,6 +123,10 @@ func (r *Result) WritePage(w io.Writer) error {
 
 func (page *resultPage) fillPatches(r *Result) error {
 	var parts errgroup.Group // Each sets fields of its own.
+	parts.Go(func() (err error) {
+		page.Data.Topographic, err = mosaic.QuickTopographic(r.Dictionary)
+		return err
+	})
 	parts.Go(func() error { return page.setPhotos(r) })
 	parts.Go(func() (err error) {
 		page.Data.Views, err = viewsOf(r)

@@ -11,7 +11,12 @@ let cells = tiles;
 
 // An order has the words that describe it, and gives each atom a key to sort by. The first is the default.
 // One that goes byCoefficients does not apply to a view that has none.
-const orders = new Map([["number", { note: "in the dictionary's order", key: (k) => k }]]);
+const orders = new Map();
+if (data.topographic) {
+  const placeOf = new Map(data.topographic.map((number, place) => [number - 1, place]));
+  orders.set("topographic", { note: "with like ones side by side", key: (k) => placeOf.get(k) });
+}
+orders.set("number", { note: "in the dictionary's order", key: (k) => k });
 const defaultOrder = () => orders.keys().next().value;
 // Each follower is called with the chosen atom, when that or the view has changed.
 const followers = [];

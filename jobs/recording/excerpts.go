@@ -35,7 +35,7 @@ func TimelineOf(y mat.Matrix, before int) *Timeline {
 func (t *Timeline) Excerpts(d *dict.Dictionary) []jobs.Excerpt {
 	coder := d.Coder(dict.Coding{})
 	typical := typicalLength(coder, t.learned)
-	peaks := t.peaks(coder, d.Len(), typical)
+	peaks := t.peaks(d, coder, typical)
 	total := t.heard.ends[len(t.heard.ends)-1]
 	length := min(excerptLength, total)
 	excerpts := make([]jobs.Excerpt, d.Len())
@@ -46,7 +46,9 @@ func (t *Timeline) Excerpts(d *dict.Dictionary) []jobs.Excerpt {
 		first := min(max(own.signal-length/2, 0), total-length)
 		heard := t.heard.between(first, first+length)
 		x := coder.Encode(heard.dense())
-		for atom, here := range peaksIn(x, heard.chosen, typical) {
+		within := make([]peak, d.Len())
+		raise(within, asRows(x), heard.chosen, typical)
+		for atom, here := range within {
 			if atom != k && (excerpts[atom].Coefficients != nil || here.height < peaks[atom].height/2) {
 				continue
 			}
@@ -67,39 +69,68 @@ type peak struct {
 }
 
 // peaks returns each atom's peak among the signals that were learned from.
-func (t *Timeline) peaks(coder *dict.Coder, atoms int, typical float64) []peak {
-	const batch = 2048 // The codes of a batch are held in full.
-	peaks := slices.Repeat([]peak{{signal: t.learned.chosen[0]}}, atoms)
-	part := t.learned
-	for part.chosen = range slices.Chunk(t.learned.chosen, batch) {
-		for k, found := range peaksIn(coder.Encode(part.dense()), part.chosen, typical) {
-			if found.height > peaks[k].height {
-				peaks[k] = found
+func (t *Timeline) peaks(d *dict.Dictionary, coder *dict.Coder, typical float64) []peak {
+	var found [kernel.ColumnJobs][]peak
+	var encoders [kernel.ColumnJobs]rowEncoder
+	for job := range found {
+		found[job] = slices.Repeat([]peak{{signal: t.learned.chosen[0]}}, d.Len())
+		encoders[job] = newRowEncoder(d, coder)
+	}
+	kernel.EachColumns(t.learned.T(), func(job, first int, run kernel.Matrix[float64]) {
+		raise(found[job], encoders[job](run), t.learned.chosen[first:], typical)
+	})
+	peaks := found[0]
+	for _, others := range found[1:] {
+		for k, other := range others {
+			if other.height > peaks[k].height {
+				peaks[k] = other
 			}
 		}
 	}
 	return peaks
 }
 
-// peaksIn returns each atom's peak in x, which holds the codes of the given signals.
-func peaksIn(x *mat.Dense, signals []int, typical float64) []peak {
-	codes, peaks := kernel.View(x), make([]peak, x.RawMatrix().Rows)
-	squared := func(v float64) float64 { return (v / typical) * (v / typical) }
-	energies := make([]float64, len(signals))
-	for k := range peaks {
-		for i, v := range codes.Row(k) {
-			energies[i] += squared(v)
+// rowEncoder codes signals, one a row, and may overwrite them. Its codes are rows too, and last until its next call.
+type rowEncoder func(signals kernel.Matrix[float64]) kernel.Matrix[float64]
+
+// newRowEncoder applies the filters of a basis without the coder's copies. ICA learns from all of a long recording,
+// and those copies would add a third to its time.
+func newRowEncoder(d *dict.Dictionary, coder *dict.Coder) rowEncoder {
+	if coder.Coding != (dict.Coding{}) {
+		return func(signals kernel.Matrix[float64]) kernel.Matrix[float64] {
+			return asRows(coder.Encode(signals.Dense().T()))
 		}
 	}
-	for k := range peaks {
-		for i, v := range codes.Row(k) {
-			own := squared(v)
-			if others := 1 + (energies[i] - own); own > peaks[k].height*others {
-				peaks[k] = peak{signals[i], own / others}
+	filters := kernel.View(d.Filters.T())
+	var codes kernel.Matrix[float64]
+	return func(signals kernel.Matrix[float64]) kernel.Matrix[float64] {
+		for i := 0; i < signals.Rows && d.Means != nil; i++ {
+			floats.Sub(signals.Row(i), d.Means.RawVector().Data)
+		}
+		if codes.Rows != signals.Rows {
+			codes = kernel.New[float64](signals.Rows, d.Len())
+		}
+		kernel.Mul(codes, signals, filters)
+		return codes
+	}
+}
+
+// asRows returns a copy of the columns of x, one a row.
+func asRows(x *mat.Dense) kernel.Matrix[float64] { return kernel.View(mat.DenseCopyOf(x.T())) }
+
+// raise replaces each peak for which the codes hold a higher one. They are those of the given signals, one a row,
+// and are overwritten.
+func raise(peaks []peak, codes kernel.Matrix[float64], signals []int, typical float64) {
+	for i := range codes.Rows {
+		code := codes.Row(i)
+		floats.Scale(1/typical, code)
+		energy := floats.Dot(code, code)
+		for k, v := range code {
+			if others := 1 + (energy - v*v); v*v > peaks[k].height*others {
+				peaks[k] = peak{signals[i], v * v / others}
 			}
 		}
 	}
-	return peaks
 }
 
 // typicalLength returns the mean length of the codes of some evenly spaced signals, or 1 if those are zero.

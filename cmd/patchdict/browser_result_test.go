@@ -78,6 +78,7 @@ func TestResultPageInABrowser(t *testing.T) {
 		"first screen": explorer.checkFirstScreen,
 		"colour views": explorer.checkColourViews,
 		"overcomplete": explorer.checkOvercomplete,
+		"positive":     explorer.checkPositiveCodes,
 		"topographic":  explorer.checkTopographic,
 		"saving":       explorer.checkSaving,
 		"signals":      explorer.checkSignals,

@@ -106,6 +106,9 @@ func (e explorer) checkLateSpikes() {
 	for _, args := range []string{"--method ica", "--method joint", "--atoms 3 --lambda 0.3 --keep-outliers"} {
 		e.desk.run(exitDone, strings.Fields("learn late.npy --matrix columns -o late "+args)...)
 		e.open(e.desk.path("late/report.html"))
+		if args == "--method ica" {
+			e.desk.mentions(e.text(eachNode("#pooled", "node.textContent", "")), "16384 of the 23400 signals", "shrunk")
+		}
 		var shown []int
 		for k := range 3 {
 			figure := fmt.Sprintf("#components figure:nth-child(%d) ", k+1)

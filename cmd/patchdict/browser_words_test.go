@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -104,5 +105,23 @@ func (e explorer) checkLinks() {
 		if slices.Sort(got); !slices.Equal(got, want) {
 			e.t.Errorf("%s links to %v, and holds %v", dir, got, want)
 		}
+	}
+}
+
+// checkPositiveCodes opens a lasso's result, which has no flat atom, no DCT and no negative coefficient.
+func (e explorer) checkPositiveCodes() {
+	e.desk.run(exitDone, strings.Fields("learn a/corner.png --patch 3 --atoms 6 --lambda 0.1 --positive both -o parts")...)
+	e.open(e.desk.path("parts/report.html"))
+	e.expect(`/DCT|flat atom|Laplace/.exec(document.body.innerText)`, "null")
+	e.expect(eachNode("#whole, #zoom, #atom-histogram", `node.textContent.includes("−")`, ","), "false,false,false")
+
+	// The exponential fit gives the count of a bar about the end of the range from the coefficients' mean.
+	figures := e.numbers("#data", `(({ whole, perAtom }) => [whole.laplace.at(-1), whole.limit,
+		2 * whole.limit / whole.counts.length, perAtom.reduce((sum, a) => sum + a.uses, 0),
+		perAtom.reduce((sum, a) => sum + a.uses * a.meanAbs, 0)].join(" "))(JSON.parse(node.text))`)
+	got, end, width, count, sum := figures[0], figures[1], figures[2], figures[3], figures[4]
+	beyond := func(v float64) float64 { return count * math.Exp(-v*count/sum) }
+	if want := beyond(end-width/2) - beyond(end+width/2); math.Abs(got/want-1) > 1e-6 {
+		e.t.Errorf("the fit ends at %v, want %v", got, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict"
@@ -30,8 +31,12 @@ type resultPage struct {
 	Centered bool
 	Whitened bool
 	Highpass bool
-	Links    []link
-	Data     resultData
+	// Pooled counts the blocks whose coefficients the histograms hold. Shrunk says that outlying ones were shrunk
+	// first, and FlatLeftOut that the flat atom's coefficients are missing.
+	Pooled              int
+	Shrunk, FlatLeftOut bool
+	Links               []link
+	Data                resultData
 }
 
 // CountedPercent writes the share of the pixels that were counted, or nothing if all were.
@@ -63,14 +68,16 @@ type resultData struct {
 	// Views has the default first.
 	Views []view `json:"views"`
 	// Topographic has the numbers of the atoms in that order, for the columns of the sprites.
-	Topographic []int      `json:"topographic"`
-	PerAtom     []atomData `json:"perAtom"`
-	Whole       fitted     `json:"whole"`
-	Zoom        fitted     `json:"zoom"`
-	Maps        *maps      `json:"maps"`
-	Minima      *minima    `json:"minima"`
-	Signals     *signals   `json:"signals"`
-	Places      *places    `json:"places"`
+	Topographic []int `json:"topographic"`
+	// Positive says that no coefficient can be negative. The fitted curves then lie on one side of zero.
+	Positive bool       `json:"positive"`
+	PerAtom  []atomData `json:"perAtom"`
+	Whole    fitted     `json:"whole"`
+	Zoom     fitted     `json:"zoom"`
+	Maps     *maps      `json:"maps"`
+	Minima   *minima    `json:"minima"`
+	Signals  *signals   `json:"signals"`
+	Places   *places    `json:"places"`
 }
 
 // fitted is a histogram with its curves, sampled evenly over its range.
@@ -95,6 +102,8 @@ type minima struct {
 	Sprite     *Sprite   `json:"sprite"`
 	Starts     []int     `json:"starts"`
 	Objectives []float32 `json:"objectives"`
+	// Total counts those that are not shown too.
+	Total int `json:"-"`
 }
 
 // WritePage writes the report.
@@ -111,14 +120,33 @@ func (r *Result) WritePage(w io.Writer) error {
 		Highpass:    d.Convolution != nil && d.Convolution.Highpass,
 		Links:       linksTo(r.Files),
 	}
-	views := r.Histograms()
-	page.Data.Whole = fitted{views.Whole, views.Laplace(views.Whole), views.Gaussian(views.Whole)}
-	page.Data.Zoom = fitted{views.Zoom, views.Laplace(views.Zoom), views.Gaussian(views.Zoom)}
+	page.setPooled(r)
 	kind := kindOf(r)
 	if err := kind.fill(&page, r); err != nil {
 		return err
 	}
 	return write(w, "result", page, kind.templates, append(kind.scripts, "result.js", "reload.js")...)
+}
+
+// setPooled sets the histograms of all coefficients together, and what the page says of them.
+func (page *resultPage) setPooled(r *Result) {
+	page.Data.Positive = r.Dictionary.Coding.Positive.Codes()
+	views := r.Histograms()
+	fit := func(bins plot.Bins) fitted {
+		f := fitted{bins, views.Laplace(bins), views.Gaussian(bins)}
+		if page.Data.Positive { // One side then holds the counts of both.
+			floats.Scale(2, f.Laplace)
+			floats.Scale(2, f.Gaussian)
+		}
+		return f
+	}
+	page.Data.Whole, page.Data.Zoom = fit(views.Whole), fit(views.Zoom)
+	if r.Blocks != nil {
+		_, page.Pooled = r.Blocks.Dims()
+	}
+	isOfOutliers := func(w warning.Warning) bool { return w.Code == warning.Outliers }
+	page.Shrunk = slices.ContainsFunc(r.Summary.Warnings, isOfOutliers)
+	page.FlatLeftOut = len(r.pooled()) < len(r.Coefficients())
 }
 
 func (page *resultPage) fillPatches(r *Result) error {
@@ -205,12 +233,12 @@ func newMinima(all []learn.Minimum) (m *minima, err error) {
 	if len(all) == 0 {
 		return nil, nil
 	}
+	m = &minima{Total: len(all)}
 	n := len(all[0].Q)
 	const mostShown = 2000
 	mostReachedFirst := func(a, b learn.Minimum) int { return cmp.Compare(b.Starts, a.Starts) }
 	all = slices.SortedStableFunc(slices.Values(all), mostReachedFirst)
 	all = all[:min(len(all), exactSamples/n, mostShown)]
-	m = new(minima)
 	atoms := mat.NewDense(n, len(all), nil)
 	for k, minimum := range all {
 		atoms.SetCol(k, minimum.Q)

@@ -9,8 +9,10 @@ function drawHistogram(host, bins, floor) {
     attributes: { class: name },
   });
   const fits = bins.laplace ? [curve("laplace", bins.laplace), curve("gaussian", bins.gaussian)] : [];
-  const bars = { points: outline(bins), attributes: { class: "bars" } };
-  plot(host, { limit: bins.limit || 1, floor, label: "count" }, [bars, ...fits]);
+  const limit = bins.limit || 1, lowest = data.positive ? 0 : -limit;
+  const corners = outline(bins).map(([v, count]) => [Math.max(v, lowest), count]);
+  const bars = { points: corners, attributes: { class: "bars" } };
+  plot(host, { limit, lowest, floor, label: "count" }, [bars, ...fits]);
 }
 
 // fittedSheet copies the histogram id with the page's legend.

@@ -64,15 +64,15 @@ function outline(bins) {
 // peakOf returns the height of the highest point of curves.
 const peakOf = (curves) => Math.max(...curves.map((curve) => Math.max(...curve.points.map((point) => point[1]))));
 
-// plot draws curves, each {points, attributes}, from −limit to limit. With a
+// plot draws curves, each {points, attributes}, from lowest, by default −limit, to limit. With a
 // floor, the vertical axis is logarithmic and begins there. It ends a little above
 // peak, by default that of the curves. It returns the paths.
-function plot(host, { limit, floor, peak, label }, curves) {
+function plot(host, { limit, lowest = -limit, floor, peak, label }, curves) {
   const width = 400, height = 240, left = 56, right = 392, top = 8, bottom = 200;
   peak ??= Math.max(peakOf(curves), floor ?? 0);
   const lift = floor ? (v) => Math.log10(Math.max(v, floor)) : (v) => v;
   const low = lift(0), high = floor ? lift(2 * peak) : 1.05 * peak;
-  const x = (v) => (left + ((v + limit) / (2 * limit)) * (right - left)).toFixed(1);
+  const x = (v) => (left + ((v - lowest) / (limit - lowest)) * (right - left)).toFixed(1);
   const y = (v) => (bottom - ((lift(v) - low) / (high - low)) * (bottom - top)).toFixed(1);
 
   const svg = element("svg",
@@ -82,12 +82,12 @@ function plot(host, { limit, floor, peak, label }, curves) {
     svg.append(element("path", { class: "axis", d: `M${left} ${y(level)}H${right}` }),
       svgText(left - 6, y(level), "end", brief(level), { dy: 4 }));
   }
-  for (const v of ticks(-limit, limit)) {
+  for (const v of ticks(lowest, limit)) {
     svg.append(element("path", { class: "axis", d: `M${x(v)} ${bottom}v4` }),
       svgText(x(v), bottom + 17, "middle", brief(v)));
   }
   const paths = curves.map(({ points, attributes }) => {
-    const inside = points.filter(([v]) => Math.abs(v) <= limit * 1.0001);
+    const inside = points.filter(([v]) => v >= lowest * 1.0001 && v <= limit * 1.0001);
     return element("path", { d: "M" + inside.map(([u, v]) => `${x(u)} ${y(v)}`).join("L"), ...attributes });
   });
   svg.append(...paths, element("path", { class: "axis", d: `M${left} ${bottom}H${right}` }),

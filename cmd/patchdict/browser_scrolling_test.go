@@ -11,7 +11,7 @@ import (
 	"github.com/patchdict/patchdict/samples"
 )
 
-// The checks of this file are parts of TestResultPageInABrowser.
+// The explorer's checks in this file are parts of TestResultPageInABrowser.
 
 // staysOverAReload scrolls to the last node that matches selector, and wants it at the same height after a reload.
 func (b browser) staysOverAReload(selector string) {
@@ -55,4 +55,16 @@ func (e explorer) checkDownScrolls() {
 	if !e.t.Failed() {
 		e.until("scrollY > 0")
 	}
+}
+
+// checkReloadingAtTheAtlas is a part of TestTheServedPageLosesNothing.
+func (v visit) checkReloadingAtTheAtlas() {
+	v.expect(pageReport+`.querySelector("#orders [aria-pressed=true]").textContent`, "topographic")
+	const height = `(` + pageFrame + `.getBoundingClientRect().top + ` +
+		pageReport + `.getElementById("places").getBoundingClientRect().top)`
+	v.text(`scrollBy(0, ` + height + ` - 200)`)
+	v.until(pageFrame + `.contentWindow.scrollY > 0 && Math.abs(` + height + ` - 200) < 2`)
+	v.do(chromedp.Reload())
+	v.shows("photo.png")
+	v.until(pageRebuilt + ` && Math.abs(` + height + ` - 200) < 2`)
 }

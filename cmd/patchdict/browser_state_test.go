@@ -44,6 +44,7 @@ func TestTheServedPageLosesNothing(t *testing.T) {
 	}{
 		{"refusals", visit.checkRefusals},
 		{"reload", visit.checkReload},
+		{"atlas", visit.checkReloadingAtTheAtlas},
 		{"edited file", visit.checkEditedFile},
 		{"failed rebuilding", visit.checkFailedRebuilding},
 		{"small copy", visit.checkSmallCopy},

@@ -9,18 +9,21 @@ function keepPlace() {
   addEventListener("pagehide", () => {
     sessionStorage.setItem(key, JSON.stringify({ top: scrollY, listed: byId("components")?.children.length ?? 0 }));
   });
-  const isReturn = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  // The page of "patchdict serve" makes a new frame for the report when it is reloaded, and follows its scrolling.
+  const isReturn = parent.performance.getEntriesByType("navigation")[0]?.type !== "navigate";
   if (place && isReturn) returnTo(place);
 }
 
 async function returnTo({ top, listed }) {
   while (byId("more")?.hidden === false && byId("components").children.length < listed) byId("more").click();
   await Promise.allSettled([...document.images].map((image) => image.decode()));
+  if (document.readyState !== "complete") await new Promise((done) => addEventListener("load", done));
+  for (let frames = 0; frameElement && frames < 3; frames++) await new Promise(requestAnimationFrame); // It is resized.
   scrollTo(0, top);
 }
 
 try {
-  if (!frameElement) keepPlace(); // The page of "patchdict serve" scrolls its frame itself.
+  keepPlace();
 } catch {
   // The browser allows no storage, and so keeps the place as well as it can.
 }

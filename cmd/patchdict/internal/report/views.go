@@ -23,7 +23,7 @@ type view struct {
 
 var viewNotes = map[mosaic.View]string{
 	mosaic.Basis:   "These are what was learned.",
-	mosaic.Atoms:   "These add up to the blocks themselves. All but the flat ones are drawn less their mean, in each colour.",
+	mosaic.Atoms:   "These add up to the blocks themselves. Unless flat, each is drawn less its mean in each colour.",
 	mosaic.Filters: "Each of these measures a block, and gives the coefficient of its atom.",
 }
 

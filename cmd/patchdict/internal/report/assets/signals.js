@@ -33,7 +33,8 @@ const numberedFrom = (first) => (count, x) => {
 // named writes the names across if they fit, and otherwise upright, as many as have room.
 function named(count, x, step) {
   const longest = 20, lineHeight = 12;
-  const shorten = (letters) => (letters.length > longest ? [...letters.slice(0, 10), "…", ...letters.slice(-9)] : letters);
+  const shorten = (letters) =>
+    (letters.length > longest ? [...letters.slice(0, 10), "…", ...letters.slice(-9)] : letters);
   const names = channels.map((name) => shorten([...name]).join(""));
   const width = textWidth(names);
   if (width < step) return { texts: names.map((name, i) => svgText(x(i), frame.labels, "middle", name)), room: 4 };

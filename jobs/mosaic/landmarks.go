@@ -11,35 +11,32 @@ import (
 )
 
 // QuickTopographic is [Topographic] for all atoms of d in a square, for a caller that nobody asked to wait.
-// The time of that order grows with the cube of the number of atoms. So beyond 512 atoms, only some landmarks get it.
-// Every atom then goes near the landmarks that it is most like, and is swapped within a few rows.
+// It goes by landmarks from 513 atoms on.
 func QuickTopographic(d *dict.Dictionary) ([]int, error) {
-	const mostExact, landmarkSide = 512, 12
-	numbers := spaced(d.Len(), d.Len())
-	shape, arePatches := d.Shape()
-	if len(numbers) <= mostExact || !arePatches {
-		return Topographic(d, numbers, 0)
-	}
-	landmarks, err := Topographic(d, spaced(landmarkSide*landmarkSide, d.Len()), landmarkSide)
-	if err != nil {
-		return nil, err
-	}
-	atoms, _ := Basis.Of(d) // Only filters can be missing.
-	all := Mosaic{Atoms: atoms}
-	columns := all.Grid().Columns
+	const mostExact = 512
+	return topographic(d, spaced(d.Len(), d.Len()), 0, mostExact)
+}
+
+// byLandmarks returns the atom of each place, counted from 1. The time of [arrange] grows with the cube of the number
+// of atoms, so only some landmarks get that. Every atom then goes near the landmarks that it is most like, and is
+// swapped within a few rows.
+func byLandmarks(all Mosaic, shape patches.Shape) []int {
+	const landmarkSide, bandRows = 12, 6
+	_, count := all.Atoms.Dims()
+	numbers, columns := spaced(count, count), all.Grid().Columns
+	landmarks := arrangeSome(all, shape, spaced(landmarkSide*landmarkSide, count), landmarkSide)
 	spots := spotsAmong(all, shape, landmarks, landmarkSide)
 	slices.SortStableFunc(numbers, func(a, b int) int { return cmp.Compare(spots[a-1].y, spots[b-1].y) })
 	for row := range slices.Chunk(numbers, columns) {
 		slices.SortStableFunc(row, func(a, b int) int { return cmp.Compare(spots[a-1].x, spots[b-1].x) })
 	}
-	const bandRows = 6
 	for _, skipped := range []int{0, bandRows / 2} { // The second round's bands lie across the seams of the first.
-		bands := slices.Collect(slices.Chunk(numbers[skipped*columns:], bandRows*columns))
+		bands := slices.Collect(slices.Chunk(numbers[min(skipped*columns, count):], bandRows*columns))
 		parallel.Each(len(bands), func(i int) {
 			settle(bands[i], likeness(all.Only(bands[i]).Atoms, shape), columns)
 		})
 	}
-	return numbers, nil
+	return numbers
 }
 
 // spaced returns count numbers from 1 on, evenly spaced among the first total.

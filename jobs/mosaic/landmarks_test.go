@@ -33,3 +33,13 @@ func TestManySpotsComeBackToTheirNeighboursByLandmarks(t *testing.T) {
 		}
 	}
 }
+
+func TestLandmarksOrderAnyChoiceOfAtomsInAnyColumns(t *testing.T) {
+	d, _, numbers := spots(patches.Shape{Side: 13})
+	for _, columns := range []int{1, 100, 1000} {
+		got, err := topographic(d, numbers[9:], columns, 150)
+		if err != nil || slices.IsSorted(got) || !slices.Equal(slices.Sorted(slices.Values(got)), numbers[9:]) {
+			t.Errorf("%d columns: got %v, %v", columns, got, err)
+		}
+	}
+}

@@ -16,6 +16,12 @@ import (
 // Topographic returns the given numbers of atoms, which count from 1, in an order that puts like atoms side by side in
 // a mosaic of that many columns. 0 columns make a square. It goes by the whitened atoms, so all views get one order.
 func Topographic(d *dict.Dictionary, numbers []int, columns int) ([]int, error) {
+	const mostExact = 1024
+	return topographic(d, numbers, columns, mostExact)
+}
+
+// topographic is [Topographic], which goes by landmarks if there are more than mostExact atoms.
+func topographic(d *dict.Dictionary, numbers []int, columns, mostExact int) ([]int, error) {
 	shape, arePatches := d.Shape()
 	if !arePatches {
 		return nil, errors.New("its atoms are no patches, and so have no topographic order")
@@ -26,11 +32,23 @@ func Topographic(d *dict.Dictionary, numbers []int, columns int) ([]int, error) 
 	}
 	m := Mosaic{Atoms: atoms}.Only(numbers)
 	m.Layout.Columns = columns
-	ordered := arrange(likeness(m.Atoms, shape), m.Grid().Columns)
+	if len(numbers) <= mostExact {
+		return arrangeSome(Mosaic{Atoms: atoms}, shape, numbers, m.Grid().Columns), nil
+	}
+	ordered := byLandmarks(m, shape)
+	for place, number := range ordered {
+		ordered[place] = numbers[number-1]
+	}
+	return ordered, nil
+}
+
+// arrangeSome returns the numbers of some of the atoms, in the order that [arrange] gives them.
+func arrangeSome(all Mosaic, shape patches.Shape, numbers []int, columns int) []int {
+	ordered := arrange(likeness(all.Only(numbers).Atoms, shape), columns)
 	for place, k := range ordered {
 		ordered[place] = numbers[k]
 	}
-	return ordered, nil
+	return ordered
 }
 
 // likeness returns, for each two atoms less their means, the root of their summed squared inner products over small

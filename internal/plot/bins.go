@@ -64,6 +64,8 @@ type Histogram struct {
 	Whole Bins `json:"whole"`
 	Zoom  Bins `json:"zoom"`
 	Sizes
+	// Positive says that no entry can be negative. The fitted distributions then lie on one side of zero.
+	Positive bool `json:"-"`
 }
 
 // HistogramOf returns the views of all rows together.
@@ -105,6 +107,10 @@ func (v Histogram) expected(b Bins, tail func(t float64) float64) []float64 {
 			share = 1 - tail(-near) - tail(far)
 		}
 		counts[half+i], counts[half-i] = float64(v.Total)*share, float64(v.Total)*share
+		if v.Positive {
+			counts[half-i] = 0
+			counts[half+i] = 2 * float64(v.Total) * (tail(max(near, 0)) - tail(far))
+		}
 	}
 	return counts
 }

@@ -29,3 +29,18 @@ func TestGaussianCurveFitsGaussianData(t *testing.T) {
 		t.Errorf("the middle bin holds %v, and the curves expect %v and %v", want, gaussian[middle], laplace[middle])
 	}
 }
+
+func TestTheCurveOfPositiveEntriesHasAllItsCountsOnOneSide(t *testing.T) {
+	values := make([]float64, 100_000)
+	for i := range values { // These are the quantiles of an exponential distribution.
+		values[i] = -math.Log((float64(i) + 0.5) / float64(len(values)))
+	}
+	v := HistogramOf(values)
+	v.Positive = true
+	curve, bins := v.Laplace(v.Zoom), v.Zoom.Counts
+	atZero, atLimit := curve[len(curve)/2]/float64(bins[len(bins)/2]), curve[len(curve)-1]/float64(bins[len(bins)-1])
+	// The last point lies half a bin beyond the middle of the last bin, which is 4% lower.
+	if math.Abs(atZero-1) > 0.01 || math.Abs(atLimit-0.96) > 0.02 || curve[len(curve)/2-1] != 0 {
+		t.Errorf("the curve has %.3f and %.3f times the counts, and %g below zero", atZero, atLimit, curve[len(curve)/2-1])
+	}
+}

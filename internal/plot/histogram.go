@@ -52,6 +52,9 @@ func counts(v Histogram, bins Bins, scale func(count float64) float64, floor flo
 		p.Add(Line(curve, series))
 	}
 	p.X.Min, p.X.Max = -bins.Limit, bins.Limit
+	if v.Positive {
+		p.X.Min = 0
+	}
 	p.Y.Min, p.Y.Max = floor, 1.05*max(p.Y.Max, 1)
 	return p
 }

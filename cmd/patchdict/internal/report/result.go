@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict"
@@ -130,16 +129,9 @@ func (r *Result) WritePage(w io.Writer) error {
 
 // setPooled sets the histograms of all coefficients together, and what the page says of them.
 func (page *resultPage) setPooled(r *Result) {
-	page.Data.Positive = r.Dictionary.Coding.Positive.Codes()
 	views := r.Histograms()
-	fit := func(bins plot.Bins) fitted {
-		f := fitted{bins, views.Laplace(bins), views.Gaussian(bins)}
-		if page.Data.Positive { // One side then holds the counts of both.
-			floats.Scale(2, f.Laplace)
-			floats.Scale(2, f.Gaussian)
-		}
-		return f
-	}
+	page.Data.Positive = views.Positive
+	fit := func(bins plot.Bins) fitted { return fitted{bins, views.Laplace(bins), views.Gaussian(bins)} }
 	page.Data.Whole, page.Data.Zoom = fit(views.Whole), fit(views.Zoom)
 	if r.Blocks != nil {
 		_, page.Pooled = r.Blocks.Dims()

@@ -70,7 +70,11 @@ func NewResult(result *patchdict.Result) *Result {
 	r.PictureFile = MadeOnce(func(w io.Writer) error {
 		return imagefile.EncodeRasterPNG(w, r.Picture, r.Picture.Needs16())
 	})
-	r.Histograms = sync.OnceValue(func() plot.Histogram { return plot.HistogramOf(r.pooled()...) })
+	r.Histograms = sync.OnceValue(func() plot.Histogram {
+		views := plot.HistogramOf(r.pooled()...)
+		views.Positive = r.Dictionary.Coding.Positive.Codes()
+		return views
+	})
 	r.Atlas = sync.OnceValue(func() []measure.AtlasEntry {
 		entries, _ := mosaic.Basis.Atlas(r.Dictionary)
 		return entries

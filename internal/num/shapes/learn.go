@@ -1,0 +1,161 @@
+package shapes
+
+import (
+	"context"
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/patchdict/patchdict/internal/num/conv"
+	"github.com/patchdict/patchdict/internal/raster"
+)
+
+// Motif is a shape that recurs.
+type Motif struct {
+	Shape
+	// Atoms lists those that show it, in their order.
+	Atoms []int
+	// LeastFit is the correlation that an occurrence needs.
+	LeastFit float32
+}
+
+// Coded is a picture, with the terms of its code. Those may code only its detail.
+type Coded struct {
+	Picture *raster.Image
+	Terms   []conv.Term
+}
+
+// candidate is a motif while it is formed, with the strong places of its atoms.
+type candidate struct {
+	Motif
+	uses []use
+}
+
+// Learn forms the motifs of a number of atoms of the given side, from at least one coded picture. An atom is in none
+// if its shape fits the pictures no better than noise.
+func Learn(ctx context.Context, atoms, side int, coded []Coded, rng *rand.Rand) ([]Motif, error) {
+	const near = 0.88 // An occurrence needs this share of its motif's usual fit.
+	var canvases []*canvas
+	uses := make([][]use, atoms)
+	for _, c := range coded {
+		canvas := newCanvas(c.Picture, side)
+		canvases = append(canvases, canvas)
+		for _, t := range c.Terms {
+			if place := image.Pt(int(t.X), int(t.Y)); canvas.has(place) {
+				uses[t.Atom] = append(uses[t.Atom], use{canvas, place, t.Weight})
+			}
+		}
+	}
+	var candidates []*candidate
+	for atom := range uses {
+		strong := strongUses(uses[atom])
+		if shape, ok := shapeUnder(strong); ok {
+			candidates = append(candidates, &candidate{Motif{Shape: shape, Atoms: []int{atom}}, strong})
+		}
+	}
+	candidates = join(ctx, candidates, side)
+	setAboveNoise(ctx, candidates, coded, side, rng)
+	var motifs []Motif
+	for k, usual := range usualFits(ctx, candidates, canvases) {
+		if m := candidates[k].Motif; usual.beats(m.LeastFit) {
+			m.LeastFit = max(m.LeastFit, near*usual.fit)
+			motifs = append(motifs, m)
+		}
+	}
+	return motifs, ctx.Err()
+}
+
+func motifsOf(candidates []*candidate) (motifs []Motif) {
+	for _, c := range candidates {
+		motifs = append(motifs, c.Motif)
+	}
+	return motifs
+}
+
+// evidence is how well a shape usually fits, and at how many places that was seen.
+type evidence struct {
+	fit    float32
+	places int
+}
+
+// beats compares the fit with that of noise, by Fisher's z. Learning has searched the pictures for patches that
+// agree, and finds a few even in noise. So a shape needs a margin, which shrinks as it has more places.
+func (e evidence) beats(noise float32) bool {
+	const foundInNoise = 3
+	return math.Atanh(float64(e.fit)) > (1+foundInNoise/float64(e.places))*math.Atanh(float64(noise))
+}
+
+// usualFits returns how well each shape fits an occurrence that it was not made from. Where its uses are too few to
+// tell it from noise, its other matches count too. A shape of one use is a copy of that, so its second best match tells.
+func usualFits(ctx context.Context, candidates []*candidate, canvases []*canvas) []evidence {
+	usual := make([]evidence, len(candidates))
+	var doubtful []int
+	var sought []Motif
+	for k, c := range candidates {
+		if usual[k] = (evidence{c.medianFit(), c.distinctUses()}); !usual[k].beats(c.LeastFit) {
+			doubtful, sought = append(doubtful, k), append(sought, c.Motif)
+		}
+	}
+	found := make([][]match, len(sought))
+	for _, canvas := range canvases {
+		for i, more := range matches(ctx, sought, canvas, 0) {
+			found[i] = append(found[i], more...)
+		}
+	}
+	for i, k := range doubtful {
+		fits := bestFirst(found[i])
+		if usual[k].places == 1 && len(fits) > 1 {
+			usual[k].fit = fits[1]
+		}
+		usual[k].places = max(usual[k].places, len(fits)-usual[k].places)
+	}
+	return usual
+}
+
+// distinctUses counts the uses that have no earlier one at their pixel or next to it. A thing
+// that lies between the pixels has several.
+func (c *candidate) distinctUses() (count int) {
+	seen := map[use]bool{}
+	for _, u := range c.uses {
+		if !seen[use{canvas: u.canvas, place: u.place}] {
+			count++
+		}
+		for i := range 9 {
+			seen[use{canvas: u.canvas, place: u.place.Add(image.Pt(i%3-1, i/3-1))}] = true
+		}
+	}
+	return count
+}
+
+// medianFit returns that at the uses, less what a mean owes to its own members: among unrelated patches, each has
+// the squared correlation with their mean that is its share of the squared weights. It is 0 for a single use.
+func (c *candidate) medianFit() float32 {
+	distinct := c.distinctUses()
+	if distinct == 1 {
+		return 0
+	}
+	energy, repeats := 0.0, float64(len(c.uses))/float64(distinct)
+	for _, u := range c.uses {
+		energy += float64(u.weight * u.weight)
+	}
+	fits := make([]float32, len(c.uses))
+	for i, u := range c.uses {
+		fit, owed := c.fitAt(u), repeats*float64(u.weight*u.weight)/energy
+		if fit > math.Sqrt(owed) && owed < 1 {
+			fits[i] = float32(min(math.Sqrt((fit*fit-owed)/(1-owed)), 1))
+		}
+	}
+	slices.Sort(fits)
+	return fits[(len(fits)-1)/2]
+}
+
+// bestFirst returns the fits of the matches.
+func bestFirst(found []match) (fits []float32) {
+	for _, m := range found {
+		fits = append(fits, m.fit)
+	}
+	slices.Sort(fits)
+	slices.Reverse(fits)
+	return fits
+}

@@ -46,6 +46,12 @@ type Motif = jobs.Motif
 // Place is the centre of a convolutional atom, X pixels right of and Y below the picture's first.
 type Place = jobs.Place
 
+// Occurrence is a shape that recurs, at one of its places. [jobs.Occurrence] describes every field.
+type Occurrence = jobs.Occurrence
+
+// MotifCount has the Atoms that show one shape, and the Count of its occurrences.
+type MotifCount = jobs.MotifCount
+
 // Warning is one thing that the user should know beside a result. Its Code is a word that
 // never changes, such as "scaled". Its Text is a sentence, which ends with what a flag of
 // the command can do about it. Its String method leaves that remedy out.

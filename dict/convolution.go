@@ -22,7 +22,14 @@ type Convolution struct {
 	Lambda float64 `json:"lambda"`
 	// Highpass says that s is the picture's detail, and not its pixels.
 	Highpass bool `json:"highpass"`
+	// Scale is the factor by which all pictures were scaled for learning. Where they were scaled by different
+	// factors it is 0, and Size is the shorter side to which the larger ones were. Both are 0 if that is not known.
+	Scale float64 `json:"scale,omitempty"`
+	Size  int     `json:"size,omitempty"`
 }
+
+// isScaled reports whether c is known to be for pictures that are scaled down. It may be nil.
+func (c *Convolution) isScaled() bool { return c != nil && (c.Scale > 0 && c.Scale < 1 || c.Size > 0) }
 
 // checkConvolution reports why d is no convolutional dictionary, if it claims to be one.
 func (d *Dictionary) checkConvolution() error {
@@ -35,6 +42,9 @@ func (d *Dictionary) checkConvolution() error {
 	}
 	if lambda := d.Convolution.Lambda; !(lambda >= 0 && lambda < math.MaxFloat32) {
 		return fmt.Errorf("its λ is %v", lambda)
+	}
+	if c := d.Convolution; !(c.Scale >= 0 && c.Scale <= 1) || c.Size < 0 {
+		return fmt.Errorf("its scale is %v, and its size %d", c.Scale, c.Size)
 	}
 	for k, norm := range kernel.ColumnNorms(d.Atoms) {
 		if math.Abs(norm-1) > tolerance {

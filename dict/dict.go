@@ -47,6 +47,9 @@ type Dictionary struct {
 	Means *mat.VecDense
 	// Convolution is nil unless the atoms may stand at any pixel.
 	Convolution *Convolution
+	// Motifs are the shapes that such atoms found to recur, the most common first. It is empty if
+	// they found none, and nil if none were looked for.
+	Motifs []Motif
 	// Centered says that the basis was learned on blocks less their means, and that its last atom is flat.
 	Centered bool
 	// Coding is the way of coding that the atoms were learned for, or zero.

@@ -23,7 +23,8 @@ const (
 	atomsVersion = 2
 	// generalVersion may hold what an earlier reader would code wrongly without: means, or a convolution.
 	generalVersion = 3
-	// lassoVersion holds atoms that code by the lasso, or a basis without its whitening.
+	// lassoVersion holds atoms that code by the lasso, a basis without its whitening, or a convolution
+	// of scaled pictures.
 	lassoVersion = 4
 )
 
@@ -44,6 +45,7 @@ type meta struct {
 	// Channels names the samples of such signals.
 	Channels    []string     `json:"channels,omitempty"`
 	Convolution *Convolution `json:"convolution,omitempty"`
+	Motifs      []motifMeta  `json:"motifs,omitzero"`
 	Lasso       *lassoMeta   `json:"lasso,omitempty"`
 }
 
@@ -101,7 +103,7 @@ func (d *Dictionary) check() error {
 	if d.Filters != nil && !d.filtersInvertAtoms() {
 		return errors.New("its filters are not the inverse of its atoms")
 	}
-	return cmp.Or(d.checkChannels(), d.checkConvolution(), d.checkLasso())
+	return cmp.Or(d.checkChannels(), d.checkConvolution(), d.checkMotifs(), d.checkLasso())
 }
 
 // lacksWhitening reports whether d is a basis of signals that codes by its filters alone.
@@ -154,7 +156,7 @@ func (d *Dictionary) filtersInvertAtoms() bool {
 
 // version returns the lowest version that holds d.
 func (d *Dictionary) version() int {
-	if d.Coding.Lambda > 0 || d.lacksWhitening() {
+	if d.Coding.Lambda > 0 || d.lacksWhitening() || d.Convolution.isScaled() {
 		return lassoVersion
 	}
 	if d.means() != nil || d.Convolution != nil {

@@ -66,7 +66,7 @@ func Read(r io.ReaderAt, size int64) (*Dictionary, error) {
 	if err := d.readMeta(archive); err != nil {
 		return nil, fmt.Errorf("the dictionary is damaged: meta.json: %w", err)
 	}
-	if version == lassoVersion && d.Coding.Lambda == 0 && !d.lacksWhitening() {
+	if version == lassoVersion && d.Coding.Lambda == 0 && !d.lacksWhitening() && !d.Convolution.isScaled() {
 		return nil, errors.New("the dictionary is damaged: meta.json lacks the λ of its lasso")
 	}
 	if version >= generalVersion && d.Convolution == nil {
@@ -185,6 +185,9 @@ func (d *Dictionary) readMeta(archive *zip.Reader) error {
 	d.Centered, d.Coding.Keep = stored.Settings.Center, stored.Settings.Keep
 	if lasso := stored.Lasso; lasso != nil {
 		d.Coding.Lambda, d.Coding.Positive, d.Memory = lasso.Lambda, lasso.Positive, lasso.Memory
+	}
+	if err := d.readMotifs(archive, stored.Motifs); err != nil {
+		return err
 	}
 	if stored.Signals {
 		d.Form = SignalForm()

@@ -46,6 +46,9 @@ func (d *Dictionary) Write(w io.Writer) error {
 	if d.Coding.Lambda > 0 {
 		stored.Lasso = &lassoMeta{Lambda: d.Coding.Lambda, Positive: d.Coding.Positive, Memory: d.Memory}
 	}
+	if stored.Motifs, err = d.writeMotifs(archive); err != nil {
+		return err
+	}
 	if shape, ok := d.Shape(); ok {
 		stored.Patch = &patchMeta{Height: shape.Side, Width: shape.Side, Channels: shape.Channels()}
 	}

@@ -55,6 +55,8 @@ type Result struct {
 	Solved *mat.Dense
 	// Motifs says how each convolutional atom is used.
 	Motifs []Motif
+	// Occurrences holds those of the dictionary's motifs in the first picture, which [Summary.Motifs] counts.
+	Occurrences []Occurrence
 }
 
 // Excerpt is an atom's coefficients in up to 500 signals that follow each other. Those of a silence are 0.
@@ -160,3 +162,13 @@ type Motif struct {
 
 // Place is the centre of an atom, in pixels right of and below the picture's first.
 type Place struct{ X, Y float32 }
+
+// Occurrence is a shape that recurs, at one of its places.
+type Occurrence struct {
+	// Motif is its index in the Motifs of the summary and of the dictionary.
+	Motif int
+	// Place is the centre of its contrast, in the pixels of the file, even if that was scaled.
+	Place
+	// Weight is its contrast: the root of its summed squared pixels, about their mean and with white at 1.
+	Weight float32
+}

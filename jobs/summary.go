@@ -40,6 +40,8 @@ type Summary struct {
 	CostHeldOut      *float64 `json:"cost_heldout"`
 	CostHeldOutDCT   *float64 `json:"cost_heldout_dct"`
 	CostHeldOutNoise *float64 `json:"cost_heldout_noise"`
+	// Motifs lists the shapes that convolutional atoms found to recur, the most common first.
+	Motifs []MotifCount `json:"motifs"`
 	// Costs holds the mean cost of some signals while the lasso learned.
 	Costs []float64 `json:"costs"`
 	// Steps counts those of ICA and of an overcomplete dictionary.
@@ -79,6 +81,12 @@ type Figures struct {
 	FlatShare           float64  `json:"flat_share"`
 	JPEGGrid            bool     `json:"jpeg_grid"`
 	Refined             bool     `json:"refined"`
+}
+
+// MotifCount says which atoms show one shape, counted from 1, and how often that occurs in the first picture.
+type MotifCount struct {
+	Atoms []int `json:"atoms"`
+	Count int   `json:"count"`
 }
 
 // Stops counts the solves of all rounds by why they ended.

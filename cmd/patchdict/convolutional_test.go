@@ -190,8 +190,9 @@ func TestThePageOfConvolutionalAtomsInABrowser(t *testing.T) {
 	b.do(chromedp.Click(chromedp.CSS(`[aria-label="Atom 2"]`)))
 	row := d.numbersIn("result/atoms.csv")[1]
 	b.expect(`document.querySelector("[aria-selected=true]").parentNode.textContent`,
-		fmt.Sprintf("%.1f%%%v×", 100*row["share"], row["count"]))
-	b.expect(`document.getElementById("usage-caption").textContent`, fmt.Sprintf("It stands at %v places.", row["count"]))
+		fmt.Sprintf("%.1f%%", 100*row["share"]))
+	b.expect(`document.getElementById("usage-caption").textContent.split(".")[0]`,
+		fmt.Sprintf("It has a weight at %v places", row["count"]))
 	if b.text(`usage.toDataURL()`) == before {
 		t.Error("the marks stay those of the first atom")
 	}

@@ -29,10 +29,12 @@ A basis gives X = filters·Y. --keep and --lambda give sparse codes. Atoms that 
 learned by the lasso code with its λ and its constraint.
 
 Convolutional atoms give a map each in a .npy, or a row for each place in a .csv.
-They take the λ that they were learned for, unless --keep or --lambda sets another.`,
+They take the λ that they were learned for, unless --keep or --lambda sets another,
+and the scale that they were learned at, unless --size does. With --motifs the table
+has a row for each occurrence of a shape, so that its rows can be counted.`,
 		Example: `  patchdict encode sample:brick --dict out/camera/dictionary.npz -o X.npy
   patchdict encode signals.npy --matrix rows --dict out/signals --lambda 0.1 -o codes.npy
-  patchdict encode sample:page --dict out/page -o places.csv`,
+  patchdict encode sample:page --dict out/page --motifs -o found.csv`,
 		Args: cobra.ExactArgs(1),
 	}
 	flags := cmd.Flags()
@@ -43,6 +45,7 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 	intFlag(flags, &e.Keep, "keep", 1, large, "atoms a block, chosen by pursuit (default: all of a basis)")
 	floatFlag(flags, &e.Lambda, "lambda", 1e-30, 1e30, "solve the lasso, min ½‖y − Dx‖² + λ‖x‖₁")
 	optionalChoiceFlag(cmd, &e.Positive, "positive", "what the lasso keeps at 0 or above", dict.PositiveCodes)
+	flags.BoolVar(&e.Motifs, "motifs", false, "list where the motifs of convolutional atoms occur")
 	addPlacementFlags(flags, &e.Size, &e.Stride, &e.Offset)
 	addMatrixFlag(cmd, &e.Matrix)
 	addTableFlags(flags, &e.Table.UseColumns, &e.Table.Header)
@@ -59,7 +62,7 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 		if err := safefile.Check(*output, append(dictionaryInputs(given.path), input.Path(args[0]))); err != nil {
 			return err
 		}
-		e.DictionaryName = given.path
+		e.DictionaryName, e.AtomsScale = given.path, !flags.Changed("size")
 		e.Dictionary, err = given.open(flags)
 		if err != nil {
 			return err
@@ -79,6 +82,10 @@ They take the λ that they were learned for, unless --keep or --lambda sets anot
 
 func describeEncoded(w io.Writer, e *encode.Encoded) {
 	atoms := warning.Count(e.Atoms, "atom")
+	if e.Placed != nil && e.Motifs != nil {
+		fmt.Fprintf(w, "Wrote %s: %s\n", printable(e.Output), describeMotifs(e.Motifs))
+		return
+	}
 	if e.Placed != nil {
 		fmt.Fprintf(w, "Wrote %s: %s at %s, with λ = %.3g\n", printable(e.Output), atoms,
 			warning.Count(e.Places, "place"), e.Lambda)

@@ -148,6 +148,13 @@ func describeResult(w io.Writer, r *patchdict.Result) {
 	fmt.Fprintf(w, "Learned %s from %s (%s) in %.2f s.\n", warning.Count(s.Rank, atom), printable(s.Image),
 		detail, s.Seconds)
 	fmt.Fprintln(w, r.Verdict)
+	if len(s.Motifs) > 0 {
+		where := "The image"
+		if s.Images > 1 {
+			where = "The first image"
+		}
+		fmt.Fprintf(w, "%s has %s.\n", where, describeMotifs(s.Motifs))
+	}
 	if s.Sparsity != nil && (arePatches || s.Method != learn.ICA.String()) {
 		fmt.Fprintf(w, "Those figures are ℓ1/ℓ2, which is lower where a %s needs fewer %ss.\n", unit, atom)
 	}
@@ -155,6 +162,15 @@ func describeResult(w io.Writer, r *patchdict.Result) {
 		fmt.Fprintf(w, "To compare images, take the robust score: %.2f, where noise scores %.2f.\n",
 			*s.SparsityRobust, *s.SparsityRobustNoise)
 	}
+}
+
+// describeMotifs counts the motifs that occur, and their occurrences.
+func describeMotifs(motifs []patchdict.MotifCount) string {
+	occurring, occurrences := 0, 0
+	for _, m := range motifs {
+		occurring, occurrences = occurring+min(m.Count, 1), occurrences+m.Count
+	}
+	return warning.Count(occurrences, "occurrence") + " of " + warning.Count(occurring, "motif")
 }
 
 // describeFolder says what was written, and what to open.

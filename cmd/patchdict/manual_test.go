@@ -72,9 +72,11 @@ func TestManualDefinesEveryFieldAndColumn(t *testing.T) {
 	frame.Set(8, 8, 1)
 	d.saveStack("stack.npy", frame, frame)
 	d.run(exitDone, strings.Fields("encode stack.npy --dict motifs -o places.csv")...)
+	d.run(exitDone, strings.Fields("encode stack.npy --dict motifs --motifs -o found.csv")...)
 	for table, section := range map[string]string{
 		"motifs/atoms.csv":      "docs/result-folder.md#atomscsv",
 		"places.csv":            "docs/convolutional.md#a-table-of-places",
+		"found.csv":             "docs/convolutional.md#a-table-of-occurrences",
 		"ranking/compare.csv":   "docs/comparing.md#comparecsv",
 		"psnr.csv":              "docs/json.md#evaluate",
 		"recovery/recovery.csv": "docs/json.md#recover",

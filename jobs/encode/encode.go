@@ -34,7 +34,10 @@ type Encoding struct {
 	dict.Coding
 	// Size, Stride and Offset say how an image is cut. A Size of 0 keeps every pixel.
 	Size, Stride, Offset int
-	Reading              imagefile.Options
+	// AtomsScale lets convolutional atoms code at the scale that they were learned at, in place of Size.
+	// Motifs writes the occurrences of their motifs, in place of their codes.
+	AtomsScale, Motifs bool
+	Reading            imagefile.Options
 	// Matrix is empty for an image.
 	Matrix matrix.Orientation
 	Table  matrix.Table
@@ -60,9 +63,12 @@ type Encoded struct {
 
 // Placed is what an encoding with convolutional atoms adds.
 type Placed struct {
-	// Places counts the weights that are not zero.
+	// Places counts the weights that are not zero, or the occurrences of the Motifs.
 	Places int     `json:"places"`
 	Lambda float64 `json:"lambda"`
+	// Scale is the factor by which the image was scaled.
+	Scale  float64           `json:"scale"`
+	Motifs []jobs.MotifCount `json:"motifs,omitzero"`
 }
 
 // Run writes the codes of source to the array file at path.
@@ -73,7 +79,7 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 		return nil, usage.Error{Cause: err}
 	}
 	d := e.Dictionary
-	if d.Kind() == dict.KindConvolutional {
+	if d.Kind() == dict.KindConvolutional || e.Motifs {
 		return e.place(ctx, source, path)
 	}
 	done = &Encoded{Output: path, Atoms: d.Len()}

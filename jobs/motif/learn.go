@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -16,6 +17,7 @@ import (
 	"github.com/patchdict/patchdict/internal/num/conv"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/num/shapes"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/usage"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -43,9 +45,16 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 	for _, picture := range s.all {
 		r.Summary.Patches += picture.Area() / (o.Shape().Side * o.Shape().Side)
 	}
+	var coded []shapes.Coded
 	err = fit(ctx, r, o, s, rest.Part(0, learningShare))
 	if err == nil {
-		err = rank(ctx, r, s)
+		coded, err = codeSome(ctx, r.Dictionary, s)
+	}
+	if err == nil {
+		err = rank(r, s, coded)
+	}
+	if err == nil {
+		err = count(ctx, r, s, coded)
 	}
 	if err == nil {
 		err = judge(ctx, r, s)
@@ -93,16 +102,16 @@ func fit(ctx context.Context, r *jobs.Result, o jobs.Plan, s *pictures, progress
 	r.Summary.Seconds = time.Since(start).Seconds()
 	r.Dictionary = &dict.Dictionary{Atoms: rows.Transposed().Dense(), Settings: record, Form: dict.PatchForm(shape),
 		Coding:      dict.Coding{Keep: record.Keep},
-		Convolution: &dict.Convolution{Lambda: lambda, Highpass: !o.SkipHighpass}}
+		Convolution: &dict.Convolution{Lambda: lambda, Highpass: !o.SkipHighpass, Scale: s.scale}}
+	if s.scale == 0 {
+		r.Dictionary.Convolution.Size = o.SizeLimit()
+	}
 	return err
 }
 
-// rank finds how the atoms are used, and puts the strongest first.
-func rank(ctx context.Context, r *jobs.Result, s *pictures) error {
-	motifs, err := usesOf(ctx, r.Dictionary, s)
-	if err != nil {
-		return err
-	}
+// rank finds how the atoms are used, and puts the strongest first. It gives the terms the atoms' new numbers.
+func rank(r *jobs.Result, s *pictures, coded []shapes.Coded) error {
+	motifs := usesOf(r.Dictionary, coded)
 	d, energy := r.Dictionary, make([]float64, len(motifs))
 	for k, m := range motifs {
 		energy[k] = floats.Dot(m.Weights, m.Weights)
@@ -112,7 +121,7 @@ func rank(ctx context.Context, r *jobs.Result, s *pictures) error {
 		return fmt.Errorf("λ = %.3g leaves no code, since no atom matches the image that strongly; "+
 			"give a smaller --lambda, or none", d.Convolution.Lambda)
 	}
-	unranked := mat.DenseCopyOf(d.Atoms.T())
+	unranked, numbers := mat.DenseCopyOf(d.Atoms.T()), make([]int32, len(motifs))
 	for place, k := range StrongestFirst(energy) {
 		m, atom := motifs[k], unranked.RawRowView(k)
 		if leansNegative(m.Weights) { // The atom is to look like the picture, and not like its negative.
@@ -121,7 +130,12 @@ func rank(ctx context.Context, r *jobs.Result, s *pictures) error {
 		}
 		m.Share = energy[k] / total
 		d.Atoms.SetCol(place, atom)
-		r.Motifs = append(r.Motifs, m)
+		r.Motifs, numbers[k] = append(r.Motifs, m), int32(place)
+	}
+	for _, c := range coded {
+		for i, t := range c.Terms {
+			c.Terms[i].Atom = numbers[t.Atom]
+		}
 	}
 	if idle := floats.Count(func(e float64) bool { return e == 0 }, energy); idle > 0 {
 		s.warnings.Add(warning.New(warning.IdleAtoms, "%d of the %d atoms %s used nowhere, and %s nothing",
@@ -138,28 +152,50 @@ func leansNegative(weights []float64) bool {
 	return sum < 0
 }
 
-// usesOf codes the first picture precisely, and a sample of the others roughly. It leaves the shares 0.
-func usesOf(ctx context.Context, d *dict.Dictionary, s *pictures) ([]jobs.Motif, error) {
+// codeSome codes the first picture precisely, and a sample of the others roughly.
+func codeSome(ctx context.Context, d *dict.Dictionary, s *pictures) ([]shapes.Coded, error) {
 	const sampledPixels = 1 << 20
 	shape, _ := d.Shape()
-	atoms, lambda, motifs := Atoms(d.Atoms, shape), d.Convolution.Lambda, make([]jobs.Motif, d.Len())
+	atoms, lambda := Atoms(d.Atoms, shape), d.Convolution.Lambda
 	first, _, err := Code(ctx, atoms, s.whole, dict.Coding{Lambda: lambda}, &s.warnings)
 	if err != nil {
 		return nil, err
 	}
-	for t := range first.Terms() {
-		m := &motifs[t.Atom]
-		x, y := t.Centre(shape.Side)
-		m.Weights, m.Places = append(m.Weights, float64(t.Weight)), append(m.Places, jobs.Place{X: x, Y: y})
-	}
-	for _, other := range conv.Sample(s.all[1:], shape.Side, sampledPixels) {
+	coded := []shapes.Coded{{Picture: s.wholePixels, Terms: slices.Collect(first.Terms())}}
+	pixels := conv.Sample(s.allPixels[1:], shape.Side, sampledPixels)
+	for i, other := range conv.Sample(s.all[1:], shape.Side, sampledPixels) {
 		code := conv.NewCode(atoms, other)
 		if _, err := code.Solve(ctx, lambda, conv.Rough); err != nil {
 			return nil, err
 		}
-		for t := range code.Terms() {
-			motifs[t.Atom].Weights = append(motifs[t.Atom].Weights, float64(t.Weight))
+		coded = append(coded, shapes.Coded{Picture: pixels[i], Terms: slices.Collect(code.Terms())})
+	}
+	return coded, nil
+}
+
+// usesOf sorts the terms by their atoms. It leaves the shares 0.
+func usesOf(d *dict.Dictionary, coded []shapes.Coded) []jobs.Motif {
+	shape, _ := d.Shape()
+	uses := make([]jobs.Motif, d.Len())
+	for i, c := range coded {
+		for _, t := range c.Terms {
+			m := &uses[t.Atom]
+			m.Weights = append(m.Weights, float64(t.Weight))
+			if x, y := t.Centre(shape.Side); i == 0 {
+				m.Places = append(m.Places, jobs.Place{X: x, Y: y})
+			}
 		}
 	}
-	return motifs, nil
+	return uses
+}
+
+// count forms the motifs of the ranked atoms, and counts them in the first picture.
+func count(ctx context.Context, r *jobs.Result, s *pictures, coded []shapes.Coded) (err error) {
+	d := r.Dictionary
+	d.Motifs, r.Occurrences, err = Form(ctx, d, d.Convolution.Lambda, coded...)
+	for i, o := range r.Occurrences {
+		r.Occurrences[i].Place = InFile(o.Place, s.whole.Size(), s.fileSize)
+	}
+	r.Summary.Motifs = Counts(d.Motifs, r.Occurrences)
+	return err
 }

@@ -76,6 +76,9 @@ func TestOnlyWhatIsNoNoiseIsSaidToHaveMotifs(t *testing.T) {
 		if *r.Summary.BeatsNoise == c.isNoise || strings.Contains(r.Verdict, "shapes that recur") == c.isNoise {
 			t.Errorf("%s: %s", c.name, r.Verdict)
 		}
+		if c.isNoise && len(r.Summary.Motifs) > 0 {
+			t.Errorf("%s has the motifs %v", c.name, r.Summary.Motifs)
+		}
 		// Noise is its own model. Two squares of it vary by a few hundredths.
 		if ratio := *r.Summary.CostHeldOutNoise / *r.Summary.CostHeldOut; c.isNoise && math.Abs(ratio-1) > 0.05 {
 			t.Errorf("%s: %s", c.name, r.Verdict)

@@ -25,8 +25,14 @@ import (
 // Their outliers stay, since a rare bright particle may be the very motif.
 type pictures struct {
 	// all holds the pictures, or parts of some of them. whole is the first one, uncut.
-	all      []*raster.Image
-	whole    *raster.Image
+	all   []*raster.Image
+	whole *raster.Image
+	// allPixels and wholePixels are the same, as [Pixels] gives them.
+	allPixels   []*raster.Image
+	wholePixels *raster.Image
+	// fileSize is that of the first before it was scaled. scale is the factor of all, or 0 if they differ.
+	fileSize image.Point
+	scale    float64
 	warnings warning.List
 }
 
@@ -35,6 +41,8 @@ type readingPlan struct {
 	files []*imagefile.File
 	// frames counts the pictures, of which one in every is kept, cut down to a square of that side.
 	frames, every, side int
+	// scale is the factor by which all are scaled, or 0 if they differ.
+	scale float64
 }
 
 // planReading reads the headers. One picture is kept whole, and of several as much as learning gets to see.
@@ -44,10 +52,15 @@ func planReading(o jobs.Plan, sources []photo.Source, warnings *warning.List) (p
 		return p, err
 	}
 	var sizes, scaled []image.Point
-	for _, file := range p.files {
+	for i, file := range p.files {
 		size := raster.Shrunk(file.Size, o.SizeLimit())
 		if _, _, err := (patches.Grid{Shape: o.Shape()}).Dims(size); err != nil {
 			return p, fmt.Errorf("%s: %w", file.Name, err)
+		}
+		if scale := float64(min(size.X, size.Y)) / float64(min(file.Size.X, file.Size.Y)); i == 0 {
+			p.scale = scale
+		} else if scale != p.scale {
+			p.scale = 0
 		}
 		sizes = append(sizes, slices.Repeat([]image.Point{file.Size}, file.Frames)...)
 		scaled = append(scaled, slices.Repeat([]image.Point{size}, file.Frames)...)
@@ -85,6 +98,7 @@ func readPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []ph
 	if err != nil {
 		return nil, err
 	}
+	s.scale = plan.scale
 	count, pixels, counted := 0, 0, 0
 	rng, allFlat := random.New(o.RandomSeed(), random.Quotas), true
 	for _, file := range plan.files {
@@ -117,6 +131,7 @@ func readPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []ph
 	case allFlat:
 		return nil, fmt.Errorf("%s and the other images are flat: each has one colour", plan.files[0].Name)
 	}
+	s.fileSize = plan.files[0].Size
 	r.Summary.RegionShare = new(float64(counted) / float64(pixels))
 	jobs.NotePictures(r, count, plan.files[0].Header)
 	return s, nil
@@ -124,13 +139,14 @@ func readPictures(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []ph
 
 // add keeps an area of the next picture, unless no atom fits inside its region there.
 func (s *pictures) add(p *imagefile.Picture, area image.Rectangle, o jobs.Plan) {
-	part := Signal(conv.Crop(p.Image, area), p, !o.SkipHighpass)
+	crop := conv.Crop(p.Image, area)
+	part, pixels := Signal(crop, p, !o.SkipHighpass), Pixels(crop)
 	if corners := part.Region.Corners(o.Shape().Side); corners == nil || corners.Count() > 0 {
-		s.all = append(s.all, part)
+		s.all, s.allPixels = append(s.all, part), append(s.allPixels, pixels)
 	}
 	if s.whole == nil && area == p.Bounds() {
-		s.whole = part
+		s.whole, s.wholePixels = part, pixels
 	} else if s.whole == nil {
-		s.whole = Signal(p.Image, p, !o.SkipHighpass)
+		s.whole, s.wholePixels = Signal(p.Image, p, !o.SkipHighpass), Pixels(p.Image)
 	}
 }

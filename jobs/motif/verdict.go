@@ -50,6 +50,9 @@ func judge(ctx context.Context, r *jobs.Result, s *pictures) error {
 	if trial.Below() {
 		r.Verdict += ", so the atoms have found shapes that recur."
 		r.Finding = "They are good: they have found shapes that recur."
+	} else if len(d.Motifs) > 0 {
+		r.Verdict += ", which is not clearly more, so the held-out parts do not confirm the motifs."
+		r.Finding = "They are in doubt: check their motifs by eye."
 	} else {
 		r.Verdict += ", which is not clearly more, so there is no sign of any motif."
 		r.Finding = "They are poor: they have found no shape that recurs more than in noise."

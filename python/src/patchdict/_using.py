@@ -1,25 +1,48 @@
 """Coding, restoring and mapping images."""
 
+import csv
 from collections.abc import Iterable, Mapping
-from typing import Unpack
+from typing import Literal, Unpack, overload
 
 from ._learning import Dictionary, dictionary_path
 from ._messages import PatchdictError
 from ._run import Run, as_array, flags, is_path, several
-from ._types import ApproxOptions, DenoiseOptions, EncodeOptions, Floats, Image, ScoreOptions, Seeded
+from ._types import ApproxOptions, DenoiseOptions, Document, EncodeOptions, Floats, Image, ScoreOptions, Seeded
 
 
-def encode(image: Image, dictionary: Dictionary, **options: Unpack[EncodeOptions]) -> Floats:
+@overload
+def encode(
+    image: Image, dictionary: Dictionary, *, motifs: Literal[False] | None = False, **options: Unpack[EncodeOptions]
+) -> Floats: ...
+@overload
+def encode(
+    image: Image, dictionary: Dictionary, *, motifs: Literal[True], **options: Unpack[EncodeOptions]
+) -> list[Document]: ...
+def encode(
+    image: Image, dictionary: Dictionary, *, motifs: bool | None = False, **options: Unpack[EncodeOptions]
+) -> Floats | list[Document]:
     """Returns the coefficients, with a row for each atom and a column for each block.
 
     The dictionary may be an array with one atom a row. With `matrix="rows"` a signal's code is a row.
-    Convolutional atoms give a map each.
+    Convolutional atoms give a map each. With `motifs=True` they give a dict for each occurrence of a shape, with its
+    `motif`, `x`, `y` and `weight`. `pandas.DataFrame` takes those.
     """
     if dictionary is None:
         raise PatchdictError("dictionary= must be given")
     with Run() as run:
         given = {"dict": dictionary_path(run, dictionary, options), **options}
-        return run.array("encode", run.signals(image, options.get("matrix")), *flags(given))
+        arguments = [run.signals(image, options.get("matrix")), *flags(given)]
+        return _occurrences(run, arguments) if motifs else run.array("encode", *arguments)
+
+
+def _occurrences(run: Run, arguments: list[str]) -> list[Document]:
+    path = run.path("found.csv")
+    run.command("encode", *arguments, "--motifs", "--output=" + path)
+    with open(path, newline="") as file:
+        return [
+            {name: int(cell) if name in ("motif", "frame") else float(cell) for name, cell in row.items()}
+            for row in csv.DictReader(file)
+        ]
 
 
 def _restore(

@@ -40,7 +40,7 @@ func kindOf(r *Result) kind {
 	case d.Kind() == dict.KindConvolutional:
 		return kind{
 			templates: []string{"convolutional.html"},
-			scripts:   []string{"tiles.js", "explorer.js", "overcomplete.js", "places.js", "patches.js"},
+			scripts:   []string{"tiles.js", "explorer.js", "overcomplete.js", "places.js", "motifs.js", "patches.js"},
 			fill:      (*resultPage).fillPlaces,
 		}
 	case arePatches && isBasis:

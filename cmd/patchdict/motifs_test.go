@@ -40,7 +40,9 @@ func (d desk) expectOneAtEach(table string, centres []image.Point) {
 	d.t.Helper()
 	rows := d.numbersIn(table)
 	for _, c := range centres {
-		near := func(row map[string]float64) bool { return math.Hypot(row["x"]-float64(c.X), row["y"]-float64(c.Y)) < 1 }
+		near := func(row map[string]float64) bool {
+			return math.Hypot(row["x"]-float64(c.X), row["y"]-float64(c.Y)) < 1
+		}
 		if len(rows) != len(centres) || !slices.ContainsFunc(rows, near) {
 			d.t.Fatalf("%s lacks %v, or has more than %d rows: %v", table, c, len(centres), rows)
 		}
@@ -206,7 +208,8 @@ func TestTheLettersOfThePageAreCounted(t *testing.T) {
 	b.expect(`document.getElementById("occurrences-caption").textContent.split(".")[0]`, "It occurs 191 times")
 	ofE := b.text(`occurrences.toDataURL()`)
 	b.do(chromedp.Click(chromedp.CSS(`#motif-list :nth-child(2)`)))
-	b.expect(`document.querySelector("#motif-list [aria-pressed=true]").textContent`, fmt.Sprint(s.Motifs[1].Count, "×"))
+	b.expect(`document.querySelector("#motif-list [aria-pressed=true]").textContent`,
+		fmt.Sprint(s.Motifs[1].Count, "×"))
 	if b.text(`occurrences.toDataURL()`) == ofE {
 		t.Error("the marks stay those of the first motif")
 	}

@@ -87,7 +87,8 @@ func (e evidence) beats(noise float32) bool {
 }
 
 // usualFits returns how well each shape fits an occurrence that it was not made from. Where its uses are too few to
-// tell it from noise, its other matches count too. A shape of one use is a copy of that, so its second best match tells.
+// tell it from noise, its other matches count too. A shape of one use is a copy of that, so its second best
+// match tells.
 func usualFits(ctx context.Context, candidates []*candidate, canvases []*canvas) []evidence {
 	usual := make([]evidence, len(candidates))
 	var doubtful []int

@@ -42,7 +42,8 @@ func sheet(channels int, words ...string) (coded Coded, centres map[byte][]image
 			}
 		}
 		for atom := range words {
-			term := conv.Term{Atom: int32(atom), X: int32(corner.X + side - 1), Y: int32(corner.Y + side - 1), Weight: 0.1}
+			term := conv.Term{Atom: int32(atom), X: int32(corner.X + side - 1), Y: int32(corner.Y + side - 1),
+				Weight: 0.1}
 			if atom == i%len(words) {
 				term.Weight = 1
 			}
@@ -68,9 +69,12 @@ func TestTwinsAndPairsJoinAndEachLetterIsCountedOnce(t *testing.T) {
 			own := slices.DeleteFunc(slices.Clone(found), func(o Occurrence) bool { return o.Motif != k })
 			for _, c := range centres[letter] {
 				// The ink of a "c" lies left of its middle.
-				near := func(o Occurrence) bool { return math.Hypot(float64(o.X)-float64(c.X), float64(o.Y)-float64(c.Y)) < 1 }
+				near := func(o Occurrence) bool {
+					return math.Hypot(float64(o.X)-float64(c.X), float64(o.Y)-float64(c.Y)) < 1
+				}
 				if len(own) != len(centres[letter]) || !slices.ContainsFunc(own, near) {
-					t.Fatalf("%d channels: %c is motif %d, with %d places and none at %v", channels, letter, k, len(own), c)
+					t.Fatalf("%d channels: %c is motif %d, with %d places and none at %v",
+						channels, letter, k, len(own), c)
 				}
 			}
 		}

@@ -204,13 +204,15 @@ func TestTheLettersOfThePageAreCounted(t *testing.T) {
 
 	b := newBrowser(t)
 	b.open(d.path("result/report.html"))
-	b.expect(`document.querySelector("#motif-list [aria-pressed=true]").textContent`, "191×")
-	b.expect(`document.getElementById("occurrences-caption").textContent.split(".")[0]`, "It occurs 191 times")
-	ofE := b.text(`occurrences.toDataURL()`)
-	b.do(chromedp.Click(chromedp.CSS(`#motif-list :nth-child(2)`)))
-	b.expect(`document.querySelector("#motif-list [aria-pressed=true]").textContent`,
-		fmt.Sprint(s.Motifs[1].Count, "×"))
-	if b.text(`occurrences.toDataURL()`) == ofE {
-		t.Error("the marks stay those of the first motif")
+	var drawings []string
+	for _, count := range []int{42, 191} {
+		b.do(chromedp.Click(chromedp.CSS(fmt.Sprintf(`[aria-label$=", %d occurrences"]`, count))))
+		b.expect(`document.querySelector("#motif-list [aria-pressed=true]").textContent`, fmt.Sprint(count, "×"))
+		b.expect(`document.getElementById("occurrences-caption").textContent.split(".")[0]`,
+			fmt.Sprintf("It occurs %d times", count))
+		drawings = append(drawings, b.text(`occurrences.toDataURL()`))
+	}
+	if drawings[0] == drawings[1] {
+		t.Error("the marks stay those of the earlier motif")
 	}
 }

@@ -175,7 +175,7 @@ def test_scores_and_results_from_a_dask_cluster_are_ranked(colour):
     [
         ("learn", _types.LearnOptions, "init report"),
         ("compare", _types.CompareOptions, ""),
-        ("encode", _types.EncodeOptions, "dict"),
+        ("encode", _types.EncodeOptions, "dict motifs"),
         ("approx", _types.ApproxOptions, "dict curve"),
         ("denoise", _types.DenoiseOptions, "dict reference"),
         ("inpaint", _types.Seeded, "dict mask"),

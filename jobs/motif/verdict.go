@@ -24,8 +24,12 @@ func judge(ctx context.Context, r *jobs.Result, s *pictures) error {
 	shape, _ := d.Shape()
 	squares, sources := heldOutSquares(s.all, shape.Side)
 	if len(squares) == 0 {
-		r.Verdict = "No part with any detail could be held out, so there is no telling whether the atoms " +
-			"mean anything. Larger images or a smaller --patch help."
+		unknown := "whether the atoms mean anything"
+		if len(d.Motifs) > 0 {
+			unknown = "whether the motifs hold beyond the parts that were learned"
+		}
+		r.Verdict = "No part with any detail could be held out, so there is no telling " + unknown +
+			". Larger images or a smaller --patch help."
 		r.Finding = "They are untested."
 		summary.BeatsNoise = new(false)
 		return nil
@@ -47,17 +51,26 @@ func judge(ctx context.Context, r *jobs.Result, s *pictures) error {
 	r.Verdict = fmt.Sprintf("Held-out parts cost %.4g to code, and %.4g with as many DCT atoms. "+
 		"Noise of the same spectrum and strength costs %.4g", *summary.CostHeldOut, *summary.CostHeldOutDCT,
 		*summary.CostHeldOutNoise)
-	if trial.Below() {
-		r.Verdict += ", so the atoms have found shapes that recur."
-		r.Finding = "They are good: they have found shapes that recur."
-	} else if len(d.Motifs) > 0 {
-		r.Verdict += ", which is not clearly more, so the held-out parts do not confirm the motifs."
-		r.Finding = "They are in doubt: check their motifs by eye."
-	} else {
-		r.Verdict += ", which is not clearly more, so there is no sign of any motif."
-		r.Finding = "They are poor: they have found no shape that recurs more than in noise."
-	}
+	conclusion, finding := conclude(trial.Below(), len(d.Motifs) > 0)
+	r.Verdict, r.Finding = r.Verdict+conclusion, finding
 	return ctx.Err()
+}
+
+// conclude words the test of the cost together with that of the motifs, since either may pass without the other.
+func conclude(costsLess, hasMotifs bool) (conclusion, finding string) {
+	switch {
+	case costsLess && hasMotifs:
+		return ", so the atoms have found shapes that recur.", "They are good: they have found shapes that recur."
+	case costsLess:
+		return ", so the atoms have found shapes that recur. But none is distinct enough to be counted as a motif.",
+			"They have found shapes that recur, but none that can be counted."
+	case hasMotifs:
+		return ", which is not clearly more. So those parts do not confirm the motifs, which may be too rare or " +
+				"too faint to change the cost.",
+			"They have found motifs that the held-out parts do not confirm: check those by eye."
+	}
+	return ", which is not clearly more, so there is no sign of any motif.",
+		"They are poor: they have found no shape that recurs more than in noise."
 }
 
 // heldOutSquares returns some of the squares that learning left out, or none if all of those are flat.
@@ -66,7 +79,8 @@ func heldOutSquares(pictures []*raster.Image, side int) (squares, sources []*ras
 	const mostPixels, fewest = 1 << 16, 8
 	var parts []conv.Part
 	for i, p := range pictures {
-		areas := slices.DeleteFunc(conv.HeldOut(i, p.Size(), side), func(area image.Rectangle) bool { return !p.Region.Holds(area) })
+		isOutside := func(area image.Rectangle) bool { return !p.Region.Holds(area) }
+		areas := slices.DeleteFunc(conv.HeldOut(i, p.Size(), side), isOutside)
 		for _, area := range areas {
 			parts = append(parts, conv.Part{Picture: p, Area: area})
 		}

@@ -2,6 +2,7 @@ package motif
 
 import (
 	"errors"
+	"image"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -79,10 +80,54 @@ func TestOnlyWhatIsNoNoiseIsSaidToHaveMotifs(t *testing.T) {
 		if c.isNoise && len(r.Summary.Motifs) > 0 {
 			t.Errorf("%s has the motifs %v", c.name, r.Summary.Motifs)
 		}
+		if !c.isNoise && strings.Contains(r.Verdict, "none is distinct") != (len(r.Summary.Motifs) == 0) {
+			t.Errorf("%s has the motifs %v: %s", c.name, r.Summary.Motifs, r.Verdict)
+		}
 		// Noise is its own model. Two squares of it vary by a few hundredths.
 		if ratio := *r.Summary.CostHeldOutNoise / *r.Summary.CostHeldOut; c.isNoise && math.Abs(ratio-1) > 0.05 {
 			t.Errorf("%s: %s", c.name, r.Verdict)
 		}
+	}
+}
+
+// With an atom for every few patches, learning finds patches that agree by chance.
+func TestSmallPicturesOfNoiseHaveNoMotifs(t *testing.T) {
+	for seed, side := range []int{96, 128} {
+		rng := rand.New(rand.NewPCG(uint64(seed), 1))
+		noise := testimage.Draw(side, side, func(_, _ int) uint16 { return testimage.Shade(0.5 + rng.NormFloat64()/10) })
+		o := jobs.Options{Method: learn.Convolutional, Patch: 12, Iterations: 60}
+		r, err := Learn(t.Context(), o, photo.Image("noise", noise))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(r.Summary.Motifs) > 0 {
+			t.Errorf("noise of the side %d has the motifs %v", side, r.Summary.Motifs)
+		}
+	}
+}
+
+func TestTheVerdictDoesNotDenyMotifsThatWereNotHeldOut(t *testing.T) {
+	const side, pitch, patch = 192, 32, 12
+	rng, heldOut := rand.New(rand.NewPCG(1, 1)), conv.HeldOut(0, image.Pt(side, side), patch)
+	rings := map[image.Point]bool{}
+	picture := testimage.Draw(side, side, func(x, y int) uint16 {
+		value, cell := 0.3+0.02*rng.NormFloat64(), image.Rect(0, 0, pitch, pitch).Add(image.Pt(x-x%pitch, y-y%pitch))
+		if !slices.ContainsFunc(heldOut, cell.Overlaps) {
+			off := math.Hypot(float64(x%pitch-pitch/2), float64(y%pitch-pitch/2)) - 3
+			value, rings[cell.Min] = value+0.4*math.Exp(-off*off), true
+		}
+		return testimage.Shade(value)
+	})
+	o := jobs.Options{Method: learn.Convolutional, Patch: patch, Atoms: 1, Iterations: 30}
+	r, err := Learn(t.Context(), o, photo.Image("rings", picture))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(r.Summary.Motifs) == 0 || r.Summary.Motifs[0].Count != len(rings) {
+		t.Fatalf("%d rings give %v", len(rings), r.Summary.Motifs)
+	}
+	if !strings.Contains(r.Verdict, "do not confirm the motifs") || !strings.Contains(r.Finding, "have found motifs") {
+		t.Errorf("%s %s", r.Verdict, r.Finding)
 	}
 }
 

@@ -17,6 +17,8 @@ type figure struct {
 	area   float32
 	// nearness is the blurred energy, at most 1, and attention the trust as far as it is near.
 	nearness, attention []float32
+	// offsets lists those at which most of the figure lies within another shape.
+	offsets []image.Point
 }
 
 func newFigure(s Shape, side int) figure {
@@ -32,7 +34,25 @@ func newFigure(s Shape, side int) figure {
 	for i, trust := range s.Trust {
 		f.attention = append(f.attention, trust*float32(math.Sqrt(float64(f.nearness[i]))))
 	}
+	f.offsets = f.offsetsInside()
 	return f
+}
+
+func (f figure) offsetsInside() (offsets []image.Point) {
+	const leastInside = 0.8
+	ones := slices.Repeat([]float32{1}, f.side*f.channels)
+	for down := -f.side / 2; down <= f.side/2; down++ {
+		for right := -f.side / 2; right <= f.side/2; right++ {
+			var inside float32
+			f.overlap(image.Pt(right, down), func(_, own, length int) {
+				inside += kernel.Dot(ones[:length], f.energy[own:])
+			})
+			if inside >= leastInside {
+				offsets = append(offsets, image.Pt(right, down))
+			}
+		}
+	}
+	return offsets
 }
 
 // overlap calls visit with the runs of samples that two shapes share if the second stands at an offset from the

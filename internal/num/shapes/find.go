@@ -40,7 +40,7 @@ func Find(ctx context.Context, motifs []Motif, side int, picture *raster.Image,
 	var stamps []stamp
 	for k, found := range matches(ctx, motifs, c, float32(leastWeight)) {
 		stamps = append(stamps, newStamp(motifs[k].Shape, side))
-		size := math.Sqrt(float64(kernel.Dot(stamps[k].ink, stamps[k].ink)))
+		size := stamps[k].size
 		for _, m := range found {
 			claims = append(claims, claim{m, k, size * float64(m.weight) * math.Pow(float64(m.fit), fitPower)})
 		}
@@ -66,18 +66,42 @@ func Find(ctx context.Context, motifs []Motif, side int, picture *raster.Image,
 
 // stamp is a shape, prepared for being taken off a canvas.
 type stamp struct {
-	// The product of gauge with a patch is the shape's weight there. ink is the core that has the weight 1.
+	// The product of gauge with a patch is the shape's weight there. ink has the weight 1. It is what
+	// stands out from the shape's ground, as far as that is trusted, so to take it off leaves level ground.
 	gauge, ink []float32
+	// size is the length of the core that has the weight 1.
+	size float64
 	// x and y lead from a place to the shape's centre on the picture.
 	x, y float32
 }
 
 func newStamp(s Shape, side int) stamp {
-	gauge, ink := s.core(), s.core()
+	core, gauge, ink := s.core(), s.core(), make([]float32, len(s.Mean))
 	kernel.Scale(gauge, 1/kernel.Dot(gauge, s.Mean))
+	size := math.Sqrt(float64(kernel.Dot(core, core))) / float64(kernel.Dot(gauge, core))
+	ground := groundOf(s, side)
+	for i, mean := range s.Mean {
+		ink[i] = s.Trust[i] * (mean - ground[i%len(ground)])
+	}
 	kernel.Scale(ink, 1/kernel.Dot(gauge, ink))
 	x, y := centreOf(s, side)
-	return stamp{gauge, ink, x - float32(side-1), y - float32(side-1)}
+	return stamp{gauge, ink, size, x - float32(side-1), y - float32(side-1)}
+}
+
+// groundOf returns for each channel the median of a shape's rim.
+func groundOf(s Shape, side int) []float32 {
+	ground := make([]float32, len(s.Mean)/(side*side))
+	for channel := range ground {
+		var rim []float32
+		for pixel := range side * side {
+			if x, y := pixel%side, pixel/side; min(x, y) == 0 || max(x, y) == side-1 {
+				rim = append(rim, s.Mean[pixel*len(ground)+channel])
+			}
+		}
+		slices.Sort(rim)
+		ground[channel] = rim[len(rim)/2]
+	}
+	return ground
 }
 
 // centreOf returns the middle of what stands out from a shape's median, in pixels right of and below its first.

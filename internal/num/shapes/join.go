@@ -14,9 +14,9 @@ import (
 // join goes through the atoms' shapes from the smallest on. One that is made of earlier motifs joins them, and any
 // other begins a motif. Each motif then gets the shape under the places of all its atoms.
 func join(ctx context.Context, candidates []*candidate, side int) (motifs []*candidate) {
-	figures := map[*candidate]figure{}
+	figures, fits := map[*candidate]figure{}, map[*candidate]float32{}
 	for _, c := range candidates {
-		figures[c] = newFigure(c.Shape, side)
+		figures[c], fits[c] = newFigure(c.Shape, side), c.evidence().fit
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int {
 		return cmp.Compare(figures[a].area, figures[b].area)
@@ -26,6 +26,7 @@ func join(ctx context.Context, candidates []*candidate, side int) (motifs []*can
 		parallel.Seldom(ctx, len(motifs), func(i int) {
 			parts[i] = figures[motifs[i]].bestIn(figures[c])
 			parts[i].motif = motifs[i]
+			parts[i].likeness /= attainable(fits[motifs[i]], len(c.uses))
 		})
 		parts = figures[c].madeOf(parts)
 		if parts == nil {
@@ -42,6 +43,16 @@ func join(ctx context.Context, candidates []*candidate, side int) (motifs []*can
 		slices.Sort(m.Atoms)
 	}
 	return motifs
+}
+
+// attainable returns the correlation of a shape with the mean of some of its occurrences, given its fit at one.
+// It is below 1, since the mean of a few places keeps some of their noise.
+func attainable(fit float32, count int) float32 {
+	const leastTelling = 0.7 // Such a fit leaves as much noise as shape. Below it, anything would pass for the shape.
+	if fit < leastTelling {
+		return 1
+	}
+	return float32(1 / math.Sqrt(1+(1/float64(fit*fit)-1)/float64(count)))
 }
 
 // adopt gives a motif the atom and the uses of a shape that holds it at an offset.
@@ -65,37 +76,34 @@ type part struct {
 // bestIn finds where a whole is most like f. It tries the half pixels around the best whole one too.
 func (f figure) bestIn(whole figure) part {
 	best := part{figure: f}
-	for down := -f.side / 2; down <= f.side/2; down++ {
-		for right := -f.side / 2; right <= f.side/2; right++ {
-			if likeness := f.likeness(whole.Mean, image.Pt(right, down)); likeness > best.likeness {
-				best.likeness, best.offset = likeness, image.Pt(right, down)
-			}
+	for _, offset := range f.offsets {
+		if likeness := f.likeness(whole.Mean, offset); likeness > best.likeness {
+			best.likeness, best.offset = likeness, offset
 		}
 	}
 	cubics := [][]float32{{-1, 9, 9, -1, 0}, {1}, {0, -1, 9, 9, -1}}
 	for _, across := range cubics {
+		movedAcross := f.filter(whole.Mean, across, image.Pt(1, 0))
 		for _, down := range cubics {
-			moved := f.filter(f.filter(whole.Mean, across, image.Pt(1, 0)), down, image.Pt(0, 1))
+			moved := f.filter(movedAcross, down, image.Pt(0, 1))
 			best.likeness = max(best.likeness, f.likeness(moved, best.offset))
 		}
 	}
 	return best
 }
 
-// likeness returns the correlation, under its attention, of f at an offset with other samples. It is 0
-// if those do not reach over most of f.
+// likeness returns the correlation, under its attention, of f at an offset with other samples.
 func (f figure) likeness(other []float32, offset image.Point) float32 {
-	const leastInside = 0.8
-	var inside, total, sumA, sumB, squaresA, squaresB, products float32
+	var total, sumA, sumB, squaresA, squaresB, products float32
 	f.overlap(offset, func(first, second, length int) {
 		for i, a := range other[first:][:length] {
 			b, weight := f.Mean[second+i], f.attention[second+i]
-			inside, total, sumA, sumB = inside+f.energy[second+i], total+weight, sumA+weight*a, sumB+weight*b
+			total, sumA, sumB = total+weight, sumA+weight*a, sumB+weight*b
 			squaresA, squaresB, products = squaresA+weight*a*a, squaresB+weight*b*b, products+weight*a*b
 		}
 	})
 	spread := (squaresA - sumA*sumA/total) * (squaresB - sumB*sumB/total)
-	if inside < leastInside || !(spread > 0) {
+	if !(spread > 0) {
 		return 0
 	}
 	return (products - sumA*sumB/total) / float32(math.Sqrt(float64(spread)))

@@ -1,6 +1,7 @@
 package shapes
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
@@ -79,6 +80,12 @@ type evidence struct {
 	places int
 }
 
+// evidence returns that of the uses.
+func (c *candidate) evidence() evidence {
+	distinct := c.distinctUses()
+	return evidence{heldOutFit(distinct), len(distinct)}
+}
+
 // beats compares the fit with that of noise, by Fisher's z. Learning has searched the pictures for patches that
 // agree, and finds a few even in noise. So a shape needs a margin, which shrinks as it has more places.
 func (e evidence) beats(noise float32) bool {
@@ -86,15 +93,14 @@ func (e evidence) beats(noise float32) bool {
 	return math.Atanh(float64(e.fit)) > (1+foundInNoise/float64(e.places))*math.Atanh(float64(noise))
 }
 
-// usualFits returns how well each shape fits an occurrence that it was not made from. Where its uses are too few to
-// tell it from noise, its other matches count too. A shape of one use is a copy of that, so its second best
-// match tells.
+// usualFits returns how well each shape fits an occurrence that it was not made from. Where its uses do not tell it
+// from noise, as a single one never does, the best of its other matches tells.
 func usualFits(ctx context.Context, candidates []*candidate, canvases []*canvas) []evidence {
 	usual := make([]evidence, len(candidates))
 	var doubtful []int
 	var sought []Motif
 	for k, c := range candidates {
-		if usual[k] = (evidence{c.medianFit(), c.distinctUses()}); !usual[k].beats(c.LeastFit) {
+		if usual[k] = c.evidence(); !usual[k].beats(c.LeastFit) {
 			doubtful, sought = append(doubtful, k), append(sought, c.Motif)
 		}
 	}
@@ -105,50 +111,50 @@ func usualFits(ctx context.Context, candidates []*candidate, canvases []*canvas)
 		}
 	}
 	for i, k := range doubtful {
-		fits := bestFirst(found[i])
-		if usual[k].places == 1 && len(fits) > 1 {
-			usual[k].fit = fits[1]
+		if fits := bestFirst(found[i]); len(fits) > usual[k].places {
+			others := fits[usual[k].places:]
+			usual[k] = evidence{others[0], len(others)}
 		}
-		usual[k].places = max(usual[k].places, len(fits)-usual[k].places)
 	}
 	return usual
 }
 
-// distinctUses counts the uses that have no earlier one at their pixel or next to it. A thing
+// distinctUses returns the uses that have no stronger one at their pixel or next to it. A thing
 // that lies between the pixels has several.
-func (c *candidate) distinctUses() (count int) {
+func (c *candidate) distinctUses() (distinct []use) {
+	strongerFirst := func(a, b use) int { return cmp.Compare(b.weight, a.weight) }
 	seen := map[use]bool{}
-	for _, u := range c.uses {
+	for _, u := range slices.SortedStableFunc(slices.Values(c.uses), strongerFirst) {
 		if !seen[use{canvas: u.canvas, place: u.place}] {
-			count++
+			distinct = append(distinct, u)
 		}
 		for i := range 9 {
 			seen[use{canvas: u.canvas, place: u.place.Add(image.Pt(i%3-1, i/3-1))}] = true
 		}
 	}
-	return count
+	return distinct
 }
 
-// medianFit returns that at the uses, less what a mean owes to its own members: among unrelated patches, each has
-// the squared correlation with their mean that is its share of the squared weights. It is 0 for a single use.
-func (c *candidate) medianFit() float32 {
-	distinct := c.distinctUses()
-	if distinct == 1 {
-		return 0
+// heldOutFit returns the median fit at the uses, where each half of them is held against the shape of the other half.
+// A shape and its trust flatter the uses that they were made from, and most if those are few. It is 0 for a single use.
+func heldOutFit(uses []use) float32 {
+	var halves [2][]use
+	for i, u := range uses {
+		halves[i%2] = append(halves[i%2], u)
 	}
-	energy, repeats := 0.0, float64(len(c.uses))/float64(distinct)
-	for _, u := range c.uses {
-		energy += float64(u.weight * u.weight)
-	}
-	fits := make([]float32, len(c.uses))
-	for i, u := range c.uses {
-		fit, owed := c.fitAt(u), repeats*float64(u.weight*u.weight)/energy
-		if fit > math.Sqrt(owed) && owed < 1 {
-			fits[i] = float32(min(math.Sqrt((fit*fit-owed)/(1-owed)), 1))
+	var fits []float64
+	for i, half := range halves {
+		if shape, ok := shapeUnder(half); ok {
+			for _, u := range halves[1-i] {
+				fits = append(fits, shape.fitAt(u))
+			}
 		}
 	}
+	if len(fits) == 0 {
+		return 0
+	}
 	slices.Sort(fits)
-	return fits[(len(fits)-1)/2]
+	return float32(min(fits[(len(fits)-1)/2], 1))
 }
 
 // bestFirst returns the fits of the matches.

@@ -73,22 +73,31 @@ func matches(ctx context.Context, motifs []Motif, c *canvas, leastWeight float32
 	return all
 }
 
-// column holds the fits and the weights of a column of places, with a row for each place and an entry for each shape.
-type column struct{ fits, weights []float32 }
+// column holds the fits of a column of places, and the products of their patches with the cores. Both have a row for
+// each place and an entry for each shape.
+type column struct{ fits, products []float32 }
 
 // inTile returns the matches in a rectangle of places.
 func (m *matcher) inTile(c *canvas, tile image.Rectangle, leastWeight float32) [][]match {
 	count, around := len(m.motifs), tile.Inset(-1)
 	found, measure := make([][]match, count), m.measurer(c, around.Min.Y, around.Dy())
+	// A fit that is below half the least one does not reach that between the pixels either.
+	hopeless := make([]float32, count)
+	for k, motif := range m.motifs {
+		hopeless[k] = motif.LeastFit / 2
+	}
 	var left, middle, right column
 	for x := around.Min.X; x < around.Max.X; x++ {
 		left, middle, right = middle, right, measure(x, left)
 		for row := 1; left.fits != nil && row <= tile.Dy(); row++ {
-			for k := range count {
+			for k, fit := range middle.fits[row*count:][:count] {
+				if fit < hopeless[k] {
+					continue
+				}
 				at := row*count + k
-				fit, above, below := middle.fits[at], middle.fits[at-count], middle.fits[at+count]
+				above, below, weight := middle.fits[at-count], middle.fits[at+count], middle.products[at]/m.energies[k]
 				// Of equal fits, the first is the peak.
-				if fit <= above || fit < below || middle.weights[at] <= leastWeight ||
+				if fit <= above || fit < below || weight <= leastWeight ||
 					fit <= max(left.fits[at-count], left.fits[at], left.fits[at+count]) ||
 					fit < max(right.fits[at-count], right.fits[at], right.fits[at+count]) {
 					continue
@@ -97,7 +106,7 @@ func (m *matcher) inTile(c *canvas, tile image.Rectangle, leastWeight float32) [
 				shiftY, gainY := vertex(above, fit, below)
 				place := image.Pt(x-1, around.Min.Y+row)
 				if fit = min(fit+gainX+gainY, 1); fit >= m.motifs[k].LeastFit && c.has(place) {
-					found[k] = append(found[k], match{place, fit, shiftX, shiftY, middle.weights[at]})
+					found[k] = append(found[k], match{place, fit, shiftX, shiftY, weight})
 				}
 			}
 		}
@@ -120,10 +129,12 @@ func (m *matcher) measurer(c *canvas, top, rows int) func(x int, spent column) c
 		return kernel.Matrix[float32]{Data: band, Rows: rows, Cols: side * side, RowStep: side, ColStep: 1}
 	}
 	linear, quadratic := kernel.NewPadded[float32](rows, 2*count), kernel.NewPadded[float32](rows, count)
-	products, variances := make([]float32, rows*count), make([]float32, rows*count)
 	return func(x int, out column) column {
-		clear(products)
-		clear(variances)
+		if out.fits == nil {
+			out = column{make([]float32, rows*count), make([]float32, rows*count)}
+		}
+		clear(out.products)
+		clear(out.fits) // These hold the variances at first.
 		for channel := range c.Channels {
 			for y := range rows + side - 1 {
 				line := c.line(image.Pt(x, top), y)
@@ -135,22 +146,22 @@ func (m *matcher) measurer(c *canvas, top, rows int) func(x int, spent column) c
 			m.linear[channel].Mul(linear, patchesOf(band))
 			m.quadratic[channel].Mul(quadratic, patchesOf(squared))
 			for row := range rows {
-				sums, squares := linear.Row(row), quadratic.Row(row)
-				for k, trust := range m.trusts[channel] {
+				cores, sums, squares := linear.Row(row)[:count], linear.Row(row)[count:], quadratic.Row(row)
+				products, variances := out.products[row*count:][:count], out.fits[row*count:][:count]
+				for k, trust := range m.trusts[channel][:count] {
 					const rounding = 1e-6 // This keeps the variance of a flat patch above the error of its sums.
-					products[row*count+k] += sums[k]
-					variances[row*count+k] += (1+rounding)*squares[k] - sums[count+k]*sums[count+k]/trust
+					products[k] += cores[k]
+					variances[k] += (1+rounding)*squares[k] - sums[k]*sums[k]/trust
 				}
 			}
 		}
-		out.fits, out.weights = out.fits[:0], out.weights[:0]
 		for row := range rows {
-			for k, energy := range m.energies {
-				product, fit := products[row*count+k], float32(0)
-				if both := energy * variances[row*count+k]; both > 0 {
-					fit = product / float32(math.Sqrt(float64(both)))
+			products, fits := out.products[row*count:][:count], out.fits[row*count:][:count]
+			for k, energy := range m.energies[:count] {
+				both := energy * fits[k]
+				if fits[k] = 0; both > 0 {
+					fits[k] = products[k] / float32(math.Sqrt(float64(both)))
 				}
-				out.fits, out.weights = append(out.fits, fit), append(out.weights, product/energy)
 			}
 		}
 		return out

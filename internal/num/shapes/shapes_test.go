@@ -103,3 +103,47 @@ func TestMatchesHaveTheFitAndTheWeightOfPlainSums(t *testing.T) {
 		}
 	}
 }
+
+// discs returns a picture with a row of 20 discs, and the place of each.
+func discs(radius, noise float64) (picture *raster.Image, places []image.Point) {
+	const pitch, count = 40, 20
+	rng := rand.New(rand.NewPCG(1, 1))
+	picture = raster.Levels{White: 1}.New(count*pitch, pitch, 1)
+	for i := range picture.Pix {
+		picture.Pix[i] = float32(noise * rng.NormFloat64())
+		if math.Hypot(float64(i%pitch-pitch/2), float64(i/picture.Width-pitch/2)) < radius {
+			picture.Pix[i]++
+		}
+	}
+	for i := range count {
+		places = append(places, image.Pt(i*pitch+pitch/2+side/2, pitch/2+side/2))
+	}
+	return picture, places
+}
+
+func TestAPieceOfAThingIsNotCountedBesideIt(t *testing.T) {
+	picture, places := discs(5.5, 0.01)
+	c := newCanvas(picture, side)
+	var motifs []Motif
+	for _, right := range []int{0, 7} {
+		shape, _ := shapeUnder([]use{{c, places[0].Add(image.Pt(right, 0)), 1}})
+		motifs = append(motifs, Motif{Shape: shape, LeastFit: 0.9})
+	}
+	found, _ := Find(t.Context(), motifs, side, picture, 0.1)
+	if len(found) != len(places) || found[len(found)-1].Motif != 0 {
+		t.Errorf("%d discs give %v", len(places), found)
+	}
+}
+
+func TestAnAtomThatCopiesOneNoisyThingJoinsItsKind(t *testing.T) {
+	picture, places := discs(2.5, 0.15)
+	coded := Coded{Picture: picture}
+	for i, place := range places {
+		term := conv.Term{Atom: int32(min(i, 1)), X: int32(place.X), Y: int32(place.Y), Weight: 1}
+		coded.Terms = append(coded.Terms, term)
+	}
+	motifs, err := Learn(t.Context(), 2, side, []Coded{coded}, rand.New(rand.NewPCG(1, 1)))
+	if err != nil || len(motifs) != 1 || len(motifs[0].Atoms) != 2 {
+		t.Errorf("there are %d motifs, %v", len(motifs), err)
+	}
+}

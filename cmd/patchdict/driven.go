@@ -2,52 +2,100 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/patchdict/patchdict"
-	"github.com/patchdict/patchdict/cmd/patchdict/internal/folder"
 	"github.com/patchdict/patchdict/internal/sys/parallel"
-	"github.com/patchdict/patchdict/jobs/stored"
+	"github.com/patchdict/patchdict/internal/sys/safefile"
 )
 
-// drivenFlag, as the only argument, is how the Python package runs the binary that it carries.
-// The real arguments then come on stdin, where there is room for any number: first their count,
-// and each with a zero byte after it. Progress goes to stderr in lines, and so does an error.
-// When stdin ends, the caller has died, and the command stops.
+// drivenFlag, as the only argument, is how the Python package runs the binary that it carries. The process then takes
+// one request after the other from stdin, since starting it takes longer than small work does.
 //
-// None of this is promised to other programs, nor are the hidden flags and commands.
+// A request is a list of words: first their count, and each with a zero byte after it. They are the caller's working
+// folder, a scratch folder whose files are of no lasting use, and the arguments of a command.
+//
+// The answer on stdout is lines: "begun", any number of "progress LABEL FRACTION", and at last either "error JSON",
+// or "document LENGTH" and that many bytes of JSON.
+//
+// The process ends after a short time without a request, which gives its memory back. It stops at once when stdin
+// ends, since the caller has then died. None of this is promised to other programs, nor are the hidden flags and
+// commands.
 const drivenFlag = "--driven"
 
-// readArguments returns the arguments of a driven run. It sends a signal to stops once stdin has ended.
-func readArguments(stops chan<- os.Signal) (args []string, err error) {
-	stdin := bufio.NewReader(os.Stdin)
-	next := func() string {
-		word, failure := stdin.ReadString(0)
-		err = errors.Join(err, failure)
-		return strings.TrimSuffix(word, "\x00")
-	}
-	count, _ := strconv.Atoi(next())
-	for len(args) < count && err == nil {
-		args = append(args, next())
-	}
+// answerRequests is a driven run. It sends a signal to stops once stdin has ended.
+func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
+	const patience = 2 * time.Second
+	// This is never touched, and so takes no memory. It keeps a small heap from being collected in every request.
+	defer runtime.KeepAlive(make([]byte, 128<<20))
+	requests := make(chan []string)
 	go func() {
-		_, _ = io.Copy(io.Discard, stdin)
+		readRequests(bufio.NewReader(os.Stdin), requests)
 		stops <- syscall.SIGTERM
 	}()
-	return args, err
+	for cores := runtime.GOMAXPROCS(0); ctx.Err() == nil; {
+		select {
+		case words := <-requests:
+			fmt.Println("begun")
+			if _, err := os.Stdout.Write(answer(ctx, words)); err != nil {
+				return err
+			}
+			runtime.GOMAXPROCS(cores) // This undoes --workers.
+		case <-time.After(patience):
+			return nil
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// readRequests passes on the words of each request, until the input ends or is none.
+func readRequests(input *bufio.Reader, requests chan<- []string) {
+	var err error
+	next := func() (word string) {
+		word, err = input.ReadString(0)
+		return strings.TrimSuffix(word, "\x00")
+	}
+	for {
+		var words []string
+		for count, _ := strconv.Atoi(next()); len(words) < count && err == nil; {
+			words = append(words, next())
+		}
+		if err != nil || len(words) < 3 {
+			return
+		}
+		requests <- words
+	}
+}
+
+// answer runs the command of one request, and returns the end of its answer.
+func answer(ctx context.Context, words []string) []byte {
+	folder, scratch, args := words[0], words[1], words[2:]
+	if err := os.Chdir(folder); err != nil {
+		return errorLine(err)
+	}
+	defer os.Chdir(filepath.Dir(scratch)) // Windows cannot remove a folder that a process is in.
+	safefile.SetScratch(scratch)
+	var document bytes.Buffer
+	root := newRoot(&terminal{driven: true, out: &document})
+	root.SetArgs(args)
+	// A comparison has its document even if some of its inputs have failed.
+	if err := root.ExecuteContext(ctx); err != nil && document.Len() == 0 {
+		return errorLine(err)
+	}
+	return fmt.Appendf(nil, "document %d\n%s", document.Len(), document.Bytes())
 }
 
 // progressLines writes "progress LABEL FRACTION" at each whole percent.
@@ -56,7 +104,7 @@ func progressLines(label string) parallel.Progress {
 	return func(done float64) {
 		if percent := int(100 * done); percent > last {
 			last = percent
-			fmt.Fprintf(os.Stderr, "progress %s %.2f\n", label, done)
+			fmt.Printf("progress %s %.2f\n", label, done)
 		}
 	}
 }
@@ -71,8 +119,8 @@ type errorParts struct {
 	Value   string `json:"value"`
 }
 
-// writeErrorParts writes the line "error JSON".
-func writeErrorParts(err error) {
+// errorLine returns the line "error JSON".
+func errorLine(err error) []byte {
 	parts := errorParts{Message: printable(err.Error())}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		parts = errorParts{Unknown: unknown.GetSpecifiedName()}
@@ -81,50 +129,5 @@ func writeErrorParts(err error) {
 		parts.Message = invalid.Unwrap().Error()
 	}
 	text, _ := json.Marshal(parts) // Strings cannot fail.
-	fmt.Fprintf(os.Stderr, "error %s\n", text)
-}
-
-// storeCommand lets Python load and save folders under the rules of the other commands.
-func storeCommand(t *terminal) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:    "store FROM [TO]",
-		Short:  "Check a dictionary, or copy a result or a comparison",
-		Hidden: true,
-		Args:   cobra.RangeArgs(1, 2),
-	}
-	unlisted := cmd.Flags().Bool("unlisted", false, "FROM has no list of its files, and holds no others")
-	cmd.RunE = work(t, func(ctx context.Context, args []string) error {
-		from, set := args[0], folder.Comparison
-		if !*unlisted || !set.Sealed(from) {
-			set = stored.Folder
-			if _, err := patchdict.Load(ctx, from); err != nil {
-				return err
-			}
-		}
-		if len(args) == 1 {
-			return present(t, struct{}{}, func(io.Writer) {})
-		}
-		names, files := set.Written(from), folder.Files{}
-		if *unlisted {
-			names = append(slices.Clone(set.Others), set.Seal)
-		}
-		for _, name := range names {
-			content, err := os.ReadFile(filepath.Join(from, name))
-			if errors.Is(err, os.ErrNotExist) {
-				continue
-			}
-			if err != nil {
-				return err
-			}
-			files[name] = func(w io.Writer) error {
-				_, err := w.Write(content)
-				return err
-			}
-		}
-		if err := set.Write(ctx, args[1], files); err != nil {
-			return err
-		}
-		return present(t, struct{}{}, func(io.Writer) {})
-	})
-	return cmd
+	return fmt.Appendf(nil, "error %s\n", text)
 }

@@ -81,8 +81,18 @@ func choiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage s
 func optionalChoiceFlag[Option comparable](cmd *cobra.Command, to *Option, name, usage string, options ...Option) {
 	c := choice[Option]{to, options}
 	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.names(), ", "))
-	completions := cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completions))
+}
+
+// completeChoices lets a shell complete the options of the commands' flags. Cobra then holds those for good.
+func completeChoices(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if c, ok := flag.Value.(interface{ names() []string }); ok {
+				completions := cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)
+				cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag.Name, completions))
+			}
+		})
+	}
 }
 
 // commandLine returns a shell command that gives the same result. It leaves

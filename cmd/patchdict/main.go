@@ -38,23 +38,16 @@ func main() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	t := &terminal{driven: slices.Equal(os.Args[1:], []string{drivenFlag})}
-	root := newRoot(t)
-	if t.driven {
-		args, err := readArguments(stops)
-		if err != nil {
-			os.Exit(conclude(err))
-		}
-		root.SetArgs(args)
-	}
 	ended := make(chan error, 1)
-	go func() { ended <- root.ExecuteContext(ctx) }()
+	if slices.Equal(os.Args[1:], []string{drivenFlag}) {
+		go func() { ended <- answerRequests(ctx, stops) }()
+	} else {
+		root := newRoot(&terminal{out: os.Stdout})
+		completeChoices(root)
+		go func() { ended <- root.ExecuteContext(ctx) }()
+	}
 	select {
 	case err := <-ended:
-		if t.driven && err != nil {
-			writeErrorParts(err)
-			os.Exit(exitFailed)
-		}
 		os.Exit(conclude(err))
 	case stop := <-stops:
 		cancel()

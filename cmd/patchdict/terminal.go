@@ -15,12 +15,14 @@ import (
 	"github.com/patchdict/patchdict/jobs/stored"
 )
 
-// terminal puts results on stdout, and progress and warnings on stderr.
+// terminal puts results out, and progress and warnings on stderr.
 type terminal struct {
 	json, quiet bool
 	// driven says that the Python package runs the command.
 	driven bool
-	bar    *progressbar.ProgressBar
+	// out takes the result.
+	out io.Writer
+	bar *progressbar.ProgressBar
 }
 
 // progress begins a bar, if someone is watching.
@@ -56,6 +58,9 @@ func (t *terminal) endProgress() {
 }
 
 func (t *terminal) warn(warnings ...string) {
+	if t.driven { // Python takes them from the document.
+		return
+	}
 	t.clearProgress()
 	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "patchdict:", printable(warning))
@@ -66,11 +71,11 @@ func (t *terminal) warn(warnings ...string) {
 func present[Document any](t *terminal, document Document, text func(w io.Writer)) error {
 	t.endProgress()
 	if t.json {
-		return stored.WriteJSON(os.Stdout, document)
+		return stored.WriteJSON(t.out, document)
 	}
 	var lines strings.Builder
 	text(&lines)
-	_, err := io.WriteString(os.Stdout, lines.String())
+	_, err := io.WriteString(t.out, lines.String())
 	return err
 }
 

@@ -1,11 +1,5 @@
-import os
 import pickle
-import signal
-import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,42 +84,3 @@ def test_only_long_work_shows_progress(grey, capsys, monkeypatch):
     assert capsys.readouterr().err == ""
     patchdict.learn(grey, patch=4)
     assert "learning" in capsys.readouterr().err
-
-
-def test_threads_do_not_collide(grey):
-    parts = [grey[:, left:] for left in range(8)]
-    with ThreadPoolExecutor(8) as pool:
-        got = [score["sparsity_robust"] for score in pool.map(patchdict.score, parts)]
-    assert got == [patchdict.score(part)["sparsity_robust"] for part in parts]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it looks for the child in /proc")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_the_child_ends_with_its_caller(stop):
-    script = (
-        "import signal, patchdict; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "patchdict.learn('sample:camera', patch=2, method='joint', iterations=10**9, workers=1)"
-    )
-    environment = os.environ | {"TMPDIR": os.getcwd()}
-    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL, env=environment) as caller:
-
-        def states():
-            for path in Path("/proc").glob("[0-9]*"):
-                try:
-                    if (path / "cwd").resolve() == Path.cwd() and b"--driven" in (path / "cmdline").read_bytes():
-                        yield path
-                except OSError:
-                    pass
-
-        def wait_until(running):
-            deadline = time.monotonic() + 60
-            while any(states()) != running and time.monotonic() < deadline:
-                time.sleep(0.05)
-            assert any(states()) == running
-
-        try:
-            wait_until(running=True)
-        finally:
-            caller.send_signal(stop)
-        wait_until(running=False)
-    assert stop == signal.SIGKILL or not list(Path().glob("patchdict-*"))

@@ -144,7 +144,10 @@ func create(ctx context.Context, path, model string, content Content) error {
 	buffered := bufio.NewWriterSize(cancellableWriter{ctx: ctx, w: file}, 1<<16)
 	err = content(buffered)
 	if err == nil {
-		err = errors.Join(buffered.Flush(), file.Sync())
+		err = buffered.Flush()
+	}
+	if err == nil && !isScratch(path) {
+		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())
 }

@@ -5,19 +5,17 @@ import io
 import json
 import os
 import pathlib
-import subprocess
+import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
-from typing import IO, Protocol, Self, TypeAlias, TypeGuard, cast
+from typing import Protocol, Self, TypeAlias, TypeGuard, cast
 
 import numpy as np
 
-from _patchdict_binary import PATH
-
+from ._child import ask
 from ._frames import is_frame, write_frame
 from ._messages import PatchdictError, error_of, warn_of
-from ._progress import Progress
 from ._types import Document, Floats, Image, Path
 
 # These are the files of a folder, by their names.
@@ -97,13 +95,12 @@ class Run:
     """A context whose folder is removed at its end. Nothing that leaves it names that folder."""
 
     def __enter__(self) -> Self:
-        self._temporary = tempfile.TemporaryDirectory(prefix="patchdict-")
-        self.folder = pathlib.Path(self._temporary.name)
+        self.folder = pathlib.Path(tempfile.mkdtemp(prefix="patchdict-"))
         self._names: dict[str, int] = {}
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._temporary.cleanup()
+        shutil.rmtree(self.folder)
 
     def path(self, name: str) -> str:
         """Returns a path in the folder. A name that was asked for before gets a number."""
@@ -178,41 +175,9 @@ class Run:
 
     def command(self, *arguments: str) -> Document:
         """Runs a command, issues its warnings, and returns its document."""
-        with open(self.path("document"), "w+b") as output:
-            last_line, status = _call([*arguments, "--json"], output)
-            output.seek(0)
-            printed = self._without_folder(output.read())
-        if not printed:  # A comparison is printed even if some of its inputs have failed.
-            if not last_line.startswith(b"error "):
-                said = last_line.decode(errors="replace")
-                raise PatchdictError(f"patchdict was ended with the status {status}. {said}".strip())
-            parts = json.loads(last_line.removeprefix(b"error "))
-            raise error_of({name: text.replace(os.path.join(self.folder, ""), "") for name, text in parts.items()})
-        document: Document = json.loads(printed)
+        printed, error = ask(str(self.folder), [*arguments, "--json"])
+        if error:
+            raise error_of({name: text.replace(os.path.join(self.folder, ""), "") for name, text in error.items()})
+        document: Document = json.loads(self._without_folder(printed))
         warn_of(document)
         return document
-
-
-def _call(arguments: list[str], output: IO[bytes]) -> tuple[bytes, int]:
-    """Runs the binary as cmd/patchdict/driven.go describes. Returns its last message and its status."""
-    if any("\0" in argument for argument in arguments):
-        raise PatchdictError("a path or a keyword holds a null character")
-    progress, last_line = Progress(), b""
-    with subprocess.Popen([PATH, "--driven"], stdin=subprocess.PIPE, stdout=output, stderr=subprocess.PIPE) as child:
-        assert child.stdin and child.stderr
-        try:
-            child.stdin.write(b"".join(os.fsencode(word) + b"\0" for word in [str(len(arguments)), *arguments]))
-            child.stdin.flush()
-            for line in child.stderr:
-                if line.startswith(b"progress "):
-                    _, label, done = line.split()
-                    progress.show(label.decode(), float(done))
-                else:
-                    last_line = line
-        except BaseException:
-            child.terminate()
-            raise
-        finally:
-            child.wait()
-            progress.clear()
-    return last_line, child.returncode

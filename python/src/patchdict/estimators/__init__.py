@@ -1,6 +1,6 @@
 """Stand-ins for scikit-learn's dictionary learning, sparse coding and FastICA. They need scikit-learn.
 
-Each `fit` starts a process, which takes some 20 ms, so on tiny data the originals are faster.
+A call costs about 2 ms beside its work, so on the tiniest data the originals are faster.
 """
 
 from ._coding import SparseCoder, sparse_encode

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
-	"codeberg.org/sbinet/npyio/npy"
+	"github.com/patchdict/patchdict/internal/format/npyfile"
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
+	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
 // Write stores d as an archive that numpy.load opens. Equal dictionaries give
@@ -22,7 +25,9 @@ func (d *Dictionary) Write(w io.Writer) error {
 		return fmt.Errorf("dict: the dictionary cannot be stored: %w", err)
 	}
 	archive := zip.NewWriter(w)
-	err := addMember(archive, "version.npy", func(w io.Writer) error { return npy.Write(w, int64(d.version())) })
+	err := addMember(archive, "version.npy", func(w io.Writer) error {
+		return npyfile.WriteAs(w, entries.Int64, nil, slices.Values([][]float64{{float64(d.version())}}))
+	})
 	if err != nil {
 		return err
 	}
@@ -30,13 +35,13 @@ func (d *Dictionary) Write(w io.Writer) error {
 		if *array.field == nil {
 			continue
 		}
-		err := addMember(archive, array.name+".npy", func(w io.Writer) error { return npy.Write(w, *array.field) })
-		if err != nil {
+		dense := kernel.View(*array.field).Dense().RawMatrix()
+		if err := addArray(archive, array.name, dense.Data, dense.Rows, dense.Cols); err != nil {
 			return err
 		}
 	}
 	if means := d.means(); means != nil {
-		if err := addMember(archive, "means.npy", func(w io.Writer) error { return npy.Write(w, means) }); err != nil {
+		if err := addArray(archive, "means", means, len(means)); err != nil {
 			return err
 		}
 	}
@@ -57,6 +62,12 @@ func (d *Dictionary) Write(w io.Writer) error {
 		return err
 	}
 	return archive.Close()
+}
+
+func addArray(archive *zip.Writer, name string, values []float64, shape ...int) error {
+	return addMember(archive, name+".npy", func(w io.Writer) error {
+		return npyfile.Write(w, shape, slices.Values([][]float64{values}))
+	})
 }
 
 func addMember(archive *zip.Writer, name string, write func(io.Writer) error) error {

@@ -29,7 +29,10 @@ type Coding struct {
 type Coder struct {
 	// Coding is the way that it uses. It is zero for the dictionary's filters.
 	Coding
-	encode  func(y mat.Matrix) *mat.Dense
+	encode func(y mat.Matrix) *mat.Dense
+	sparse func(y mat.Matrix, precision Precision) []Codes
+	// empty says that there are no atoms.
+	empty   bool
 	centred bool
 	means   []float64
 }
@@ -37,7 +40,7 @@ type Coder struct {
 // Coder prepares d for the given way of coding.
 func (d *Dictionary) Coder(coding Coding) *Coder {
 	d = d.orZero()
-	c := &Coder{encode: d.Encode, centred: d.Centered, means: d.means()}
+	c := &Coder{encode: d.Encode, empty: d.Len() == 0, centred: d.Centered, means: d.means()}
 	if coding.Keep <= 0 {
 		coding.Lambda = cmp.Or(coding.Lambda, d.Coding.Lambda)
 	}
@@ -49,11 +52,15 @@ func (d *Dictionary) Coder(coding Coding) *Coder {
 			c.Positive = PositiveCodes
 		}
 		c.encode = func(y mat.Matrix) *mat.Dense { return lasso.Encode(y, coding.Lambda) }
+		c.sparse = func(y mat.Matrix, p Precision) []Codes { return lasso.sparse(y, coding.Lambda, p) }
 	case coding.Keep > 0 || d.Filters == nil:
 		keep := cmp.Or(max(coding.Keep, 0), d.Coding.Keep, min(DefaultKeep, d.Len(), d.Samples()))
 		c.Keep = keep
 		pursuit := NewPursuit(d)
 		c.encode = func(y mat.Matrix) *mat.Dense { return pursuit.Encode(y, keep) }
+		c.sparse = func(y mat.Matrix, p Precision) []Codes { return pursuit.sparse(y, keep, p) }
+	default:
+		c.sparse = func(y mat.Matrix, _ Precision) []Codes { return []Codes{CodesOf(d.Encode(y))} }
 	}
 	return c
 }
@@ -64,6 +71,24 @@ func (c *Coder) Encode(y mat.Matrix) *mat.Dense {
 		return new(mat.Dense)
 	}
 	return c.encode(y)
+}
+
+// Precision says how exact codes must be.
+type Precision int
+
+const (
+	// Double codes are right to the rounding of float64.
+	Double Precision = iota
+	// Single codes suit blocks of float32. They come about twice as fast, and are right to about five digits.
+	Single
+)
+
+// Sparse is [Coder.Encode] without the zeros. It returns the codes in parts that follow each other.
+func (c *Coder) Sparse(y mat.Matrix, precision Precision) []Codes {
+	if c == nil || c.sparse == nil || c.empty || kernel.IsEmpty(y) {
+		return nil
+	}
+	return c.sparse(y, precision)
 }
 
 // AsLearned returns y as the learning saw it: without each block's mean if the dictionary

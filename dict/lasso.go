@@ -3,13 +3,11 @@ package dict
 import (
 	"fmt"
 	"math"
-	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/num/lasso"
-	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 )
 
@@ -37,7 +35,8 @@ func NewLasso(d *Dictionary) *Lasso {
 	if r == 0 {
 		return &Lasso{}
 	}
-	return &Lasso{atoms: lasso.NewDictionary(kernel.View(d.Atoms)), samples: n, count: r, means: d.means()}
+	return &Lasso{atoms: lasso.NewDictionary(kernel.View(d.Atoms).Transposed()), samples: n, count: r,
+		means: d.means()}
 }
 
 // Encode returns the coefficients X (r×m) of the blocks y (n×m), with exact
@@ -46,29 +45,33 @@ func NewLasso(d *Dictionary) *Lasso {
 // block that holds NaN or an infinity gets NaN for every coefficient. Encode
 // panics if lambda is negative or NaN.
 func (l *Lasso) Encode(y mat.Matrix, lambda float64) *mat.Dense {
-	const blocksPerJob = 96
-	n, m := kernel.Dims(y)
-	if m == 0 || l == nil || l.samples == 0 {
+	if _, m := kernel.Dims(y); m == 0 || l == nil || l.samples == 0 {
 		return new(mat.Dense)
 	}
-	if n != l.samples {
+	return kernel.View(Rows(l.sparse(y, lambda, Double), l.count).T()).Dense()
+}
+
+// sparse is Encode for [Coder.Sparse].
+func (l *Lasso) sparse(y mat.Matrix, lambda float64, precision Precision) []Codes {
+	if n, _ := y.Dims(); n != l.samples {
 		panic(fmt.Sprintf("dict: blocks of %s do not fit atoms of %d", warning.Count(n, "value"), l.samples))
 	}
 	if lambda < 0 || math.IsNaN(lambda) {
 		panic(fmt.Sprintf("dict: the lasso's lambda is %v, and must be 0 or more", lambda))
 	}
-	rows := kernel.Shift(y, l.means, nil).T()
-	x := mat.NewDense(l.count, m, nil)
-	coders := sync.Pool{New: func() any { return l.atoms.NewCoder(lambda, l.Positive) }}
-	parallel.Each((m+blocksPerJob-1)/blocksPerJob, func(job int) {
-		coder := coders.Get().(*lasso.Coder)
-		defer coders.Put(coder)
-		first := job * blocksPerJob
-		coder.Each(rows, first, min(first+blocksPerJob, m), func(block int, atoms []int, values []float64) {
-			for i, atom := range atoms {
-				x.Set(atom, block, values[i])
-			}
+	y = kernel.Shift(y, l.means, nil)
+	addTo := func(codes *Codes) lasso.Use {
+		return func(_ int, atoms []int, values []float64) { addCode(codes, atoms, values) }
+	}
+	if precision == Single {
+		return codeAll(y, func() rowCoder[float32] {
+			const tolerance = 2e-6
+			coder := l.atoms.NewCoder(lambda, l.Positive)
+			return func(codes *Codes, blocks kernel.Matrix[float32]) { coder.EachSingle(blocks, tolerance, addTo(codes)) }
 		})
+	}
+	return codeAll(y, func() rowCoder[float64] {
+		coder := l.atoms.NewCoder(lambda, l.Positive)
+		return func(codes *Codes, blocks kernel.Matrix[float64]) { coder.Each(blocks, addTo(codes)) }
 	})
-	return x
 }

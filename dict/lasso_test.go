@@ -59,7 +59,12 @@ func checkLassoMinimum(t *testing.T, atoms, y, x *mat.Dense, lambda float64) {
 	t.Helper()
 	// The solver allows 1e-13 of the distance that the coefficients moved, which
 	// in a long search is some hundred times their final size.
-	const tolerance = 1e-10
+	checkLassoWithin(t, atoms, y, x, lambda, 1e-10)
+}
+
+// checkLassoWithin is checkLassoMinimum with a tolerance, as a share of the sizes of a block and of its parts.
+func checkLassoWithin(t *testing.T, atoms, y, x *mat.Dense, lambda, tolerance float64) {
+	t.Helper()
 	n, r := atoms.Dims()
 	var residual, correlations mat.Dense
 	residual.Mul(atoms, x)

@@ -55,25 +55,43 @@ func (p *Pursuit) isEmpty() bool { return p == nil || p.dictionary == nil }
 // Encode returns coefficients of the blocks y with at most keep in each column
 // that are not zero.
 func (p *Pursuit) Encode(y mat.Matrix, keep int) *mat.Dense {
-	if !p.isEmpty() && keep >= p.dictionary.Len() && p.dictionary.Filters != nil {
+	if !p.isEmpty() && p.keepsAll(keep) {
 		return p.dictionary.Encode(y)
 	}
-	_, m := kernel.Dims(y)
-	if m == 0 || p.isEmpty() {
+	if _, m := kernel.Dims(y); m == 0 || p.isEmpty() {
 		return new(mat.Dense)
 	}
-	x := mat.NewDense(p.dictionary.Len(), m, nil)
-	p.share(y, func(_ int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
+	return kernel.View(Rows(p.sparse(y, keep, Double), p.dictionary.Len()).T()).Dense()
+}
+
+// keepsAll reports whether the filters give the codes.
+func (p *Pursuit) keepsAll(keep int) bool {
+	return keep >= p.dictionary.Len() && p.dictionary.Filters != nil
+}
+
+// sparse is Encode for [Coder.Sparse].
+func (p *Pursuit) sparse(y mat.Matrix, keep int, precision Precision) []Codes {
+	if n, _ := y.Dims(); n != p.dictionary.Samples() {
+		panic(mat.ErrShape)
+	}
+	if p.keepsAll(keep) {
+		return []Codes{CodesOf(p.dictionary.Encode(y))}
+	}
+	y = p.dictionary.lessMeans(y)
+	if precision == Single && !p.atoms.IsOrthogonal() {
+		return codeAll(y, func() rowCoder[float32] {
+			coder := sparse.NewSingleCoder(p.single(), p.atoms, keep)
+			return func(codes *Codes, blocks kernel.Matrix[float32]) {
+				coder.Each(blocks, func(atoms []int32, values []float32) { addCode(codes, atoms, values) })
+			}
+		})
+	}
+	return codeAll(y, func() rowCoder[float64] {
 		coder := p.atoms.NewCoder(keep)
-		for first, blocks := range chunks {
-			coder.Each(blocks, 0, func(i int, code *sparse.Code[float64]) {
-				for k, atom := range code.Atoms {
-					x.Set(int(atom), first+i, code.Values[k])
-				}
-			})
+		return func(codes *Codes, blocks kernel.Matrix[float64]) {
+			coder.Each(blocks, 0, func(_ int, code *sparse.Code[float64]) { addCode(codes, code.Atoms, code.Values) })
 		}
 	})
-	return x
 }
 
 // ErrorsUpTo returns, at index k, the mean square error of a sample of y when each block is

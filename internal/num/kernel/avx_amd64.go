@@ -51,7 +51,16 @@ func tanhAVX2(z *float32, terms *float32, rows int)
 func softAVX2(z *float32, rows int, low float32, high float32)
 
 //go:noescape
-func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64, kept uint64) (index int, excess float64)
+func largestExcess32AVX2(out *float32, base *float32, limits *float32, table *float32, length int, rowStep int, rows *int, weights *float32, count int, kept uint64, marks *[3][4]uint64) uint64
+
+//go:noescape
+func largestExcess64AVX2(out *float64, base *float64, limits *float64, table *float64, length int, rowStep int, rows *int, weights *float64, count int, kept uint64, marks *[3][4]uint64) uint64
+
+//go:noescape
+func weighRowsAVX2(out *float32, rows *float32, weights *float32, count int)
+
+//go:noescape
+func addToRowsAVX2(rows *float32, part *float32, weights *float32, count int, scale float32)
 
 //go:noescape
 func loadHaarAVX2(stack *float32, pix *float32, width int, places *int)

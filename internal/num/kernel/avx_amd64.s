@@ -2716,122 +2716,301 @@ row:
 	VZEROUPPER
 	RET
 
-// func largestExcessAVX2(out []float64, base []float64, table []float64, rowStep int, rows []int, weights []float64, limits []float64, kept uint64) (index int, excess float64)
-// Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·largestExcessAVX2(SB), NOSPLIT, $0-176
-	MOVQ         out_base+0(FP), AX
-	MOVQ         limits_base+128(FP), CX
-	MOVQ         out_len+8(FP), DX
-	MOVQ         kept+152(FP), BX
-	VMOVQ        BX, X0
+// func largestExcess32AVX2(out *float32, base *float32, limits *float32, table *float32, length int, rowStep int, rows *int, weights *float32, count int, kept uint64, marks *[3][4]uint64) uint64
+// Requires: AVX, AVX2, FMA3
+TEXT ·largestExcess32AVX2(SB), NOSPLIT, $0-96
+	MOVQ         out+0(FP), AX
+	MOVQ         base+8(FP), CX
+	MOVQ         limits+16(FP), DX
+	MOVQ         table+24(FP), BX
+	MOVQ         rows+48(FP), SI
+	MOVQ         weights+56(FP), DI
+	MOVQ         count+64(FP), R8
+	MOVQ         length+32(FP), R9
+	MOVQ         rowStep+40(FP), R10
+	MOVQ         marks+80(FP), R11
+	MOVQ         kept+72(FP), R12
+	VMOVQ        R12, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         base_base+24(FP), BX
-	MOVQ         table_base+48(FP), SI
-	MOVQ         rows_base+80(FP), DI
-	MOVQ         weights_base+104(FP), R8
-	MOVQ         rowStep+72(FP), R9
-	MOVQ         rows_len+88(FP), R10
-	VXORPS       Y1, Y1, Y1
+	VMOVUPS      (R11), Y1
+	VMOVUPS      32(R11), Y2
+	VMOVUPS      64(R11), Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
 	XORQ         R11, R11
 
 columns:
-	VMOVUPS (BX)(R11*8), Y2
-	VMOVUPS 32(BX)(R11*8), Y3
-	VMOVUPS 64(BX)(R11*8), Y4
-	VMOVUPS 96(BX)(R11*8), Y5
-	VMOVUPS 128(BX)(R11*8), Y6
-	VMOVUPS 160(BX)(R11*8), Y7
-	VMOVUPS 192(BX)(R11*8), Y8
-	VMOVUPS 224(BX)(R11*8), Y9
+	VMOVUPS (CX)(R11*1), Y6
+	VMOVUPS 32(CX)(R11*1), Y7
+	VMOVUPS 64(CX)(R11*1), Y8
+	VMOVUPS 96(CX)(R11*1), Y9
+	VMOVUPS 128(CX)(R11*1), Y10
+	VMOVUPS 160(CX)(R11*1), Y11
+	VMOVUPS 192(CX)(R11*1), Y12
+	VMOVUPS 224(CX)(R11*1), Y13
 	XORQ    R12, R12
 	JMP     more
 
 row:
-	VBROADCASTSD (R8)(R12*8), Y10
-	MOVQ         (DI)(R12*8), R13
-	IMULQ        R9, R13
-	ADDQ         R11, R13
-	LEAQ         (SI)(R13*8), R13
-	VFNMADD231PD (R13), Y10, Y2
-	VFNMADD231PD 32(R13), Y10, Y3
-	VFNMADD231PD 64(R13), Y10, Y4
-	VFNMADD231PD 96(R13), Y10, Y5
-	VFNMADD231PD 128(R13), Y10, Y6
-	VFNMADD231PD 160(R13), Y10, Y7
-	VFNMADD231PD 192(R13), Y10, Y8
-	VFNMADD231PD 224(R13), Y10, Y9
+	VBROADCASTSS (DI)(R12*4), Y14
+	MOVQ         (SI)(R12*8), R13
+	IMULQ        R10, R13
+	ADDQ         BX, R13
+	VFNMADD231PS (R13), Y14, Y6
+	VFNMADD231PS 32(R13), Y14, Y7
+	VFNMADD231PS 64(R13), Y14, Y8
+	VFNMADD231PS 96(R13), Y14, Y9
+	VFNMADD231PS 128(R13), Y14, Y10
+	VFNMADD231PS 160(R13), Y14, Y11
+	VFNMADD231PS 192(R13), Y14, Y12
+	VFNMADD231PS 224(R13), Y14, Y13
 	INCQ         R12
 
 more:
-	CMPQ     R12, R10
-	JLT      row
-	VMOVUPD  Y2, (AX)(R11*8)
-	VANDPD   Y0, Y2, Y2
-	VSUBPD   (CX)(R11*8), Y2, Y2
-	VMOVUPD  Y3, 32(AX)(R11*8)
-	VANDPD   Y0, Y3, Y3
-	VSUBPD   32(CX)(R11*8), Y3, Y3
-	VMOVUPD  Y4, 64(AX)(R11*8)
-	VANDPD   Y0, Y4, Y4
-	VSUBPD   64(CX)(R11*8), Y4, Y4
-	VMOVUPD  Y5, 96(AX)(R11*8)
-	VANDPD   Y0, Y5, Y5
-	VSUBPD   96(CX)(R11*8), Y5, Y5
-	VMOVUPD  Y6, 128(AX)(R11*8)
-	VANDPD   Y0, Y6, Y6
-	VSUBPD   128(CX)(R11*8), Y6, Y6
-	VMOVUPD  Y7, 160(AX)(R11*8)
-	VANDPD   Y0, Y7, Y7
-	VSUBPD   160(CX)(R11*8), Y7, Y7
-	VMOVUPD  Y8, 192(AX)(R11*8)
-	VANDPD   Y0, Y8, Y8
-	VSUBPD   192(CX)(R11*8), Y8, Y8
-	VMOVUPD  Y9, 224(AX)(R11*8)
-	VANDPD   Y0, Y9, Y9
-	VSUBPD   224(CX)(R11*8), Y9, Y9
-	VMAXPD   Y6, Y2, Y2
-	VMAXPD   Y7, Y3, Y3
-	VMAXPD   Y8, Y4, Y4
-	VMAXPD   Y9, Y5, Y5
-	VMAXPD   Y4, Y2, Y2
-	VMAXPD   Y5, Y3, Y3
-	VMAXPD   Y3, Y2, Y2
-	VMAXPD   Y1, Y2, Y1
-	ADDQ     $0x20, R11
-	CMPQ     R11, DX
-	JLT      columns
-	VPERMPD  $0x4e, Y1, Y2
-	VMAXPD   Y2, Y1, Y1
-	VPERMPD  $0xb1, Y1, Y2
-	VMAXPD   Y2, Y1, Y1
-	VXORPS   Y2, Y2, Y2
-	VUCOMISD X2, X1
-	JLS      none
-	XORQ     BX, BX
-
-search:
-	VANDPD    (AX)(BX*8), Y0, Y2
-	VSUBPD    (CX)(BX*8), Y2, Y2
-	VCMPPD    $0x00, Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	TESTL     SI, SI
-	JNZ       found
-	ADDQ      $0x04, BX
-	CMPQ      BX, DX
-	JLT       search
-
-none:
-	MOVQ $-1, BX
-	JMP  done
-
-found:
-	BSFL SI, SI
-	ADDQ SI, BX
-
-done:
-	MOVQ  BX, index+160(FP)
+	CMPQ       R12, R8
+	JLT        row
+	VMOVUPS    Y6, (AX)(R11*1)
+	VANDPS     Y0, Y6, Y6
+	VSUBPS     (DX)(R11*1), Y6, Y6
+	VORPS      Y1, Y6, Y6
+	VXORPS     Y2, Y6, Y6
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y4, Y6, Y4
+	VMOVUPS    Y7, 32(AX)(R11*1)
+	VANDPS     Y0, Y7, Y7
+	VSUBPS     32(DX)(R11*1), Y7, Y7
+	VORPS      Y1, Y7, Y7
+	VXORPS     Y2, Y7, Y7
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y5, Y7, Y5
+	VMOVUPS    Y8, 64(AX)(R11*1)
+	VANDPS     Y0, Y8, Y8
+	VSUBPS     64(DX)(R11*1), Y8, Y8
+	VORPS      Y1, Y8, Y8
+	VXORPS     Y2, Y8, Y8
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y4, Y8, Y4
+	VMOVUPS    Y9, 96(AX)(R11*1)
+	VANDPS     Y0, Y9, Y9
+	VSUBPS     96(DX)(R11*1), Y9, Y9
+	VORPS      Y1, Y9, Y9
+	VXORPS     Y2, Y9, Y9
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y5, Y9, Y5
+	VMOVUPS    Y10, 128(AX)(R11*1)
+	VANDPS     Y0, Y10, Y10
+	VSUBPS     128(DX)(R11*1), Y10, Y10
+	VORPS      Y1, Y10, Y10
+	VXORPS     Y2, Y10, Y10
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y4, Y10, Y4
+	VMOVUPS    Y11, 160(AX)(R11*1)
+	VANDPS     Y0, Y11, Y11
+	VSUBPS     160(DX)(R11*1), Y11, Y11
+	VORPS      Y1, Y11, Y11
+	VXORPS     Y2, Y11, Y11
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y5, Y11, Y5
+	VMOVUPS    Y12, 192(AX)(R11*1)
+	VANDPS     Y0, Y12, Y12
+	VSUBPS     192(DX)(R11*1), Y12, Y12
+	VORPS      Y1, Y12, Y12
+	VXORPS     Y2, Y12, Y12
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y4, Y12, Y4
+	VMOVUPS    Y13, 224(AX)(R11*1)
+	VANDPS     Y0, Y13, Y13
+	VSUBPS     224(DX)(R11*1), Y13, Y13
+	VORPS      Y1, Y13, Y13
+	VXORPS     Y2, Y13, Y13
+	VPADDD     Y3, Y2, Y2
+	VMAXPS     Y5, Y13, Y5
+	ADDQ       $0x00000100, BX
+	ADDQ       $0x00000100, R11
+	CMPQ       R11, R9
+	JLT        columns
+	VMAXPS     Y5, Y4, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VMAXPS     Y0, Y4, Y1
+	VPERMILPS  $0x4e, Y1, Y0
+	VMAXPS     Y0, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VMAXPS     Y0, Y1, Y1
+	VMOVQ      X1, AX
+	MOVQ       AX, ret+88(FP)
 	VZEROUPPER
-	MOVSD X1, excess+168(FP)
+	RET
+
+// func largestExcess64AVX2(out *float64, base *float64, limits *float64, table *float64, length int, rowStep int, rows *int, weights *float64, count int, kept uint64, marks *[3][4]uint64) uint64
+// Requires: AVX, AVX2, FMA3
+TEXT ·largestExcess64AVX2(SB), NOSPLIT, $0-96
+	MOVQ         out+0(FP), AX
+	MOVQ         base+8(FP), CX
+	MOVQ         limits+16(FP), DX
+	MOVQ         table+24(FP), BX
+	MOVQ         rows+48(FP), SI
+	MOVQ         weights+56(FP), DI
+	MOVQ         count+64(FP), R8
+	MOVQ         length+32(FP), R9
+	MOVQ         rowStep+40(FP), R10
+	MOVQ         marks+80(FP), R11
+	MOVQ         kept+72(FP), R12
+	VMOVQ        R12, X0
+	VPBROADCASTQ X0, Y0
+	VMOVUPS      (R11), Y1
+	VMOVUPS      32(R11), Y2
+	VMOVUPS      64(R11), Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	XORQ         R11, R11
+
+columns:
+	VMOVUPS (CX)(R11*1), Y6
+	VMOVUPS 32(CX)(R11*1), Y7
+	VMOVUPS 64(CX)(R11*1), Y8
+	VMOVUPS 96(CX)(R11*1), Y9
+	VMOVUPS 128(CX)(R11*1), Y10
+	VMOVUPS 160(CX)(R11*1), Y11
+	VMOVUPS 192(CX)(R11*1), Y12
+	VMOVUPS 224(CX)(R11*1), Y13
+	XORQ    R12, R12
+	JMP     more
+
+row:
+	VBROADCASTSD (DI)(R12*8), Y14
+	MOVQ         (SI)(R12*8), R13
+	IMULQ        R10, R13
+	ADDQ         BX, R13
+	VFNMADD231PD (R13), Y14, Y6
+	VFNMADD231PD 32(R13), Y14, Y7
+	VFNMADD231PD 64(R13), Y14, Y8
+	VFNMADD231PD 96(R13), Y14, Y9
+	VFNMADD231PD 128(R13), Y14, Y10
+	VFNMADD231PD 160(R13), Y14, Y11
+	VFNMADD231PD 192(R13), Y14, Y12
+	VFNMADD231PD 224(R13), Y14, Y13
+	INCQ         R12
+
+more:
+	CMPQ       R12, R8
+	JLT        row
+	VMOVUPS    Y6, (AX)(R11*1)
+	VANDPS     Y0, Y6, Y6
+	VSUBPD     (DX)(R11*1), Y6, Y6
+	VORPS      Y1, Y6, Y6
+	VXORPS     Y2, Y6, Y6
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y4, Y6, Y4
+	VMOVUPS    Y7, 32(AX)(R11*1)
+	VANDPS     Y0, Y7, Y7
+	VSUBPD     32(DX)(R11*1), Y7, Y7
+	VORPS      Y1, Y7, Y7
+	VXORPS     Y2, Y7, Y7
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y5, Y7, Y5
+	VMOVUPS    Y8, 64(AX)(R11*1)
+	VANDPS     Y0, Y8, Y8
+	VSUBPD     64(DX)(R11*1), Y8, Y8
+	VORPS      Y1, Y8, Y8
+	VXORPS     Y2, Y8, Y8
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y4, Y8, Y4
+	VMOVUPS    Y9, 96(AX)(R11*1)
+	VANDPS     Y0, Y9, Y9
+	VSUBPD     96(DX)(R11*1), Y9, Y9
+	VORPS      Y1, Y9, Y9
+	VXORPS     Y2, Y9, Y9
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y5, Y9, Y5
+	VMOVUPS    Y10, 128(AX)(R11*1)
+	VANDPS     Y0, Y10, Y10
+	VSUBPD     128(DX)(R11*1), Y10, Y10
+	VORPS      Y1, Y10, Y10
+	VXORPS     Y2, Y10, Y10
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y4, Y10, Y4
+	VMOVUPS    Y11, 160(AX)(R11*1)
+	VANDPS     Y0, Y11, Y11
+	VSUBPD     160(DX)(R11*1), Y11, Y11
+	VORPS      Y1, Y11, Y11
+	VXORPS     Y2, Y11, Y11
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y5, Y11, Y5
+	VMOVUPS    Y12, 192(AX)(R11*1)
+	VANDPS     Y0, Y12, Y12
+	VSUBPD     192(DX)(R11*1), Y12, Y12
+	VORPS      Y1, Y12, Y12
+	VXORPS     Y2, Y12, Y12
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y4, Y12, Y4
+	VMOVUPS    Y13, 224(AX)(R11*1)
+	VANDPS     Y0, Y13, Y13
+	VSUBPD     224(DX)(R11*1), Y13, Y13
+	VORPS      Y1, Y13, Y13
+	VXORPS     Y2, Y13, Y13
+	VPADDD     Y3, Y2, Y2
+	VMAXPD     Y5, Y13, Y5
+	ADDQ       $0x00000100, BX
+	ADDQ       $0x00000100, R11
+	CMPQ       R11, R9
+	JLT        columns
+	VMAXPD     Y5, Y4, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VMAXPD     Y0, Y4, Y1
+	VPERMILPS  $0x4e, Y1, Y0
+	VMAXPD     Y0, Y1, Y1
+	VMOVQ      X1, AX
+	MOVQ       AX, ret+88(FP)
+	VZEROUPPER
+	RET
+
+// func weighRowsAVX2(out *float32, rows *float32, weights *float32, count int)
+// Requires: AVX, FMA3
+TEXT ·weighRowsAVX2(SB), NOSPLIT, $0-32
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   rows+8(FP), AX
+	MOVQ   weights+16(FP), CX
+	MOVQ   count+24(FP), DX
+
+row:
+	VBROADCASTSS (CX), Y2
+	VFMADD231PS  (AX), Y2, Y0
+	VFMADD231PS  32(AX), Y2, Y1
+	ADDQ         $0x40, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          row
+	MOVQ         out+0(FP), AX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func addToRowsAVX2(rows *float32, part *float32, weights *float32, count int, scale float32)
+// Requires: AVX, FMA3
+TEXT ·addToRowsAVX2(SB), NOSPLIT, $0-36
+	MOVQ         part+8(FP), AX
+	VBROADCASTSS scale+32(FP), Y0
+	VMULPS       (AX), Y0, Y1
+	VMULPS       32(AX), Y0, Y0
+	MOVQ         rows+0(FP), AX
+	MOVQ         weights+16(FP), CX
+	MOVQ         count+24(FP), DX
+
+row:
+	VBROADCASTSS (CX), Y2
+	VMOVUPS      (AX), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      32(AX), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          row
+	VZEROUPPER
 	RET
 
 // func loadHaarAVX2(stack *float32, pix *float32, width int, places *int)

@@ -44,10 +44,17 @@ func roundToQuadsAVX2(out *byte, x *float32, count, vectors int, scale float32, 
 	panic(noAVX)
 }
 
-func largestExcessAVX2(out, base, table []float64, rowStep int, rows []int, weights, limits []float64,
-	kept uint64) (int, float64) {
+func largestExcess32AVX2(out, base, limits, table *float32, length, rowStep int,
+	rows *int, weights *float32, count int, kept uint64, marks *[3][4]uint64) uint64 {
 	panic(noAVX)
 }
+func largestExcess64AVX2(out, base, limits, table *float64, length, rowStep int,
+	rows *int, weights *float64, count int, kept uint64, marks *[3][4]uint64) uint64 {
+	panic(noAVX)
+}
+
+func weighRowsAVX2(out, rows, weights *float32, count int)                 { panic(noAVX) }
+func addToRowsAVX2(rows, part, weights *float32, count int, scale float32) { panic(noAVX) }
 
 func loadHaarAVX2(stack, pix *float32, width int, places *int)                       { panic(noAVX) }
 func inverseHaarAVX2(stack *float32)                                                 { panic(noAVX) }

@@ -1,106 +1,115 @@
 package lasso
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
-// Dictionary holds atoms as the lasso needs them. Coders may share it.
-type Dictionary struct {
-	// units holds the atoms scaled to length 1, one a column. Zero atoms stay
-	// zero, and more of them fill it up to the width that the solver needs.
-	units  kernel.Matrix[float64]
-	packed kernel.Packed[float64]
-	// lengths holds the lengths of the r atoms.
-	lengths []float64
-	// gram holds the inner products of the r unit atoms with all of units.
-	gram kernel.Matrix[float64]
-}
-
-// NewDictionary prepares atoms, one a column. It holds r² numbers for r of them.
-func NewDictionary[T kernel.Float](atoms kernel.Matrix[T]) *Dictionary {
-	n, r := atoms.Dims()
-	width := (r + kernel.ExcessWidth - 1) / kernel.ExcessWidth * kernel.ExcessWidth
-	d := &Dictionary{units: kernel.New[float64](n, width), gram: kernel.New[float64](r, width)}
-	kernel.Copy(d.units, atoms)
-	d.lengths = kernel.ColumnNorms(d.units.ColRange(0, r))
-	for i := range n {
-		for j, length := range d.lengths {
-			d.units.Row(i)[j] /= cmp.Or(length, 1)
-		}
-	}
-	d.multiply()
-	return d
-}
-
-// Move gives d other atoms of the lengths that it has, which are 1. No coder may be at work.
-func (d *Dictionary) Move(units kernel.Matrix[float32]) {
-	kernel.Copy(d.units, units)
-	d.multiply()
-}
-
-func (d *Dictionary) multiply() {
-	kernel.Mul(d.gram, d.units.ColRange(0, d.gram.Rows).Transposed(), d.units)
-	d.packed = kernel.Pack(d.units)
-}
-
-// Cosines returns those of atom k with all atoms.
-func (d *Dictionary) Cosines(k int) []float64 { return d.gram.Row(k)[:d.gram.Rows] }
+// run is the number of blocks whose products with the atoms are taken at once. They stay in the cache.
+const run = 24
 
 // Coder codes blocks with one λ. It is not safe for concurrent use.
 type Coder struct {
 	*Dictionary
-	solver *Solver
-	// blocks holds a run of blocks, and products their inner products with the unit atoms, one block a row.
-	blocks, products kernel.Matrix[float64]
-	values           []float64
+	lambda   float64
+	positive bool
+	// The solvers are made when they are first needed, each with the products of a run of blocks, one block a row.
+	exact          *Solver
+	products       kernel.Matrix[float64]
+	quick          *singleSolver
+	singleProducts kernel.Matrix[float32]
+	// widened is a block on which quick gave up.
+	widened kernel.Matrix[float64]
+	values  []float64
 }
+
+// Use takes the code of one row: the atoms in use, and their coefficients. Both are valid until it returns.
+type Use func(row int, atoms []int, values []float64)
 
 // NewCoder returns a coder for the weight lambda, which is not negative. With positive set, no coefficient is negative.
 func (d *Dictionary) NewCoder(lambda float64, positive bool) *Coder {
-	const run = 48 // The products of this many blocks stay in the cache.
-	penalties := slices.Repeat([]float64{math.Inf(1)}, d.gram.Cols)
-	for j, length := range d.lengths {
+	return &Coder{Dictionary: d, lambda: lambda, positive: positive, widened: kernel.New[float64](1, d.samples)}
+}
+
+// penaltiesOf returns the weight of each unit atom of a table.
+func penaltiesOf[T kernel.Float](c *Coder) []T {
+	penalties := slices.Repeat([]T{T(math.Inf(1))}, widthOf[T](len(c.lengths)))
+	for j, length := range c.lengths {
 		if length > 0 {
-			penalties[j] = lambda / length
+			penalties[j] = T(c.lambda / length)
 		}
 	}
-	return &Coder{Dictionary: d, solver: NewSolver(d.gram, d.units.Rows, penalties, positive),
-		blocks: kernel.New[float64](run, d.units.Rows), products: kernel.NewPadded[float64](run, d.gram.Cols)}
+	return penalties
 }
 
-// Each calls use with the code of each row of blocks from first up to end: the atoms in use, and their coefficients.
-// Both are valid until it returns. A block that is not finite gets every atom, with NaN.
-func (c *Coder) Each(blocks mat.Matrix, first, end int, use func(row int, atoms []int, values []float64)) {
-	for ; first < end; first += c.blocks.Rows {
-		run := c.blocks.RowRange(0, end-first)
-		kernel.CopyRows(run, blocks, first)
-		c.packed.Mul(c.products, run)
-		for i := range run.Rows {
-			atoms, values := c.solve(run.Row(i), c.products.Row(i)[:c.gram.Cols])
-			use(first+i, atoms, values)
+// Each codes the rows of blocks, whose ColStep is 1. A block that is not finite gets every atom, with NaN.
+func (c *Coder) Each(blocks kernel.Matrix[float64], use Use) {
+	t := c.double()
+	if c.exact == nil {
+		c.exact = NewSolver(t.gram, c.samples, penaltiesOf[float64](c), c.positive)
+		c.products = kernel.NewPadded[float64](run, t.gram.Cols)
+	}
+	c.exact.gram = t.gram // The atoms may have moved.
+	for first := 0; first < blocks.Rows; first += run {
+		some := blocks.RowRange(first, run)
+		t.packed.Mul(c.products, some)
+		for i := range some.Rows {
+			atoms := c.solve(some.Row(i), c.products.Row(i))
+			use(first+i, atoms, c.values)
 		}
 	}
 }
 
-func (c *Coder) solve(block, products []float64) (atoms []int, values []float64) {
+// solve returns the atoms of a block's code, and sets c.values.
+func (c *Coder) solve(block, products []float64) (atoms []int) {
+	c.values = c.values[:0]
 	// One product that is not finite makes the sum so too.
 	if sum := floats.Sum(products); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		for atom := range c.lengths {
-			atoms, values = append(atoms, atom), append(values, math.NaN())
+			atoms, c.values = append(atoms, atom), append(c.values, math.NaN())
 		}
-		return atoms, values
+		return atoms
 	}
-	atoms, values = c.solver.Solve(products, floats.Norm(block, 1))
-	c.values = c.values[:0]
+	atoms, values := c.exact.Solve(products, floats.Norm(block, 1))
 	for i, atom := range atoms {
 		c.values = append(c.values, values[i]/c.lengths[atom])
 	}
-	return atoms, c.values
+	return atoms
+}
+
+// EachSingle is [Coder.Each] in float32. The conditions of the minimum then hold to within the share
+// tolerance of a block's length, and to within a hundredth of λ. A block that float32 cannot bring
+// so far is coded in float64.
+func (c *Coder) EachSingle(blocks kernel.Matrix[float32], tolerance float64, use Use) {
+	const rounding = 1e-6 // The correlations are good to about this share of a block's length.
+	t, leastPenalty := c.single(), c.lambda/slices.Max(c.lengths)
+	if c.quick == nil {
+		c.quick = &singleSolver{gram: &t.gram, penalties: penaltiesOf[float32](c), positive: c.positive,
+			correlations: kernel.NewPadded[float32](1, t.gram.Cols).Row(0)}
+		c.singleProducts = kernel.NewPadded[float32](run, t.gram.Cols)
+	}
+	for i := range blocks.Rows {
+		if i%run == 0 {
+			t.packed.Mul(c.singleProducts, blocks.RowRange(i, run))
+		}
+		length := math.Sqrt(float64(kernel.Dot(blocks.Row(i), blocks.Row(i))))
+		slack := min(tolerance*length, leastPenalty/100)
+		// No square of a moderate length overflows or underflows.
+		if length > 1e-15 && length < 1e15 && slack >= rounding*length && t.gram.Cols <= kernel.MostExcesses[float32]() {
+			if atoms, values, solved := c.quick.solve(c.singleProducts.Row(i%run), float32(slack)); solved {
+				c.values = c.values[:0]
+				for k, atom := range atoms {
+					c.values = append(c.values, float64(values[k])/c.lengths[atom])
+				}
+				use(i, atoms, c.values)
+				continue
+			}
+		}
+		kernel.Copy(c.widened, blocks.RowRange(i, 1))
+		c.Each(c.widened, func(_ int, atoms []int, values []float64) { use(i, atoms, values) })
+	}
 }

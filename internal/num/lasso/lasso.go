@@ -88,7 +88,7 @@ func (s *Solver) Solve(products []float64, size float64) (atoms []int, values []
 	s.reset()
 	s.magnitude = size
 	for range stepsPerAtom * s.most {
-		atom, excess := kernel.LargestExcess(s.correlations, products, s.gram, s.atoms, s.values, s.limits, s.positive)
+		atom, excess := kernel.LargestExcess(s.correlations, products, &s.gram, s.atoms, s.values, s.limits, s.positive)
 		if atom < 0 || excess <= tolerance*s.magnitude {
 			break
 		}

@@ -61,7 +61,7 @@ func NewLearner(problem Problem, atoms, signals kernel.Matrix[float32], rng *ran
 	l := &Learner{Problem: problem, Atoms: atoms, Firmness: make([]float64, atoms.Rows), rng: rng,
 		users: make([][]term, atoms.Rows)}
 	l.start(signals)
-	l.prepared = lasso.NewDictionary(atoms.Transposed())
+	l.prepared = lasso.NewDictionary(atoms)
 	for job := range l.coders {
 		l.coders[job] = l.prepared.NewCoder(l.Lambda, l.PositiveCodes)
 	}
@@ -73,14 +73,16 @@ func (l *Learner) batchSize() int { return max(256, l.Atoms.Rows) }
 
 // Cost codes the signals, one a row, with the given atoms. It returns their mean cost, and the number of their terms.
 func (l *Learner) Cost(signals, atoms kernel.Matrix[float32]) (mean float64, terms int) {
-	l.prepared.Move(atoms.Transposed())
+	const tolerance = 1e-3 // The cost is then off by about its square.
+	l.prepared.Move(atoms)
 	if l.residuals.Rows < signals.Rows {
 		l.residuals = kernel.New[float32](signals.Dims())
 		l.codes, l.costs = make([][]term, signals.Rows), make([]float64, signals.Rows)
 	}
 	parallel.Each(codingJobs, func(job int) {
 		first, end := job*signals.Rows/codingJobs, (job+1)*signals.Rows/codingJobs
-		l.coders[job].Each(signals, first, end, func(i int, used []int, values []float64) {
+		l.coders[job].EachSingle(signals.RowRange(first, end-first), tolerance, func(i int, used []int, values []float64) {
+			i += first
 			code, residual, size := l.codes[i][:0], l.residuals.Row(i), 0.0
 			copy(residual, signals.Row(i))
 			for k, atom := range used {

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
@@ -26,21 +25,22 @@ block, left to right and then top to bottom. With --matrix rows, X is the other 
 round, like its input. The image is not scaled unless --size says so.
 
 A basis gives X = filters·Y. --keep and --lambda give sparse codes. Atoms that were
-learned by the lasso code with its λ and its constraint.
+learned by the lasso code with its λ and its constraint. A .npz holds the codes
+without their zeros, for scipy.sparse.load_npz.
 
 Convolutional atoms give a map each in a .npy, or a row for each place in a .csv.
 They take the λ that they were learned for, unless --keep or --lambda sets another,
 and the scale that they were learned at, unless --size does. With --motifs the table
 has a row for each occurrence of a shape, so that its rows can be counted.`,
 		Example: `  patchdict encode sample:brick --dict out/camera/dictionary.npz -o X.npy
-  patchdict encode signals.npy --matrix rows --dict out/signals --lambda 0.1 -o codes.npy
+  patchdict encode signals.npy --matrix rows --dict out/signals --lambda 0.1 -o codes.npz
   patchdict encode sample:page --dict out/page --motifs -o found.csv`,
 		Args: cobra.ExactArgs(1),
 	}
 	flags := cmd.Flags()
 	var e encode.Encoding
 	var given dictionaryFlags
-	output := flags.StringP("output", "o", "", "the .npy, .mat, .csv or .tsv file to write")
+	output := flags.StringP("output", "o", "", "the .npy, sparse .npz, .mat, .csv or .tsv file to write")
 	given.register(cmd, "a dictionary.npz, a result folder, or dct")
 	intFlag(flags, &e.Keep, "keep", 1, large, "atoms a block, chosen by pursuit (default: all of a basis)")
 	floatFlag(flags, &e.Lambda, "lambda", 1e-30, 1e30, "solve the lasso, min ½‖y − Dx‖² + λ‖x‖₁")
@@ -56,7 +56,7 @@ has a row for each occurrence of a shape, so that its rows can be counted.`,
 		if flags.Changed("keep") && flags.Changed("lambda") {
 			return errors.New("--keep and --lambda exclude each other")
 		}
-		return cmp.Or(cmd.ValidateRequiredFlags(), matrix.CheckOutput(*output))
+		return cmp.Or(cmd.ValidateRequiredFlags(), encode.CheckOutput(*output))
 	}
 	cmd.RunE = work(t, func(ctx context.Context, args []string) (err error) {
 		if err := safefile.Check(*output, append(dictionaryInputs(given.path), input.Path(args[0]))); err != nil {
@@ -70,6 +70,7 @@ has a row for each occurrence of a shape, so that its rows can be counted.`,
 		if err := checkKeep(e.Keep, e.Dictionary); err != nil {
 			return err
 		}
+		e.Progress = t.progress("coding")
 		done, err := e.Run(ctx, input.Named(args[0]), *output)
 		if err != nil {
 			return err

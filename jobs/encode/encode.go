@@ -6,17 +6,17 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
+	"path/filepath"
+	"strings"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/imagefile"
 	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
-	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/sys/ram"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/usage"
@@ -39,8 +39,9 @@ type Encoding struct {
 	AtomsScale, Motifs bool
 	Reading            imagefile.Options
 	// Matrix is empty for an image.
-	Matrix matrix.Orientation
-	Table  matrix.Table
+	Matrix   matrix.Orientation
+	Table    matrix.Table
+	Progress parallel.Progress
 }
 
 // Encoded is what an encoding gave.
@@ -84,10 +85,14 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 	}
 	done = &Encoded{Output: path, Atoms: d.Len()}
 	var y mat.Matrix
+	precision := dict.Double
 	if e.Matrix != "" {
 		var read matrix.Signals
 		read, err = matrix.Read(source, e.Matrix, stored.Expected(d, e.Table))
 		y = read.Y
+		if read.IsFloat32 && (isSparse(path) || strings.EqualFold(filepath.Ext(path), ".npy")) {
+			precision = dict.Single
+		}
 		done.Add(read.Warnings...)
 	} else {
 		y, err = e.cutImage(source, done)
@@ -96,7 +101,7 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 		return nil, err
 	}
 	_, done.Blocks = y.Dims()
-	if err := checkCodesFit(d, done.Blocks); err != nil {
+	if err := checkCodesFit(d, done.Blocks, path); err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Name(), err)
 	}
 	coder := d.Coder(e.Coding)
@@ -109,25 +114,11 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 			warning.Count(coder.Keep, "atom")))
 	}
 
-	// The lasso and the pursuit lose what they are asked to, which needs no warning.
-	mayLose := d.Len() < d.Samples() && coder.Coding == dict.Coding{}
-	var loss lossTally
-	batch := func(first, count int) *mat.Dense {
-		blocks := columnRange(y, first, count)
-		x := coder.Encode(blocks)
-		if mayLose {
-			loss.add(d, blocks, x)
-		}
-		done.Used += float64(floats.Count(func(v float64) bool { return v != 0 }, x.RawMatrix().Data))
-		return x
-	}
-	err = safefile.Write(ctx, path, func(w io.Writer) error {
-		return matrix.WriteBatches(w, path, "X", d.Len(), done.Blocks, cmp.Or(e.Matrix, matrix.Columns), batch)
-	})
-	if err != nil {
+	c := &writing{Encoding: e, coder: coder, y: y, precision: precision}
+	if err := safefile.Write(ctx, path, func(w io.Writer) error { return c.write(ctx, w, path) }); err != nil {
 		return nil, err
 	}
-	done.Used /= float64(done.Blocks)
+	done.Used = float64(c.terms) / float64(done.Blocks)
 	if done.Used == 0 && coder.Lambda > 0 {
 		sign := ""
 		if coder.Positive.Codes() {
@@ -136,7 +127,7 @@ func (e Encoding) Run(ctx context.Context, source input.Source, path string) (do
 		done.Add(warning.New(warning.NoCode,
 			"every code is empty, since no atom matches the data by more than λ = %.3g%s", coder.Lambda, sign))
 	}
-	if share := loss.share(); share > 0 {
+	if share := c.lostShare(); share > 0 {
 		done.Add(warning.New(warning.LostDetail,
 			"the dictionary has only %s for blocks of %d samples, so the codes lose "+
 				"%.3g%% of the energy of their detail",
@@ -163,7 +154,7 @@ func (e Encoding) cutImage(source input.Source, document *Encoded) (mat.Matrix, 
 	document.Frames = file.Frames
 	document.Across, document.Down, err = grid.Dims(size)
 	perFrame := document.Across * document.Down
-	if err = cmp.Or(err, checkCodesFit(d, perFrame*file.Frames)); err != nil {
+	if err = cmp.Or(err, checkCodesFit(d, perFrame*file.Frames, document.Output)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	y := mat.NewDense(grid.Len(), perFrame*file.Frames, nil)
@@ -190,38 +181,11 @@ func (e Encoding) cutImage(source input.Source, document *Encoded) (mat.Matrix, 
 }
 
 // checkCodesFit refuses more blocks than there is memory for, with their codes.
-func checkCodesFit(d *dict.Dictionary, blocks int) error {
+func checkCodesFit(d *dict.Dictionary, blocks int, path string) error {
 	const bytesPerEntry = 8
 	n, atoms := d.Atoms.Dims()
+	if isSparse(path) { // A code then has no more terms than its block has samples.
+		atoms = min(atoms, n)
+	}
 	return ram.Check("its coefficients", bytesPerEntry*float64(n+atoms)*float64(blocks))
-}
-
-// columnRange returns a view of count columns of y, from first on.
-func columnRange(y mat.Matrix, first, count int) mat.Matrix {
-	if single, ok := y.(kernel.Matrix[float32]); ok {
-		return single.ColRange(first, count)
-	}
-	return kernel.View(y).ColRange(first, count)
-}
-
-// lossTally adds up what codes do not give back of their blocks.
-type lossTally struct {
-	// lost is the energy of the residuals, and detail that of the blocks less their means.
-	lost, detail float64
-}
-
-func (t *lossTally) add(d *dict.Dictionary, y mat.Matrix, x *mat.Dense) {
-	residual := d.Decode(x)
-	residual.Sub(residual, y)
-	t.lost += math.Pow(residual.Norm(2), 2)
-	t.detail += math.Pow(patches.Center(y).Norm(2), 2)
-}
-
-// share returns lost as a share of detail, and 0 where it is rounding error.
-func (t lossTally) share() float64 {
-	const rounding = 1e-12
-	if t.lost <= rounding*t.detail || t.detail == 0 {
-		return 0
-	}
-	return t.lost / t.detail
 }

@@ -47,7 +47,7 @@ func (e Encoding) place(ctx context.Context, source input.Source, path string) (
 		return nil, usage.Errorf("--matrix, --stride and --offset do not apply to a convolutional dictionary")
 	case e.Positive != "":
 		return nil, usage.Errorf("--positive does not apply to a convolutional dictionary")
-	case extension == ".mat":
+	case extension == ".mat" || extension == ".npz":
 		return nil, usage.Errorf(
 			"%s: convolutional codes are written as maps to a .npy, or as places to a .csv or .tsv", path)
 	}

@@ -42,6 +42,8 @@ type Expect struct {
 type Signals struct {
 	// Y is n×m, for m signals.
 	Y mat.Matrix
+	// IsFloat32 says that the file holds that type.
+	IsFloat32 bool
 	// Channels holds the names that a table gives the n samples, or is nil.
 	Channels []string
 	// Warnings begin with the source's name.
@@ -84,7 +86,7 @@ func ReadParts(
 			read = readSignals[float32]
 		}
 		err = read(a, o, expect.Side, most, use)
-		signals.Channels = a.channels
+		signals.Channels, signals.IsFloat32 = a.channels, a.kind == entries.Float32
 		for _, w := range a.warnings {
 			signals.Warnings = append(signals.Warnings, w.About(source.Name()))
 		}

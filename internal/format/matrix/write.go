@@ -13,6 +13,7 @@ import (
 
 	"github.com/patchdict/patchdict/internal/format/matfile"
 	"github.com/patchdict/patchdict/internal/format/npyfile"
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
@@ -49,19 +50,23 @@ func Write(w io.Writer, path, variable string, columns mat.Matrix, o Orientation
 // WriteBatches is [Write] for count signals of n samples that are no patches, and
 // that batch makes on demand. Where the file holds one signal after the other,
 // only a few are in memory at a time. The signals are codes, so a table heads its columns "atom 1" and on.
-func WriteBatches(w io.Writer, path, variable string, n, count int, o Orientation,
-	batch func(first, count int) *mat.Dense) error {
+// A .npy gets the given type, which is Float32 or Float64.
+func WriteBatches(w io.Writer, path, variable string, n, count int, o Orientation, kind entries.Type,
+	batch func(first, count int) mat.Matrix) error {
 	const batchEntries = 1 << 19
-	matlab := hasExtension(path, ".mat")
-	if matlab == (o == Rows) || isTable(path) {
+	if isTable(path) {
 		var names []string
 		for i := 0; i < n && o == Rows; i++ {
 			names = append(names, fmt.Sprint("atom ", i+1))
 		}
-		return Write(w, path, variable, batch(0, count), o, 0, names...)
+		return writeTable(w, path, batch(0, count), o, names)
 	}
-	size := max(batchEntries/n, 256)
+	matlab, size := hasExtension(path, ".mat"), max(batchEntries/n, 256)
 	parts := func(yield func([]float64) bool) {
+		if matlab == (o == Rows) {
+			byRows(kernel.View(batch(0, count)))(yield)
+			return
+		}
 		for first := 0; first < count; first += size {
 			for part := range byRows(kernel.View(batch(first, min(size, count-first))).Transposed()) {
 				if !yield(part) {
@@ -70,10 +75,14 @@ func WriteBatches(w io.Writer, path, variable string, n, count int, o Orientatio
 			}
 		}
 	}
-	if matlab {
-		return matfile.Write(w, variable, []int{n, count}, parts)
+	shape := []int{n, count}
+	if o == Rows {
+		shape = []int{count, n}
 	}
-	return npyfile.Write(w, []int{count, n}, parts)
+	if matlab {
+		return matfile.Write(w, variable, shape, parts)
+	}
+	return npyfile.WriteAs(w, kind, shape, parts)
 }
 
 // writeTable puts names, which may be nil, above the columns or before the rows that they belong to.

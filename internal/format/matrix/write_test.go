@@ -6,12 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/format/npyfile/entries"
 	"github.com/patchdict/patchdict/internal/input"
 )
 
 // numbered makes signals of n samples, whose entries count on from one signal to the next.
-func numbered(n int) func(first, count int) *mat.Dense {
-	return func(first, count int) *mat.Dense {
+func numbered(n int) func(first, count int) mat.Matrix {
+	return func(first, count int) mat.Matrix {
 		signals := mat.NewDense(n, count, nil)
 		signals.Apply(func(i, j int, _ float64) float64 { return float64((first+j)*n + i) }, signals)
 		return signals
@@ -24,7 +25,8 @@ func TestATableOfCodesHasItsSeparatorAndCountsAtomsFromOne(t *testing.T) {
 		"a.tsv": "atom 1\tatom 2\n0\t1\n2\t3\n4\t5\n",
 	} {
 		var file bytes.Buffer
-		if err := WriteBatches(&file, name, "", 2, 3, Rows, numbered(2)); err != nil || file.String() != want {
+		err := WriteBatches(&file, name, "", 2, 3, Rows, entries.Float64, numbered(2))
+		if err != nil || file.String() != want {
 			t.Errorf("%s: wrote %q, %v", name, &file, err)
 		}
 	}
@@ -35,7 +37,7 @@ func TestBatchesAreWrittenOneAfterTheOther(t *testing.T) {
 	for name, o := range map[string]Orientation{"a.npy": Rows, "a.mat": Columns} {
 		var file bytes.Buffer
 		batches := 0
-		err := WriteBatches(&file, name, "X", n, count, o, func(first, count int) *mat.Dense {
+		err := WriteBatches(&file, name, "X", n, count, o, entries.Float32, func(first, count int) mat.Matrix {
 			batches++
 			return numbered(n)(first, count)
 		})

@@ -26,6 +26,9 @@ func Write(w io.Writer, shape []int, parts iter.Seq[[]float64]) error {
 
 // WriteAs is [Write] for any type that [entries.Type.Append] takes.
 func WriteAs(w io.Writer, t entries.Type, shape []int, parts iter.Seq[[]float64]) error {
+	if t == entries.Float64 {
+		return Write(w, shape, parts)
+	}
 	if err := WriteHeader(w, "<"+string(t), shape); err != nil {
 		return err
 	}

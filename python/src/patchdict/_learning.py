@@ -84,8 +84,7 @@ class Result(Folder):
 
     def _repr_html_(self) -> str:
         with Run() as run:
-            picture = run.path("atoms.png")
-            run.command("show", self._write_dictionary(run), "--output=" + picture)
+            picture = run.output("atoms.png", "show", self._write_dictionary(run))
             return picture_html(pathlib.Path(picture).read_bytes(), "The atoms") + sentence_html(self.verdict)
 
 
@@ -101,11 +100,9 @@ def dictionary_path(run: Run, dictionary: Dictionary | None, options: Mapping[st
         return dictionary._write_dictionary(run)
     if is_path(dictionary):
         return run.image(dictionary)
-    path = run.path("atoms.npz")
     form = {"signals": True} if options.get("matrix") else {"color": options.get("color")}
     atoms = run.signals(dictionary, options.get("matrix") and "rows", "atoms")
-    run.command("import", atoms, "--matrix=rows", *flags(form), "--output=" + path)
-    return path
+    return run.output("atoms.npz", "import", atoms, "--matrix=rows", *flags(form))
 
 
 def learn(
@@ -121,11 +118,15 @@ def learn(
     With `report=True` the result also holds the pictures and report.html, for `save` to write.
     """
     with Run() as run:
-        inputs = [run.signals(image, options.get("matrix")) for image in several(images)]
-        output = run.path("result")
-        given = {"init": dictionary_path(run, init, options), "report": report, **run.within(options, inputs)}
-        run.command("learn", *inputs, *flags(given), "--output=" + output)
-        return Result(run.read(output))
+        return learn_in(run, images, init, {"report": report, **options})
+
+
+def learn_in(
+    run: Run, images: Image | Iterable[Image], init: Dictionary | None, options: Mapping[str, object]
+) -> Result:
+    inputs = [run.signals(image, options.get("matrix")) for image in several(images)]
+    given = {"init": dictionary_path(run, init, options), **run.within(options, inputs)}
+    return Result(run.read(run.output("result", "learn", *inputs, *flags(given))))
 
 
 def load(path: Path) -> Result:

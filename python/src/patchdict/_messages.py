@@ -3,6 +3,8 @@
 import inspect
 import re
 import warnings
+from collections.abc import Callable
+from typing import TypeAlias
 
 from ._types import Document
 
@@ -65,6 +67,10 @@ def error_of(parts: dict[str, str]) -> PatchdictError:
     return PatchdictError(message)
 
 
+# This takes the text of a warning in the command's words, and its code.
+Warn: TypeAlias = Callable[[str, str], None]
+
+
 def warn(message: str, code: str) -> None:
     """Issues a warning at the line that called this package, or scikit-learn's wrappers around it."""
     frame, level = inspect.currentframe(), 1
@@ -73,7 +79,7 @@ def warn(message: str, code: str) -> None:
     warnings.warn(PatchdictWarning(reworded(message), code), stacklevel=level)
 
 
-def warn_of(document: Document, about: str = "") -> None:
+def warn_of(document: Document, about: str = "", warn: Warn = warn) -> None:
     """Issues the warnings of one of the command's documents."""
     for message, code in zip(document.get("warnings", []), document.get("warning_codes", []), strict=True):
         warn(about + message, code)

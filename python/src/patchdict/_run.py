@@ -15,7 +15,7 @@ import numpy as np
 
 from ._child import ask
 from ._frames import is_frame, write_frame
-from ._messages import PatchdictError, error_of, warn_of
+from ._messages import PatchdictError, Warn, error_of, warn, warn_of
 from ._types import Document, Floats, Image, Path
 
 # These are the files of a folder, by their names.
@@ -94,6 +94,9 @@ def flags(options: Mapping[str, object]) -> list[str]:
 class Run:
     """A context whose folder is removed at its end. Nothing that leaves it names that folder."""
 
+    def __init__(self, warn: Warn = warn) -> None:
+        self._warn = warn
+
     def __enter__(self) -> Self:
         self.folder = pathlib.Path(tempfile.mkdtemp(prefix="patchdict-"))
         self._names: dict[str, int] = {}
@@ -169,9 +172,13 @@ class Run:
 
     def array(self, *arguments: str) -> Floats:
         """Runs a command that writes one array, and returns that."""
-        output = self.path("output.npy")
-        self.command(*arguments, "--output=" + output)
-        return cast(Floats, np.load(output))
+        return cast(Floats, np.load(self.output("output.npy", *arguments)))
+
+    def output(self, name: str, *arguments: str) -> str:
+        """Runs a command that writes a file or a folder of that name, and returns its path."""
+        path = self.path(name)
+        self.command(*arguments, "--output=" + path)
+        return path
 
     def command(self, *arguments: str) -> Document:
         """Runs a command, issues its warnings, and returns its document."""
@@ -179,5 +186,5 @@ class Run:
         if error:
             raise error_of({name: text.replace(os.path.join(self.folder, ""), "") for name, text in error.items()})
         document: Document = json.loads(self._without_folder(printed))
-        warn_of(document)
+        warn_of(document, warn=self._warn)
         return document

@@ -2,42 +2,67 @@
 
 import csv
 from collections.abc import Iterable, Mapping
-from typing import Literal, Unpack, overload
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
+from ._codes import read_dense, read_sparse
 from ._learning import Dictionary, dictionary_path
 from ._messages import PatchdictError
 from ._run import Run, as_array, flags, is_path, several
 from ._types import ApproxOptions, DenoiseOptions, Document, EncodeOptions, Floats, Image, ScoreOptions, Seeded
 
+if TYPE_CHECKING:
+    from scipy.sparse import sparray
+
 
 @overload
 def encode(
-    image: Image, dictionary: Dictionary, *, motifs: Literal[False] | None = False, **options: Unpack[EncodeOptions]
+    image: Image,
+    dictionary: Dictionary,
+    *,
+    sparse: Literal[False] | None = False,
+    motifs: Literal[False] | None = False,
+    **options: Unpack[EncodeOptions],
 ) -> Floats: ...
+@overload
+def encode(
+    image: Image, dictionary: Dictionary, *, sparse: Literal[True], **options: Unpack[EncodeOptions]
+) -> "sparray": ...
 @overload
 def encode(
     image: Image, dictionary: Dictionary, *, motifs: Literal[True], **options: Unpack[EncodeOptions]
 ) -> list[Document]: ...
 def encode(
-    image: Image, dictionary: Dictionary, *, motifs: bool | None = False, **options: Unpack[EncodeOptions]
-) -> Floats | list[Document]:
+    image: Image,
+    dictionary: Dictionary,
+    *,
+    sparse: bool | None = False,
+    motifs: bool | None = False,
+    **options: Unpack[EncodeOptions],
+) -> "Floats | sparray | list[Document]":
     """Returns the coefficients, with a row for each atom and a column for each block.
 
     The dictionary may be an array with one atom a row. With `matrix="rows"` a signal's code is a row.
+    Signals of float32 get codes of float32. `sparse=True` gives a sparse array of SciPy.
     Convolutional atoms give a map each. With `motifs=True` they give a dict for each occurrence of a shape, with its
     `motif`, `x`, `y` and `weight`. `pandas.DataFrame` takes those.
     """
     if dictionary is None:
         raise PatchdictError("dictionary= must be given")
+    if sparse and motifs:
+        raise PatchdictError("sparse= and motifs= exclude each other")
     with Run() as run:
         given = {"dict": dictionary_path(run, dictionary, options), **options}
-        arguments = [run.signals(image, options.get("matrix")), *flags(given)]
-        return _occurrences(run, arguments) if motifs else run.array("encode", *arguments)
+        arguments = ["encode", run.signals(image, options.get("matrix")), *flags(given)]
+        if motifs:
+            return _read_occurrences(run.output("found.csv", *arguments, "--motifs"))
+        if sparse:
+            return read_sparse(run.output("codes.npz", *arguments))
+        if options.get("matrix") and (options.get("keep") or options.get("lambda_")):
+            return read_dense(run.output("codes.npz", *arguments))
+        return run.array(*arguments)
 
 
-def _occurrences(run: Run, arguments: list[str]) -> list[Document]:
-    path = run.path("found.csv")
-    run.command("encode", *arguments, "--motifs", "--output=" + path)
+def _read_occurrences(path: str) -> list[Document]:
     with open(path, newline="") as file:
         return [
             {name: int(cell) if name in ("motif", "frame") else float(cell) for name, cell in row.items()}

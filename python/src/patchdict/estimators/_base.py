@@ -1,7 +1,6 @@
 """What all estimators share."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
@@ -13,8 +12,10 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .. import PatchdictError, Result, learn
+from .. import PatchdictError, Result
+from .._learning import learn_in
 from .._messages import warn
+from .._run import Run
 from .._types import Floats, LearnOptions
 
 FLOATS = [np.float64, np.float32]
@@ -41,13 +42,13 @@ def parameters_named(**parameters: str) -> Iterator[None]:
 
 def learn_from_rows(signals: Floats, start: Result | Floats | None = None, **options: Unpack[LearnOptions]) -> Result:
     """Learns from the rows of the signals, and gives the warnings in an estimator's words."""
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        result = learn(signals, init=start, **(options | {"matrix": "rows"}))
-    for said in caught:
-        code = getattr(said.message, "code", "unknown")
-        if code != "few_signals":  # There is no doubt here that the signals are the rows.
-            warn(str(said.message).replace("lambda_=", "alpha"), code)
-    return result
+    with Run(_warn_of_signals) as run:
+        return learn_in(run, signals, start, {"report": False, **options, "matrix": "rows"})
+
+
+def _warn_of_signals(message: str, code: str) -> None:
+    if code != "few_signals":  # There is no doubt here that the signals are the rows.
+        warn(message.replace("--lambda", "alpha"), code)
 
 
 class Decomposition(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -39,9 +39,12 @@ def workers_of(n_jobs: int | None) -> int | None:
 
 def _encode(signals: Floats, atoms: Floats, options: EncodeOptions) -> Floats:
     """Has the command code the signals. It takes no atom that is zero, as scikit-learn's learners may leave one."""
-    codes, used = np.zeros((len(signals), len(atoms)), signals.dtype), atoms.any(axis=1)
+    used = atoms.any(axis=1)
+    if used.all():
+        return encode(signals, atoms, **(options | {"matrix": "rows"}))
+    codes = np.zeros((len(signals), len(atoms)), signals.dtype)
     if used.any():
-        codes[:, used] = encode(signals, atoms[used], **(options | {"matrix": "rows"}))
+        codes[:, used] = _encode(signals, atoms[used], options)
     return codes
 
 

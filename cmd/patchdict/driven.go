@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/patchdict/patchdict/internal/sys/parallel"
@@ -46,10 +47,12 @@ func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
 		stops <- syscall.SIGTERM
 	}()
 	for cores := runtime.GOMAXPROCS(0); ctx.Err() == nil; {
+		var document bytes.Buffer
+		root := newRoot(&terminal{driven: true, out: &document}) // This is done while the caller is busy.
 		select {
 		case words := <-requests:
 			fmt.Println("begun")
-			if _, err := os.Stdout.Write(answer(ctx, words)); err != nil {
+			if _, err := os.Stdout.Write(answer(ctx, root, &document, words)); err != nil {
 				return err
 			}
 			runtime.GOMAXPROCS(cores) // This undoes --workers.
@@ -80,16 +83,14 @@ func readRequests(input *bufio.Reader, requests chan<- []string) {
 	}
 }
 
-// answer runs the command of one request, and returns the end of its answer.
-func answer(ctx context.Context, words []string) []byte {
+// answer has root, which prints to document, run the command of one request. It returns the end of the answer.
+func answer(ctx context.Context, root *cobra.Command, document *bytes.Buffer, words []string) []byte {
 	folder, scratch, args := words[0], words[1], words[2:]
 	if err := os.Chdir(folder); err != nil {
 		return errorLine(err)
 	}
 	defer os.Chdir(filepath.Dir(scratch)) // Windows cannot remove a folder that a process is in.
 	safefile.SetScratch(scratch)
-	var document bytes.Buffer
-	root := newRoot(&terminal{driven: true, out: &document})
 	root.SetArgs(args)
 	// A comparison has its document even if some of its inputs have failed.
 	if err := root.ExecuteContext(ctx); err != nil && document.Len() == 0 {

@@ -18,6 +18,9 @@ type Content func(w io.Writer) error
 
 // Check reports why path could not be written, without leaving a trace.
 func Check(path string, inputs []string) error {
+	if isScratch(path) {
+		return nil
+	}
 	if err := checkTarget(path, inputs); err != nil {
 		return err
 	}
@@ -97,6 +100,9 @@ func Write(ctx context.Context, path string, content Content) error {
 }
 
 func replace(ctx context.Context, path string, content Content) error {
+	if isScratch(path) {
+		return create(ctx, path, path, content)
+	}
 	target, err := resolve(path)
 	if err != nil {
 		return err

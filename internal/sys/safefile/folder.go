@@ -91,6 +91,9 @@ func (s Set) takeTurn(dir string) (unlock func(), err error) {
 // Check reports why a set could not be written to dir. Only the files of an
 // earlier set may be replaced. planned names the optional files that will be written.
 func (s Set) Check(dir string, inputs []string, planned ...string) error {
+	if isScratch(dir) {
+		return nil
+	}
 	target, err := resolve(dir)
 	if err == nil {
 		err = uninterrupted(func() error { return probe(target) })
@@ -127,6 +130,12 @@ func (s Set) checkNames(dir string, names, inputs []string) error {
 
 // Write replaces the set in dir by files, whose contents it makes concurrently.
 func (s Set) Write(ctx context.Context, dir string, files map[string]Content) error {
+	if isScratch(dir) {
+		if err := os.Mkdir(dir, 0o777); err != nil {
+			return writeError(dir, err)
+		}
+		return s.writeAside(ctx, dir, dir, files)
+	}
 	target, err := resolve(dir)
 	if err != nil {
 		return writeError(dir, err)
@@ -180,6 +189,9 @@ func (s Set) writeAside(ctx context.Context, dir, aside string, files map[string
 	}
 	if err := group.Wait(); err != nil {
 		return err
+	}
+	if isScratch(dir) {
+		return nil
 	}
 	listed := list{}
 	for i, name := range names {

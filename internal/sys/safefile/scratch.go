@@ -9,16 +9,15 @@ import (
 // scratch is the folder of [SetScratch] with a separator at its end, or nil.
 var scratch atomic.Pointer[string]
 
-// SetScratch names the one folder whose files need not outlast a loss of power. Writing there does not wait for the
-// disk, which would take most of the time of a small call from Python.
+// SetScratch names the one folder that holds nothing to guard: its owner names only new files there, reads them only
+// once they are written, and then removes them. So they are written in place, without a wait for the disk. Those
+// guards would take most of the time of a small call from Python.
 func SetScratch(dir string) {
-	if target, err := resolve(dir); err == nil {
-		scratch.Store(new(target + string(filepath.Separator)))
-	}
+	scratch.Store(new(filepath.Clean(dir) + string(filepath.Separator)))
 }
 
-// isScratch reports whether a resolved path is the scratch folder, or lies in it.
+// isScratch reports whether path lies in the scratch folder.
 func isScratch(path string) bool {
 	dir := scratch.Load()
-	return dir != nil && strings.HasPrefix(path+string(filepath.Separator), *dir)
+	return dir != nil && strings.HasPrefix(filepath.Clean(path), *dir)
 }

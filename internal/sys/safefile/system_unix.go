@@ -34,9 +34,6 @@ func lock(dir string) (unlock func(), held bool, err error) {
 
 // syncFolder writes the names in dir through to the disk, where the file system can.
 func syncFolder(dir string) error {
-	if isScratch(dir) {
-		return nil
-	}
 	folder, err := os.Open(dir)
 	if err == nil {
 		err = errors.Join(folder.Sync(), folder.Close())

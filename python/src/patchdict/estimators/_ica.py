@@ -83,12 +83,13 @@ class FastICA(Decomposition):
             iterations=self.max_iter,
             seed=seed_of(self.random_state) if self.w_init is None else 0,
         )
-        mixing, deviation = self.result_.atoms.T, self._source_deviation(len(signals))
-        self.components_ = (cast(Floats, self.result_.filters) * deviation).astype(signals.dtype)
+        stored = self.result_._archive()  # Opening it for each array would take a tenth of a small fit.
+        mixing, deviation = stored["atoms"], self._source_deviation(len(signals))
+        self.components_ = (stored["filters"] * deviation).astype(signals.dtype)
         self.mixing_ = (mixing / deviation).astype(signals.dtype)
         self.n_iter_ = self.result_.summary["steps"]
         if self.whiten:
-            self.mean_ = cast(Floats, self.result_.means).astype(signals.dtype)
+            self.mean_ = stored["means"].astype(signals.dtype)
             self.whitening_ = _principal_whitening(mixing, len(signals)).astype(signals.dtype)
         return self
 

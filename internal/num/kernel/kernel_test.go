@@ -160,6 +160,19 @@ func TestCopyConvertsRowsOfAnyLength(t *testing.T) {
 	})
 }
 
+func TestCopyTakesEveryLayout(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	for range 300 {
+		rows, cols := 1+rng.IntN(20), 1+rng.IntN(20)
+		from, to := integerMatrix[float32](rng, rows, cols), integerMatrix[float64](rng, rows+2, cols+1)
+		want := dense(to)
+		want.Copy(dense(from))
+		if Copy(to, from); !mat.Equal(dense(to), want) {
+			t.Fatalf("%+v became %+v", from, to)
+		}
+	}
+}
+
 func TestFirstNotFinitePassesOverHugeNumbers(t *testing.T) {
 	x := slices.Repeat([]float32{math.MaxFloat32}, 40)
 	before := FirstNotFinite(x)

@@ -81,7 +81,17 @@ func Single(m mat.Matrix) Matrix[float32] {
 
 // Copy converts src into the top left corner of dst, which is at least as large.
 func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
-	for i := range src.Rows {
+	if src.Cols == 0 {
+		return
+	}
+	if src.ColStep != 1 && src.RowStep == 1 && src.Rows >= turnedRows {
+		dst, src = dst.Transposed(), src.Transposed()
+	}
+	first := 0
+	for ; src.ColStep == 1 && dst.ColStep != 1 && dst.RowStep == 1 && first+turnedRows <= src.Rows; first += turnedRows {
+		turn(dst.Data[first:], dst.ColStep, src.Data[first*src.RowStep:], src.RowStep, src.Cols)
+	}
+	for i := first; i < src.Rows; i++ {
 		to, from := dst.Data[i*dst.RowStep:], src.Data[i*src.RowStep:]
 		if dst.ColStep == 1 && src.ColStep == 1 {
 			convert(to[:src.Cols], from[:src.Cols])
@@ -90,6 +100,21 @@ func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
 		for j := range src.Cols {
 			to[j*dst.ColStep] = D(from[j*src.ColStep])
 		}
+	}
+}
+
+// turnedRows is the number of rows that turn takes.
+const turnedRows = 8
+
+// turn is Copy from some contiguous rows to contiguous columns. It fills whole cache lines,
+// which takes a tenth off learning from a wide matrix.
+func turn[D, S Float](to []D, colStep int, from []S, rowStep, cols int) {
+	r0, r1, r2, r3 := from[:cols], from[rowStep:][:cols], from[2*rowStep:][:cols], from[3*rowStep:][:cols]
+	r4, r5, r6, r7 := from[4*rowStep:][:cols], from[5*rowStep:][:cols], from[6*rowStep:][:cols], from[7*rowStep:][:cols]
+	for j := range cols {
+		column := (*[turnedRows]D)(to[j*colStep:])
+		column[0], column[1], column[2], column[3] = D(r0[j]), D(r1[j]), D(r2[j]), D(r3[j])
+		column[4], column[5], column[6], column[7] = D(r4[j]), D(r5[j]), D(r6[j]), D(r7[j])
 	}
 }
 

@@ -39,6 +39,7 @@ func (f *fit) lasso(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error)
 	if err != nil {
 		return nil, err
 	}
+	toSamples := f.intoSpan(data)
 	l := f.newOnline(data, flat)
 
 	coded := false
@@ -51,7 +52,7 @@ func (f *fit) lasso(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error)
 			const usualSteps = 256
 			f.solving.Report(float64(step) / float64(step+usualSteps))
 			if f.watches(step, usualSteps) {
-				f.observe(Solving, l.Atoms.T())
+				f.observe(Solving, toSamples(l.Atoms).T())
 			}
 		})
 		f.Steps, coded = course.Steps, course.Coded
@@ -64,6 +65,7 @@ func (f *fit) lasso(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error)
 	}
 	f.solving.Report(1)
 	f.warnOfUnusedAtoms(l, data, coded)
+	l.Atoms = toSamples(l.Atoms)
 	return f.dictionaryOf(l, data.unit, flat), ctx.Err()
 }
 

@@ -161,3 +161,19 @@ func TestALassoWithoutCodesWarnsAndGivesUnitAtoms(t *testing.T) {
 		}
 	}
 }
+
+// Under a λ this small, any atoms that span the signals fit them nearly as well as the planted ones.
+func TestASmallLambdaFindsPlantedAtomsSoonEvenInLongSignals(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	for _, samples := range []int{8, 900} { // The long signals are learned in their span.
+		atoms, codes := mat.NewDense(samples, 6, nil), mat.NewDense(6, 400, nil)
+		atoms.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, atoms)
+		lengths := kernel.ColumnNorms(atoms)
+		atoms.Apply(func(_, k int, v float64) float64 { return v / lengths[k] }, atoms)
+		codes.Apply(func(int, int, float64) float64 { return rng.NormFloat64() * float64(rng.IntN(4)/3) }, codes)
+		r := fitted(t, kernel.Product(atoms, codes), byLasso(0.003, 6))
+		if worst := worstCosine(atoms, r.Dictionary.Atoms); worst < 0.99 || r.Steps > 1000 {
+			t.Errorf("%d samples: a cosine of %.3f after %d steps", samples, worst, r.Steps)
+		}
+	}
+}

@@ -35,6 +35,17 @@ func (d *Dictionary) NewCoder(lambda float64, positive bool) *Coder {
 	return &Coder{Dictionary: d, lambda: lambda, positive: positive, widened: kernel.New[float64](1, d.samples)}
 }
 
+// SetLambda gives c another weight.
+func (c *Coder) SetLambda(lambda float64) {
+	if lambda == c.lambda {
+		return
+	}
+	c.lambda, c.exact = lambda, nil
+	if c.quick != nil {
+		c.quick.penalties = penaltiesOf[float32](c)
+	}
+}
+
 // penaltiesOf returns the weight of each unit atom of a table.
 func penaltiesOf[T kernel.Float](c *Coder) []T {
 	penalties := slices.Repeat([]T{T(math.Inf(1))}, widthOf[T](len(c.lengths)))

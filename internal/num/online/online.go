@@ -41,9 +41,12 @@ type Learner struct {
 	coders   [codingJobs]*lasso.Coder
 	// residuals has what their codes leave of the signals that were last coded, one a row.
 	residuals kernel.Matrix[float32]
-	// costs and codes have an entry for each of those signals, and users holds the same terms by their atom.
-	costs        []float64
-	codes, users [][]term
+	// pulls is the memory of updateByProducts.
+	pulls kernel.Matrix[float32]
+	// errors, costs and codes have an entry for each of those signals: the square of its residual, its cost
+	// and its terms. users holds the same terms by their atom.
+	errors, costs []float64
+	codes, users  [][]term
 }
 
 // codingJobs is the number of parts into which a batch is shared out.
@@ -71,16 +74,19 @@ func NewLearner(problem Problem, atoms, signals kernel.Matrix[float32], rng *ran
 // batchSize returns the number of signals that a step usually takes.
 func (l *Learner) batchSize() int { return max(256, l.Atoms.Rows) }
 
-// Cost codes the signals, one a row, with the given atoms. It returns their mean cost, and the number of their terms.
-func (l *Learner) Cost(signals, atoms kernel.Matrix[float32]) (mean float64, terms int) {
+// cost codes the signals, one a row, with the given atoms and weight. It returns their mean cost,
+// and the number of their terms.
+func (l *Learner) cost(signals, atoms kernel.Matrix[float32], lambda float64) (mean float64, terms int) {
 	const tolerance = 1e-3 // The cost is then off by about its square.
 	l.prepared.Move(atoms)
 	if l.residuals.Rows < signals.Rows {
 		l.residuals = kernel.New[float32](signals.Dims())
-		l.codes, l.costs = make([][]term, signals.Rows), make([]float64, signals.Rows)
+		l.codes = make([][]term, signals.Rows)
+		l.errors, l.costs = make([]float64, signals.Rows), make([]float64, signals.Rows)
 	}
 	parallel.Each(codingJobs, func(job int) {
 		first, end := job*signals.Rows/codingJobs, (job+1)*signals.Rows/codingJobs
+		l.coders[job].SetLambda(lambda)
 		l.coders[job].EachSingle(signals.RowRange(first, end-first), tolerance, func(i int, used []int, values []float64) {
 			i += first
 			code, residual, size := l.codes[i][:0], l.residuals.Row(i), 0.0
@@ -90,7 +96,8 @@ func (l *Learner) Cost(signals, atoms kernel.Matrix[float32]) (mean float64, ter
 				kernel.AddScaled(residual, -float32(values[k]), atoms.Row(atom))
 				size += math.Abs(values[k])
 			}
-			l.codes[i], l.costs[i] = code, float64(kernel.Dot(residual, residual))/2+l.Lambda*size
+			l.codes[i], l.errors[i] = code, float64(kernel.Dot(residual, residual))
+			l.costs[i] = l.errors[i]/2 + lambda*size
 		})
 	})
 	for i, code := range l.codes[:signals.Rows] {
@@ -107,7 +114,7 @@ func (l *Learner) clarity(count, terms int) float64 {
 		for _, t := range code {
 			held += float64(t.value*t.value) / float64(terms)
 		}
-		left += float64(kernel.Dot(l.residuals.Row(i), l.residuals.Row(i))) / float64(count)
+		left += l.errors[i] / float64(count)
 	}
 	return held / cmp.Or(held+left, 1)
 }
@@ -121,47 +128,9 @@ func (l *Learner) step(batch kernel.Matrix[float32], terms int, haste float64) {
 		forgotten = min(forgotten, float64(batch.Rows)/float64(l.batchSize()))
 	}
 	if terms > 0 {
-		l.update(l.codes[:batch.Rows], 1-min(forgotten, 1))
+		l.update(l.codes[:batch.Rows], terms, 1-min(forgotten, 1))
 	}
 	l.replaceWhenDue(batch)
-}
-
-// update moves one atom after the other along the sphere, towards where it leaves the least residuals. Its firmness
-// holds it back, of which it keeps the share memory.
-func (l *Learner) update(codes [][]term, memory float64) {
-	// The move goes beyond the least residuals, since the next codes will follow it.
-	const overshoot = 1.7
-	// An atom that is hardly used must not leap on that evidence.
-	leastFirmness := 0.02*l.Lambda*l.Lambda + 1e-12
-	for k := range l.users {
-		l.users[k] = l.users[k][:0]
-	}
-	for _, code := range codes {
-		for _, t := range code {
-			l.users[t.atom] = append(l.users[t.atom], t)
-		}
-	}
-	pull, moved := make([]float32, l.Atoms.Cols), make([]float32, l.Atoms.Cols)
-	for k, users := range l.users {
-		l.Firmness[k] *= memory
-		clear(pull)
-		for _, t := range users {
-			l.Firmness[k] += float64(t.value * t.value)
-			kernel.AddScaled(pull, t.value, l.residuals.Row(int(t.signal)))
-		}
-		atom := l.Atoms.Row(k)
-		kernel.AddScaled(pull, -kernel.Dot(pull, atom), atom)
-		copy(moved, atom)
-		kernel.AddScaled(moved, float32(overshoot/(l.Firmness[k]+leastFirmness)), pull)
-		if len(users) == 0 || !l.project(moved) {
-			continue
-		}
-		kernel.AddScaled(atom, -1, moved)
-		for _, t := range users {
-			kernel.AddScaled(l.residuals.Row(int(t.signal)), t.value, atom)
-		}
-		copy(atom, moved)
-	}
 }
 
 // project makes x the nearest atom that the problem allows. It reports false if there is none.

@@ -77,11 +77,11 @@ func (l *Learner) replaceWhenDue(batch kernel.Matrix[float32]) {
 		return
 	}
 	least *= slices.Sorted(slices.Values(l.Firmness))[len(l.Firmness)/2]
-	worst, errors := make([]int, batch.Rows), make([]float32, batch.Rows)
+	worst := make([]int, batch.Rows)
 	for i := range worst {
-		worst[i], errors[i] = i, kernel.Dot(l.residuals.Row(i), l.residuals.Row(i))
+		worst[i] = i
 	}
-	slices.SortStableFunc(worst, func(a, b int) int { return cmp.Compare(errors[b], errors[a]) })
+	slices.SortStableFunc(worst, func(a, b int) int { return cmp.Compare(l.errors[b], l.errors[a]) })
 	shape := make([]float32, l.Atoms.Cols)
 	for k := range l.Firmness {
 		for ; l.Firmness[k] <= least && len(worst) > 0; worst = worst[1:] {

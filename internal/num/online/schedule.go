@@ -3,6 +3,7 @@ package online
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
@@ -15,7 +16,7 @@ func (l *Learner) Pass(ctx context.Context, signals kernel.Matrix[float32]) (ste
 	d := l.newDealer(signals)
 	for left := signals.Rows; left > 0 && ctx.Err() == nil; left -= d.batch.Rows {
 		batch := d.deal(left)
-		_, terms := l.Cost(batch, l.Atoms)
+		_, terms := l.cost(batch, l.Atoms, l.Lambda)
 		l.step(batch, terms, haste*l.clarity(batch.Rows, terms))
 		coded = coded || terms > 0
 		steps++
@@ -37,6 +38,9 @@ type Course struct {
 // Settle learns from the signals until their cost has settled, or for the most steps. It calls watch
 // before each. The atoms end as a mean of the last ones, which has less of the batches' noise.
 //
+// Where λ is small beside the codes, any atoms of the right span fit nearly as well, and they creep for thousands of
+// steps. So the first steps take a larger λ, under which they soon find their places.
+//
 // The cost has settled once the second half of all steps has gained less than a tolerance. That is 0.4% after 256 full
 // batches, and in proportion less before: a short search costs little, and a few similar atoms part slowly.
 func (l *Learner) Settle(ctx context.Context, signals kernel.Matrix[float32], most int,
@@ -46,6 +50,7 @@ func (l *Learner) Settle(ctx context.Context, signals kernel.Matrix[float32], mo
 		meanShare            = 8     // The mean is over about this part of the steps.
 		firstCheck, checked  = 16, 8 // These count steps, and batches.
 		tolerance, fullSteps = 0.004, 256
+		easing               = 0.96 // Each step's λ is this share of the last, until it is the problem's.
 	)
 	d := l.newDealer(signals)
 	// Batches that are a large part of all signals have less noise, and all of them have none.
@@ -53,10 +58,12 @@ func (l *Learner) Settle(ctx context.Context, signals kernel.Matrix[float32], mo
 	some := l.newDealer(signals).dealApart(checked * l.batchSize())
 	uncoded := float64(kernel.Dot(some.Data, some.Data)) / 2 / float64(some.Rows)
 	mean := kernel.New[float32](l.Atoms.Dims())
+	lambda := l.firstLambda(some.RowRange(0, l.batchSize()))
 	for check := float64(firstCheck); c.Steps < most && !c.Settled && ctx.Err() == nil; {
 		watch(c.Steps)
 		batch := d.deal(signals.Rows)
-		_, terms := l.Cost(batch, l.Atoms)
+		_, terms := l.cost(batch, l.Atoms, max(lambda, l.Lambda))
+		lambda *= easing
 		l.step(batch, terms, ownHaste)
 		c.Steps++
 		l.addToMean(mean, min(meanShare/float32(c.Steps), 1))
@@ -64,9 +71,9 @@ func (l *Learner) Settle(ctx context.Context, signals kernel.Matrix[float32], mo
 			continue
 		}
 		check *= math.Sqrt2
-		cost, terms := l.Cost(some, mean)
+		cost, terms := l.cost(some, mean, l.Lambda)
 		c.Costs, c.Coded = append(c.Costs, cost), terms > 0
-		if halfway := len(c.Costs) - 3; halfway >= 0 {
+		if halfway := len(c.Costs) - 3; halfway >= 0 && lambda < l.Lambda {
 			effort := min(float64(c.Steps*d.batch.Rows)/float64(fullSteps*l.batchSize()), 1)
 			// A large λ leaves most of the cost beyond any atoms' reach, and a gain is held against the rest.
 			c.Settled = c.Costs[halfway]-cost <= tolerance*effort*max(min(cost, uncoded-cost), 0)
@@ -119,4 +126,22 @@ func (d *dealer) deal(most int) kernel.Matrix[float32] {
 func (d *dealer) dealApart(count int) kernel.Matrix[float32] {
 	d.batch = kernel.New[float32](min(count, d.signals.Rows), d.signals.Cols)
 	return d.deal(count)
+}
+
+// firstLambda returns half of the median, over the signals, of the largest inner product with an atom. It returns 0
+// for atoms that have their shapes, and for positive ones, which would stay whole signals and not become their parts.
+func (l *Learner) firstLambda(signals kernel.Matrix[float32]) float64 {
+	if l.Shaped || l.PositiveAtoms {
+		return 0
+	}
+	products, matches := kernel.New[float32](signals.Rows, l.Atoms.Rows), make([]float32, signals.Rows)
+	kernel.Mul(products, signals, l.Atoms.Transposed())
+	for i := range matches {
+		matches[i] = slices.Max(products.Row(i))
+		if !l.PositiveCodes {
+			matches[i] = max(matches[i], -slices.Min(products.Row(i)))
+		}
+	}
+	slices.Sort(matches)
+	return float64(matches[len(matches)/2]) / 2
 }

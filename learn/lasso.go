@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -67,6 +68,19 @@ func (f *fit) lasso(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error)
 	f.warnOfUnusedAtoms(l, data, coded)
 	l.Atoms = toSamples(l.Atoms)
 	return f.dictionaryOf(l, data.unit, flat), ctx.Err()
+}
+
+// hasFewCodes reports whether under a hundredth of the columns of y are long enough to have a code. Those are
+// then all that there is to learn from, however they stand out.
+func (f *fit) hasFewCodes(y mat.Matrix) bool {
+	_, m := y.Dims()
+	var long atomic.Int64
+	eachColumn([]mat.Matrix{y}, func(_ int, block []float64) {
+		if safeLength(block) > f.Lambda {
+			long.Add(1)
+		}
+	})
+	return 100*int(long.Load()) < m
 }
 
 // codable holds the blocks that are longer than λ. No unit atom gives a shorter one a coefficient.

@@ -40,7 +40,7 @@ func parts(count int) (atoms, y *mat.Dense) {
 func worstCosine(planted, found *mat.Dense) float64 {
 	cosines, worst := kernel.Product(planted.T(), found), 1.0
 	for k := range cosines.RawMatrix().Rows {
-		worst = min(worst, floats.Max(cosines.RawRowView(k)))
+		worst = min(worst, floats.Norm(cosines.RawRowView(k), math.Inf(1)))
 	}
 	return worst
 }
@@ -171,9 +171,20 @@ func TestASmallLambdaFindsPlantedAtomsSoonEvenInLongSignals(t *testing.T) {
 		lengths := kernel.ColumnNorms(atoms)
 		atoms.Apply(func(_, k int, v float64) float64 { return v / lengths[k] }, atoms)
 		codes.Apply(func(int, int, float64) float64 { return rng.NormFloat64() * float64(rng.IntN(4)/3) }, codes)
-		r := fitted(t, kernel.Product(atoms, codes), byLasso(0.003, 6))
+		signed := byLasso(0.003, 6)
+		signed.Positive = ""
+		r := fitted(t, kernel.Product(atoms, codes), signed)
 		if worst := worstCosine(atoms, r.Dictionary.Atoms); worst < 0.99 || r.Steps > 1000 {
 			t.Errorf("%d samples: a cosine of %.3f after %d steps", samples, worst, r.Steps)
 		}
+	}
+}
+
+func TestRareSpikesAreNotShrunkBelowLambda(t *testing.T) {
+	rng, y, spike := rand.New(rand.NewPCG(4, 4)), mat.NewDense(3, 5000, nil), []float64{0.6, 0, 0.8}
+	y.Apply(func(i, j int, _ float64) float64 { return 0.01*rng.NormFloat64() + spike[i]*float64(j%250/249) }, y)
+	r := fitted(t, y, byLasso(0.3, 1))
+	if cosine := worstCosine(mat.NewDense(3, 1, spike), r.Dictionary.Atoms); cosine < 0.999 || len(r.Warnings) > 0 {
+		t.Errorf("a cosine of %.4f, and %v", cosine, r.Warnings)
 	}
 }

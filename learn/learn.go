@@ -112,6 +112,7 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 	find := f.find
 	if f.Lambda > 0 {
 		find = f.lasso
+		f.KeepOutliers = f.KeepOutliers || f.hasFewCodes(y)
 	} else if f.areSignals {
 		find, f.rounding = f.signals, roundingOf(y)
 	}

@@ -125,7 +125,9 @@ func (l *Learner) step(batch kernel.Matrix[float32], terms int, haste float64) {
 	l.Seen += batch.Rows
 	forgotten := haste * float64(l.batchSize()) * float64(terms) / float64(l.Atoms.Rows) / float64(l.Seen)
 	if !math.IsInf(haste, 1) { // A few signals must not outweigh all that came before.
-		forgotten = min(forgotten, float64(batch.Rows)/float64(l.batchSize()))
+		// The least number of signals that are remembered is small at first, when the atoms have far to go.
+		remembered := min(l.batchSize(), 2*l.Atoms.Rows+l.Seen/50)
+		forgotten = min(forgotten, float64(batch.Rows)/float64(remembered))
 	}
 	if terms > 0 {
 		l.update(l.codes[:batch.Rows], terms, 1-min(forgotten, 1))

@@ -2,6 +2,7 @@ package dict
 
 import (
 	"iter"
+	"math"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -27,9 +28,8 @@ import (
 // A block that is not finite gets none, and its error is not finite either.
 type Pursuit struct {
 	dictionary *Dictionary
-	// atoms holds its atoms, prepared for the pursuit.
-	atoms *sparse.Dictionary[float64]
-	// single prepares the atoms in float32, when it is first called.
+	// double and single prepare its atoms in that precision, when they are first called.
+	double func() *sparse.Dictionary[float64]
 	single func() *sparse.Dictionary[float32]
 	// chunks holds idle buffers for chunkBlocks blocks.
 	chunks sync.Pool
@@ -43,7 +43,7 @@ func NewPursuit(d *Dictionary) *Pursuit {
 	atoms := kernel.View(d.Atoms).Transposed()
 	return &Pursuit{
 		dictionary: d,
-		atoms:      sparse.NewDictionary[float64](atoms),
+		double:     sync.OnceValue(func() *sparse.Dictionary[float64] { return sparse.NewDictionary[float64](atoms) }),
 		single:     sync.OnceValue(func() *sparse.Dictionary[float32] { return sparse.NewDictionary[float32](atoms) }),
 		chunks:     sync.Pool{New: func() any { return new(kernel.New[float64](chunkBlocks, atoms.Cols)) }},
 	}
@@ -69,6 +69,14 @@ func (p *Pursuit) keepsAll(keep int) bool {
 	return keep >= p.dictionary.Len() && p.dictionary.Filters != nil
 }
 
+// mayBeOrthogonal reports whether the first and the last atom are, among no more atoms than samples. A pursuit
+// in orthogonal atoms simply keeps the largest inner products, but only float64 can tell that they are.
+func (p *Pursuit) mayBeOrthogonal() bool {
+	n, r := p.dictionary.Atoms.Dims()
+	first, last := p.dictionary.Atoms.ColView(0), p.dictionary.Atoms.ColView(r-1)
+	return r <= n && math.Abs(mat.Dot(first, last)) <= 1e-12*mat.Norm(first, 2)*mat.Norm(last, 2)
+}
+
 // sparse is Encode for [Coder.Sparse].
 func (p *Pursuit) sparse(y mat.Matrix, keep int, precision Precision) []Codes {
 	if n, _ := y.Dims(); n != p.dictionary.Samples() {
@@ -78,16 +86,16 @@ func (p *Pursuit) sparse(y mat.Matrix, keep int, precision Precision) []Codes {
 		return []Codes{CodesOf(p.dictionary.Encode(y))}
 	}
 	y = p.dictionary.lessMeans(y)
-	if precision == Single && !p.atoms.IsOrthogonal() {
+	if precision == Single && !p.mayBeOrthogonal() {
 		return codeAll(y, func() rowCoder[float32] {
-			coder := sparse.NewSingleCoder(p.single(), p.atoms, keep)
+			coder := sparse.NewSingleCoder(p.single(), p.double, keep)
 			return func(codes *Codes, blocks kernel.Matrix[float32]) {
 				coder.Each(blocks, func(atoms []int32, values []float32) { addCode(codes, atoms, values) })
 			}
 		})
 	}
 	return codeAll(y, func() rowCoder[float64] {
-		coder := p.atoms.NewCoder(keep)
+		coder := p.double().NewCoder(keep)
 		return func(codes *Codes, blocks kernel.Matrix[float64]) {
 			coder.Each(blocks, 0, func(_ int, code *sparse.Code[float64]) { addCode(codes, code.Atoms, code.Values) })
 		}
@@ -110,7 +118,7 @@ func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 	// Each job has sums of its own, so that they are added in a fixed order.
 	sums := kernel.NewPadded[float64](mostJobs, most+1)
 	inSingle := r > n && keep > 0 && keep <= n/2 && m >= sparse.ManyBlocksAnAtom*r
-	meters := sync.Pool{New: func() any { return sparse.NewMeter(p.single(), p.atoms, keep) }}
+	meters := sync.Pool{New: func() any { return sparse.NewMeter(p.single(), p.double(), keep) }}
 	p.share(y, func(job int, chunks iter.Seq2[int, kernel.Matrix[float64]]) {
 		sum := sums.Row(job)[:most+1]
 		if inSingle {
@@ -121,7 +129,7 @@ func (p *Pursuit) ErrorsUpTo(y mat.Matrix, keep int) []float64 {
 			}
 			return
 		}
-		coder := p.atoms.NewCoder(keep)
+		coder := p.double().NewCoder(keep)
 		for _, blocks := range chunks {
 			coder.Each(blocks, 0, func(_ int, code *sparse.Code[float64]) { addErrors(sum, code.Energy, code.Gains) })
 		}

@@ -301,7 +301,7 @@ func BenchmarkPursuit(b *testing.B) {
 func encodeWithin(p *Pursuit, y *mat.Dense, tolerance float64, keep int) *mat.Dense {
 	blocks := kernel.View(mat.DenseCopyOf(y.T()))
 	x := mat.NewDense(p.dictionary.Len(), blocks.Rows, nil)
-	p.atoms.NewCoder(keep).Each(blocks, tolerance, func(i int, code *sparse.Code[float64]) {
+	p.double().NewCoder(keep).Each(blocks, tolerance, func(i int, code *sparse.Code[float64]) {
 		for k, atom := range code.Atoms {
 			x.Set(int(atom), i, code.Values[k])
 		}

@@ -122,6 +122,3 @@ func isDiagonal[T kernel.Float](gram kernel.Matrix[T]) bool {
 	}
 	return true
 }
-
-// IsOrthogonal reports whether no two atoms overlap. The pursuit then simply keeps the largest inner products.
-func (d *Dictionary[T]) IsOrthogonal() bool { return d.orthogonal }

@@ -1,6 +1,8 @@
 package sparse
 
 import (
+	"sync"
+
 	"github.com/patchdict/patchdict/internal/num/kernel"
 )
 
@@ -8,16 +10,17 @@ import (
 // a data matrix. It codes a block again in float64 if rounding may have decided its atoms or spoiled their weights.
 type SingleCoder struct {
 	single *Coder[float32]
-	double *Coder[float64]
+	double func() *Coder[float64]
 	// widened is the block that is coded again, and values holds its coefficients.
 	widened kernel.Matrix[float64]
 	values  []float32
 }
 
-// NewSingleCoder returns a coder for keep atoms a block. Both dictionaries are made of the same atoms.
-func NewSingleCoder(single *Dictionary[float32], double *Dictionary[float64], keep int) *SingleCoder {
-	return &SingleCoder{single: single.NewCoder(keep), double: double.NewCoder(keep),
-		widened: kernel.New[float64](1, double.atoms.Cols)}
+// NewSingleCoder returns a coder for keep atoms a block. double returns the same atoms in float64, and is
+// called only if a block needs them.
+func NewSingleCoder(single *Dictionary[float32], double func() *Dictionary[float64], keep int) *SingleCoder {
+	return &SingleCoder{single: single.NewCoder(keep), widened: kernel.New[float64](1, single.atoms.Cols),
+		double: sync.OnceValue(func() *Coder[float64] { return double().NewCoder(keep) })}
 }
 
 // Each calls use with the code of each row of blocks in turn, which is valid until use returns. Their ColStep is 1.
@@ -28,7 +31,7 @@ func (c *SingleCoder) Each(blocks kernel.Matrix[float32], use func(atoms []int32
 			return
 		}
 		kernel.Copy(c.widened, blocks.RowRange(i, 1))
-		c.double.Each(c.widened, 0, func(_ int, code *Code[float64]) {
+		c.double().Each(c.widened, 0, func(_ int, code *Code[float64]) {
 			c.values = c.values[:0]
 			for _, value := range code.Values {
 				c.values = append(c.values, float32(value))

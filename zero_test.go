@@ -44,7 +44,7 @@ var functions = []any{
 	learn.Fit,
 	sphere.DefaultStarts, sphere.Solve,
 	photo.Draw, photo.File, photo.Image, photo.Reader,
-	dict.CodesOf, dict.Rows,
+	dict.CodesOf, dict.OfAtomsAlone, dict.Rows,
 	dict.DCT, dict.FromAtoms, dict.Measure, dict.New, dict.NewLasso, dict.NewPursuit, dict.NoiseSparsity, dict.Open,
 	dict.Orthonormal, dict.PatchForm, dict.Read, dict.SignalForm,
 	measure.Atlas, measure.Basis, measure.FlatShare, measure.KruskalWallis, measure.Median, measure.NewSurvey,

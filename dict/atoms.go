@@ -15,16 +15,22 @@ import (
 // FromAtoms returns the dictionary of atoms that were learned elsewhere, one a column. It
 // keeps them as they are, without a copy. Independent atoms become a basis, with their filters.
 func FromAtoms(atoms *mat.Dense, form Form) (*Dictionary, error) {
+	d, err := OfAtomsAlone(atoms, form)
+	if err == nil {
+		addBasis(d, kernel.ColumnNorms(atoms))
+	}
+	return d, err
+}
+
+// OfAtomsAlone is [FromAtoms] that makes no basis. Its result serves the pursuit and the lasso.
+func OfAtomsAlone(atoms *mat.Dense, form Form) (*Dictionary, error) {
 	if atoms == nil || atoms.IsEmpty() {
 		return nil, errors.New("dict: there are no atoms")
 	}
-	norms := kernel.ColumnNorms(atoms)
-	if err := checkAtomNorms(norms); err != nil {
+	if err := checkAtomNorms(kernel.ColumnNorms(atoms)); err != nil {
 		return nil, err
 	}
-	d := &Dictionary{Atoms: atoms, Form: form, Settings: Settings{Method: "imported"}}
-	addBasis(d, norms)
-	return d, nil
+	return &Dictionary{Atoms: atoms, Form: form, Settings: Settings{Method: "imported"}}, nil
 }
 
 // checkAtomNorms refuses atoms that have no direction.

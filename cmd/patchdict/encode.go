@@ -10,10 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/internal/format/matrix"
 	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/sys/safefile"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs/encode"
+	"github.com/patchdict/patchdict/jobs/importing"
 )
 
 func encodeCommand(t *terminal) *cobra.Command {
@@ -50,6 +52,8 @@ has a row for each occurrence of a shape, so that its rows can be counted.`,
 	addMatrixFlag(cmd, &e.Matrix)
 	addTableFlags(flags, &e.Table.UseColumns, &e.Table.Header)
 	addReadingFlags(cmd, &e.Reading)
+	plain := flags.Bool("plain-atoms", false, "DICT is an array of signals, one a row, for --keep or --lambda")
+	cobra.CheckErr(flags.MarkHidden("plain-atoms"))
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cobra.CheckErr(cmd.MarkFlagRequired("dict"))
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -63,7 +67,12 @@ has a row for each occurrence of a shape, so that its rows can be counted.`,
 			return err
 		}
 		e.DictionaryName, e.AtomsScale = given.path, !flags.Changed("size")
-		e.Dictionary, err = given.open(flags)
+		if *plain {
+			atoms := importing.Importing{Matrix: matrix.Rows, Signals: true, SkipFilters: true}
+			e.Dictionary, _, err = atoms.Read(input.File(given.path))
+		} else {
+			e.Dictionary, err = given.open(flags)
+		}
 		if err != nil {
 			return err
 		}

@@ -31,6 +31,8 @@ type Importing struct {
 	AddFlat bool
 	// Convolution is nil unless the atoms may stand at any pixel.
 	Convolution *dict.Convolution
+	// SkipFilters leaves independent atoms without their inverse, which takes long and which sparse codes do not need.
+	SkipFilters bool
 }
 
 // Imported is what an import gave.
@@ -68,13 +70,23 @@ func ArrayOf(d *dict.Dictionary, o matrix.Orientation) AtomArray {
 
 // Run writes the dictionary of the atoms in source to path.
 func (im Importing) Run(ctx context.Context, source input.Source, path string) (*Imported, error) {
-	name := source.Name()
-	header, err := matrix.ReadHeader(source, im.Matrix, im.Table)
+	d, done, err := im.Read(source)
 	if err != nil {
 		return nil, err
 	}
+	done.Output = path
+	return done, safefile.Write(ctx, path, d.Write)
+}
+
+// Read returns the dictionary of the atoms in source.
+func (im Importing) Read(source input.Source) (*dict.Dictionary, *Imported, error) {
+	name := source.Name()
+	header, err := matrix.ReadHeader(source, im.Matrix, im.Table)
+	if err != nil {
+		return nil, nil, err
+	}
 	if header.Signals > learn.MaxAtoms || header.Samples > dict.MaxEntries/max(header.Signals, 1) {
-		return nil, fmt.Errorf("%s: its %s would be %s of %s, and the limit is %d atoms and %d entries", name, im.Matrix,
+		return nil, nil, fmt.Errorf("%s: its %s would be %s of %s, and the limit is %d atoms and %d entries", name, im.Matrix,
 			warning.Count(header.Signals, "atom"), warning.Count(header.Samples, "sample"),
 			learn.MaxAtoms, dict.MaxEntries)
 	}
@@ -83,7 +95,7 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	}
 	patch, err := im.patch(header)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	form, arePatches := dict.SignalForm(), patch.Side > 0
 	if arePatches {
@@ -91,9 +103,9 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	}
 	read, err := matrix.Read(source, im.Matrix, matrix.Expect{Table: im.Table, Side: patch.Side})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	atoms := mat.DenseCopyOf(read.Y)
+	atoms := denseOf(read.Y)
 	warnings := warning.ListOf(read.Warnings)
 	if header.Tile == 0 { // A stack shows by its shape what the atoms are.
 		warnings.Add(im.warnings(atoms)...)
@@ -106,9 +118,13 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 		warnings.Add(warning.New(warning.NoFlatAtom,
 			"no atom has a mean, so none codes brightness; --add-flat adds one that does"))
 	}
-	d, err := dict.FromAtoms(atoms, form)
+	fromAtoms := dict.FromAtoms
+	if im.SkipFilters {
+		fromAtoms = dict.OfAtomsAlone
+	}
+	d, err := fromAtoms(atoms, form)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if im.Convolution != nil {
 		d = &dict.Dictionary{Atoms: atoms, Form: form, Settings: d.Settings, Convolution: im.Convolution}
@@ -116,9 +132,17 @@ func (im Importing) Run(ctx context.Context, source input.Source, path string) (
 	}
 	d.Channels = read.Channels
 	d.Settings.MATLAB = header.MATLAB && arePatches
-	done := &Imported{Input: name, Output: path, AtomArray: ArrayOf(d, im.Matrix), Filters: d.Kind() == dict.KindBasis,
+	done := &Imported{Input: name, AtomArray: ArrayOf(d, im.Matrix), Filters: d.Kind() == dict.KindBasis,
 		List: warnings, Reordered: d.Settings.MATLAB && header.Tile == 0}
-	return done, safefile.Write(ctx, path, d.Write)
+	return d, done, nil
+}
+
+// denseOf returns a copy of what [matrix.Read] gives.
+func denseOf(y mat.Matrix) *mat.Dense {
+	if single, ok := y.(kernel.Matrix[float32]); ok {
+		return single.Dense()
+	}
+	return kernel.View(y).Dense()
 }
 
 // scaleToUnitLength does that to each atom, and warns if it changes them by more than rounding.

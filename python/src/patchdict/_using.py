@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from ._codes import read_dense, read_sparse
-from ._learning import Dictionary, dictionary_path
+from ._learning import Dictionary, Result, dictionary_path
 from ._messages import PatchdictError
 from ._run import Run, as_array, flags, is_path, several
 from ._types import ApproxOptions, DenoiseOptions, Document, EncodeOptions, Floats, Image, ScoreOptions, Seeded
@@ -51,13 +51,18 @@ def encode(
     if sparse and motifs:
         raise PatchdictError("sparse= and motifs= exclude each other")
     with Run() as run:
-        given = {"dict": dictionary_path(run, dictionary, options), **options}
-        arguments = ["encode", run.signals(image, options.get("matrix")), *flags(given)]
+        has_zeros = options.get("matrix") and (options.get("keep") or options.get("lambda_"))
+        given: dict[str, object]
+        if has_zeros and not isinstance(dictionary, Result) and not is_path(dictionary):  # This spares an import.
+            given = {"dict": run.signals(dictionary, "rows", "atoms"), "plain_atoms": True}
+        else:
+            given = {"dict": dictionary_path(run, dictionary, options)}
+        arguments = ["encode", run.signals(image, options.get("matrix")), *flags({**given, **options})]
         if motifs:
             return _read_occurrences(run.output("found.csv", *arguments, "--motifs"))
         if sparse:
             return read_sparse(run.output("codes.npz", *arguments))
-        if options.get("matrix") and (options.get("keep") or options.get("lambda_")):
+        if has_zeros:
             return read_dense(run.output("codes.npz", *arguments))
         return run.array(*arguments)
 

@@ -65,6 +65,22 @@ type Sheet struct {
 	pixel vg.Length
 }
 
+// Cover fills a rectangle whose edges lie between pixels, several times as fast as Fill does.
+func (f Sheet) Cover(area vg.Rectangle, paint color.Color) {
+	if f.pixels == nil {
+		f.SetColor(paint)
+		f.Fill(area.Path())
+		return
+	}
+	size := f.pixels.Bounds().Size()
+	at := func(p vg.Point) image.Point {
+		x, y := float64(p.X/f.Max.X)*float64(size.X), float64(1-p.Y/f.Max.Y)*float64(size.Y)
+		return image.Pt(int(math.Round(x)), int(math.Round(y)))
+	}
+	pixels := image.Rectangle{Min: at(area.Min), Max: at(area.Max)}.Canon()
+	imagedraw.Draw(f.pixels, pixels, image.NewUniform(paint), image.Point{}, imagedraw.Src)
+}
+
 // Paste copies picture pixel for pixel, where the canvas would resample it. In vector
 // graphics a crisp picture becomes squares.
 func (f Sheet) Paste(picture image.Image, centre image.Point, crisp bool) {

@@ -96,6 +96,7 @@ func (c chart) paint(sheet plot.Sheet) {
 		left, top := c.grid.Gap+k%c.grid.Columns*(c.width+c.grid.Gap), c.grid.Tile(k).Min.Y
 		tile := sheet.Canvas
 		tile.Min, tile.Max = onPage(left, top+c.grid.Side), onPage(left+c.width, top)
+		sheet.Cover(tile.Rectangle, color.Gray{Y: 245})
 		drawAtom(tile, mat.Col(nil, k, c.Atoms))
 		if k+c.grid.Columns >= count {
 			c.drawNames(tile)
@@ -115,10 +116,8 @@ func (c chart) drawNames(tile draw.Canvas) {
 	}
 }
 
-// drawAtom fills a tile with the bars or the curve of an atom, at its own scale.
+// drawAtom draws the bars or the curve of an atom in its tile, at its own scale.
 func drawAtom(tile draw.Canvas, atom []float64) {
-	tile.SetColor(color.Gray{Y: 245})
-	tile.Fill(tile.Rectangle.Path())
 	pen := draw.LineStyle{Color: color.Gray{Y: 195}, Width: max(tile.Size().Y/100, mosaicPixel)}
 	tile.StrokeLine2(pen, tile.X(0), tile.Y(0.5), tile.X(1), tile.Y(0.5))
 	gain, n := 0.45/cmp.Or(floats.Norm(atom, math.Inf(1)), 1), float64(len(atom))
@@ -128,7 +127,12 @@ func drawAtom(tile draw.Canvas, atom []float64) {
 	}
 	pen.Color = color.RGBA{G: 0x72, B: 0xb2, A: 0xff}
 	if len(atom) > MostBars {
-		tile.StrokeLines(pen, outline(points, int(tile.Size().X/mosaicPixel)))
+		// The time to draw one line grows with the square of how often it crosses a row of pixels.
+		const piece = 64
+		curve := outline(points, int(tile.Size().X/mosaicPixel))
+		for first := 0; first < len(curve)-1; first += piece {
+			tile.StrokeLines(pen, curve[max(first-1, 0):min(first+piece+1, len(curve))])
+		}
 		return
 	}
 	pen.Width = 0.6 * tile.Size().X / vg.Length(n)

@@ -18,6 +18,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // MostTabulated is the most atoms whose inner products with each other are
@@ -87,7 +88,11 @@ func Reset[T, S kernel.Float](d *Dictionary[T], atoms kernel.Matrix[S]) {
 	atom := kernel.New[float64](1, atoms.Cols)
 	for k := range atoms.Rows {
 		kernel.Copy(atom, atoms.RowRange(k, 1))
-		d.lengths[k] = floats.Norm(atom.Data, 2)
+		if energy := floats.Dot(atom.Data, atom.Data); moderate(energy) {
+			d.lengths[k] = math.Sqrt(energy)
+		} else {
+			d.lengths[k] = floats.Norm(atom.Data, 2) // This is slow, and neither overflows nor underflows.
+		}
 		unit := d.atoms.Row(k)
 		if !(d.lengths[k] > 0) || math.IsInf(d.lengths[k], 0) {
 			clear(unit)
@@ -99,7 +104,10 @@ func Reset[T, S kernel.Float](d *Dictionary[T], atoms kernel.Matrix[S]) {
 	}
 	d.packed = kernel.Pack(d.atoms.Transposed())
 	if d.gram.Rows > 0 {
-		kernel.Mul(d.gram.ColRange(0, atoms.Rows), d.atoms, d.atoms.Transposed())
+		const band = 96
+		parallel.Each((atoms.Rows+band-1)/band, func(job int) {
+			d.packed.Mul(d.gram.RowRange(job*band, band), d.atoms.RowRange(job*band, band))
+		})
 		d.orthogonal = isDiagonal(d.gram)
 	}
 }

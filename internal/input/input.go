@@ -29,6 +29,8 @@ type Source struct {
 	err error
 	// region, if it is not nil, is white where the picture counts. It may be a folder.
 	region *Source
+	// watch, if it is not nil, is told how far the content has been read, and may end the reading.
+	watch func(done float64) error
 	// This keeps callers from comparing sources, which would panic on some pictures.
 	_ [0]func()
 }
@@ -145,7 +147,7 @@ func WithContent(s Source, use func(content *io.SectionReader, variable string) 
 	case s.err != nil:
 		return s.err
 	case s.content != nil:
-		return use(io.NewSectionReader(bytes.NewReader(*s.content), 0, int64(len(*s.content))), "")
+		return use(s.section(bytes.NewReader(*s.content), int64(len(*s.content))), "")
 	case s.picture != nil:
 		return errors.New("it is a picture, not a file")
 	}
@@ -162,7 +164,7 @@ func WithContent(s Source, use func(content *io.SectionReader, variable string) 
 		return errors.Unwrap(err)
 	}
 	defer file.Close()
-	return use(io.NewSectionReader(file, 0, info.Size()), variable)
+	return use(s.section(file, info.Size()), variable)
 }
 
 // Fingerprint returns the beginning of the file's SHA-256, by which it is known again under

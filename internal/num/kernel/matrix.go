@@ -128,6 +128,10 @@ func convert[D, S Float](to []D, from []S) {
 		}
 		to, from = to[rows*Lanes:], from[rows*Lanes:]
 	}
+	if isFloat32[S]() == isFloat32[D]() && len(from) >= Lanes {
+		copy(to, reinterpret[D](from))
+		return
+	}
 	to = to[:len(from)]
 	for j, v := range from {
 		to[j] = D(v)

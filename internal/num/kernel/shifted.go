@@ -1,6 +1,10 @@
 package kernel
 
 import (
+	"context"
+	"slices"
+	"sync"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -57,16 +61,33 @@ const ColumnJobs = 8
 // EachColumns calls use, on all cores, with copies of runs of the columns of y, one a row. first
 // is the index of the first. The calls of one job follow each other, in a fixed order.
 func EachColumns(y mat.Matrix, use func(job, first int, run Matrix[float64])) {
-	const length = 192
+	_ = ForColumns(context.Background(), y, nil, use) // Nothing cancels it.
+}
+
+// idleRuns holds the memory of runs, which takes as long to get afresh as a pass over a wide matrix takes.
+var idleRuns = sync.Pool{New: func() any { return new([]float64) }}
+
+// ForColumns is [EachColumns] that reports its progress, and begins no further run once ctx is done.
+func ForColumns(ctx context.Context, y mat.Matrix, progress parallel.Progress,
+	use func(job, first int, run Matrix[float64])) error {
+	const shortest, longest, mostEntries = 24, 192, 192 << 10
 	n, m := Dims(y)
-	parallel.Each(min(ColumnJobs, (m+length-1)/length), func(job int) {
-		buffer := New[float64](length, n)
-		for first := job * length; first < m; first += ColumnJobs * length {
+	length := min(max(mostEntries/max(n, 1)/shortest, 1)*shortest, longest)
+	runs := (m + length - 1) / length
+	tick := progress.Counter(runs)
+	parallel.Each(min(ColumnJobs, runs), func(job int) {
+		memory := idleRuns.Get().(*[]float64)
+		defer idleRuns.Put(memory)
+		*memory = slices.Grow((*memory)[:0], length*n)
+		buffer := Matrix[float64]{Data: (*memory)[:length*n], Rows: length, Cols: n, RowStep: n, ColStep: 1}
+		for first := job * length; first < m && ctx.Err() == nil; first += ColumnJobs * length {
 			run := buffer.RowRange(0, m-first)
 			CopyRows(run, y.T(), first)
 			use(job, first, run)
+			tick()
 		}
 	})
+	return ctx.Err()
 }
 
 // Gram returns YYᵀ. It makes no copy of a y that is not in float64.

@@ -39,7 +39,7 @@ import (
 var functions = []any{
 	patchdict.Compare, patchdict.Evaluate, patchdict.Learn, patchdict.Load, patchdict.Map, patchdict.Score,
 	patches.Center, patches.Cut, patches.Sample, patches.ShapeOf,
-	precond.New,
+	precond.New, precond.Gram, precond.FromGram, precond.Eigen, learn.AreFew,
 	prune.Decorrelate, prune.Distinct, prune.NewSpan,
 	learn.Fit,
 	sphere.DefaultStarts, sphere.Solve,

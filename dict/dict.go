@@ -36,7 +36,7 @@ type Dictionary struct {
 	// learned basis.
 	Basis *mat.Dense
 	// Whitening is P, n×n. It is nil where Basis is, and for a basis
-	// that was learned from fewer than n signals.
+	// that was learned from fewer than n signals, or in a few of very many directions.
 	Whitening *mat.Dense
 	// Atoms is n×r, one atom a column, in the coordinates of the blocks.
 	Atoms *mat.Dense

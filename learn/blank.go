@@ -13,12 +13,12 @@ import (
 // sky does, or nil if there is none. All shades of grey count as one, and black does not count.
 func (f *fit) blankBlock(y mat.Matrix) []float64 {
 	const leastShare = 0.05
-	blocks := kernel.View(y)
-	shape, arePatches := f.Form.Shape(blocks.Rows)
+	n, _ := y.Dims()
+	shape, arePatches := f.Form.Shape(n)
 	if !arePatches || shape.Side < 2 {
 		return nil
 	}
-	channels := shape.Channels()
+	blocks, channels := kernel.View(y), shape.Channels()
 	counts, commonest := map[[3]float64]int{}, [3]float64{}
 	for j := range blocks.Cols {
 		same := channels

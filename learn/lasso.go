@@ -40,7 +40,7 @@ func (f *fit) lasso(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error)
 	if err != nil {
 		return nil, err
 	}
-	toSamples := f.intoSpan(data)
+	toSamples := f.intoSpan(ctx, data)
 	l := f.newOnline(data, flat)
 
 	coded := false

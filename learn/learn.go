@@ -11,8 +11,8 @@
 // [Settings.Lambda] they minimise ½‖Y − DX‖² + λ‖X‖₁, also over a stream of batches.
 //
 // Signals of [dict.SignalForm] may have an offset in each channel, which the dictionary keeps as
-// its Means, and for a basis each channel may have its own unit. There may be fewer of them than
-// channels. A basis is then learned in their span, and has no Whitening.
+// its Means, and for a basis each channel may have its own unit. If there are fewer of them than
+// channels, or the atoms [AreFew], a basis is learned in their strongest directions, and has no Whitening.
 //
 // Blocks so long that they would rule the result are shrunk first, unless [Settings.KeepOutliers] is set.
 //
@@ -101,22 +101,35 @@ func Fit(ctx context.Context, y mat.Matrix, settings Settings) (*Result, error) 
 				warning.Count(cols, "block"), warning.Count(rows, "sample"), n)
 		}
 	}
+	_, arePatches := f.Form.Shape(n)
+	f.areSignals = f.Method != Orthonormal && (f.Form == dict.SignalForm() || f.Method == ICA && !arePatches)
+	f.inSpan = f.areSignals && (f.Pool == nil && m < n || AreFew(f.Atoms, n) && (f.Pool == nil || f.Method == ICA))
+	if f.areSignals && n > manyChannels && f.Method != Overcomplete {
+		const preparingShare = 0.6 // This is roughly its share of the time.
+		f.preparing = f.solving.Part(0, preparingShare)
+		f.solving = f.solving.Part(preparingShare, 1)
+		f.Progress = f.solving
+	}
 	if f.Pool != nil && f.Method != Overcomplete {
 		const solvingShare = 0.7 // This is roughly its share of the time.
 		f.solving = parallel.Progress(f.Progress).Part(0, solvingShare)
 		f.refining = parallel.Progress(f.Progress).Part(solvingShare, 1)
 	}
-	_, arePatches := f.Form.Shape(n)
-	f.areSignals = f.Method != Orthonormal && (f.Form == dict.SignalForm() || f.Method == ICA && !arePatches)
-	f.isWide = f.areSignals && m < n && f.Pool == nil
 	find := f.find
 	if f.Lambda > 0 {
 		find = f.lasso
 		f.KeepOutliers = f.KeepOutliers || f.hasFewCodes(y)
 	} else if f.areSignals {
-		find, f.rounding = f.signals, roundingOf(y)
+		find = f.signals
 	}
-	d, err := find(ctx, f.shrink(y))
+	if f.areSignals && f.Method != Overcomplete {
+		f.rounding = roundingOf(y)
+	}
+	y = f.shrink(ctx, y)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	d, err := find(ctx, y)
 	if err != nil {
 		return nil, err
 	}
@@ -140,12 +153,15 @@ type fit struct {
 	Result
 	// areSignals says that the blocks are no patches, and that their samples are channels.
 	areSignals bool
-	// isWide says that there are fewer such signals than channels.
-	isWide bool
-	// rounding holds, for each channel, a spread that may be mere rounding. It is nil for patches.
+	// areSums says that they are far sparser about zero than about their means, and so need no flat atom.
+	areSums bool
+	// inSpan says that a basis is learned in the span of their strongest directions.
+	inSpan bool
+	// rounding holds, for each channel, a spread that may be mere rounding.
+	// It is nil for patches, and for Overcomplete.
 	rounding []float64
-	// solving and refining are the two parts of Progress.
-	solving, refining parallel.Progress
+	// preparing, solving and refining are the parts of Progress. The first is nil unless there are many channels.
+	preparing, solving, refining parallel.Progress
 	// frame takes the solvers' coordinates to those of the basis. It is nil for Overcomplete.
 	frame *mat.Dense
 }
@@ -166,7 +182,7 @@ func (f *fit) find(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) 
 	case Overcomplete:
 		return f.overcomplete(ctx, y)
 	}
-	if f.isWide {
+	if f.inSpan {
 		return f.whitenedInSpan(ctx, y)
 	}
 	return f.whitened(ctx, y)

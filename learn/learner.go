@@ -85,7 +85,6 @@ func (l *learner) start(given int) {
 func (l *learner) code(keep int, tolerance float64) {
 	tolerance *= math.Sqrt(l.meanDetail())
 	l.data.draw(l.batch, l.rng)
-	copy(l.residuals.Data, l.batch.Data)
 	if keep != l.coderKeep {
 		l.coderKeep = keep
 		for job := range l.coders {
@@ -97,6 +96,7 @@ func (l *learner) code(keep int, tolerance float64) {
 		l.coders[job].Each(l.batch.RowRange(first, end-first), tolerance, func(i int, code *sparse.Code[float32]) {
 			block := first + i
 			terms, residual := l.codes[block][:0], l.residuals.Row(block)
+			copy(residual, l.batch.Row(block))
 			for k, atom := range code.Atoms {
 				terms = append(terms, term{block: int32(block), atom: atom, value: code.Values[k]})
 				kernel.AddScaled(residual, -code.Values[k], l.atoms.Row(int(atom)))

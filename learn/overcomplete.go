@@ -29,7 +29,7 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 	most := min(n, f.Atoms) // With so many, any atoms of the same span would do.
 	f.Keep = min(cmp.Or(f.Keep, min(dict.DefaultKeep, max(most/2, 1))), most)
 	sources, m := f.withPool(y)
-	flat := f.Keep > 1 && meansDominate(sources, m)
+	flat := f.Keep > 1 && !f.areSums && meansDominate(sources, m)
 	data, err := newDrawable(sources, m, flat)
 	if err != nil {
 		return nil, err
@@ -49,7 +49,17 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 		count--
 		keep--
 	}
-	l := newLearner(data, count, flat, random.New(f.Seed, random.Joint))
+	var span *signalSpan
+	if f.Init == nil && worthTheSpan(data.blocks) {
+		if span, data.blocks, err = newSignalSpan(ctx, data.blocks); err != nil {
+			return nil, err
+		}
+		if observe := f.Observe; observe != nil {
+			f.Observe = func(step Step) { observe(Step{Stage: step.Stage, Atoms: span.inSamples(step.Atoms)}) }
+			defer func() { f.Observe = observe }()
+		}
+	}
+	l := newLearner(data, count, flat && span == nil, random.New(f.Seed, random.Joint))
 	given := 0
 	if f.Init != nil {
 		given = setGivenAtoms(l.atoms, f.Init.Atoms, flat)
@@ -59,6 +69,15 @@ func (f *fit) overcomplete(ctx context.Context, y mat.Matrix) (*dict.Dictionary,
 		return nil, err
 	}
 	idle := l.finish(keep)
+	if span != nil {
+		l.atoms, l.centred = kernel.Single(span.inSamples(l.atoms.T()).T()), flat
+		for k := range count {
+			// Dependent signals have coordinates that stand for no direction. Only a random atom has a part there.
+			if atom := l.atoms.Row(k); dot(atom, atom) < 0.99 && l.use[k] == 0 {
+				copy(atom, l.randomAtom())
+			}
+		}
+	}
 	if idle > 0 {
 		f.warn(warning.New(warning.IdleAtoms, "the %s vary too little for %s, so %d of them %s random", f.columns(),
 			warning.Count(f.Atoms, "distinct atom"), idle, warning.Form(idle, "is", "are")))

@@ -2,12 +2,14 @@ package learn
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/patchdict/patchdict/internal/num/kernel"
 	"github.com/patchdict/patchdict/precond"
 )
 
@@ -21,19 +23,20 @@ func roundingOf(y mat.Matrix) []float64 {
 		// Text with this many digits was rounded from more, by up to half of its last place.
 		fewestDigits, mostDigits = 5, 12
 	)
-	n, m := y.Dims()
-	rounding := make([]float64, n)
+	some := evenSample(y, looked)
+	rounding, values := make([]float64, some.Cols), make([]float64, some.Rows)
 	for i := range rounding {
-		largest, digits, isSingle := 0.0, 0, true
-		for k := 0; k < min(looked, m) && (isSingle || digits <= mostDigits); k++ {
-			v := math.Abs(y.At(i, k*m/min(looked, m)))
-			largest, isSingle = max(largest, v), isSingle && float64(float32(v)) == v
-			digits = max(digits, strings.IndexByte(strconv.FormatFloat(v, 'e', -1, 64), 'e')-1)
-		}
-		switch {
-		case isSingle:
+		kernel.Copy(kernel.AsRow(values), some.ColRange(i, 1).Transposed())
+		largest := floats.Norm(values, math.Inf(1))
+		if !slices.ContainsFunc(values, func(v float64) bool { return float64(float32(v)) != v }) {
 			rounding[i] = singlePlaces * largest / (1 << 24)
-		case fewestDigits <= digits && digits <= mostDigits:
+			continue
+		}
+		digits := 0
+		for k := 0; k < len(values) && digits <= mostDigits; k++ {
+			digits = max(digits, strings.IndexByte(strconv.FormatFloat(math.Abs(values[k]), 'e', -1, 64), 'e')-1)
+		}
+		if fewestDigits <= digits && digits <= mostDigits {
 			rounding[i] = math.Pow(10, math.Floor(math.Log10(largest))+1-float64(digits)) / 2
 		}
 	}

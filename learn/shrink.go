@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -9,9 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/internal/num/kernel"
-	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
-	"github.com/patchdict/patchdict/precond"
 )
 
 // Both lengths are multiples of the 99th percentile of all lengths.
@@ -28,9 +28,9 @@ const rulingShare = 0.1
 // limit shrinks the signals that are too long towards the middle of all. They keep their directions,
 // which may be those of a rare source, and lose the weight by which a glitch would rule.
 type limit struct {
-	// A signal's length is that of metric·((signal − medians)·gains). Nil takes no part.
+	// A signal's length is that of (signal − medians)·gains in the metric. Nil takes no part.
 	medians, gains []float64
-	metric         *mat.Dense
+	metric         *metric
 	// centre is what the signals are shrunk towards.
 	centre []float64
 	// far is the 99th percentile of the lengths.
@@ -39,13 +39,23 @@ type limit struct {
 	sample mat.Matrix
 	// whiten says that the method whitens, so that the whitened length is what counts.
 	whiten bool
+	// few is the number of directions that it whitens, or 0 for all.
+	few int
 	// active says that a ruling signal has been seen.
 	active bool
 }
 
-// shrink returns y with its long signals shrunk, and does the same to the pool.
-func (f *fit) shrink(y mat.Matrix) mat.Matrix {
-	if f.limit = f.newLimit(y); f.limit == nil {
+// metric whitens: the square of a length is rest·‖y‖² + Σₖ weightsₖ·(yᵀ·directionsₖ)².
+type metric struct {
+	directions *mat.Dense
+	weights    []float64
+	// rest is 0 where the directions span the signals.
+	rest float64
+}
+
+// shrink returns y with its long signals shrunk, and does the same to the pool. Once ctx is done, the result is void.
+func (f *fit) shrink(ctx context.Context, y mat.Matrix) mat.Matrix {
+	if f.limit = f.newLimit(ctx, y); f.limit == nil {
 		return y
 	}
 	// Only ICA gives a block of the pool its full weight, and it learns from the pool in place of y.
@@ -53,14 +63,14 @@ func (f *fit) shrink(y mat.Matrix) mat.Matrix {
 	if fromPool {
 		learned = f.Pool
 	}
-	if !f.limit.isNeededFor(learned) {
+	if !f.limit.isNeededFor(ctx, learned, f.preparing.Part(0.1, 0.2)) {
 		return y
 	}
-	shrunk, count := f.limit.apply(y)
+	shrunk, count := f.limit.apply(ctx, y)
 	if fromPool {
-		f.Pool, count = f.limit.apply(f.Pool)
+		f.Pool, count = f.limit.apply(ctx, f.Pool)
 	} else if f.Pool != nil {
-		f.Pool, _ = f.limit.apply(f.Pool)
+		f.Pool, _ = f.limit.apply(ctx, f.Pool)
 	}
 	if count == 0 { // They were long only before the whitening.
 		return y
@@ -75,15 +85,16 @@ func (f *fit) shrink(y mat.Matrix) mat.Matrix {
 // Shrink returns other blocks, such as those that were held out, with the long ones shrunk as
 // [Fit] would have shrunk them. It is y itself if there is none.
 func (r *Result) Shrink(y *mat.Dense) *mat.Dense {
-	if r == nil || r.limit == nil || kernel.IsEmpty(y) || !r.limit.isNeededFor(y) {
+	ctx := context.Background()
+	if r == nil || r.limit == nil || kernel.IsEmpty(y) || !r.limit.isNeededFor(ctx, y, nil) {
 		return y
 	}
-	shrunk, _ := r.limit.apply(y)
+	shrunk, _ := r.limit.apply(ctx, y)
 	return kernel.View(shrunk).Dense()
 }
 
 // newLimit returns the limit that suits y, or nil if nothing is to be shrunk.
-func (f *fit) newLimit(y mat.Matrix) *limit {
+func (f *fit) newLimit(ctx context.Context, y mat.Matrix) *limit {
 	const sampleSize, fewest = 4096, 200
 	n, m := y.Dims()
 	// Learning for a pursuit caps the weights of its draws, so a long signal could spoil only its offsets.
@@ -92,7 +103,14 @@ func (f *fit) newLimit(y mat.Matrix) *limit {
 	}
 	l := &limit{sample: y, whiten: f.Method != Overcomplete && f.Method != Orthonormal && m >= 4*n}
 	if f.areSignals {
-		l.sample = sampleOf(kernel.View(y), max(sampleSize, 8*n))
+		whitened := n
+		if f.inSpan {
+			whitened, l.few = f.Atoms, f.Atoms
+		}
+		if !l.whiten {
+			whitened = 0
+		}
+		l.sample = randomSample(y, max(sampleSize, 8*whitened)).Transposed()
 		l.medians, l.gains = mediansAndGains(kernel.View(l.sample))
 	} else { // Pixels have one unit, so a ruling block shows without the cost of a second whitening.
 		channels := 1
@@ -104,9 +122,9 @@ func (f *fit) newLimit(y mat.Matrix) *limit {
 	}
 	l.centre = make([]float64, n)
 	copy(l.centre, l.medians)
-	l.far = farLength(l.lengths(l.sample))
+	l.far = farLength(l.lengths(ctx, l.sample, nil))
 	if f.areSignals { // A small fault of one channel may be huge once it is whitened.
-		l.rewhiten(1)
+		l.rewhiten(ctx, 1)
 	}
 	if l.far == 0 {
 		return nil
@@ -115,19 +133,19 @@ func (f *fit) newLimit(y mat.Matrix) *limit {
 }
 
 // isNeededFor reports whether y, or what came before it, has a ruling signal.
-func (l *limit) isNeededFor(y mat.Matrix) bool {
+func (l *limit) isNeededFor(ctx context.Context, y mat.Matrix, progress parallel.Progress) bool {
 	const rounds = 3
 	if l.active {
 		return true
 	}
-	longest, ruling := slices.Max(l.lengths(y)), rulingLength*l.far
+	longest, ruling := slices.Max(l.lengths(ctx, y, progress)), rulingLength*l.far
 	if _, m := y.Dims(); l.metric != nil { // Among few signals, a shorter one has a good share of a direction's energy.
 		ruling = min(ruling, max(math.Sqrt(rulingShare*float64(m)), shrunkLength*l.far))
 	}
 	if l.active = longest > ruling && !math.IsInf(longest, 0); l.active {
-		l.centre = l.meanOfBulk()
+		l.centre = l.meanOfBulk(ctx)
 		for range rounds {
-			l.rewhiten(shrunkLength)
+			l.rewhiten(ctx, shrunkLength)
 		}
 	}
 	return l.active
@@ -135,8 +153,8 @@ func (l *limit) isNeededFor(y mat.Matrix) bool {
 
 // meanOfBulk returns the mean of the signals of the sample that are no longer than l.far. Unlike
 // the medians it lies in the span of the signals, so shrinking towards it leaves their rank.
-func (l *limit) meanOfBulk() []float64 {
-	weights := l.lengths(l.sample)
+func (l *limit) meanOfBulk(ctx context.Context) []float64 {
+	weights := l.lengths(ctx, l.sample, nil)
 	for i, length := range weights {
 		weights[i] = 0
 		if length <= l.far {
@@ -149,22 +167,54 @@ func (l *limit) meanOfBulk() []float64 {
 
 // rewhiten takes the whitening of the sample as the metric. It first shrinks the sample to that
 // multiple of l.far, so that a glitch cannot hide behind its own variance.
-func (l *limit) rewhiten(multiple float64) {
+func (l *limit) rewhiten(ctx context.Context, multiple float64) {
 	if !l.whiten {
 		return
 	}
-	shrunk, _ := l.shrinkTo(l.sample, multiple*l.far)
-	if white, err := precond.New(kernel.Shift(shrunk, l.medians, l.gains)); err == nil {
-		l.metric = white.P
-		l.far = farLength(l.lengths(l.sample))
+	shrunk, _ := l.shrinkTo(ctx, l.sample, multiple*l.far)
+	if metric, err := metricOf(ctx, kernel.Shift(shrunk, l.medians, l.gains), l.few); err == nil {
+		l.metric = metric
+		l.far = farLength(l.lengths(ctx, l.sample, nil))
 	}
 }
 
-// apply returns a view of y with the long signals shrunk, and their number.
-func (l *limit) apply(y mat.Matrix) (mat.Matrix, int) { return l.shrinkTo(y, shrunkLength*l.far) }
+// metricOf returns the metric in which y is white. With few > 0 only that many directions are whitened, and all others
+// count as the weakest of those does: a glitch must outdo that one to take its place.
+func metricOf(ctx context.Context, y mat.Matrix, few int) (*metric, error) {
+	n, m := y.Dims()
+	found, err := principalOf(ctx, y, cmp.Or(few, n), roughRounds, nil)
+	if err != nil {
+		return nil, err
+	}
+	white := &metric{directions: found.directions}
+	if few > 0 {
+		white.rest = float64(m) / slices.Min(found.energies)
+	}
+	for _, energy := range found.energies {
+		white.weights = append(white.weights, float64(m)/energy-white.rest)
+	}
+	return white, nil
+}
 
-func (l *limit) shrinkTo(y mat.Matrix, longest float64) (view mat.Matrix, count int) {
-	factors := l.lengths(y)
+// length returns that of a signal, given its products with the directions.
+func (m *metric) length(signal, products []float64) float64 {
+	square := 0.0
+	if m.rest > 0 {
+		square = m.rest * floats.Dot(signal, signal)
+	}
+	for k, product := range products {
+		square += m.weights[k] * product * product
+	}
+	return math.Sqrt(max(square, 0))
+}
+
+// apply returns a view of y with the long signals shrunk, and their number.
+func (l *limit) apply(ctx context.Context, y mat.Matrix) (mat.Matrix, int) {
+	return l.shrinkTo(ctx, y, shrunkLength*l.far)
+}
+
+func (l *limit) shrinkTo(ctx context.Context, y mat.Matrix, longest float64) (view mat.Matrix, count int) {
+	factors := l.lengths(ctx, y, nil)
 	for i, length := range factors {
 		factors[i] = 1
 		if length > longest {
@@ -175,22 +225,26 @@ func (l *limit) shrinkTo(y mat.Matrix, longest float64) (view mat.Matrix, count 
 	return shrunkRows{rows: y.T(), centre: l.centre, factors: factors}.T(), count
 }
 
-// lengths returns the length of each column of y.
-func (l *limit) lengths(y mat.Matrix) []float64 {
+// lengths returns the length of each column of y. Once ctx is done, it leaves the rest at 0.
+func (l *limit) lengths(ctx context.Context, y mat.Matrix, progress parallel.Progress) []float64 {
 	_, m := y.Dims()
 	lengths := make([]float64, m)
-	var products [kernel.ColumnJobs]kernel.Matrix[float64]
-	kernel.EachColumns(kernel.Shift(y, l.medians, l.gains), func(job, first int, run kernel.Matrix[float64]) {
-		if l.metric != nil { // It is symmetric.
-			if products[job].Data == nil {
-				products[job] = kernel.New[float64](run.Dims())
+	var buffers [kernel.ColumnJobs]kernel.Matrix[float64]
+	shifted := kernel.Shift(y, l.medians, l.gains)
+	_ = kernel.ForColumns(ctx, shifted, progress, func(job, first int, run kernel.Matrix[float64]) {
+		if l.metric == nil {
+			for i := range run.Rows {
+				lengths[first+i] = safeLength(run.Row(i))
 			}
-			product := products[job].RowRange(0, run.Rows)
-			kernel.Mul(product, run, kernel.View(l.metric))
-			run = product
+			return
 		}
+		if buffers[job].Data == nil {
+			buffers[job] = kernel.New[float64](run.Rows, len(l.metric.weights))
+		}
+		products := buffers[job].RowRange(0, run.Rows)
+		kernel.Mul(products, run, kernel.View(l.metric.directions))
 		for i := range run.Rows {
-			lengths[first+i] = safeLength(run.Row(i))
+			lengths[first+i] = l.metric.length(run.Row(i), products.Row(i))
 		}
 	})
 	return lengths
@@ -202,22 +256,7 @@ func farLength(lengths []float64) float64 {
 	if len(lengths) == 0 {
 		return 0
 	}
-	slices.Sort(lengths)
-	return lengths[len(lengths)-1-len(lengths)/100]
-}
-
-// sampleOf returns at most count random columns of y.
-func sampleOf(y kernel.Matrix[float64], count int) *mat.Dense {
-	chosen := random.New(0, random.Signals).Perm(y.Cols)[:min(count, y.Cols)]
-	slices.Sort(chosen)
-	sample := mat.NewDense(y.Rows, len(chosen), nil)
-	for i := range y.Rows {
-		row := sample.RawRowView(i)
-		for j, column := range chosen {
-			row[j] = y.At(i, column)
-		}
-	}
-	return sample
+	return ranked(lengths, len(lengths)-1-len(lengths)/100)
 }
 
 // mediansAndGains returns the median of each row of y, and the inverse of the range that most of
@@ -225,12 +264,18 @@ func sampleOf(y kernel.Matrix[float64], count int) *mat.Dense {
 func mediansAndGains(y kernel.Matrix[float64]) (medians, gains []float64) {
 	m := y.Cols
 	medians, gains = make([]float64, y.Rows), make([]float64, y.Rows)
-	for i := range y.Rows {
-		row := mat.Row(nil, i, y)
-		slices.Sort(row)
-		medians[i] = row[m/2]
-		gains[i] = 1 / cmp.Or(row[m-1-m/100]-row[m/100], row[m-1]-row[0], math.Inf(1))
-	}
+	const together = 8 // So many entries of a column share a line of the cache.
+	parallel.Each((y.Rows+together-1)/together, func(job int) {
+		some := y.RowRange(job*together, together)
+		rows := kernel.New[float64](some.Dims())
+		kernel.Copy(rows, some)
+		for k := range rows.Rows {
+			i, row := job*together+k, rows.Row(k)
+			medians[i] = ranked(row, m/2)
+			high, low := ranked(row[m/2:], m-1-m/100-m/2), ranked(row[:m/2], m/100)
+			gains[i] = 1 / cmp.Or(high-low, floats.Max(row)-floats.Min(row), math.Inf(1))
+		}
+	})
 	return medians, gains
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
@@ -46,5 +47,18 @@ func TestOnlyARulingBlockIsShrunkAndKeepsItsDirection(t *testing.T) {
 		if settings.KeepOutliers = true; shrunk(y) != nil {
 			t.Errorf("%v: the block was not kept", settings.Method)
 		}
+	}
+}
+
+func TestOtherDirectionsCountAsTheWeakestOfTheFew(t *testing.T) {
+	// The three axes have the root mean squares 8, 2 and 1.
+	y := mat.NewDense(3, 4, []float64{8, 8, -8, -8, 2, -2, 2, -2, 1, -1, -1, 1})
+	white, err := metricOf(t.Context(), y, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := (&limit{metric: white}).lengths(t.Context(), mat.NewDiagDense(3, []float64{16, 16, 16}), nil)
+	if !floats.EqualApprox(got, []float64{2, 8, 8}, 1e-12) {
+		t.Errorf("16 along each axis has the lengths %v", got)
 	}
 }

@@ -13,26 +13,41 @@ import (
 	"github.com/patchdict/patchdict/patches"
 )
 
-// whitenedInSpan is [fit.whitened] for fewer signals than channels. It learns from the signals' coordinates
-// in their own span, and so forms no matrix of channels × channels. The dictionary has no Whitening, which is one.
+// whitenedInSpan is [fit.whitened] on the signals' coordinates in their strongest directions. It so
+// factors no matrix of channels × channels. The dictionary has no Whitening, which is one.
 func (f *fit) whitenedInSpan(ctx context.Context, y mat.Matrix) (*dict.Dictionary, error) {
-	span, err := f.spanOf(ctx, y)
+	all := y
+	if f.Pool != nil {
+		all = f.Pool
+	}
+	span, err := f.spanOf(ctx, all)
 	if err != nil {
 		return nil, err
 	}
 	inner := &fit{Settings: f.Settings, Result: f.Result, areSignals: f.areSignals, solving: f.solving}
+	if f.Pool != nil {
+		pool, err := coordinatesOf(ctx, f.Pool, span, f.preparing.Part(0.8, 0.9))
+		if err != nil {
+			return nil, err
+		}
+		inner.Pool = pool.T()
+	}
+	coordinates, err := coordinatesOf(ctx, y, span, f.preparing.Part(0.9, 1))
+	if err != nil {
+		return nil, err
+	}
 	if f.Init != nil {
 		inner.Init = &dict.Dictionary{Atoms: kernel.Product(span.T(), f.Init.Atoms)}
 	}
 	if f.Observe != nil {
 		inner.Observe = func(step Step) { f.Observe(Step{Stage: step.Stage, Atoms: kernel.Product(span, step.Atoms)}) }
 	}
-	// The rounding errors of all n channels gather in the m directions of the signals.
-	n, m := y.Dims()
+	// With fewer signals than channels, the rounding errors of all n channels gather in their m directions.
+	n, m := all.Dims()
 	inner.rounding = kernel.ColumnNorms(kernel.View(kernel.Shift(span, nil, f.rounding)).Dense())
-	floats.Scale(math.Sqrt(float64(n)/float64(m)), inner.rounding)
+	floats.Scale(math.Sqrt(max(float64(n)/float64(m), 1)), inner.rounding)
 
-	d, err := inner.whitened(ctx, kernel.Product(span.T(), y))
+	d, err := inner.whitened(ctx, coordinates.T())
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +72,11 @@ func (f *fit) spanOf(ctx context.Context, y mat.Matrix) (*mat.Dense, error) {
 			return nil, errFlatBlocks
 		}
 	}
-	strongest, err := fewPrincipalOf(ctx, y, count)
+	strongest, err := principalOf(ctx, y, count, exactRounds, f.preparing.Part(0.3, 0.8))
 	if err != nil {
 		return nil, err
 	}
-	span, count := strongest.directions, len(strongest.values)
+	span, count := strongest.directions, len(strongest.energies)
 	if !f.Center {
 		return span, nil
 	}

@@ -29,7 +29,7 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 			return nil, errFlatBlocks
 		}
 	}
-	white, err := precond.New(f.whiteningData(data))
+	white, err := f.whitening(ctx, f.whiteningData(data))
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,11 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 
 	f.frame = frame
 	toSolver := kernel.Product(white.P, frame)
-	blocks := solverBlocks(kernel.Product(data.T(), toSolver))
+	coordinates, err := coordinatesOf(ctx, data, toSolver, f.preparing.Part(0.8, 1))
+	if err != nil {
+		return nil, err
+	}
+	blocks := solverBlocks(coordinates)
 	var solved *mat.Dense
 	switch f.Method {
 	case Joint:
@@ -89,6 +93,19 @@ func (f *fit) whitened(ctx context.Context, y mat.Matrix) (*dict.Dictionary, err
 		passMeans(white, y)
 	}
 	return dict.New(basis, white.P, white.Inverse)
+}
+
+// whitening returns that of y.
+func (f *fit) whitening(ctx context.Context, y mat.Matrix) (*precond.Whitening, error) {
+	if !f.areSignals {
+		return precond.New(y)
+	}
+	gram, err := precond.Gram(ctx, y, f.preparing.Part(0.3, 0.8))
+	if err != nil {
+		return nil, err
+	}
+	_, m := y.Dims()
+	return precond.FromGram(gram, m)
 }
 
 // whiteningData returns y, or the pool for ICA, which needs those blocks white that it ends on.

@@ -43,34 +43,55 @@ func New(y mat.Matrix) (*Whitening, error) {
 	if n == 0 || m == 0 {
 		return nil, errors.New("precond: there are no blocks")
 	}
-	gram := kernel.Gram(y)
-	trace := mat.Trace(gram)
-	if trace == 0 {
-		return nil, errors.New("precond: all blocks are zero")
+	return FromGram(kernel.Gram(y), m)
+}
+
+// FromGram is [New], given YYᵀ and the number m of the columns of Y.
+func FromGram(gram *mat.Dense, m int) (*Whitening, error) {
+	if m <= 0 {
+		return nil, errors.New("precond: there are no blocks")
 	}
-	if math.IsNaN(trace) || math.IsInf(trace, 0) {
-		return nil, errors.New("precond: the blocks are not finite")
+	meanSquares, directions, err := Eigen(gram)
+	if err != nil {
+		return nil, err
 	}
-	values, vectors, converged := eigenvectors(gram)
-	if !converged {
-		return nil, errors.New("precond: the eigenvalues of YYᵀ did not converge")
-	}
-	slices.Reverse(values)
-	rank := 1
-	for rank < n && values[rank] > rankThreshold*values[0] {
-		rank++
-	}
-	directions := mat.NewDense(n, rank, nil)
-	meanSquares := make([]float64, rank)
-	for k := range rank {
-		directions.SetCol(k, mat.Col(nil, n-1-k, vectors))
-		meanSquares[k] = values[k] / float64(m)
+	for k := range meanSquares {
+		meanSquares[k] /= float64(m)
 	}
 	return &Whitening{
 		P:       symmetricPower(directions, meanSquares, -0.5),
 		Inverse: symmetricPower(directions, meanSquares, 0.5),
 		Range:   directions,
 	}, nil
+}
+
+// Eigen returns the eigenvalues of YYᵀ that are more than rounding errors, the largest first, and their
+// vectors as columns. It fails if Y is zero or not finite.
+func Eigen(gram *mat.Dense) (values []float64, directions *mat.Dense, err error) {
+	if kernel.IsEmpty(gram) {
+		return nil, nil, errors.New("precond: there are no blocks")
+	}
+	trace := mat.Trace(gram)
+	if trace == 0 {
+		return nil, nil, errors.New("precond: all blocks are zero")
+	}
+	if math.IsNaN(trace) || math.IsInf(trace, 0) {
+		return nil, nil, errors.New("precond: the blocks are not finite")
+	}
+	values, vectors, converged := eigenvectors(gram)
+	if !converged {
+		return nil, nil, errors.New("precond: the eigenvalues of YYᵀ did not converge")
+	}
+	slices.Reverse(values)
+	n, rank := len(values), 1
+	for rank < n && values[rank] > rankThreshold*values[0] {
+		rank++
+	}
+	directions = mat.NewDense(n, rank, nil)
+	for k := range rank {
+		directions.SetCol(k, mat.Col(nil, n-1-k, vectors))
+	}
+	return values[:rank], directions, nil
 }
 
 // eigenvectors returns the eigenvalues of a symmetric matrix from the weakest up, and their

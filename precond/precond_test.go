@@ -84,3 +84,13 @@ func TestRangeIsStrongestFirstAndEndsAtTheThreshold(t *testing.T) {
 		}
 	}
 }
+
+func TestGramOfLongColumnsIsThePlainProduct(t *testing.T) {
+	y := mat.NewDense(205, 700, nil) // Neither side is a whole number of the parts that it is cut into.
+	y.Apply(func(i, j int, _ float64) float64 { return math.Sin(float64(i*i + 3*i*j + j)) }, y)
+	done := 0.0
+	got, err := Gram(t.Context(), y, func(now float64) { done = now })
+	if err != nil || done != 1 || !mat.EqualApprox(got, product(y, y.T()), 1e-10) {
+		t.Errorf("the product is wrong, or the progress ends at %g: %v", done, err)
+	}
+}

@@ -34,7 +34,7 @@ func checkSize(o jobs.Plan, n, count int) error {
 		atoms = min(atoms, count)
 	}
 	whitened := n
-	if count < n && count <= o.MostPatches() { // Only the strongest directions of their span are needed.
+	if count < n && count <= o.MostPatches() || learn.AreFew(o.Atoms, n) { // Only the strongest directions are needed.
 		whitened = atoms
 	}
 	switch {
@@ -43,8 +43,8 @@ func checkSize(o jobs.Plan, n, count int) error {
 	case atoms > dict.MaxEntries/n:
 		return fmt.Errorf("and a dictionary holds at most %d atoms of that length; %s", dict.MaxEntries/n, remedy)
 	case isBasis && whitened > mostWhitened:
-		return fmt.Errorf("and a basis takes more than %d samples only from fewer signals than samples, and from "+
-			"no more than --max-patches; --method overcomplete has no such limit", mostWhitened)
+		return fmt.Errorf("and a basis takes more than %d samples only for few atoms, or from fewer signals than "+
+			"samples; give --atoms %d or fewer, or --method overcomplete", mostWhitened, min(n/8, dict.MaxEntries/n))
 	}
 	return nil
 }

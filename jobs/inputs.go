@@ -24,6 +24,9 @@ func NewResult(o Plan, inputs []photo.Source) *Result {
 		r.Name += fmt.Sprintf(" and %d more", len(inputs)-1)
 	}
 	r.Summary = Summary{Version: stored.GeneralVersion, Image: r.Name, Images: len(inputs)}
+	if o.AtomsOnly { // A fingerprint would take a fifth of the time of a few atoms.
+		inputs, r.Summary.Fingerprints = nil, []string{}
+	}
 	for _, source := range inputs {
 		r.Summary.Fingerprints = append(r.Summary.Fingerprints, source.Fingerprint())
 	}

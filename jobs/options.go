@@ -88,7 +88,7 @@ type Options struct {
 	// with what Init remembers of earlier signals, and tests nothing.
 	Stream bool
 	// AtomsOnly learns from all signals of data matrices, silent ones too. It holds none out and measures nothing, so
-	// the result has no verdict.
+	// the result has no verdict and no fingerprints.
 	AtomsOnly bool
 	// SkipHighpass makes Convolutional learn from the pixels, and not from their detail.
 	SkipHighpass bool

@@ -108,5 +108,8 @@ func (o Plan) Fitting() learn.Settings {
 func (o Plan) ProgressParts(inputs int) (reading, learning parallel.Progress) {
 	const learningInInputs = 5 // Learning takes about as long as reading this many pictures.
 	share, whole := float64(inputs-1)/float64(inputs-1+learningInInputs), parallel.Progress(o.Progress)
+	if o.Matrix != "" {
+		share = max(share, 0.2) // A matrix is far larger than a picture.
+	}
 	return whole.Part(0, share), whole.Part(share, 1)
 }

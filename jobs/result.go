@@ -33,7 +33,7 @@ type Result struct {
 	// It is nil if that is all of it.
 	Region *image.Gray
 	// Blocks holds those that were learned from, one a column and with their means. It is nil
-	// for convolutional atoms.
+	// for convolutional atoms, and where Uncopied holds them.
 	Blocks *mat.Dense
 
 	// The remaining fields are not stored, and so [Load] leaves them empty.
@@ -44,11 +44,16 @@ type Result struct {
 	Characters []null.Character
 	// Others holds small copies of the next few pictures.
 	Others []image.Image
+	// Uncopied stands for Blocks under [Options.AtomsOnly]. It is a view of the data matrices as they were read.
+	Uncopied mat.Matrix
 	// Stretch holds the first 500 signals of a data matrix, one a column and in their order.
+	// It is nil under [Options.AtomsOnly].
 	Stretch *mat.Dense
 	// Excerpts gives, for each atom, a stretch of the recording that shows it. It is nil if the atoms are patches.
 	// Those of [Options.Stream] are from the part that Blocks holds.
 	Excerpts func() []Excerpt
+	// Codes, if it is not nil, gives the dictionary's own codes of Blocks. It works them out only once.
+	Codes func() []dict.Codes
 	// Minima are those of the first round of Sphere and Deflate.
 	Minima []learn.Minimum
 	// Solved is the basis before its refinement.
@@ -95,6 +100,14 @@ func Counted(r *Result) *raster.Image {
 	return raster.Of(r.Image).Within(&raster.Region{Gray: *r.Region})
 }
 
+// LearnedFrom returns r.Blocks, or what stands for them.
+func LearnedFrom(r *Result) mat.Matrix {
+	if r.Uncopied != nil {
+		return r.Uncopied
+	}
+	return r.Blocks
+}
+
 // Mosaic draws the atoms as the command's atoms.png has them: those of a basis whitened and
 // sparsest first, and others by their use while learning. Atoms that are no patches are drawn over their channels.
 // Package render draws the dictionary's other arrays, and in other layouts.
@@ -120,30 +133,31 @@ func (r *Result) Coefficients() (lists [][]float64) {
 		}
 		return lists
 	}
-	if r.check() != nil || r.Blocks == nil || r.Blocks.IsEmpty() {
+	if r.check() != nil || kernel.IsEmpty(LearnedFrom(r)) {
 		return nil
 	}
 	coder := r.Dictionary.Coder(dict.Coding{})
 	if r.Dictionary.Kind() == dict.KindOvercomplete {
-		return usedCoefficients(coder, r.Dictionary.Len(), r.Blocks)
+		if r.Codes != nil {
+			return usedCoefficients(r.Codes(), r.Dictionary.Len())
+		}
+		return usedCoefficients(coder.Sparse(LearnedFrom(r), dict.Double), r.Dictionary.Len())
 	}
-	x := coder.Encode(coder.AsLearned(r.Blocks)).RawMatrix()
+	blocks := r.Blocks
+	if r.Uncopied != nil {
+		blocks = kernel.View(r.Uncopied).Dense()
+	}
+	x := coder.Encode(coder.AsLearned(blocks)).RawMatrix()
 	return slices.Collect(slices.Chunk(x.Data, x.Cols))
 }
 
-// usedCoefficients returns, for each atom, its coefficients that are not zero in
-// the codes of the blocks y.
-func usedCoefficients(coder *dict.Coder, atoms int, y *mat.Dense) [][]float64 {
-	const batch = 512 // The codes of a batch are held in full.
-	blocks := kernel.View(y)
+// usedCoefficients returns, for each atom, its coefficients that are not zero.
+func usedCoefficients(parts []dict.Codes, atoms int) [][]float64 {
 	used := make([][]float64, atoms)
-	for first := 0; first < blocks.Cols; first += batch {
-		x := coder.Encode(blocks.ColRange(first, batch))
-		for k := range used {
-			for _, v := range x.RawRowView(k) {
-				if v != 0 {
-					used[k] = append(used[k], v)
-				}
+	for _, codes := range parts {
+		for i, atom := range codes.Atoms {
+			if codes.Values[i] != 0 {
+				used[atom] = append(used[atom], codes.Values[i])
 			}
 		}
 	}

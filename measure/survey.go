@@ -140,16 +140,16 @@ func (s *Survey) covariance() *mat.Dense {
 // FlatShare returns the share of the blocks y, one a column, that are of one
 // colour. ℓ1/ℓ2 counts each of them as much as an edge.
 func FlatShare(y mat.Matrix, shape patches.Shape) float64 {
-	blocks, channels := kernel.View(y), shape.Channels()
-	flat := 0
-	for j := range blocks.Cols {
+	n, m := kernel.Dims(y)
+	channels, flat := shape.Channels(), 0
+	for j := range m {
 		i := channels
-		for i < blocks.Rows && blocks.At(i, j) == blocks.At(i-channels, j) {
+		for i < n && y.At(i, j) == y.At(i-channels, j) {
 			i++
 		}
-		if i >= blocks.Rows {
+		if i >= n {
 			flat++
 		}
 	}
-	return float64(flat) / float64(max(blocks.Cols, 1))
+	return float64(flat) / float64(max(m, 1))
 }

@@ -54,7 +54,7 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 	}
 	var s *signals
 	if o.Matrix != "" {
-		s, err = readMatrices(r, o, inputs)
+		s, err = readMatrices(ctx, r, o, inputs, reading)
 	} else {
 		s, err = cutPictures(ctx, r, o, inputs, reading)
 	}
@@ -82,14 +82,15 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 }
 
 // readMatrices takes the signals from data matrices, and notes them in r.
-func readMatrices(r *jobs.Result, o jobs.Plan, sources []photo.Source) (*signals, error) {
-	read, err := recording.Read(o, sources)
+func readMatrices(ctx context.Context, r *jobs.Result, o jobs.Plan, sources []photo.Source,
+	progress parallel.Progress) (*signals, error) {
+	read, err := recording.Read(ctx, o, sources, progress)
 	if err != nil {
 		return nil, err
 	}
-	r.Blocks, r.Stretch = read.Y, read.Stretch
+	r.Blocks, r.Uncopied, r.Stretch = read.Y, read.Uncopied, read.Stretch
 	r.Summary.Warnings, r.Summary.Patches = read.Warnings, read.Count
-	r.Summary.FlatShare = measure.FlatShare(read.Y, o.Shape())
+	r.Summary.FlatShare = measure.FlatShare(jobs.LearnedFrom(r), o.Shape())
 	return &signals{heldOut: read.HeldOut, pool: read.Pool, timeline: read.Timeline, form: read.Form,
 		channels: read.Channels}, nil
 }
@@ -97,8 +98,9 @@ func readMatrices(r *jobs.Result, o jobs.Plan, sources []photo.Source) (*signals
 // fit learns the dictionary, and then lets go of the pool and the timeline, which are large.
 func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress parallel.Progress) error {
 	if !o.OnPatches() { // Only now is the length of the signals known.
+		samples, _ := jobs.LearnedFrom(r).Dims()
 		var err error
-		if o, err = o.SettledFor(r.Blocks.RawMatrix().Rows); err != nil {
+		if o, err = o.SettledFor(samples); err != nil {
 			return err
 		}
 	}
@@ -110,7 +112,7 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 		settings.Observe = func(step learn.Step) { o.Observe(r.Name, step) }
 	}
 	start := time.Now()
-	fit, err := learn.Fit(ctx, r.Blocks, settings)
+	fit, err := learn.Fit(ctx, jobs.LearnedFrom(r), settings)
 	if err != nil {
 		return err
 	}
@@ -119,14 +121,19 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 	}
 	r.Summary.Seconds += time.Since(start).Seconds()
 	if fit.Shrunk != nil { // The figures are those of the blocks that were learned from, which no picture holds.
-		r.Blocks, r.Summary.BlocksArray = fit.Shrunk, o.Matrix == ""
+		r.Blocks, r.Uncopied, r.Summary.BlocksArray = fit.Shrunk, nil, o.Matrix == ""
 	}
 	s.heldOut = fit.Shrink(s.heldOut)
 	noteSolves(&r.Summary, fit)
 	r.Dictionary, r.Solved = fit.Dictionary, fit.Solved
 	r.Dictionary.Channels = s.channels
 	if s.timeline != nil {
-		r.Excerpts, s.timeline = excerptsOf(s.timeline, r.Dictionary), nil
+		if d, y := r.Dictionary, jobs.LearnedFrom(r); d.Kind() == dict.KindOvercomplete && fit.Shrunk == nil {
+			// The excerpts and the histograms need the same codes, which take a tenth of the job's time.
+			precision := s.timeline.Precision()
+			r.Codes = sync.OnceValue(func() []dict.Codes { return d.Coder(dict.Coding{}).Sparse(y, precision) })
+		}
+		r.Excerpts, s.timeline = excerptsOf(s.timeline, r.Dictionary, r.Codes), nil
 	}
 	if fit.FirstRound != nil {
 		r.Minima = fit.FirstRound.Minima
@@ -140,9 +147,14 @@ func (s *signals) fit(ctx context.Context, r *jobs.Result, o jobs.Plan, progress
 	return nil
 }
 
-// excerptsOf chooses them when they are first asked for, and holds the timeline until then.
-func excerptsOf(timeline *recording.Timeline, d *dict.Dictionary) func() []jobs.Excerpt {
-	return sync.OnceValue(func() []jobs.Excerpt { return timeline.Excerpts(d) })
+// excerptsOf chooses them when they are first asked for, and holds the timeline until then. codes may be nil.
+func excerptsOf(timeline *recording.Timeline, d *dict.Dictionary, codes func() []dict.Codes) func() []jobs.Excerpt {
+	return sync.OnceValue(func() []jobs.Excerpt {
+		if codes == nil {
+			return timeline.Excerpts(d, nil)
+		}
+		return timeline.Excerpts(d, codes())
+	})
 }
 
 func isNoCode(w jobs.Warning) bool { return w.Code == warning.NoCode }

@@ -53,7 +53,7 @@ func stream(ctx context.Context, r *jobs.Result, o jobs.Plan, inputs []photo.Sou
 		r.Blocks = lastCoded
 	}
 	if !o.OnPatches() {
-		r.Excerpts = excerptsOf(recording.TimelineOf(r.Blocks, before), r.Dictionary)
+		r.Excerpts = excerptsOf(recording.TimelineOf(r.Blocks, before), r.Dictionary, nil)
 	}
 	r.Dictionary.Channels, r.Dictionary.Settings.MaxPatches = channels, 0
 	summary.Steps, summary.Warnings, summary.Coherence = &steps, append(read, said.All()...), r.Dictionary.Coherence()

@@ -30,12 +30,24 @@ func TimelineOf(y mat.Matrix, before int) *Timeline {
 	return &Timeline{heard: all, learned: all, before: before}
 }
 
+// Precision returns that of the codes which suit the signals.
+func (t *Timeline) Precision() dict.Precision {
+	for _, part := range t.heard.parts {
+		if _, isSingle := part.(kernel.Matrix[float32]); !isSingle {
+			return dict.Double
+		}
+	}
+	return dict.Single
+}
+
 // Excerpts returns one for each atom of d. It lies about the signal in which the atom stands out most from the others.
 // Atoms share a stretch in which they stand out at least half as much, so that they can be compared over time.
-func (t *Timeline) Excerpts(d *dict.Dictionary) []jobs.Excerpt {
+//
+// known holds the codes of the signals that were learned from, or is nil.
+func (t *Timeline) Excerpts(d *dict.Dictionary, known []dict.Codes) []jobs.Excerpt {
 	coder := d.Coder(dict.Coding{})
 	typical := typicalLength(coder, t.learned)
-	peaks := t.peaks(d, coder, typical)
+	peaks := t.peaks(d, coder, known, typical)
 	total := t.heard.ends[len(t.heard.ends)-1]
 	length := min(excerptLength, total)
 	excerpts := make([]jobs.Excerpt, d.Len())
@@ -45,18 +57,24 @@ func (t *Timeline) Excerpts(d *dict.Dictionary) []jobs.Excerpt {
 		}
 		first := min(max(own.signal-length/2, 0), total-length)
 		heard := t.heard.between(first, first+length)
-		x := coder.Encode(heard.dense())
-		within := make([]peak, d.Len())
-		raise(within, asRows(x), heard.chosen, typical)
-		for atom, here := range within {
-			if atom != k && (excerpts[atom].Coefficients != nil || here.height < peaks[atom].height/2) {
+		here := make([]peak, d.Len())
+		codes := coder.Sparse(heard.T(), t.Precision())
+		raisePeaks(here, codes, heard.chosen, typical)
+		shown := make([][]float64, d.Len()) // This holds the excerpts that lie in this stretch.
+		for atom := range shown {
+			if atom != k && (excerpts[atom].Coefficients != nil || here[atom].height < peaks[atom].height/2) {
 				continue
 			}
-			excerpts[atom] = jobs.Excerpt{First: t.before + first, Coefficients: make([]float64, length)}
-			for i, signal := range heard.chosen {
-				excerpts[atom].Coefficients[signal-first] = x.At(atom, i)
-			}
+			shown[atom] = make([]float64, length)
+			excerpts[atom] = jobs.Excerpt{First: t.before + first, Coefficients: shown[atom]}
 		}
+		eachCode(codes, func(i int, atoms []int32, values []float64) {
+			for j, atom := range atoms {
+				if shown[atom] != nil {
+					shown[atom][heard.chosen[i]-first] = values[j]
+				}
+			}
+		})
 	}
 	return excerpts
 }
@@ -69,66 +87,81 @@ type peak struct {
 }
 
 // peaks returns each atom's peak among the signals that were learned from.
-func (t *Timeline) peaks(d *dict.Dictionary, coder *dict.Coder, typical float64) []peak {
-	var found [kernel.ColumnJobs][]peak
-	var encoders [kernel.ColumnJobs]rowEncoder
-	for job := range found {
-		found[job] = slices.Repeat([]peak{{signal: t.learned.chosen[0]}}, d.Len())
-		encoders[job] = newRowEncoder(d, coder)
+func (t *Timeline) peaks(d *dict.Dictionary, coder *dict.Coder, known []dict.Codes, typical float64) []peak {
+	const batch = 2048 // Only the codes of one batch are held at a time.
+	peaks := slices.Repeat([]peak{{signal: t.learned.chosen[0]}}, d.Len())
+	if known != nil {
+		raisePeaks(peaks, known, t.learned.chosen, typical)
+		return peaks
 	}
-	kernel.EachColumns(t.learned.T(), func(job, first int, run kernel.Matrix[float64]) {
-		raise(found[job], encoders[job](run), t.learned.chosen[first:], typical)
-	})
-	peaks := found[0]
-	for _, others := range found[1:] {
-		for k, other := range others {
-			if other.height > peaks[k].height {
-				peaks[k] = other
-			}
-		}
+	if coder.Coding == (dict.Coding{}) {
+		t.raiseByFilters(peaks, d, typical)
+		return peaks
+	}
+	part := t.learned
+	for part.chosen = range slices.Chunk(t.learned.chosen, batch) {
+		raisePeaks(peaks, coder.Sparse(part.T(), t.Precision()), part.chosen, typical)
 	}
 	return peaks
 }
 
-// rowEncoder codes signals, one a row, and may overwrite them. Its codes are rows too, and last until its next call.
-type rowEncoder func(signals kernel.Matrix[float64]) kernel.Matrix[float64]
-
-// newRowEncoder applies the filters of a basis without the coder's copies. ICA learns from all of a long recording,
-// and those copies would add a third to its time.
-func newRowEncoder(d *dict.Dictionary, coder *dict.Coder) rowEncoder {
-	if coder.Coding != (dict.Coding{}) {
-		return func(signals kernel.Matrix[float64]) kernel.Matrix[float64] {
-			return asRows(coder.Encode(signals.Dense().T()))
-		}
+// raiseByFilters raises the peaks by the codes of a basis, without the coder's copies. ICA learns from all of
+// a long recording, and those would add a third to its time.
+func (t *Timeline) raiseByFilters(peaks []peak, d *dict.Dictionary, typical float64) {
+	signals, filters, all := t.learned.T(), kernel.View(d.Filters.T()), make([]int32, d.Len())
+	if d.Means != nil {
+		signals = kernel.Shift(signals, mat.Col(nil, 0, d.Means), nil)
 	}
-	filters := kernel.View(d.Filters.T())
-	var codes kernel.Matrix[float64]
-	return func(signals kernel.Matrix[float64]) kernel.Matrix[float64] {
-		for i := 0; i < signals.Rows && d.Means != nil; i++ {
-			floats.Sub(signals.Row(i), d.Means.RawVector().Data)
+	for atom := range all {
+		all[atom] = int32(atom)
+	}
+	var found [kernel.ColumnJobs][]peak
+	var codes [kernel.ColumnJobs]kernel.Matrix[float64]
+	kernel.EachColumns(signals, func(job, first int, run kernel.Matrix[float64]) {
+		if found[job] == nil { // A job's first run is its longest.
+			found[job], codes[job] = slices.Clone(peaks), kernel.New[float64](run.Rows, d.Len())
 		}
-		if codes.Rows != signals.Rows {
-			codes = kernel.New[float64](signals.Rows, d.Len())
+		kernel.Mul(codes[job].RowRange(0, run.Rows), run, filters)
+		for i := range run.Rows {
+			raise(found[job], all, codes[job].Row(i), t.learned.chosen[first+i], typical)
 		}
-		kernel.Mul(codes, signals, filters)
-		return codes
+	})
+	for _, others := range found {
+		for atom, other := range others {
+			if other.height > peaks[atom].height {
+				peaks[atom] = other
+			}
+		}
 	}
 }
 
-// asRows returns a copy of the columns of x, one a row.
-func asRows(x *mat.Dense) kernel.Matrix[float64] { return kernel.View(mat.DenseCopyOf(x.T())) }
+// raisePeaks replaces each atom's peak by any higher one in the codes of the given signals.
+func raisePeaks(peaks []peak, codes []dict.Codes, signals []int, typical float64) {
+	eachCode(codes, func(i int, atoms []int32, values []float64) { raise(peaks, atoms, values, signals[i], typical) })
+}
 
-// raise replaces each peak for which the codes hold a higher one. They are those of the given signals, one a row,
-// and are overwritten.
-func raise(peaks []peak, codes kernel.Matrix[float64], signals []int, typical float64) {
-	for i := range codes.Rows {
-		code := codes.Row(i)
-		floats.Scale(1/typical, code)
-		energy := floats.Dot(code, code)
-		for k, v := range code {
-			if others := 1 + (energy - v*v); v*v > peaks[k].height*others {
-				peaks[k] = peak{signals[i], v * v / others}
-			}
+// raise is raisePeaks for the code of one signal.
+func raise(peaks []peak, atoms []int32, values []float64, signal int, typical float64) {
+	scale, energy := 1/typical, 0.0
+	for _, v := range values {
+		energy += (v * scale) * (v * scale)
+	}
+	for j, atom := range atoms {
+		own := (values[j] * scale) * (values[j] * scale)
+		if others := 1 + (energy - own); own > peaks[atom].height*others {
+			peaks[atom] = peak{signal, own / others}
+		}
+	}
+}
+
+// eachCode calls use with the number of each code, and with its coefficients that are not zero.
+func eachCode(parts []dict.Codes, use func(i int, atoms []int32, values []float64)) {
+	i := 0
+	for _, part := range parts {
+		start := 0
+		for _, end := range part.Ends {
+			use(i, part.Atoms[start:end], part.Values[start:end])
+			i, start = i+1, end
 		}
 	}
 }

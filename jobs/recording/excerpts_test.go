@@ -20,7 +20,7 @@ func TestAnExcerptLiesAboutItsAtomsPeakAndSharesItWhereItCan(t *testing.T) {
 	timeline := TimelineOf(y, before)
 	timeline.heard = timeline.heard.without(func(row int) bool { return row >= 3900 && row < 3950 })
 	y.Set(0, 3920, 1) // This is in the silence.
-	excerpts := timeline.Excerpts(dict.Orthonormal(kernel.Identity[float64](4).Dense()))
+	excerpts := timeline.Excerpts(dict.Orthonormal(kernel.Identity[float64](4).Dense()), nil)
 	y.Set(0, 3920, 0)
 	for k, first := range []int{3750, 3750, 5500, 3750} {
 		got := mat.NewVecDense(500, excerpts[k].Coefficients)

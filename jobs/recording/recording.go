@@ -2,13 +2,17 @@
 package recording
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
 	"github.com/patchdict/patchdict/internal/format/matrix"
+	"github.com/patchdict/patchdict/internal/input"
 	"github.com/patchdict/patchdict/internal/num/random"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 	"github.com/patchdict/patchdict/internal/warning"
 	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/learn"
@@ -19,11 +23,13 @@ import (
 type Signals struct {
 	// Y holds those to learn from. HeldOut holds others to test on, and may be nil.
 	Y, HeldOut *mat.Dense
+	// Uncopied stands for Y under AtomsOnly, and is a view of the matrices.
+	Uncopied mat.Matrix
 	// Pool holds all signals where ICA has more than Y may hold, and is otherwise nil.
 	Pool mat.Matrix
 	// Count is the number of signals that are learned from.
 	Count int
-	// Stretch holds the first signals, in their order.
+	// Stretch holds the first signals, in their order. It is nil under AtomsOnly.
 	Stretch *mat.Dense
 	// Timeline holds all signals, and is nil if they are patches.
 	Timeline *Timeline
@@ -34,14 +40,14 @@ type Signals struct {
 }
 
 // Read takes the signals from data matrices.
-func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
+func Read(ctx context.Context, o jobs.Plan, sources []photo.Source, progress parallel.Progress) (s Signals, err error) {
 	var expect matrix.Expect
 	s.Form, expect = expected(o)
 	var all selection
-	for _, source := range sources {
-		part, err := matrix.Read(source, o.Matrix, expect)
+	for i, source := range sources {
+		part, err := matrix.Read(input.Watched(ctx, source, progress.Nth(i, len(sources)).Report), o.Matrix, expect)
 		if err != nil {
-			return s, err
+			return s, cmp.Or(ctx.Err(), err)
 		}
 		expect.Samples, _ = part.Y.Dims()
 		if expect.Channels == nil {
@@ -77,7 +83,6 @@ func Read(o jobs.Plan, sources []photo.Source) (s Signals, err error) {
 func (s *Signals) divide(o jobs.Plan, all selection) {
 	const stretch = 500
 	total, most := len(all.chosen), o.MostPatches()
-	s.Stretch = all.without(func(row int) bool { return row >= stretch }).dense()
 	order := random.New(o.RandomSeed(), random.Signals).Perm(total)
 	heldOut, learned := order[:total/10], order[total/10:]
 	if o.Method == learn.ICA && !o.OnPatches() || o.AtomsOnly {
@@ -90,7 +95,7 @@ func (s *Signals) divide(o jobs.Plan, all selection) {
 	switch {
 	case len(learned) <= most:
 	case o.Method == learn.ICA && !o.SkipRefinement:
-		s.Pool, s.Count = all.at(learned).T(), len(learned)
+		s.Pool, s.Count = all.at(learned).view(), len(learned)
 	default:
 		s.Warnings = append(s.Warnings,
 			warning.New(warning.Sampled, "a sample of %d of the %d signals was drawn", most, len(learned)))
@@ -98,7 +103,13 @@ func (s *Signals) divide(o jobs.Plan, all selection) {
 	if !o.OnPatches() {
 		s.Timeline = &Timeline{heard: all, learned: all.at(learned[:s.Count])}
 	}
-	s.Y = all.at(learned[:min(len(learned), most)]).dense()
+	sample := all.at(learned[:min(len(learned), most)])
+	if o.AtomsOnly {
+		s.Uncopied = sample.view()
+		return
+	}
+	s.Y = sample.dense()
+	s.Stretch = all.without(func(row int) bool { return row >= stretch }).dense()
 	s.HeldOut = all.at(heldOut[:min(len(heldOut), most)]).dense()
 }
 

@@ -131,7 +131,7 @@ func TestMeansThatAreNoOffsetsAreKept(t *testing.T) {
 	}
 }
 
-// The trial sees only a part of these signals.
+// The rule sees only a part of these signals.
 func TestASampleOfManySignalsTellsOffsetsToo(t *testing.T) {
 	many := mix(10, 20000, slices.Repeat([]wave{rarelyPositive}, 20)...)
 	options := patchdict.Options{Atoms: 20, Keep: 3, Iterations: 2, MaxPatches: 20000}

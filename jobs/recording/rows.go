@@ -29,8 +29,11 @@ func (s *selection) add(signals mat.Matrix) {
 	s.ends = append(s.ends, len(s.chosen))
 }
 
-// at returns the given rows of s. They keep the order that they have in s.
+// at returns the given rows of s, none of which is named twice. They keep the order that they have in s.
 func (s selection) at(rows []int) selection {
+	if len(rows) == len(s.chosen) {
+		return s
+	}
 	wanted := make([]bool, len(s.chosen))
 	for _, row := range rows {
 		wanted[row] = true
@@ -40,7 +43,7 @@ func (s selection) at(rows []int) selection {
 
 // without returns s less the rows that are to be left out.
 func (s selection) without(leftOut func(row int) bool) selection {
-	var chosen []int
+	chosen := make([]int, 0, len(s.chosen))
 	for row, signal := range s.chosen {
 		if !leftOut(row) {
 			chosen = append(chosen, signal)
@@ -56,6 +59,14 @@ func (s selection) between(first, end int) selection {
 	to, _ := slices.BinarySearch(s.chosen, end)
 	s.chosen = s.chosen[from:to]
 	return s
+}
+
+// view returns s with one signal a column. That is the matrix itself if s is all of one.
+func (s selection) view() mat.Matrix {
+	if len(s.parts) == 1 && len(s.chosen) == s.ends[0] {
+		return s.parts[0].T()
+	}
+	return s.T()
 }
 
 // dense returns a copy with one signal a column, or nil if there is none.
@@ -82,14 +93,14 @@ func (s selection) locate(row int) (part mat.Matrix, place int) {
 
 // CopyRows makes s a [kernel.RowCopier].
 func (s selection) CopyRows(dst kernel.Matrix[float64], first int) {
-	part, place := s.locate(first)
-	if rows, _ := part.Dims(); place+dst.Rows <= rows && s.chosen[first+dst.Rows-1] == s.chosen[first]+dst.Rows-1 {
-		kernel.CopyRows(dst, part, place) // The rows follow each other there too.
-		return
-	}
-	for i := range dst.Rows {
+	for i, count := 0, 0; i < dst.Rows; i += count {
 		part, place := s.locate(first + i)
-		kernel.CopyRows(dst.RowRange(i, 1), part, place)
+		rows, _ := part.Dims()
+		most := min(dst.Rows-i, rows-place)
+		for count = 1; count < most && s.chosen[first+i+count] == s.chosen[first+i]+count; {
+			count++
+		}
+		kernel.CopyRows(dst.RowRange(i, count), part, place) // These rows follow each other there too.
 	}
 }
 

@@ -2,16 +2,24 @@ package recording_test
 
 import (
 	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/dict"
+	"github.com/patchdict/patchdict/jobs"
+	recordings "github.com/patchdict/patchdict/jobs/recording"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/photo"
 )
@@ -87,5 +95,65 @@ func TestAtomsOnlyKeepsTheStrongestDirectionsAsTheyAre(t *testing.T) {
 	missed.Sub(missed, r.channels)
 	if share := missed.Norm(2) / r.channels.Norm(2); share > 1e-3 { // The three small channels hold less than that.
 		t.Errorf("two atoms miss %.2g of the signals", share)
+	}
+}
+
+func TestFewAtomsAreLearnedFromManyChannelsAndMoreSignals(t *testing.T) {
+	const channels, moments = 4100, 4200
+	rng, weights := rand.New(rand.NewPCG(1, 2)), mat.NewDense(channels, 2, nil)
+	weights.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, weights)
+	content := []byte(fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n",
+		fmt.Sprintf("{'descr': '|i1', 'fortran_order': False, 'shape': (%d, %d), }", moments, channels)))
+	for moment := range moments {
+		a, b := spiky(rng, moment), spiky(rng, moment)
+		for c := range channels {
+			content = append(content, byte(int8(math.Round(2*(a*weights.At(c, 0)+b*weights.At(c, 1))))))
+		}
+	}
+	options := patchdict.Options{Method: learn.ICA, Matrix: patchdict.Rows, AtomsOnly: true, KeepOutliers: true, Atoms: 2}
+	r, err := patchdict.Learn(t.Context(), options, photo.Reader("x.npy", bytes.NewReader(content)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for k := range 2 {
+		likeness := func(atom int) float64 {
+			return math.Abs(stat.Correlation(mat.Col(nil, k, weights), mat.Col(nil, atom, r.Dictionary.Atoms), nil))
+		}
+		if best := max(likeness(0), likeness(1)); best < 0.99 {
+			t.Errorf("source %d is found at %.3f", k, best)
+		}
+	}
+	options.Atoms = 600
+	_, err = patchdict.Learn(t.Context(), options, photo.Reader("x.npy", bytes.NewReader(content)))
+	if err == nil || !strings.Contains(err.Error(), "--atoms 512 or fewer") {
+		t.Errorf("600 atoms give %v", err)
+	}
+}
+
+func TestAtomsOnlyCopiesNoSignalsAndStillCodesThem(t *testing.T) {
+	r := mix(5, 2000, fiveSpiky...)
+	got := r.learn(t, patchdict.Options{Method: learn.Joint, AtomsOnly: true})
+	if got.Blocks != nil || got.Stretch != nil || !mat.Equal(got.Uncopied, r.channels) {
+		t.Error("the signals were copied, or are not there")
+	}
+	if !floats.EqualApprox(got.Coefficients()[3], got.Dictionary.Encode(r.channels).RawRowView(3), 1e-12) {
+		t.Error("the coefficients are not those of the signals")
+	}
+}
+
+func TestReadingAMatrixShowsProgressAndCanBeCancelled(t *testing.T) {
+	var file bytes.Buffer
+	npy.Write(&file, mix(5, 200000, fiveSpiky...).channels)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var shown []float64
+	_, err := recordings.Read(ctx, jobs.Plan{Options: jobs.Options{Matrix: patchdict.Columns}},
+		[]photo.Source{photo.Reader("x.npy", &file)}, func(done float64) {
+			if shown = append(shown, done); done > 0.5 {
+				cancel()
+			}
+		})
+	if !errors.Is(err, context.Canceled) || len(shown) < 3 || slices.Max(shown) > 0.7 {
+		t.Errorf("the progress is %.2f, and the error %v", shown, err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/patchdict/patchdict"
 	"github.com/patchdict/patchdict/internal/plot"
 	"github.com/patchdict/patchdict/internal/warning"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 	"github.com/patchdict/patchdict/learn"
 	"github.com/patchdict/patchdict/render"
@@ -203,7 +204,7 @@ func (data *resultData) setHistograms(r *Result) {
 		// histogram is of the blocks with their means.
 		flat := d.Len() - 1
 		var means mat.VecDense
-		means.MulVec(r.Blocks.T(), d.Filters.RowView(flat))
+		means.MulVec(jobs.LearnedFrom(r.Result).T(), d.Filters.RowView(flat))
 		data.PerAtom[flat] = newAtomData(means.RawVector().Data)
 		data.PerAtom[flat].CarriesMeans = true
 	}

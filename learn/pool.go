@@ -51,9 +51,7 @@ func (p pool) eachChunk(ctx context.Context, begin, end int, use func(first int,
 		blocks := kernel.New[float32](chunk, r)
 		for first := begin + job*chunk; first < end && ctx.Err() == nil; first += jobs * chunk {
 			count := min(chunk, end-first)
-			for i := range count {
-				kernel.CopyRows(pixels.RowRange(i, 1), p.source, p.order[(first+i)%len(p.order)])
-			}
+			p.copyRows(pixels.RowRange(0, count), first)
 			kernel.Mul(white.RowRange(0, count), pixels.RowRange(0, count), p.toSolver)
 			roundForSolver(blocks.Data, white.Data[:count*r])
 			if all := blocks.Data[:count*r]; !(kernel.Dot(all, all) <= math.MaxFloat32) {
@@ -67,6 +65,17 @@ func (p pool) eachChunk(ctx context.Context, begin, end int, use func(first int,
 		return errPoolNotFinite
 	}
 	return ctx.Err()
+}
+
+// copyRows fills dst with the blocks from first on. It reads those together that follow each other in the source.
+func (p pool) copyRows(dst kernel.Matrix[float64], first int) {
+	for i, run := 0, 0; i < dst.Rows; i += run {
+		start := p.order[(first+i)%len(p.order)]
+		for run = 1; i+run < dst.Rows && p.order[(first+i+run)%len(p.order)] == start+run; {
+			run++
+		}
+		kernel.CopyRows(dst.RowRange(i, run), p.source, start)
+	}
 }
 
 // first returns the first count blocks, one a row.

@@ -47,8 +47,10 @@ func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
 		stops <- syscall.SIGTERM
 	}()
 	for cores := runtime.GOMAXPROCS(0); ctx.Err() == nil; {
+		// While the caller is busy, the last request's memory is made ready for the next, and so are the commands.
+		runtime.GC()
 		var document bytes.Buffer
-		root := newRoot(&terminal{driven: true, out: &document}) // This is done while the caller is busy.
+		root := newRoot(&terminal{driven: true, out: &document})
 		select {
 		case words := <-requests:
 			fmt.Println("begun")
@@ -99,12 +101,12 @@ func answer(ctx context.Context, root *cobra.Command, document *bytes.Buffer, wo
 	return fmt.Appendf(nil, "document %d\n%s", document.Len(), document.Bytes())
 }
 
-// progressLines writes "progress LABEL FRACTION" at each whole percent.
+// progressLines writes "progress LABEL FRACTION" at once, and then at most ten times a second.
 func progressLines(label string) parallel.Progress {
-	last := -1
+	var last time.Time
 	return func(done float64) {
-		if percent := int(100 * done); percent > last {
-			last = percent
+		if time.Since(last) > time.Second/10 {
+			last = time.Now()
 			fmt.Printf("progress %s %.2f\n", label, done)
 		}
 	}

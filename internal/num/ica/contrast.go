@@ -76,7 +76,7 @@ func responseSums(signals, filters kernel.Matrix[float32]) kernel.Matrix[float64
 		groups[g].SetColumns(filters.ColRange(g*kernel.Lanes, kernel.Lanes))
 	}
 	sums := make([]kernel.Matrix[float64], min(jobs, (signals.Rows+run-1)/run))
-	parallel.Each(len(sums), func(job int) {
+	parallel.EachOf(r*signals.Rows, len(sums), func(job int) {
 		sums[job] = kernel.New[float64](r+1, len(groups)*kernel.Lanes)
 		part := kernel.NewGroup(r + 1)
 		for first := job * run; first < signals.Rows; first += jobs * run {
@@ -125,7 +125,10 @@ func fittedContrast(signals kernel.Matrix[float32], rotation *mat.Dense) contras
 	r := signals.Cols
 	c := contrast{sharpness: make([]float64, r), weight: make([]float64, r)}
 	best := slices.Repeat([]float64{-1}, r)
-	some := whiteSample(signals.RowRange(0, enough))
+	some := sample{Matrix: signals}
+	if signals.Rows > enough {
+		some = whiteSample(signals.RowRange(0, enough))
+	}
 	for _, s := range []float64{0.5, 1, 2, 4} {
 		m := momentsOf(some, rotation, slices.Repeat([]float64{s}, r))
 		for k, excess := range m.excess {

@@ -75,7 +75,7 @@ func ForColumns(ctx context.Context, y mat.Matrix, progress parallel.Progress,
 	length := min(max(mostEntries/max(n, 1)/shortest, 1)*shortest, longest)
 	runs := (m + length - 1) / length
 	tick := progress.Counter(runs)
-	parallel.Each(min(ColumnJobs, runs), func(job int) {
+	parallel.EachOf(n*m, min(ColumnJobs, runs), func(job int) {
 		memory := idleRuns.Get().(*[]float64)
 		defer idleRuns.Put(memory)
 		*memory = slices.Grow((*memory)[:0], length*n)

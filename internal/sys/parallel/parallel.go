@@ -35,6 +35,18 @@ func Each(n int, job func(i int)) {
 	t.unfinished.Wait()
 }
 
+// EachOf is Each for one pass over that many numbers. A few are done before another thread would have woken.
+func EachOf(numbers, n int, job func(i int)) {
+	const few = 1 << 14
+	if numbers > few {
+		Each(n, job)
+		return
+	}
+	for i := range n {
+		job(i)
+	}
+}
+
 // Seldom is For where the next call is far off, so that no goroutine stays awake for it.
 func Seldom(ctx context.Context, n int, job func(i int)) {
 	t := &task{jobs: n, job: func(i int) {

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -28,61 +29,75 @@ import (
 // A request is a list of words: first their count, and each with a zero byte after it. They are the caller's working
 // folder, a scratch folder whose files are of no lasting use, and the arguments of a command.
 //
-// The answer on stdout is lines: "begun", any number of "progress LABEL FRACTION", and at last either "error JSON",
-// or "document LENGTH" and that many bytes of JSON.
+// The answer on stdout is lines: "begun" if the work takes a while, any number of "progress LABEL FRACTION", and at
+// last either "error JSON", or "document LENGTH" and that many bytes of JSON. A process that ends without a word may not
+// have seen the request, which is then for another.
 //
 // The process ends after a short time without a request, which gives its memory back. It stops at once when stdin
 // ends, since the caller has then died. None of this is promised to other programs, nor are the hidden flags and
 // commands.
 const drivenFlag = "--driven"
 
-// answerRequests is a driven run. It sends a signal to stops once stdin has ended.
+// answerRequests is a driven run. It sends a signal to stops if stdin ends during a request.
+//
+// It reads and answers on one goroutine, and says nothing while a request is young,
+// since each thread that must be woken adds a tenth to a small call.
 func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
-	const patience = 2 * time.Second
+	const patience, young, worthCollecting = 2 * time.Second, 50 * time.Millisecond, 5 * time.Millisecond
 	// This is never touched, and so takes no memory. It keeps a small heap from being collected in every request.
 	defer runtime.KeepAlive(make([]byte, 128<<20))
-	requests := make(chan []string)
-	go func() {
-		readRequests(bufio.NewReader(os.Stdin), requests)
-		stops <- syscall.SIGTERM
-	}()
-	for cores := runtime.GOMAXPROCS(0); ctx.Err() == nil; {
+	input, cores := bufio.NewReader(os.Stdin), runtime.GOMAXPROCS(0)
+	var watching sync.WaitGroup
+	var took time.Duration
+	for ctx.Err() == nil {
+		idle := time.AfterFunc(patience, func() { os.Exit(exitDone) })
 		// While the caller is busy, the last request's memory is made ready for the next, and so are the commands.
-		runtime.GC()
+		if took > worthCollecting {
+			runtime.GC()
+		}
 		var document bytes.Buffer
 		root := newRoot(&terminal{driven: true, out: &document})
-		select {
-		case words := <-requests:
-			fmt.Println("begun")
-			if _, err := os.Stdout.Write(answer(ctx, root, &document, words)); err != nil {
-				return err
-			}
-			runtime.GOMAXPROCS(cores) // This undoes --workers.
-		case <-time.After(patience):
+		watching.Wait()
+		words := readRequest(input)
+		if !idle.Stop() || words == nil || ctx.Err() != nil {
 			return nil
-		case <-ctx.Done():
 		}
+		watching.Add(1)
+		watch := time.AfterFunc(young, func() {
+			defer watching.Done()
+			fmt.Println("begun")
+			if _, err := input.Peek(1); err != nil {
+				stops <- syscall.SIGTERM
+			}
+		})
+		start := time.Now()
+		end := answer(ctx, root, &document, words)
+		took = time.Since(start)
+		if watch.Stop() {
+			watching.Done()
+		}
+		if _, err := os.Stdout.Write(end); err != nil {
+			return err
+		}
+		runtime.GOMAXPROCS(cores) // This undoes --workers.
 	}
 	return nil
 }
 
-// readRequests passes on the words of each request, until the input ends or is none.
-func readRequests(input *bufio.Reader, requests chan<- []string) {
+// readRequest returns the words of the next request, or nil if the input ends or is none.
+func readRequest(input *bufio.Reader) (words []string) {
 	var err error
 	next := func() (word string) {
 		word, err = input.ReadString(0)
 		return strings.TrimSuffix(word, "\x00")
 	}
-	for {
-		var words []string
-		for count, _ := strconv.Atoi(next()); len(words) < count && err == nil; {
-			words = append(words, next())
-		}
-		if err != nil || len(words) < 3 {
-			return
-		}
-		requests <- words
+	for count, _ := strconv.Atoi(next()); len(words) < count && err == nil; {
+		words = append(words, next())
 	}
+	if err != nil || len(words) < 3 {
+		return nil
+	}
+	return words
 }
 
 // answer has root, which prints to document, run the command of one request. It returns the end of the answer.
@@ -101,9 +116,9 @@ func answer(ctx context.Context, root *cobra.Command, document *bytes.Buffer, wo
 	return fmt.Appendf(nil, "document %d\n%s", document.Len(), document.Bytes())
 }
 
-// progressLines writes "progress LABEL FRACTION" at once, and then at most ten times a second.
+// progressLines writes "progress LABEL FRACTION" at most ten times a second.
 func progressLines(label string) parallel.Progress {
-	var last time.Time
+	last := time.Now()
 	return func(done float64) {
 		if time.Since(last) > time.Second/10 {
 			last = time.Now()

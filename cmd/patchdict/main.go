@@ -39,7 +39,8 @@ func main() {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	ended := make(chan error, 1)
-	if slices.Equal(os.Args[1:], []string{drivenFlag}) {
+	driven := slices.Equal(os.Args[1:], []string{drivenFlag})
+	if driven {
 		go func() { ended <- answerRequests(ctx, stops) }()
 	} else {
 		root := newRoot(&terminal{out: os.Stdout})
@@ -58,7 +59,9 @@ func main() {
 		case <-time.After(300 * time.Millisecond):
 		}
 		safefile.Abandon()
-		fmt.Fprintln(os.Stderr, "patchdict: interrupted")
+		if !driven {
+			fmt.Fprintln(os.Stderr, "patchdict: interrupted")
+		}
 		dieOf(stop)
 	}
 }

@@ -95,7 +95,6 @@ def test_a_child_that_was_ended_between_calls_is_replaced(grey, stop):
     want = robust(grey)
     for child in children():
         os.kill(child, stop)
-    wait_for_no_children()
     assert robust(grey) == want
 
 

@@ -69,18 +69,23 @@ def test_warnings_have_codes_and_point_at_the_caller(grey):
     assert caught[0].filename == __file__ and pickle.loads(pickle.dumps(caught[0].message)).code == "scaled"
 
 
-def test_a_log_gets_no_progress(grey, capsys, monkeypatch):
+def learn_at_length(**options):
+    """Learns for some tenths of a second on a fast machine, since the binary reports no sooner."""
+    patchdict.learn("sample:camera", patch=12, workers=1, **options)
+
+
+def test_a_log_gets_no_progress(capsys, monkeypatch):
     monkeypatch.setattr(_progress, "_PATIENCE", 0)
-    patchdict.learn(grey, patch=4)
+    learn_at_length()
     assert capsys.readouterr().err == ""
 
 
-def test_only_long_work_shows_progress(grey, capsys, monkeypatch):
+def test_only_long_work_shows_progress(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setattr(_progress, "_PATIENCE", 3600)
-    patchdict.learn(grey, patch=4)
+    learn_at_length()
     monkeypatch.setattr(_progress, "_PATIENCE", 0)
-    patchdict.learn(grey, patch=4, quiet=True)
+    learn_at_length(quiet=True)
     assert capsys.readouterr().err == ""
-    patchdict.learn(grey, patch=4)
+    learn_at_length()
     assert "learning" in capsys.readouterr().err

@@ -33,7 +33,7 @@ class _Child:
         _all.add(self)
 
     def ask(self, words: Sequence[str]) -> Answer | None:
-        """Returns None if the process had ended before it could begin. Without an answer, the child is of no use."""
+        """Returns None if the process has ended without a word. Without an answer, the child is of no further use."""
         try:
             if self._begin(words):
                 return self._answer()
@@ -48,7 +48,7 @@ class _Child:
         with contextlib.suppress(OSError):  # The pipe breaks if the process ends meanwhile.
             while request and self._process.poll() is None:
                 request = request[self._input.write(request) :]
-        return self._lines.readline() == b"begun\n"
+        return bool(self._lines.peek(1))
 
     def _answer(self) -> Answer:
         progress, said = Progress(), b""
@@ -62,7 +62,7 @@ class _Child:
                     return Answer(b"", json.loads(rest))
                 elif kind == b"document" and len(document := self._lines.read(int(rest))) == int(rest):
                     return Answer(document, {})
-                else:
+                elif line != b"begun\n":
                     said = said or line
         finally:
             progress.clear()
@@ -98,7 +98,7 @@ def ask(scratch: str, arguments: Sequence[str]) -> Answer:
         child = _Child()
         answer = child.ask([os.curdir, scratch, *arguments])
     if answer is None:
-        raise PatchdictError("patchdict was ended before it began its work")
+        raise PatchdictError("patchdict was ended as it began its work")
     _idle.append(child)
     return answer
 

@@ -2,7 +2,6 @@ package measure
 
 import (
 	"image"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
@@ -58,7 +57,9 @@ func NewSurvey(shape patches.Shape, pictures int) *Survey {
 	if spare, ok := spareSamples.Get().(*[]float32); ok {
 		blocks.Data = *spare
 	}
-	blocks.Data = slices.Grow(blocks.Data, surveyBlocks*n)
+	if cap(blocks.Data) < surveyBlocks*n { // slices.Grow would clear all of it at once, and hold up the collector.
+		blocks.Data = make([]float32, 0, surveyBlocks*n)
+	}
 	quota := max(surveyBlocks/max(pictures, 1), 1)
 	return &Survey{shape: shape, quota: quota, blocks: blocks, origins: make([]origin, 0, surveyBlocks)}
 }

@@ -72,7 +72,10 @@ func Mosaic(atoms mat.Matrix, layout Layout) (image.Image, error) {
 // paint fills the pixels of a mosaic: a byte each in grey, and four in colour.
 func paint(pix []byte, stride int, atoms mat.Matrix, shape patches.Shape, grid plot.Tiling, layout Layout) {
 	pixelBytes, scale := stride/grid.Bounds().Dx(), grid.Side/shape.Side
-	copy(pix, slices.Repeat([]byte{math.MaxUint8}, len(pix))) // Everything begins as opaque white.
+	white := slices.Repeat([]byte{math.MaxUint8}, stride)
+	for row := range slices.Chunk(pix, stride) { // Everything begins as opaque white.
+		copy(row, white)
+	}
 	n, count := atoms.Dims()
 	atom, channels := make([]float64, n), shape.Channels()
 	for k := range count {

@@ -44,8 +44,6 @@ const drivenFlag = "--driven"
 // since each thread that must be woken adds a tenth to a small call.
 func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
 	const patience, young, worthCollecting = 2 * time.Second, 50 * time.Millisecond, 5 * time.Millisecond
-	// This is never touched, and so takes no memory. It keeps a small heap from being collected in every request.
-	defer runtime.KeepAlive(make([]byte, 128<<20))
 	input, cores := bufio.NewReader(os.Stdin), runtime.GOMAXPROCS(0)
 	var watching sync.WaitGroup
 	var took time.Duration

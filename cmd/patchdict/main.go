@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -30,6 +31,9 @@ func main() {
 	// The heap is mostly large arrays without pointers. Collecting them costs
 	// little, and at the default a photo's garbage would double the peak.
 	debug.SetGCPercent(25)
+	// This is never touched, and so takes no memory. It keeps a small heap from being collected at each few
+	// megabytes, which takes a seventh off learning from a photo.
+	defer runtime.KeepAlive(make([]byte, 64<<20))
 	stops := make(chan os.Signal, 1)
 	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(stop) { // nohup and a script's & ask for some to be ignored.

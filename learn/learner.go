@@ -121,8 +121,9 @@ func (l *learner) code(keep int, tolerance float64) {
 func (l *learner) meanDetail() float64 { return floats.Sum(l.detail) / float64(len(l.detail)) }
 
 // update moves one atom after the other to where it leaves the least residuals
-// in the batch, held back by its firmness, of which it keeps the share memory.
-func (l *learner) update(memory float64) {
+// in the batch, held back by its firmness, of which it keeps half.
+func (l *learner) update() {
+	const memory = 0.5
 	// An atom that is hardly used must not leap on that evidence, or on rounding errors.
 	const share, rounding = 0.02, 1e-9
 	leastFirmness := share*l.meanDetail() + rounding
@@ -141,6 +142,17 @@ func (l *learner) update(memory float64) {
 		atom := l.atoms.Row(k)
 		kernel.AddScaled(atom, rate, move)
 		scaleToUnit(atom)
+	}
+	sparse.Reset(l.prepared, l.atoms)
+}
+
+// setDirections gives each atom the direction of its row of sum.
+func (l *learner) setDirections(sum kernel.Matrix[float32]) {
+	for k := range sum.Rows {
+		if row := sum.Row(k); dot(row, row) > 0 {
+			scaleToUnit(row)
+			copy(l.atoms.Row(k), row)
+		}
 	}
 	sparse.Reset(l.prepared, l.atoms)
 }

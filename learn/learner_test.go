@@ -50,22 +50,21 @@ func TestAnAtomAndItsNegativeAreOne(t *testing.T) {
 }
 
 // With the codes x fixed, the atom d that minimises Σ‖y − x·d‖² + w‖d − d₀‖² lies along
-// Σx·y + w·d₀. The weight w is what is remembered of the earlier batches' Σx².
+// Σx·y + w·d₀. The weight w is what is remembered of the earlier batches' Σx², which is half.
 func TestAnUpdateWeighsTheBatchAgainstWhatIsRemembered(t *testing.T) {
-	const earlier = 2000
-	for _, memory := range []float64{0, 0.5, 1} {
+	for _, earlier := range []float64{0, 2000, 4000} {
 		l := learnerOf(mat.NewDense(1, 2, []float64{1, 0}), mat.NewDense(2, 2, []float64{0.8, 0.6, 0.6, 0.8}))
 		l.firmness[0] = earlier
-		along, across := memory*earlier, 0.0
+		along, across := earlier/2, 0.0
 		for i := range l.batch.Rows {
 			x := l.batch.At(i, 0)
 			along += x * l.batch.At(i, 0)
 			across += x * l.batch.At(i, 1)
 		}
-		l.update(memory)
+		l.update()
 		// The floor under the firmness is 0.01 of these 500 and more, and float32 adds about as much.
 		if got := l.atoms.At(0, 1) / l.atoms.At(0, 0); math.Abs(got-across/along) > 1e-3 {
-			t.Errorf("memory %v: the atom has the slope %v, want %v", memory, got, across/along)
+			t.Errorf("a firmness of %v: the atom has the slope %v, want %v", earlier, got, across/along)
 		}
 	}
 }

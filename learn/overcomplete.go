@@ -112,13 +112,14 @@ func (f *fit) countAtoms() error {
 // train takes the steps. With resume set, the atoms have their shapes already.
 func (f *fit) train(ctx context.Context, l *learner, keep int, resume bool) error {
 	const (
-		defaultDraws             = 500 * leastBatch
+		defaultDraws             = 380 * leastBatch
 		leastDefaultSteps        = 100
 		stepsBetweenReplacements = 10
 	)
 	steps := cmp.Or(f.Iterations, max(leastDefaultSteps, defaultDraws/l.batch.Rows))
 	f.Steps = steps
 	tick := f.solving.Counter(steps)
+	sum := kernel.New[float32](l.atoms.Dims())
 	for step := range steps {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -128,13 +129,17 @@ func (f *fit) train(ctx context.Context, l *learner, keep int, resume bool) erro
 		}
 		plan := planStep(float64(step+1)/float64(steps), keep, resume)
 		l.code(plan.keep, plan.tolerance)
-		l.update(plan.memory)
+		l.update()
+		if plan.settling {
+			kernel.AddScaled(sum.Data, 1, l.atoms.Data)
+		}
 		if plan.rare > 0 && (step+1)%stepsBetweenReplacements == 0 {
 			l.replace(plan.rare)
 			clear(l.use)
 		}
 		tick()
 	}
+	l.setDirections(sum)
 	return nil
 }
 
@@ -142,7 +147,8 @@ func (f *fit) train(ctx context.Context, l *learner, keep int, resume bool) erro
 type stepPlan struct {
 	keep      int
 	tolerance float64
-	memory    float64
+	// settling says that the step's atoms count for the result.
+	settling bool
 	// rare is 0 where no atom is replaced.
 	rare float64
 }
@@ -150,28 +156,25 @@ type stepPlan struct {
 // planStep returns the plan of the step that completes the share done of all.
 //
 // The first steps search. Their codes are short, since atoms that must serve
-// nearly alone soon take a shape; they forget the past fast; and they replace
-// atoms readily. The last steps settle: they remember long, which averages out
-// the noise of the batches.
+// nearly alone soon take a shape; and they replace atoms readily. The last steps
+// settle: the result is the mean of their atoms, which has less of the noise of the batches.
 func planStep(done float64, keep int, resume bool) stepPlan {
 	const (
-		searching                  = 0.7 // This is the share of the steps that search.
-		searchMemory, settleMemory = 0.5, 0.95
-		firstKeep                  = 2
-		firstTolerance             = 0.4
-		firstRare, lastRare        = 0.4, 0.01
+		searching           = 0.7 // This is the share of the steps that search.
+		firstKeep           = 2
+		firstTolerance      = 0.4
+		firstRare, lastRare = 0.4, 0.01
 	)
 	ahead := 1 - done/searching // This falls from 1 to 0 during the search.
 	switch {
 	case ahead <= 0:
-		return stepPlan{keep: keep, memory: settleMemory}
+		return stepPlan{keep: keep, settling: true}
 	case resume:
-		return stepPlan{keep: keep, memory: searchMemory, rare: lastRare}
+		return stepPlan{keep: keep, rare: lastRare}
 	}
 	return stepPlan{
 		keep:      min(keep, int(firstKeep+(1-ahead)*float64(keep+1-firstKeep))),
 		tolerance: firstTolerance * ahead,
-		memory:    searchMemory,
 		rare:      lastRare + firstRare*ahead*ahead,
 	}
 }

@@ -33,7 +33,7 @@ type Settings struct {
 	Starts int
 	// Iterations is the number of steps. For Joint, 0 means 140, or a rough start where there is
 	// a Pool and more than 256 atoms are learned. For Orthonormal, 0 means 300. A Solver
-	// has its own. For Overcomplete, 0 means 500 up to 512 atoms; with more the steps are
+	// has its own. For Overcomplete, 0 means 380 up to 512 atoms; with more the steps are
 	// larger, and fall to 100. ICA stops once it has converged, and 0 means at most 500 a stage.
 	Iterations int
 	// Center removes each block's mean first. The flat atom, which carries the

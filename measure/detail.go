@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/patchdict/patchdict/internal/raster"
+	"github.com/patchdict/patchdict/internal/sys/parallel"
 )
 
 // drawDetail adds the survey's quota of the blocks that lie in the region of img.
@@ -32,43 +33,61 @@ func (s *Survey) drawDetail(img *raster.Image, rng *rand.Rand) {
 	}
 	// The total is cut into equal parts, and one block is drawn from each.
 	part := rough.total / float64(s.quota)
-	drawn := 0
+	places := make([]drawnPlace, 0, s.quota)
 	reach, target := 0.0, rng.Float64()*part
 	for _, row := range rough.rows {
 		for x, roughness := range row.blocks {
 			reach += float64(roughness)
-			for target < reach && drawn < s.quota {
+			for target < reach && len(places) < s.quota {
 				weight := part / float64(roughness) / coverage
-				s.addBlock(img, area.Min.X+x, row.top, float32(math.Sqrt(weight)/(img.White-img.Black)))
+				scale := float32(math.Sqrt(weight) / (img.White - img.Black))
+				places = append(places, drawnPlace{first: (row.top*img.Width + area.Min.X + x) * img.Channels, scale: scale})
 				tile := (row.top-area.Min.Y)*tilesAcross/down*tilesAcross + x*tilesAcross/across
 				s.origins = append(s.origins, origin{weight: float32(weight), tile: uint8(tile)})
-				drawn++
-				target = (float64(drawn) + rng.Float64()) * part
+				target = (float64(len(places)) + rng.Float64()) * part
 			}
 		}
 	}
+	s.addBlocks(img, places)
 }
 
-// addBlock appends a block of img to the sample, times scale and each channel less its first
-// sample. That spares float32 the brightness, and the covariance is rid of the means later.
-func (s *Survey) addBlock(img *raster.Image, left, top int, scale float32) {
-	channels, width := img.Channels, s.shape.Side*img.Channels
-	s.blocks.Data = slices.Grow(s.blocks.Data, s.blocks.Cols)[:len(s.blocks.Data)+s.blocks.Cols]
-	block := s.blocks.Row(s.blocks.Rows)
-	pixels, rowStep := img.Pix[(top*img.Width+left)*channels:], img.Width*channels
-	for y := range s.shape.Side {
+// drawnPlace is where a block begins among the samples of its picture, and the factor that it gets.
+type drawnPlace struct {
+	first int
+	scale float32
+}
+
+// addBlocks appends blocks to the sample, each times its scale and each channel less its first sample.
+// That spares float32 the brightness, and the covariance is rid of the means later.
+func (s *Survey) addBlocks(img *raster.Image, places []drawnPlace) {
+	const blocksAJob = 2048
+	before, entries := s.blocks.Rows, len(places)*s.blocks.Cols
+	s.blocks.Data = slices.Grow(s.blocks.Data, entries)[:len(s.blocks.Data)+entries]
+	s.blocks.Rows += len(places)
+	parallel.Each((len(places)+blocksAJob-1)/blocksAJob, func(job int) {
+		for i := job * blocksAJob; i < min((job+1)*blocksAJob, len(places)); i++ {
+			copyDetail(s.blocks.Row(before+i), img, s.shape.Side, places[i])
+		}
+	})
+}
+
+// copyDetail fills one block of the sample.
+func copyDetail(block []float32, img *raster.Image, side int, place drawnPlace) {
+	pixels, scale := img.Pix[place.first:], place.scale
+	width, rowStep := side*img.Channels, img.Width*img.Channels
+	for y := range side {
 		from, to := pixels[y*rowStep:][:width], block[y*width:][:width]
-		if first := pixels[0]; channels == 1 {
+		if first := pixels[0]; img.Channels == 1 {
 			for i, v := range from {
 				to[i] = (v - first) * scale
 			}
 			continue
 		}
-		for i, v := range from {
-			to[i] = (v - pixels[i%3]) * scale
+		red, green, blue := pixels[0], pixels[1], pixels[2]
+		for i := 0; i+2 < len(from); i += 3 {
+			to[i], to[i+1], to[i+2] = (from[i]-red)*scale, (from[i+1]-green)*scale, (from[i+2]-blue)*scale
 		}
 	}
-	s.blocks.Rows++
 }
 
 // bandsOf returns the parts of area whose blocks may be drawn, and their share of

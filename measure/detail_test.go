@@ -69,7 +69,7 @@ func TestEachChannelOfABlockIsLessItsFirstSample(t *testing.T) {
 	img := raster.New(2, 2, 3)
 	copy(img.Pix, []float32{10, 20, 30, 11, 22, 33, 14, 25, 36, 17, 28, 39})
 	s := NewSurvey(patches.Shape{Side: 2, Color: true}, 1)
-	s.addBlock(img, 0, 0, 2)
+	s.addBlocks(img, []drawnPlace{{scale: 2}})
 	if got := s.blocks.Row(0); !slices.Equal(got, []float32{0, 0, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18}) {
 		t.Errorf("got %v", got)
 	}

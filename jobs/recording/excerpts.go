@@ -47,7 +47,8 @@ func (t *Timeline) Precision() dict.Precision {
 func (t *Timeline) Excerpts(d *dict.Dictionary, known []dict.Codes) []jobs.Excerpt {
 	coder := d.Coder(dict.Coding{})
 	typical := typicalLength(coder, t.learned)
-	peaks := t.peaks(d, coder, known, typical)
+	learned := listOf(known)
+	peaks := t.peaks(d, coder, learned, typical)
 	total := t.heard.ends[len(t.heard.ends)-1]
 	length := min(excerptLength, total)
 	excerpts := make([]jobs.Excerpt, d.Len())
@@ -58,7 +59,7 @@ func (t *Timeline) Excerpts(d *dict.Dictionary, known []dict.Codes) []jobs.Excer
 		first := min(max(own.signal-length/2, 0), total-length)
 		heard := t.heard.between(first, first+length)
 		here := make([]peak, d.Len())
-		codes := coder.Sparse(heard.T(), t.Precision())
+		codes := t.codesOf(heard, coder, learned)
 		raisePeaks(here, codes, heard.chosen, typical)
 		shown := make([][]float64, d.Len()) // This holds the excerpts that lie in this stretch.
 		for atom := range shown {
@@ -68,15 +69,32 @@ func (t *Timeline) Excerpts(d *dict.Dictionary, known []dict.Codes) []jobs.Excer
 			shown[atom] = make([]float64, length)
 			excerpts[atom] = jobs.Excerpt{First: t.before + first, Coefficients: shown[atom]}
 		}
-		eachCode(codes, func(i int, atoms []int32, values []float64) {
-			for j, atom := range atoms {
+		for i, c := range codes {
+			for j, atom := range c.atoms {
 				if shown[atom] != nil {
-					shown[atom][heard.chosen[i]-first] = values[j]
+					shown[atom][heard.chosen[i]-first] = c.values[j]
 				}
 			}
-		})
+		}
 	}
 	return excerpts
+}
+
+// codesOf returns the code of each of some signals. known holds those of the signals that were learned from, or is nil.
+func (t *Timeline) codesOf(some selection, coder *dict.Coder, known []code) []code {
+	codes := make([]code, len(some.chosen))
+	var missing []int
+	for row, signal := range some.chosen {
+		if at, found := slices.BinarySearch(t.learned.chosen, signal); found && known != nil {
+			codes[row] = known[at]
+		} else {
+			missing = append(missing, row)
+		}
+	}
+	for i, c := range listOf(coder.Sparse(some.at(missing).T(), t.Precision())) {
+		codes[missing[i]] = c
+	}
+	return codes
 }
 
 // peak is the signal in which an atom stands out most. Its height is the square of the atom's coefficient, over the
@@ -87,7 +105,7 @@ type peak struct {
 }
 
 // peaks returns each atom's peak among the signals that were learned from.
-func (t *Timeline) peaks(d *dict.Dictionary, coder *dict.Coder, known []dict.Codes, typical float64) []peak {
+func (t *Timeline) peaks(d *dict.Dictionary, coder *dict.Coder, known []code, typical float64) []peak {
 	const batch = 2048 // Only the codes of one batch are held at a time.
 	peaks := slices.Repeat([]peak{{signal: t.learned.chosen[0]}}, d.Len())
 	if known != nil {
@@ -100,7 +118,7 @@ func (t *Timeline) peaks(d *dict.Dictionary, coder *dict.Coder, known []dict.Cod
 	}
 	part := t.learned
 	for part.chosen = range slices.Chunk(t.learned.chosen, batch) {
-		raisePeaks(peaks, coder.Sparse(part.T(), t.Precision()), part.chosen, typical)
+		raisePeaks(peaks, listOf(coder.Sparse(part.T(), t.Precision())), part.chosen, typical)
 	}
 	return peaks
 }
@@ -136,8 +154,10 @@ func (t *Timeline) raiseByFilters(peaks []peak, d *dict.Dictionary, typical floa
 }
 
 // raisePeaks replaces each atom's peak by any higher one in the codes of the given signals.
-func raisePeaks(peaks []peak, codes []dict.Codes, signals []int, typical float64) {
-	eachCode(codes, func(i int, atoms []int32, values []float64) { raise(peaks, atoms, values, signals[i], typical) })
+func raisePeaks(peaks []peak, codes []code, signals []int, typical float64) {
+	for i, c := range codes {
+		raise(peaks, c.atoms, c.values, signals[i], typical)
+	}
 }
 
 // raise is raisePeaks for the code of one signal.
@@ -154,16 +174,21 @@ func raise(peaks []peak, atoms []int32, values []float64, signal int, typical fl
 	}
 }
 
-// eachCode calls use with the number of each code, and with its coefficients that are not zero.
-func eachCode(parts []dict.Codes, use func(i int, atoms []int32, values []float64)) {
-	i := 0
+// code holds the coefficients of one signal that are not zero.
+type code struct {
+	atoms  []int32
+	values []float64
+}
+
+// listOf returns a view of each signal's code.
+func listOf(parts []dict.Codes) (codes []code) {
 	for _, part := range parts {
 		start := 0
 		for _, end := range part.Ends {
-			use(i, part.Atoms[start:end], part.Values[start:end])
-			i, start = i+1, end
+			codes, start = append(codes, code{part.Atoms[start:end], part.Values[start:end]}), end
 		}
 	}
+	return codes
 }
 
 // typicalLength returns the mean length of the codes of some evenly spaced signals, or 1 if those are zero.

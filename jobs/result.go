@@ -41,7 +41,7 @@ type Result struct {
 	// Finding says in plain words, and without figures, whether the atoms are good.
 	Finding string
 	// Characters says how each component of a recording's basis differs from noise. A flat atom has none.
-	Characters []null.Character
+	Characters []Character
 	// Others holds small copies of the next few pictures.
 	Others []image.Image
 	// Uncopied stands for Blocks under [Options.AtomsOnly]. It is a view of the data matrices as they were read.
@@ -70,6 +70,16 @@ type Excerpt struct {
 	First        int
 	Coefficients []float64
 }
+
+// Character says how a component differs from Gaussian noise.
+type Character = null.Character
+
+// These are the characters.
+const (
+	LikeNoise = null.LikeNoise
+	Sparser   = null.Sparser
+	Flatter   = null.Flatter
+)
 
 // Warning is one thing that the user should know beside a result. Its Code is a word that
 // never changes, such as "scaled". Its Text is a sentence, which ends with what a flag of

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/patchdict/patchdict/dict"
-	"github.com/patchdict/patchdict/internal/num/null"
+	"github.com/patchdict/patchdict/jobs"
 	"github.com/patchdict/patchdict/jobs/mosaic"
 )
 
@@ -59,10 +59,10 @@ func (page *resultPage) fillSignals(r *Result) error {
 
 // labelComponents says how each component of a basis stands to noise.
 func (s *signals) labelComponents(r *Result) {
-	notes := map[null.Character]string{
-		null.Sparser:   "sparser than noise",
-		null.Flatter:   "flatter than noise",
-		null.LikeNoise: "much like noise",
+	notes := map[jobs.Character]string{
+		jobs.Sparser:   "sparser than noise",
+		jobs.Flatter:   "flatter than noise",
+		jobs.LikeNoise: "much like noise",
 	}
 	for k := range s.Components {
 		c := &s.Components[k]

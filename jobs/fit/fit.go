@@ -61,21 +61,20 @@ func Learn(ctx context.Context, options jobs.Options, inputs ...photo.Source) (*
 	if err != nil {
 		return nil, err
 	}
-	err = s.fit(ctx, r, o, learning)
-	if err == nil && o.AtomsOnly {
+	if err := s.fit(ctx, r, o, learning); err != nil {
+		return nil, fmt.Errorf("%s: %w", r.Summary.Image, err)
+	}
+	if o.AtomsOnly {
 		r.Verdict, r.Finding = untested, "They are untested."
 		return r, nil
 	}
-	if err == nil && r.Excerpts != nil {
+	if r.Excerpts != nil {
 		r.Excerpts() // This lets go of the recording.
 	}
 	if r.Summary.Patches > r.Blocks.RawMatrix().Cols {
 		runtime.GC() // Otherwise the whole recording is still there, twice, beside what measuring needs.
 	}
-	if err == nil {
-		err = s.judge(r)
-	}
-	if err != nil {
+	if err := s.judge(r); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Summary.Image, err)
 	}
 	return r, nil

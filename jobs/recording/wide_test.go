@@ -141,6 +141,16 @@ func TestAtomsOnlyCopiesNoSignalsAndStillCodesThem(t *testing.T) {
 	}
 }
 
+func TestAFitOfUncopiedSignalsThatFailsIsAnError(t *testing.T) {
+	var file bytes.Buffer
+	npy.Write(&file, mat.NewDense(3, 100, slices.Repeat([]float64{1}, 300)))
+	options := patchdict.Options{Method: learn.ICA, Matrix: patchdict.Columns, AtomsOnly: true}
+	_, err := patchdict.Learn(t.Context(), options, photo.Reader("x.npy", &file))
+	if err == nil || !strings.Contains(err.Error(), "all signals are the same") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func TestReadingAMatrixShowsProgressAndCanBeCancelled(t *testing.T) {
 	var file bytes.Buffer
 	npy.Write(&file, mix(5, 200000, fiveSpiky...).channels)

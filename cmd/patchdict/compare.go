@@ -103,7 +103,8 @@ func (c *comparing) run(ctx context.Context, inputs []string, flags *pflag.FlagS
 	if c.options.ScoresOnly {
 		// Each picture's arrays then take the place of the last one's. At main's setting that memory
 		// goes back to the system in between, which is slow.
-		debug.SetGCPercent(150)
+		before := debug.SetGCPercent(150)
+		defer debug.SetGCPercent(before) // A driven process goes on to other commands.
 	}
 	shown := &report.Comparison{Gallery: report.Gallery{}, Command: commandLine("compare", inputs, flags)}
 	c.options.Groups, c.options.Progress = listing.Groups, c.progress("comparing")

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -27,11 +28,12 @@ import (
 // one request after the other from stdin, since starting it takes longer than small work does.
 //
 // A request is a list of words: first their count, and each with a zero byte after it. They are the caller's working
-// folder, a scratch folder whose files are of no lasting use, and the arguments of a command.
+// folder, a scratch folder whose files are of no lasting use, and the arguments of a command. The working folder of
+// a first request may be empty, for the one that the process was started in.
 //
 // The answer on stdout is lines: "begun" if the work takes a while, any number of "progress LABEL FRACTION", and at
-// last either "error JSON", or "document LENGTH" and that many bytes of JSON. A process that ends without a word may not
-// have seen the request, which is then for another.
+// last either "error JSON", or "document LENGTH" and that many bytes of JSON. A process that ends without a word may
+// not have seen the request, which is then for another.
 //
 // The process ends after a short time without a request, which gives its memory back. It stops at once when stdin
 // ends, since the caller has then died. None of this is promised to other programs, nor are the hidden flags and
@@ -44,8 +46,8 @@ const drivenFlag = "--driven"
 // since each thread that must be woken adds a tenth to a small call.
 func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
 	const patience, young, worthCollecting = 2 * time.Second, 50 * time.Millisecond, 5 * time.Millisecond
-	input, cores := bufio.NewReader(os.Stdin), runtime.GOMAXPROCS(0)
-	var watching sync.WaitGroup
+	caller := &driver{input: bufio.NewReader(os.Stdin), output: os.Stdout, stops: stops}
+	cores := runtime.GOMAXPROCS(0)
 	var took time.Duration
 	for ctx.Err() == nil {
 		idle := time.AfterFunc(patience, func() { os.Exit(exitDone) })
@@ -55,26 +57,16 @@ func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
 		}
 		var document bytes.Buffer
 		root := newRoot(&terminal{driven: true, out: &document})
-		watching.Wait()
-		words := readRequest(input)
+		words := caller.nextRequest()
 		if !idle.Stop() || words == nil || ctx.Err() != nil {
 			return nil
 		}
-		watching.Add(1)
-		watch := time.AfterFunc(young, func() {
-			defer watching.Done()
-			fmt.Println("begun")
-			if _, err := input.Peek(1); err != nil {
-				stops <- syscall.SIGTERM
-			}
-		})
+		endWork := caller.watch(young)
 		start := time.Now()
 		end := answer(ctx, root, &document, words)
 		took = time.Since(start)
-		if watch.Stop() {
-			watching.Done()
-		}
-		if _, err := os.Stdout.Write(end); err != nil {
+		endWork()
+		if _, err := caller.output.Write(end); err != nil {
 			return err
 		}
 		runtime.GOMAXPROCS(cores) // This undoes --workers.
@@ -82,11 +74,44 @@ func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
 	return nil
 }
 
-// readRequest returns the words of the next request, or nil if the input ends or is none.
-func readRequest(input *bufio.Reader) (words []string) {
+// driver is the program that sends the requests.
+type driver struct {
+	input  *bufio.Reader
+	output io.Writer
+	// stops gets a signal if input ends while it is watched.
+	stops chan<- os.Signal
+	// watching is held until a watch no longer reads from input.
+	watching sync.WaitGroup
+}
+
+// watch says "begun" once the work has lasted for delay, and from then on looks out for the end of the input.
+// It says nothing after endWork has returned, since that would be taken for a part of the next answer.
+func (d *driver) watch(delay time.Duration) (endWork func()) {
+	said := make(chan struct{})
+	d.watching.Add(1)
+	timer := time.AfterFunc(delay, func() {
+		defer d.watching.Done()
+		fmt.Fprintln(d.output, "begun")
+		close(said)
+		if _, err := d.input.Peek(1); err != nil {
+			d.stops <- syscall.SIGTERM
+		}
+	})
+	return func() {
+		if timer.Stop() {
+			d.watching.Done()
+		} else {
+			<-said
+		}
+	}
+}
+
+// nextRequest returns the words of the next request, or nil if the input ends or is none.
+func (d *driver) nextRequest() (words []string) {
+	d.watching.Wait()
 	var err error
 	next := func() (word string) {
-		word, err = input.ReadString(0)
+		word, err = d.input.ReadString(0)
 		return strings.TrimSuffix(word, "\x00")
 	}
 	for count, _ := strconv.Atoi(next()); len(words) < count && err == nil; {
@@ -101,8 +126,10 @@ func readRequest(input *bufio.Reader) (words []string) {
 // answer has root, which prints to document, run the command of one request. It returns the end of the answer.
 func answer(ctx context.Context, root *cobra.Command, document *bytes.Buffer, words []string) []byte {
 	folder, scratch, args := words[0], words[1], words[2:]
-	if err := os.Chdir(folder); err != nil {
-		return errorLine(err)
+	if folder != "" {
+		if err := os.Chdir(folder); err != nil {
+			return errorLine(err)
+		}
 	}
 	defer os.Chdir(filepath.Dir(scratch)) // Windows cannot remove a folder that a process is in.
 	safefile.SetScratch(scratch)

@@ -148,3 +148,36 @@ def test_a_working_folder_that_was_removed_takes_no_file(grey, monkeypatch):
     assert robust(grey) > 0
     with pytest.raises(patchdict.PatchdictError, match="cannot write"):
         result.save("out")
+
+
+@on_linux
+def test_calls_from_a_removed_folder_leave_nothing_open(grey, monkeypatch):
+    Path("gone").mkdir()
+    monkeypatch.chdir("gone")
+    Path.cwd().rmdir()
+    before = len(os.listdir("/proc/self/fd"))
+    for _ in range(3):
+        robust(grey)
+    assert len(os.listdir("/proc/self/fd")) <= before
+
+
+@on_linux
+def test_arrays_need_no_right_to_the_working_folder(grey):
+    want, folder = robust(grey), Path.cwd()
+    folder.chmod(0)
+    try:
+        assert robust(grey) == want
+    finally:
+        folder.chmod(0o700)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no umask")
+def test_saved_files_follow_the_umask_of_the_moment(grey):
+    result = patchdict.learn(grey, patch=2)
+    earlier = os.umask(0o077)
+    try:
+        result.save("out")
+        result.show("atoms.png")
+    finally:
+        os.umask(earlier)
+    assert [os.stat(path).st_mode & 0o777 for path in ("out/summary.json", "atoms.png")] == [0o600, 0o600]

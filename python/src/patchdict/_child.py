@@ -85,27 +85,48 @@ _idle: list[_Child] = []
 _all: weakref.WeakSet[_Child] = weakref.WeakSet()
 
 
-def ask(scratch: str, arguments: Sequence[str]) -> Answer:
-    """Runs a command, in a process that is still there from an earlier call or else in a new one."""
+def ask(scratch: str, arguments: Sequence[str], *, anew: bool = False) -> Answer:
+    """Runs a command, in a process that is still there from an earlier call or else in a new one.
+
+    With `anew`, a process is started for this command alone, and so has the umask and the user of this moment.
+    """
     if any("\0" in argument for argument in arguments):
         raise PatchdictError("a path or a keyword holds a null character")
-    try:
-        words, answer = [os.getcwd(), scratch, *arguments], None
-        while answer is None:
-            child = _idle.pop()
-            answer = child.ask(words)
-    except (IndexError, FileNotFoundError):  # Only a new process can be in a working folder that was removed.
-        child = _Child()
-        answer = child.ask([os.curdir, scratch, *arguments])
+    folder = None if anew else _working_folder()
+    while folder and (child := _take_idle()):
+        if answer := child.ask([folder, scratch, *arguments]):
+            _idle.append(child)
+            return answer
+    child = _Child()
+    answer = child.ask(["", scratch, *arguments])
     if answer is None:
         raise PatchdictError("patchdict was ended as it began its work")
-    _idle.append(child)
+    if folder:
+        _idle.append(child)
+    else:
+        child.end()
     return answer
 
 
+def _working_folder() -> str | None:
+    """Returns None if the folder was removed or may not be entered. Only a new process can then be in it."""
+    try:
+        folder = os.getcwd()
+    except OSError:
+        return None
+    return folder if os.access(folder, os.X_OK) else None
+
+
+def _take_idle() -> _Child | None:
+    try:
+        return _idle.pop()
+    except IndexError:
+        return None
+
+
 def _end_idle() -> None:
-    while _idle:
-        _idle.pop().end()
+    while child := _take_idle():
+        child.end()
 
 
 def _disown_all() -> None:

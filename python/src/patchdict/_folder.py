@@ -14,7 +14,7 @@ class Folder:
     def save(self, folder: Path) -> None:
         """Writes the folder as the command does: whole, and over nothing but an earlier one of its kind."""
         with Run() as run:
-            run.command("store", "--unlisted", run.write(self._files, "result"), run.image(folder))
+            run.command("store", "--unlisted", run.write(self._files, "result"), run.image(folder), saves=True)
 
 
 def picture_html(png: bytes, description: str) -> str:

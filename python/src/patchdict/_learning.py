@@ -55,7 +55,7 @@ class Result(Folder):
         """Does what `patchdict show` does: an image, .svg or .pdf gets the mosaic, and a .csv the atoms' figures."""
         with Run() as run:
             given = flags({"histograms": histograms, **options})
-            run.command("show", self._write_dictionary(run), *given, "--output=" + run.image(path))
+            run.command("show", self._write_dictionary(run), *given, "--output=" + run.image(path), saves=True)
 
     def save(self, folder: Path) -> None:
         """Writes the result folder as the command does: whole, and over nothing but an earlier result."""

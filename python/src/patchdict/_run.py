@@ -180,9 +180,9 @@ class Run:
         self.command(*arguments, "--output=" + path)
         return path
 
-    def command(self, *arguments: str) -> Document:
-        """Runs a command, issues its warnings, and returns its document."""
-        printed, error = ask(str(self.folder), [*arguments, "--json"])
+    def command(self, *arguments: str, saves: bool = False) -> Document:
+        """Runs a command, issues its warnings, and returns its document. One that `saves` writes a user's files."""
+        printed, error = ask(str(self.folder), [*arguments, "--json"], anew=saves)
         if error:
             raise error_of({name: text.replace(os.path.join(self.folder, ""), "") for name, text in error.items()})
         document: Document = json.loads(self._without_folder(printed))

@@ -84,8 +84,8 @@ func TestComparisonPageInABrowser(t *testing.T) {
 	b.expect(`document.querySelector("#ranking td.ranked").cellIndex`, "4")
 	b.expect(`document.querySelector("#groups, [href='groups.png']")`, "null")
 
-	t.Run("one more image", func(t *testing.T) { checkOneMoreImage(browser{t, b.ctx}, newDesk(t)) })
-	t.Run("crowd", func(t *testing.T) { checkCrowd(browser{t, b.ctx}, newDesk(t)) })
+	t.Run("one more image", func(t *testing.T) { checkOneMoreImage(browser{t, b.ctx}, desk{t: t, dir: t.TempDir()}) })
+	t.Run("crowd", func(t *testing.T) { checkCrowd(browser{t, b.ctx}, desk{t: t, dir: t.TempDir()}) })
 }
 
 // saveStudy writes two folders of images. Most have names as long as a camera's.

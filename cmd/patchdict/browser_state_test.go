@@ -260,7 +260,9 @@ func (v visit) checkSticking() {
 	v.choose(names...)
 	v.until(pageReport + `?.querySelector("#ranking") && ` + pageReport + `.querySelector("#zoom svg")`)
 	const table = pageReport + `.querySelector("#ranking").closest(".scroll")`
+	v.until(pageReport + `.documentElement.style.overflowY === "hidden"`) // The page follows the report from now on.
 	v.text("scrollBy(0, " + top("#ranking") + ")")
+	v.until("Math.abs(" + top("#ranking") + ") < 2")
 	v.text(table + `.querySelector("tbody tr:last-child").scrollIntoView({ block: "nearest" })`)
 	v.until(table + ".scrollTop > 0 && Math.abs(" + top("#ranking thead") + ") < 2")
 }

@@ -75,8 +75,11 @@ func (l *Learner) move(k int, pull, back []float32) bool {
 	// An atom that is hardly used must not leap on that evidence.
 	leastFirmness := 0.02*l.Lambda*l.Lambda + 1e-12
 	atom, moved := l.Atoms.Row(k), pull
-	kernel.AddScaled(moved, -kernel.Dot(pull, atom), atom)
-	kernel.Scale(moved, float32(overshoot/(l.Firmness[k]+leastFirmness)))
+	// λ leaves a pull along the atom, which holds it on the sphere as its firmness does. Where λ takes much of the
+	// coefficients, the atom would otherwise swing ever further about its place.
+	along := kernel.Dot(pull, atom)
+	kernel.AddScaled(moved, -along, atom)
+	kernel.Scale(moved, float32(overshoot/(l.Firmness[k]+float64(max(along, 0))+leastFirmness)))
 	kernel.AddScaled(moved, 1, atom)
 	if !l.project(moved) {
 		return false

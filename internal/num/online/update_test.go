@@ -29,3 +29,24 @@ func TestBothUpdatesMakeTheSameMoves(t *testing.T) {
 		t.Errorf("by terms:\n%.4f\nby products:\n%.4f", mat.Formatted(byTerms.Atoms), mat.Formatted(byProducts.Atoms))
 	}
 }
+
+// Signals of one shape are best coded by that shape, however much of them λ takes.
+func TestAnAtomComesToRestUnderALargeLambda(t *testing.T) {
+	rng, signals := rand.New(rand.NewPCG(1, 1)), kernel.New[float32](100, 10)
+	for i := range signals.Data {
+		signals.Data[i] = float32(0.02 * rng.NormFloat64())
+	}
+	for i := range signals.Rows {
+		signals.Row(i)[0]++
+	}
+	for _, lambda := range []float64{0.1, 0.4, 0.7, 0.9} {
+		l := NewLearner(Problem{Lambda: lambda}, kernel.New[float32](1, 10), signals, rng)
+		for range 30 {
+			_, terms := l.cost(signals, l.Atoms, lambda)
+			l.update(l.codes, terms, 0)
+		}
+		if cosine := l.Atoms.At(0, 0); cosine < 0.999 {
+			t.Errorf("under λ = %v the atom is found at %.3f", lambda, cosine)
+		}
+	}
+}

@@ -234,13 +234,21 @@ def test_too_few_signals_for_a_pursuit_are_sent_to_the_lasso():
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize(("name", "size"), [("denoise", 32), ("face_parts", 100), ("fixed_atoms", 50), ("stream", 20)])
-def test_an_example_does_as_well_as_with_scikit_learns_import(name, size):
+@pytest.mark.parametrize(
+    ("name", "size", "starts"), [("denoise", 32, 3), ("face_parts", 100, 1), ("fixed_atoms", 50, 1), ("stream", 20, 1)]
+)
+def test_an_example_does_as_well_as_with_scikit_learns_import(name, size, starts):
     script = (Path(__file__).parents[1] / "examples" / f"{name}.py").read_text()
     script, count = re.subn(r"SIZE = \d+", f"SIZE = {size}", script)
-    ours, theirs = {}, {}
-    exec(script, ours)
-    exec(script.replace("from patchdict.estimators", "from sklearn.decomposition"), theirs)
-    assert count == 1 and ours["errors"]
+
+    def mean_errors(script):
+        runs = [{} for _ in range(starts)]
+        for seed, run in enumerate(runs):
+            exec(script.replace("random_state=0", f"random_state={seed}"), run)
+        return {key: np.mean([run["errors"][key] for run in runs]) for key in runs[0]["errors"]}
+
+    ours = mean_errors(script)
+    theirs = mean_errors(script.replace("from patchdict.estimators", "from sklearn.decomposition"))
+    assert count == 1 and ours
     # So small a run has a spread of about 1% from its random start.
-    assert max(error / theirs["errors"][key] for key, error in ours["errors"].items()) < 1.02
+    assert max(error / theirs[key] for key, error in ours.items()) < 1.02

@@ -198,8 +198,15 @@ func TestTheLettersOfThePageAreCounted(t *testing.T) {
 			}
 		}
 	}
-	if len(exact) < 11 || !slices.Contains(exact, 'm') || !slices.Contains(exact, 'e') {
+	if len(exact) < 12 || !slices.Contains(exact, 'm') || !slices.Contains(exact, 'e') {
 		t.Fatalf("only %q are exact among %v", exact, spelled)
+	}
+	// The words "a" and "is" have atoms of their own, and yet one motif has all of each letter.
+	for _, letter := range "as" {
+		want := strings.Count(text, string(letter))
+		if !slices.ContainsFunc(spelled, func(m map[rune]int) bool { return m[letter] >= want-4 }) {
+			t.Errorf("the %d of %q are split among %v", want, letter, spelled)
+		}
 	}
 
 	b := newBrowser(t)

@@ -217,3 +217,26 @@ func TestWorkOnBlocksRefusesConvolutionalAtoms(t *testing.T) {
 }
 
 func errorOf[Value any](_ Value, err error) error { return err }
+
+// Spare atoms copy single rings and arcs, and rings at different places between the pixels.
+func TestThinRingsMakeOneMotif(t *testing.T) {
+	const pitch, across = 32, 5
+	rng := rand.New(rand.NewPCG(1, 1))
+	var centres [across * across][2]float64
+	for i := range centres {
+		centres[i] = [2]float64{10 + 12*rng.Float64(), 10 + 12*rng.Float64()}
+	}
+	picture := testimage.Draw(across*pitch, across*pitch, func(x, y int) uint16 {
+		centre := centres[y/pitch*across+x/pitch]
+		off := math.Hypot(float64(x%pitch)-centre[0], float64(y%pitch)-centre[1]) - 3.5
+		return testimage.Shade(0.3 + 0.4*math.Exp(-off*off) + 0.015*rng.NormFloat64())
+	})
+	o := jobs.Options{Method: learn.Convolutional, Patch: 14, Atoms: 16, Iterations: 60}
+	r, err := Learn(t.Context(), o, photo.Image("rings", picture))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if motifs := r.Summary.Motifs; len(motifs) != 1 || motifs[0].Count != len(centres) {
+		t.Errorf("%d rings give %v", len(centres), motifs)
+	}
+}

@@ -23,7 +23,7 @@ func Pixels(img *raster.Image) *raster.Image { return conv.Shares(img.Extended()
 func Form(ctx context.Context, d *dict.Dictionary, lambda float64,
 	coded ...shapes.Coded) ([]dict.Motif, []jobs.Occurrence, error) {
 	shape, _ := d.Shape()
-	learned, err := shapes.Learn(ctx, d.Len(), shape.Side, coded, random.New(d.Settings.Seed, random.Noise))
+	learned, err := shapes.Learn(ctx, d.Len(), shape.Side, coded, lambda, random.New(d.Settings.Seed, random.Noise))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,29 +30,8 @@ type claim struct {
 // Find returns the occurrences that have more than the least weight, in the order of motif, row and column.
 func Find(ctx context.Context, motifs []Motif, side int, picture *raster.Image,
 	leastWeight float64) ([]Occurrence, error) {
-	// Of two claims that fit alike the larger wins, so a piece yields to the whole. But a tenth less fit
-	// outweighs twice the size, so an "o" does not take a "c".
-	const fitPower = 8
-	// A claim needs this share of its weight after the better ones are gone. Close neighbours take a little.
-	const leastLeft = 0.4
-	c := newCanvas(picture, side)
-	var claims []claim
-	var stamps []stamp
-	for k, found := range matches(ctx, motifs, c, float32(leastWeight)) {
-		stamps = append(stamps, newStamp(motifs[k].Shape, side))
-		size := stamps[k].size
-		for _, m := range found {
-			claims = append(claims, claim{m, k, size * float64(m.weight) * math.Pow(float64(m.fit), fitPower)})
-		}
-	}
-	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(b.merit, a.merit) })
-	var granted []claim
-	for _, cl := range claims {
-		if left := c.dot(cl.place, stamps[cl.motif].gauge); left >= leastLeft*cl.weight {
-			c.add(cl.place, -left, stamps[cl.motif].ink)
-			granted = append(granted, cl)
-		}
-	}
+	c, stamps := newCanvas(picture, side), stampsOf(motifs, side)
+	granted := grant(matches(ctx, motifs, c, float32(leastWeight)), stamps, c)
 	slices.SortFunc(granted, func(a, b claim) int {
 		return cmp.Or(a.motif-b.motif, a.place.Y-b.place.Y, a.place.X-b.place.X)
 	})
@@ -64,6 +43,29 @@ func Find(ctx context.Context, motifs []Motif, side int, picture *raster.Image,
 	return occurrences, ctx.Err()
 }
 
+// grant takes each stamp's matches off the canvas, the best first, and returns those still there in their turn.
+func grant(found [][]match, stamps []stamp, c *canvas) (granted []claim) {
+	// Of two claims that fit alike the larger wins, so a piece yields to the whole. But a tenth less fit
+	// outweighs twice the size, so an "o" does not take a "c".
+	const fitPower = 8
+	// A claim needs this share of its weight after the better ones are gone. Close neighbours take a little.
+	const leastLeft = 0.4
+	var claims []claim
+	for k, s := range stamps {
+		for _, m := range found[k] {
+			claims = append(claims, claim{m, k, s.size * float64(m.weight) * math.Pow(float64(m.fit), fitPower)})
+		}
+	}
+	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(b.merit, a.merit) })
+	for _, cl := range claims {
+		if left := c.dot(cl.place, stamps[cl.motif].gauge); left >= leastLeft*cl.weight {
+			c.add(cl.place, -left, stamps[cl.motif].ink)
+			granted = append(granted, cl)
+		}
+	}
+	return granted
+}
+
 // stamp is a shape, prepared for being taken off a canvas.
 type stamp struct {
 	// The product of gauge with a patch is the shape's weight there. ink has the weight 1. It is what
@@ -73,6 +75,13 @@ type stamp struct {
 	size float64
 	// x and y lead from a place to the shape's centre on the picture.
 	x, y float32
+}
+
+func stampsOf(motifs []Motif, side int) (stamps []stamp) {
+	for _, m := range motifs {
+		stamps = append(stamps, newStamp(m.Shape, side))
+	}
+	return stamps
 }
 
 func newStamp(s Shape, side int) stamp {

@@ -34,8 +34,9 @@ type candidate struct {
 }
 
 // Learn forms the motifs of a number of atoms of the given side, from at least one coded picture. An atom is in none
-// if its shape fits the pictures no better than noise.
-func Learn(ctx context.Context, atoms, side int, coded []Coded, rng *rand.Rand) ([]Motif, error) {
+// if its shape fits the pictures no better than noise. The least weight is that of an occurrence, as in [Find].
+func Learn(ctx context.Context, atoms, side int, coded []Coded, leastWeight float64,
+	rng *rand.Rand) ([]Motif, error) {
 	const near = 0.88 // An occurrence needs this share of its motif's usual fit.
 	var canvases []*canvas
 	uses := make([][]use, atoms)
@@ -58,13 +59,14 @@ func Learn(ctx context.Context, atoms, side int, coded []Coded, rng *rand.Rand) 
 	candidates = join(ctx, candidates, side)
 	setAboveNoise(ctx, candidates, coded, side, rng)
 	var motifs []Motif
+	var fits []float32
 	for k, usual := range usualFits(ctx, candidates, canvases) {
 		if m := candidates[k].Motif; usual.beats(m.LeastFit) {
 			m.LeastFit = max(m.LeastFit, near*usual.fit)
-			motifs = append(motifs, m)
+			motifs, fits = append(motifs, m), append(fits, usual.fit)
 		}
 	}
-	return motifs, ctx.Err()
+	return absorb(ctx, motifs, fits, canvases, float32(leastWeight)), ctx.Err()
 }
 
 func motifsOf(candidates []*candidate) (motifs []Motif) {

@@ -9,6 +9,7 @@
 //  3. The fit of a motif at a place is its correlation with the picture, weighed by that trust. It matches where it
 //     fits nearly as well as it usually does, and better than it fits noise.
 //  4. The matches are taken off the picture, the best first. One that is still there in its turn is an occurrence.
+//  5. A motif joins more common ones if those match over nearly all its occurrences, and fit there about as well.
 package shapes
 
 import (

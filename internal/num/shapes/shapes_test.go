@@ -59,7 +59,7 @@ func sheet(channels int, words ...string) (coded Coded, centres map[byte][]image
 func TestTwinsAndPairsJoinAndEachLetterIsCountedOnce(t *testing.T) {
 	for _, channels := range []int{1, 3} {
 		coded, centres := sheet(channels, "x", "o", "xo", "x", "c")
-		motifs, err := Learn(t.Context(), 6, side, []Coded{coded}, rand.New(rand.NewPCG(1, 1)))
+		motifs, err := Learn(t.Context(), 6, side, []Coded{coded}, 0.1, rand.New(rand.NewPCG(1, 1)))
 		if err != nil || len(motifs) != 3 {
 			t.Fatalf("%d channels give %d motifs, %v", channels, len(motifs), err)
 		}
@@ -83,7 +83,7 @@ func TestTwinsAndPairsJoinAndEachLetterIsCountedOnce(t *testing.T) {
 
 func TestMatchesHaveTheFitAndTheWeightOfPlainSums(t *testing.T) {
 	coded, _ := sheet(3, "x", "o")
-	motifs, _ := Learn(t.Context(), 2, side, []Coded{coded}, rand.New(rand.NewPCG(1, 1)))
+	motifs, _ := Learn(t.Context(), 2, side, []Coded{coded}, 0.1, rand.New(rand.NewPCG(1, 1)))
 	c := newCanvas(coded.Picture, side)
 	for k, found := range matches(t.Context(), motifs, c, 0) {
 		if len(found) != 60 {
@@ -142,7 +142,7 @@ func TestAnAtomThatCopiesOneNoisyThingJoinsItsKind(t *testing.T) {
 		term := conv.Term{Atom: int32(min(i, 1)), X: int32(place.X), Y: int32(place.Y), Weight: 1}
 		coded.Terms = append(coded.Terms, term)
 	}
-	motifs, err := Learn(t.Context(), 2, side, []Coded{coded}, rand.New(rand.NewPCG(1, 1)))
+	motifs, err := Learn(t.Context(), 2, side, []Coded{coded}, 0.1, rand.New(rand.NewPCG(1, 1)))
 	if err != nil || len(motifs) != 1 || len(motifs[0].Atoms) != 2 {
 		t.Errorf("there are %d motifs, %v", len(motifs), err)
 	}

@@ -41,7 +41,8 @@ func (s *Survey) drawDetail(img *raster.Image, rng *rand.Rand) {
 			for target < reach && len(places) < s.quota {
 				weight := part / float64(roughness) / coverage
 				scale := float32(math.Sqrt(weight) / (img.White - img.Black))
-				places = append(places, drawnPlace{first: (row.top*img.Width + area.Min.X + x) * img.Channels, scale: scale})
+				first := (row.top*img.Width + area.Min.X + x) * img.Channels
+				places = append(places, drawnPlace{first: first, scale: scale})
 				tile := (row.top-area.Min.Y)*tilesAcross/down*tilesAcross + x*tilesAcross/across
 				s.origins = append(s.origins, origin{weight: float32(weight), tile: uint8(tile)})
 				target = (float64(len(places)) + rng.Float64()) * part

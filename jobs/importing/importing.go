@@ -86,8 +86,8 @@ func (im Importing) Read(source input.Source) (*dict.Dictionary, *Imported, erro
 		return nil, nil, err
 	}
 	if header.Signals > learn.MaxAtoms || header.Samples > dict.MaxEntries/max(header.Signals, 1) {
-		return nil, nil, fmt.Errorf("%s: its %s would be %s of %s, and the limit is %d atoms and %d entries", name, im.Matrix,
-			warning.Count(header.Signals, "atom"), warning.Count(header.Samples, "sample"),
+		return nil, nil, fmt.Errorf("%s: its %s would be %s of %s, and the limit is %d atoms and %d entries",
+			name, im.Matrix, warning.Count(header.Signals, "atom"), warning.Count(header.Samples, "sample"),
 			learn.MaxAtoms, dict.MaxEntries)
 	}
 	if header.Tile > 0 && header.Samples > header.Tile*header.Tile && !im.Signals {

@@ -3,10 +3,8 @@ package dict
 import (
 	"archive/zip"
 	"fmt"
-	"io"
 	"slices"
 
-	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -69,7 +67,7 @@ func (d *Dictionary) writeMotifs(archive *zip.Writer) (stored []motifMeta, err e
 				columns.Set(row, k, float64(v))
 			}
 		}
-		err = addMember(archive, motifArrays[i].name+".npy", func(w io.Writer) error { return npy.Write(w, columns) })
+		err = addArray(archive, motifArrays[i].name, columns.RawMatrix().Data, d.Samples(), len(d.Motifs))
 	}
 	return stored, err
 }

@@ -18,19 +18,25 @@ type board struct {
 	fit kernel.Matrix[float32]
 }
 
+// newBoard puts atom k on place k. It centres likeness in place, and keeps it.
+func newBoard(likeness kernel.Matrix[float32], columns int) *board {
+	count := likeness.Rows
+	b := &board{atoms: make([]int, count), columns: columns, likeness: likeness,
+		nearness: kernel.New[float32](count, count), fit: kernel.NewPadded[float32](count, count).ColRange(0, count)}
+	for k := range count {
+		b.atoms[k] = k
+	}
+	centre(likeness)
+	return b
+}
+
 // arrange returns the atom of each place of a grid, so that the sum of likeness times nearness is high. Nearness is a
 // Gaussian of the distance, which narrows from a third of the grid to about one tile. It overwrites likeness.
 func arrange(likeness kernel.Matrix[float32], columns int) []int {
 	const narrowest, narrowing, mostSweeps = 0.9, 1.2, 6
 	// A swap changes so little under a Gaussian this wide that the fit need only be found once a sweep.
 	const wide = 2.5
-	count := likeness.Rows
-	b := board{atoms: make([]int, count), columns: columns, likeness: likeness,
-		nearness: kernel.New[float32](count, count), fit: kernel.NewPadded[float32](count, count).ColRange(0, count)}
-	for k := range count {
-		b.atoms[k] = k
-	}
-	centre(likeness)
+	b, count := newBoard(likeness, columns), likeness.Rows
 	placed := kernel.New[float32](count, count)
 	side := float64(max(min(columns, count), (count+columns-1)/columns))
 	for width := max(side/3, narrowest); ; width = max(width/narrowing, narrowest) {

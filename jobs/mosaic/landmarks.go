@@ -82,13 +82,7 @@ func spotOf(like []float32, side int) (s spot) {
 // settle improves the order of some rows of a mosaic by swaps that look only at near tiles. It overwrites likeness.
 func settle(numbers []int, likeness kernel.Matrix[float32], columns int) {
 	const width, mostSweeps = 1.1, 3
-	count := len(numbers)
-	b := board{atoms: make([]int, count), columns: columns, likeness: likeness,
-		nearness: kernel.New[float32](count, count), fit: kernel.NewPadded[float32](count, count).ColRange(0, count)}
-	for k := range count {
-		b.atoms[k] = k
-	}
-	centre(likeness)
+	b := newBoard(likeness, columns)
 	b.setWidth(width)
 	kernel.Mul(b.fit, b.nearness, likeness)
 	for range mostSweeps {

@@ -43,7 +43,7 @@ const drivenFlag = "--driven"
 // answerRequests is a driven run. It sends a signal to stops if stdin ends during a request.
 //
 // It reads and answers on one goroutine, and says nothing while a request is young,
-// since each thread that must be woken adds a tenth to a small call.
+// since each thread that must be woken delays a small call.
 func answerRequests(ctx context.Context, stops chan<- os.Signal) error {
 	const patience, young, worthCollecting = 2 * time.Second, 50 * time.Millisecond, 5 * time.Millisecond
 	caller := &driver{input: bufio.NewReader(os.Stdin), output: os.Stdout, stops: stops}

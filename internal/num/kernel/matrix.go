@@ -107,7 +107,7 @@ func Copy[D, S Float](dst Matrix[D], src Matrix[S]) {
 const turnedRows = 8
 
 // turn is Copy from some contiguous rows to contiguous columns. It fills whole cache lines,
-// which takes a tenth off learning from a wide matrix.
+// which counts in learning from a wide matrix.
 func turn[D, S Float](to []D, colStep int, from []S, rowStep, cols int) {
 	r0, r1, r2, r3 := from[:cols], from[rowStep:][:cols], from[2*rowStep:][:cols], from[3*rowStep:][:cols]
 	r4, r5, r6, r7 := from[4*rowStep:][:cols], from[5*rowStep:][:cols], from[6*rowStep:][:cols], from[7*rowStep:][:cols]

@@ -6,7 +6,7 @@ import "unsafe"
 const SquareSide = 4 * Lanes
 
 // Square is a small symmetric matrix, for products that are too short to repay the setting up of [Mul].
-// Their assembly takes a quarter off the lasso. Entry (i, j) is at [j/Lanes][i][j%Lanes].
+// Their assembly serves each step of the lasso. Entry (i, j) is at [j/Lanes][i][j%Lanes].
 type Square [SquareSide / Lanes][SquareSide]Scalars
 
 // Side is a vector that fits a Square.

@@ -42,7 +42,7 @@ func (l *Learner) updateByTerms(codes [][]term) {
 }
 
 // updateByProducts makes the same moves, but reads the residuals only once, on all cores. That
-// takes a third off learning a few atoms of long signals.
+// serves learning a few atoms of long signals.
 func (l *Learner) updateByProducts(codes [][]term) {
 	count, n := l.Atoms.Dims()
 	x := kernel.New[float32](len(codes), count)

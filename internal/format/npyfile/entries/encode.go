@@ -36,7 +36,7 @@ func (t Type) Nearest(v float64) float64 {
 // Append appends the entries that are nearest to the values. It takes the types that [Type.Nearest] takes.
 func (t Type) Append(data []byte, order binary.ByteOrder, values ...float64) []byte {
 	size, signed := t.Size(), t.IsSigned()
-	if t == Float32 && order == binary.LittleEndian { // This takes a third off writing the codes of a data matrix.
+	if t == Float32 && order == binary.LittleEndian { // The codes of a data matrix are millions of these.
 		start := len(data)
 		data = slices.Grow(data, size*len(values))[:start+size*len(values)]
 		for i, v := range values {
